@@ -1,0 +1,1 @@
+"""Typed settings, and the built-in leagues as TOML data."""

@@ -1,0 +1,24 @@
+"""The failures that a user can put right, and their wording."""
+
+from collections.abc import Sequence
+
+
+class RamsError(Exception):
+    """Its message names the cause and the remedy, and is shown without a traceback."""
+
+
+def describe(error: BaseException) -> str:
+    """One message for any failure, foreseen or not."""
+    if isinstance(error, RamsError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}{f': {error.filename}' if error.filename else ''}."
+    return f"{type(error).__name__}: {error} (--debug shows where)"
+
+
+def in_runs(numbers: Sequence[int]) -> str:
+    """Sorted numbers in words, with runs shortened: '1999 to 2004, 2010'."""
+    starts = [number for number in numbers if number - 1 not in numbers]
+    ends = [number for number in numbers if number + 1 not in numbers]
+    runs = zip(starts, ends, strict=True)
+    return ", ".join(str(start) if start == end else f"{start} to {end}" for start, end in runs)

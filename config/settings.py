@@ -1,0 +1,83 @@
+"""Reading rams.toml, over the built-in leagues."""
+
+import tomllib
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from config.errors import RamsError
+from config.models import League, Settings, is_address
+
+DEFAULT_PATH = Path("rams.toml")
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def load_settings(path: Path | None = None) -> Settings:
+    """The settings in `path`, or in rams.toml if there is one, with every path made absolute."""
+    values = _read(path or DEFAULT_PATH) if path or DEFAULT_PATH.exists() else {}
+    path = path or DEFAULT_PATH
+    if isinstance(leagues := values.get("leagues"), dict):
+        presets = _presets()
+        for name, league in leagues.items():
+            if isinstance(league, dict):
+                leagues[name] = league = presets.get(name, {}) | league
+                if isinstance(url := league.get("url"), str) and url and not is_address(url):
+                    league["url"] = str(_beside(path, url))
+    settings = validated(Settings, values, str(path))
+    return settings.model_copy(update={"data_dir": _beside(path, settings.data_dir)})
+
+
+def select_leagues(
+    settings: Settings, names: Sequence[str], seasons: Sequence[int] | None = None
+) -> Settings:
+    """The settings narrowed to some leagues, built in or not. No names means the file's."""
+    known = {name: League(**preset) for name, preset in _presets().items()} | settings.leagues
+    if not names and not settings.leagues:
+        raise RamsError(f"Name a league ({', '.join(known)}), or list your leagues in rams.toml.")
+    for name in names:
+        if name not in known:
+            raise RamsError(
+                f"Unknown league '{name}'. Choose from {', '.join(known)}, "
+                f"or add [leagues.{name}] to rams.toml."
+            )
+    narrowed = {"seasons": tuple(seasons)} if seasons else {}
+    chosen = {name: known[name].model_copy(update=narrowed) for name in names or settings.leagues}
+    return settings.model_copy(update={"leagues": chosen})
+
+
+def validated(model: type[Model], values: dict[str, Any], source: str) -> Model:
+    """Build `model`, or raise one message that names the source and the first bad setting."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(part for part in first["loc"] if isinstance(part, str))
+        reason = {
+            "missing": "this setting is required",
+            "tuple_type": "expected a list, such as [2023, 2024]",
+            "model_type": "expected a [section] of settings",
+        }.get(first["type"], first["msg"].removeprefix("Value error, "))
+        raise RamsError(": ".join(filter(None, (source, key, f"{reason}.")))) from None
+
+
+def _presets() -> dict[str, dict[str, Any]]:
+    return tomllib.loads(files("config").joinpath("leagues.toml").read_text(encoding="utf-8"))
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise RamsError(f"Cannot read the settings in {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise RamsError(f"{path} is not in UTF-8, which TOML requires. Save it so.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise RamsError(f"{path} is not valid TOML: {error}.") from error
+
+
+def _beside(settings_path: Path, path: str | Path) -> Path:
+    return settings_path.absolute().parent / Path(path).expanduser()

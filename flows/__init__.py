@@ -1,0 +1,7 @@
+"""The Prefect flows, and how they are started."""
+
+import os
+
+# Prefect reports usage unless both are set before it is imported.
+os.environ.setdefault("PREFECT_SERVER_ANALYTICS_ENABLED", "false")
+os.environ.setdefault("DO_NOT_TRACK", "1")

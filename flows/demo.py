@@ -1,0 +1,65 @@
+"""The real flow on a simulated league, served over loopback."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from pydantic import SecretStr
+
+from config.errors import RamsError
+from config.models import Settings
+from config.settings import load_settings, select_leagues
+from flows.launch import run_update
+from flows.outcome import LeagueOutcome
+from rams_core import simulate_league
+
+LEAGUE = "demo"
+MARK = "# Written by `rams demo`. The teams and scores are simulated."
+SETTINGS = f"""{MARK}
+data_dir = "data"
+
+[leagues.{LEAGUE}]
+feed = "table"
+url = "games.csv"
+sport = "football"
+"""
+
+
+def prepare_demo(folder: Path) -> Settings:
+    """Write the demo's settings and scores into `folder`, keeping any that the user has edited."""
+    config, scores = folder / "rams.toml", folder / "games.csv"
+    is_ours = config.is_file() and config.read_bytes().startswith(MARK.encode())
+    if not is_ours:
+        if folder.exists() and any(folder.iterdir()):
+            raise RamsError(f"{folder} holds other files. Name a new folder with --dir.")
+        folder.mkdir(parents=True, exist_ok=True)
+        config.write_text(SETTINGS, encoding="utf-8")
+    if not scores.exists():
+        simulate_league(seasons=4, unplayed_weeks=3, seed=7).games.to_csv(scores, index=False)
+    return select_leagues(load_settings(config), [LEAGUE])
+
+
+def run_demo(settings: Settings) -> list[LeagueOutcome]:
+    league = settings.leagues[LEAGUE]
+    with _serving(Path(league.url.get_secret_value()).read_bytes()) as url:
+        served = league.model_copy(update={"url": SecretStr(url)})
+        return run_update(settings.model_copy(update={"leagues": {LEAGUE: served}}))
+
+
+@contextmanager
+def _serving(body: bytes) -> Iterator[str]:
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self) -> None:
+            self.send_response_only(200)
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/games.csv"
+        finally:
+            server.shutdown()

@@ -1,0 +1,1 @@
+"""The `rams` command: arguments in, tables out."""

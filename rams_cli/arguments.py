@@ -1,0 +1,121 @@
+"""Every command's arguments and help."""
+
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
+from datetime import date
+from importlib.metadata import version
+from pathlib import Path
+from typing import NoReturn, get_args
+
+from config.models import DateOrder, Sport
+from rams_cli.ranking import ORDERINGS
+
+
+class Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"error: {message}. See `{self.prog} --help`.\n")
+
+
+def build_parser() -> Parser:
+    parser = Parser(
+        prog="rams",
+        description="Rate sports teams from their scores. New here? Try `rams demo`.",
+    )
+    parser.add_argument("--version", action="version", version=f"rams {version('rams-ratings')}")
+    _add_common(parser, config=None, debug=False)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(name: str, summary: str, module: str | None = None) -> Parser:
+        sub = commands.add_parser(
+            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
+        )
+        sub.set_defaults(module=module or name)
+        sub.add_argument(
+            "--format", choices=("table", "csv", "json"), default="table", help="default: table"
+        )
+        # No defaults here, or they would undo the same options given before the command.
+        _add_common(sub, config=SUPPRESS, debug=SUPPRESS)
+        return sub
+
+    demo = command("demo", "run the whole pipeline on a simulated league, offline")
+    demo.add_argument(
+        "--dir", type=Path, default=Path("rams-demo"), help="its folder (default: rams-demo)"
+    )
+
+    run = command("run", "fetch scores, rate what changed and publish")
+    _add_update(run, "*", every_day=False)
+    backfill = command("backfill", "like run, with a snapshot for every game day", module="run")
+    _add_update(backfill, "+", every_day=True)
+
+    rate = command("rate", "rank one file of results at once, storing nothing")
+    rate.add_argument("file", metavar="FILE", help="a CSV or Parquet table: a path or an address")
+    rate.add_argument("--sport", type=str.lower, choices=get_args(Sport))
+    rate.add_argument(
+        "--date-order", choices=get_args(DateOrder), help="how to read a date such as 01/02/03"
+    )
+    rate.add_argument("--season-start", metavar="MM-DD", help="the day that begins a new season")
+    _add_ranking(rate)
+
+    show = command("show", "print a stored ranking")
+    show.add_argument("league", metavar="LEAGUE")
+    _add_ranking(show)
+    when = show.add_mutually_exclusive_group()
+    when.add_argument("--as-of", type=_day, metavar="DATE", help="on this day, as YYYY-MM-DD")
+    when.add_argument("--week", type=int, metavar="N", help="at the end of this week")
+    show.add_argument("--version", type=_positive, metavar="N", help="default: the newest")
+
+    sql = command("sql", "query the warehouse, read-only")
+    sql.add_argument("query", metavar="QUERY", help='DuckDB SQL, such as "SHOW TABLES"')
+    return parser
+
+
+def _add_common(parser: Parser, config: object, debug: object) -> None:
+    parser.add_argument(
+        "--config", type=Path, default=config, metavar="PATH", help="settings (default: rams.toml)"
+    )
+    parser.add_argument(
+        "--debug", action="store_true", default=debug, help="show tracebacks and Prefect's log"
+    )
+
+
+def _add_update(parser: Parser, leagues: str, every_day: bool) -> None:
+    parser.set_defaults(every_day=every_day)
+    parser.add_argument(
+        "leagues", nargs=leagues, metavar="LEAGUE", help="nfl, cfb or a league in the settings"
+    )
+    parser.add_argument(
+        "--season",
+        type=_positive,
+        action="append",
+        metavar="N",
+        help="only this season; repeatable",
+    )
+    parser.add_argument(
+        "--accept-withdrawals",
+        action="store_true",
+        help="load a feed even though many stored results have left it",
+    )
+
+
+def _add_ranking(parser: Parser) -> None:
+    parser.add_argument("--season", type=_positive, metavar="N", help="default: the newest")
+    parser.add_argument(
+        "--by",
+        choices=ORDERINGS,
+        default="rams_rank",
+        metavar="COLUMN",
+        help=f"order by one of {', '.join(ORDERINGS)}",
+    )
+    parser.add_argument("--top", type=_positive, metavar="N", help="only the first N teams")
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) < 2**31:
+        raise ArgumentTypeError(f"'{text}' is not a whole number above 0")
+    return int(text)
+
+
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError(f"'{text}' is not a date such as 2024-11-30") from None

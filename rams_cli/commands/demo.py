@@ -1,0 +1,38 @@
+import shlex
+import shutil
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from flows.demo import LEAGUE, prepare_demo, run_demo
+from rams_cli.summary import print_summary
+
+QUERY = "SELECT as_of FROM snapshots"
+
+
+def main(arguments: Namespace) -> None:
+    settings = prepare_demo(arguments.dir)
+    print_summary(settings, run_demo(settings), arguments.format)
+
+    rams, scores = _as_typed(), shlex.quote(str(arguments.dir / "games.csv"))
+    config = f"--config {shlex.quote(str(arguments.dir / 'rams.toml'))}"
+    print(
+        f"""
+These teams and scores are simulated. Try next:
+
+  {rams} show {LEAGUE} --week 4 {config}
+  {rams} sql "{QUERY}" {config}
+  {rams} rate {scores} --season 2024 --top 5
+
+Or change a score in {scores}, and watch new versions appear:
+
+  {rams} run {config}""",
+        file=sys.stdout if arguments.format == "table" else sys.stderr,
+    )
+
+
+def _as_typed() -> str:
+    """`rams`, unless that would not find this program, as in an environment not activated."""
+    on_path = shutil.which("rams")
+    is_this = on_path and Path(on_path).resolve() == Path(sys.argv[0]).resolve()
+    return "rams" if is_this else shlex.quote(sys.argv[0])

@@ -1,0 +1,18 @@
+from argparse import Namespace
+
+from config.settings import load_settings, select_leagues
+from flows.launch import run_update
+from flows.outcome import RunError
+from rams_cli.summary import print_summary
+
+
+def main(arguments: Namespace) -> None:
+    settings = select_leagues(load_settings(arguments.config), arguments.leagues, arguments.season)
+    try:
+        outcomes = run_update(
+            settings, every_day=arguments.every_day, accept_withdrawals=arguments.accept_withdrawals
+        )
+    except RunError as error:
+        print_summary(settings, error.outcomes, arguments.format)
+        raise
+    print_summary(settings, outcomes, arguments.format)

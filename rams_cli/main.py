@@ -1,0 +1,31 @@
+"""The entry point: run one command, and turn any failure into one message."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from config.errors import describe
+from rams_cli.arguments import build_parser
+from rams_cli.terminal import notice, reporting
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = build_parser().parse_args(argv)
+    try:
+        with reporting(arguments.debug):
+            # Imported late, so that a query never waits for pandas or Prefect.
+            import_module(f"rams_cli.commands.{arguments.module}").main(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has all that it wants. Keep the last flush from failing too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        notice("Interrupted.")
+        return 130
+    except Exception as error:
+        if arguments.debug:
+            raise
+        notice(f"error: {describe(error)}")
+        return 1
+    return 0

@@ -1,0 +1,91 @@
+"""Rows on standard output, as an aligned table, CSV or JSON."""
+
+import csv
+import json
+import math
+import sys
+from collections.abc import Collection, Iterable, Sequence
+from decimal import Decimal
+from itertools import islice
+from typing import Any
+
+from rich.cells import cell_len
+
+from rams_cli.terminal import notice, plain
+
+MOST_TABLE_ROWS = 1000
+
+
+def print_rows(columns: Sequence[str], rows: Iterable[Sequence[Any]], form: str) -> None:
+    {"csv": _print_csv, "json": _print_json, "table": _print_table}[form](columns, rows)
+
+
+def print_aligned(lines: Sequence[Sequence[str]], flush_right: Collection[int]) -> None:
+    """Print a header and rows of text. No cell is cut short."""
+    lines = [[plain(cell) for cell in line] for line in lines]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    for line in lines:
+        cells = []
+        for place, (cell, width) in enumerate(zip(line, widths, strict=True)):
+            padding = " " * (width - cell_len(cell))
+            cells.append(padding + cell if place in flush_right else cell + padding)
+        print("  ".join(cells).rstrip())
+
+
+def _print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    shown = list(islice(rows, MOST_TABLE_ROWS + 1))
+    numeric = {
+        place
+        for row in shown
+        for place, value in enumerate(row)
+        if isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+    }
+    print_aligned(
+        [columns, *([_short(v) for v in row] for row in shown[:MOST_TABLE_ROWS])], numeric
+    )
+    if len(shown) > MOST_TABLE_ROWS:
+        notice(f"These are the first {MOST_TABLE_ROWS} rows. --format csv prints them all.")
+
+
+def _short(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    return "" if value is None else str(value)
+
+
+def _print_csv(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(map(_not_a_formula, columns))
+    writer.writerows(map(_not_a_formula, row) for row in rows)
+
+
+def _not_a_formula(value: Any) -> Any:
+    """A spreadsheet would run text that starts like a formula. An apostrophe keeps it text."""
+    if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")):
+        return f"'{value}"
+    return value
+
+
+def _print_json(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    # A query may repeat a column's name, and an object cannot.
+    keys: list[str] = []
+    for column in columns:
+        while column in keys:
+            column += "_"
+        keys.append(column)
+    print("[", end="")
+    for number, row in enumerate(rows):
+        record = json.dumps(_jsonable(dict(zip(keys, row, strict=True))), default=str)
+        print("," if number else "", record, sep="\n", end="")
+    print("\n]")
+
+
+def _jsonable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {str(key): _jsonable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_jsonable(item) for item in value]
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None
+    return value

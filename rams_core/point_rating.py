@@ -1,0 +1,32 @@
+"""RAMS Point Rating (ramsrating.com): average margin plus the opponents' average rating."""
+
+import numpy as np
+
+from rams_core.schedule import Bools, Floats, Schedule
+
+MAX_REFINEMENTS = 10
+
+
+def point_ratings(schedule: Schedule, margin: Floats, is_ranked: Bools) -> Floats:
+    """The least-squares ratings, with each connected group's ranked teams averaging zero."""
+    group = schedule.component
+    # Margins fix only differences, so hold one team of each group at zero while solving.
+    anchor = np.zeros(schedule.size)
+    anchor[np.unique(group, return_index=True)[1]] = 1
+
+    rating = np.zeros(schedule.size)
+    for _ in range(MAX_REFINEMENTS):
+        unexplained = margin - schedule.gap(rating)
+        step = schedule.solve(
+            np.ones(len(margin)), anchor, schedule.total(unexplained, -unexplained)
+        )
+        rating += step
+        if np.abs(step).max() <= 1e-12 * max(1, np.abs(rating).max()):
+            break
+    else:
+        raise ArithmeticError("The Point Ratings did not converge.")
+
+    has_ranked = np.bincount(group, is_ranked) > 0
+    sets_zero = is_ranked | ~has_ranked[group]
+    centre = np.bincount(group, rating * sets_zero) / np.bincount(group, sets_zero)
+    return rating - centre[group]

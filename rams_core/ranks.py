@@ -1,0 +1,17 @@
+"""Ranks from ratings, such that rounding error never separates equal teams."""
+
+import numpy as np
+
+from rams_core.schedule import Floats, Ints
+
+EQUAL_WITHIN = 1e-9
+
+
+def rank_by(*keys: Floats) -> Ints:
+    """Rank from the highest first key down; later keys break ties. Equals share: 1, 2, 2, 4."""
+    tier = np.zeros(len(keys[0]), dtype=np.int64)
+    for key in keys:
+        order = np.lexsort((-key, tier))
+        is_lower = (np.diff(tier[order]) > 0) | (np.diff(key[order]) <= -EQUAL_WITHIN)
+        tier[order[1:]] = np.cumsum(is_lower)
+    return np.searchsorted(np.sort(tier), tier) + 1

@@ -1,0 +1,103 @@
+"""From a frame of games with team names to the numbered arrays that the fits use."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rams_core.schedule import Bools, Floats, Ints, Schedule
+
+REQUIRED = ("home_team", "away_team", "home_score", "away_score")
+
+
+class GamesError(ValueError):
+    """The games cannot be rated as given."""
+
+
+@dataclass(frozen=True)
+class Season:
+    """Every team with a result, and the games that enter the fits.
+
+    A team whose only results are forfeits is in `teams` and not in `schedule`.
+    """
+
+    teams: pd.DataFrame  # team_id, team, division, conference, wins, losses, ties
+    fitted_teams: Ints  # the row of `teams` for each team of `schedule`
+    fitted_games: pd.Index  # the caller's label for each game of `schedule`
+    schedule: Schedule
+    margin: Floats  # home score less away score
+    is_ranked: Bools  # per team of `schedule`
+
+    @property
+    def home_share(self) -> Floats:
+        """Per game, the home team's share of the win: 1, 0, or a half for a tie."""
+        return np.asarray((np.sign(self.margin) + 1) / 2)
+
+
+def prepare(games: pd.DataFrame, ranked_division: str | None) -> Season:
+    """Check `games`, drop the unplayed ones and number the teams in order of id."""
+    games, margin = _results(games)
+    key = "team_id" if {"home_team_id", "away_team_id"} <= set(games.columns) else "team"
+    number, ids = pd.factorize(_both_sides(games, key), sort=True)
+    home, away = number[0::2], number[1::2]
+    _refuse(games, (home < 0) | (away < 0), "a team is missing")
+    _refuse(games, home == away, "a team plays itself")
+
+    teams: dict[str, Any] = {"team_id": ids}
+    for column in ("team", "division", "conference"):
+        values = _both_sides(games, column)
+        known = np.flatnonzero(pd.notna(values))
+        last = np.full(len(ids), -1)
+        np.maximum.at(last, number[known], known)
+        teams[column] = np.where(last >= 0, values[last], None)
+    own_margin = np.column_stack([margin, -margin]).ravel()
+    for column, sign in (("wins", 1), ("losses", -1), ("ties", 0)):
+        teams[column] = np.bincount(number[np.sign(own_margin) == sign], minlength=len(ids))
+
+    is_fitted = np.ones(len(games), dtype=bool)
+    if "status" in games:
+        is_fitted = (games["status"] == "final").to_numpy(dtype=bool)
+    fitted_teams, sides = np.unique([home[is_fitted], away[is_fitted]], return_inverse=True)
+    is_ranked = (teams["division"] == ranked_division) | (ranked_division is None)
+    return Season(
+        teams=pd.DataFrame(teams),
+        fitted_teams=fitted_teams,
+        fitted_games=games.index[is_fitted],
+        schedule=Schedule(len(fitted_teams), sides[0], sides[1]),
+        margin=margin[is_fitted],
+        is_ranked=is_ranked[fitted_teams],
+    )
+
+
+def _results(games: pd.DataFrame) -> tuple[pd.DataFrame, Floats]:
+    """The rows that have a result, and their margins."""
+    if missing := [column for column in REQUIRED if column not in games]:
+        raise GamesError(f"The games have no column {', '.join(missing)}.")
+    if "status" in games:
+        games = games[games["status"].isin(["final", "forfeit"])]
+    games = games[games["home_score"].notna() | games["away_score"].notna()]
+    if games.empty:
+        raise GamesError("No game has a final score, so there is nothing to rate.")
+    home, away = (
+        pd.to_numeric(games[column], errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+        for column in ("home_score", "away_score")
+    )
+    _refuse(games, ~np.isfinite(home) | ~np.isfinite(away), "a score is missing or not a number")
+    _refuse(games, (home < 0) | (away < 0), "a score is negative")
+    return games, home - away
+
+
+def _both_sides(games: pd.DataFrame, name: str) -> np.ndarray:
+    """The first game's home and away values, then the second's, and so on."""
+    values = np.full(2 * len(games), None, dtype=object)
+    for offset, column in enumerate((f"home_{name}", f"away_{name}")):
+        if column in games:
+            values[offset::2] = games[column].to_numpy(dtype=object)
+    return values
+
+
+def _refuse(games: pd.DataFrame, is_bad: Bools, reason: str) -> None:
+    if is_bad.any():
+        row = games.iloc[int(is_bad.argmax())]
+        raise GamesError(f"Row {row.name} ({row['home_team']} v {row['away_team']}): {reason}.")

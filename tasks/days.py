@@ -1,0 +1,84 @@
+"""A season's game days: the fingerprint of each, and which of them should have a snapshot."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import groupby
+from typing import Any
+
+import pandas as pd
+
+from rams_core import METHODS_VERSION
+
+# Everything about a game that can show in a snapshot. Its id cannot.
+FINGERPRINTED = [
+    "game_date",
+    "home_team_id",
+    "away_team_id",
+    "home_score",
+    "away_score",
+    "is_neutral",
+    "status",
+    "home_team",
+    "away_team",
+    "home_division",
+    "away_division",
+    "home_conference",
+    "away_conference",
+]
+
+
+@dataclass(frozen=True)
+class GameDay:
+    as_of: date
+    week: int
+    results: int  # how many of the season's results, in rating order, are in by this day
+    fingerprint: str
+
+
+def in_rating_order(games: pd.DataFrame) -> pd.DataFrame:
+    """By day and then by content, so that the same games give the same numbers to the last bit."""
+    return games.sort_values(FINGERPRINTED, ignore_index=True)
+
+
+def game_days(games: pd.DataFrame, settings: Mapping[str, Any]) -> list[GameDay]:
+    """The days of one season's results, which must be in rating order."""
+    digest = hashlib.sha256(json.dumps([METHODS_VERSION, settings], sort_keys=True).encode())
+    columns = games[FINGERPRINTED].assign(game_date=games["game_date"].dt.strftime("%Y-%m-%d"))
+    # The hash must not depend on the types that a frame happened to arrive in.
+    columns = columns.astype({"home_score": int, "away_score": int})
+    rows = columns.astype(object).where(columns.notna(), None).to_numpy().tolist()
+    weeks = games["week"].tolist()
+
+    days: list[GameDay] = []
+    week = results = 0
+    for day, group in groupby(rows, key=lambda row: row[0]):
+        todays = list(group)
+        # A postponed game may keep its old week, so go by most of the day's games, and never back.
+        counts = Counter(weeks[results : results + len(todays)])
+        week = max(week, max(sorted(counts), key=counts.__getitem__))
+        results += len(todays)
+        digest.update(json.dumps([week, todays]).encode())
+        days.append(GameDay(date.fromisoformat(day), week, results, digest.hexdigest()))
+    return days
+
+
+def days_to_rate(
+    days: Sequence[GameDay], stored: Mapping[date, str], *, every_week: bool, every_day: bool
+) -> list[GameDay]:
+    """The days that should have a snapshot, and whose newest has another fingerprint or none.
+
+    Those are the last day, each day that has a snapshot, and each day since the newest of those.
+    """
+    newest = max((day.as_of for day in days if day.as_of in stored), default=date.max)
+    wanted = {days[-1], *(day for day in days if day.as_of in stored or day.as_of > newest)}
+    if every_week:
+        wanted.update({day.week: day for day in days}.values())
+    return [
+        day
+        for day in days
+        if (every_day or day in wanted) and stored.get(day.as_of) != day.fingerprint
+    ]

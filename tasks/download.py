@@ -1,0 +1,166 @@
+"""One HTTP GET, bounded in time and size, and retried only after passing errors."""
+
+import asyncio
+import logging
+import ssl
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+
+import httpx
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
+
+from config.errors import RamsError
+from config.models import Fetch
+
+log = logging.getLogger("rams")
+
+PASSING_STATUSES = {408, 425, 429, 500, 502, 503, 504}
+LONGEST_WAIT_SECONDS = 120
+
+# Loading the certificates takes longer than a loopback request, so do it once.
+_ssl_context = cache(httpx.create_ssl_context)
+
+
+class NotFoundError(RamsError):
+    """Nothing is at that address or path."""
+
+
+class UnavailableError(RamsError):
+    """The server is down or busy for longer than a run will wait."""
+
+
+class PassingError(Exception):
+    """A fault that may be gone on the next try."""
+
+    def __init__(self, message: str, retry_after: float = 0) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+@dataclass(frozen=True)
+class Response:
+    body: bytes | None  # None: not modified
+    headers: Mapping[str, str]
+
+
+def download(url: str, limits: Fetch, headers: Mapping[str, str] | None = None) -> Response:
+    def wait(state: RetryCallState) -> float:
+        error = state.outcome.exception() if state.outcome else None
+        asked = error.retry_after if isinstance(error, PassingError) else 0
+        backoff: float = limits.backoff_seconds * 2 ** (state.attempt_number - 1)
+        return max(asked, min(backoff, LONGEST_WAIT_SECONDS))
+
+    retrying = Retrying(
+        retry=retry_if_exception_type(PassingError),
+        stop=stop_after_attempt(limits.attempts),
+        wait=wait,
+        before_sleep=lambda state: log.info(
+            "No answer yet from %s: trying again in %g s", shown(url), state.upcoming_sleep
+        ),
+        reraise=True,
+    )
+    try:
+        return retrying(lambda: asyncio.run(_attempt(url, limits, headers or {})))
+    except PassingError as error:
+        tries = "once" if limits.attempts == 1 else f"{limits.attempts} times"
+        raise UnavailableError(
+            f"{error} Tried {tries}. Check the url and the network, or run again later."
+        ) from error
+
+
+def shown(url: str) -> str:
+    """The address without the parts that can hold a password or a token."""
+    scheme, _, rest = url.partition("://")
+    host, slash, path = rest.partition("/")
+    without_login = f"{scheme}://{host.rpartition('@')[2]}{slash}{path}"
+    return without_login.partition("?")[0].partition("#")[0]
+
+
+def too_large(name: str, limits: Fetch) -> RamsError:
+    return RamsError(
+        f"{name} is larger than the limit of {limits.max_megabytes:g} MB. "
+        "If that is expected, raise max_megabytes under [fetch]."
+    )
+
+
+async def _attempt(url: str, limits: Fetch, headers: Mapping[str, str]) -> Response:
+    """Asynchronous because only cancellation can end a server's endless drip of bytes."""
+    name = shown(url)
+    try:
+        async with (
+            asyncio.timeout(limits.deadline_seconds),
+            httpx.AsyncClient(
+                follow_redirects=True,
+                timeout=limits.timeout_seconds,
+                verify=_ssl_context(),
+                headers={
+                    "User-Agent": f"rams-ratings/{version('rams-ratings')}",
+                    "Accept-Encoding": "gzip",
+                },
+                event_hooks={"response": [_skip_redirect_body]},
+            ) as client,
+            client.stream("GET", url, headers=headers) as response,
+        ):
+            if response.status_code == httpx.codes.NOT_MODIFIED and headers:
+                return Response(None, response.headers)
+            _check(response, name)
+            return Response(await _read(response, name, limits), response.headers)
+    except (TimeoutError, httpx.TimeoutException) as error:
+        raise PassingError(f"{name} timed out.") from error
+    except (httpx.NetworkError, httpx.RemoteProtocolError, httpx.ProxyError) as error:
+        if _is_bad_certificate(error):
+            raise RamsError(f"{name} has a certificate that is not trusted: {error}") from error
+        reason = str(error).rstrip(".") or "the connection was dropped"
+        raise PassingError(f"Cannot reach {name}: {reason}.") from error
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise RamsError(f"Cannot fetch {name}: {str(error).rstrip('.')}. Check the url.") from error
+
+
+async def _skip_redirect_body(response: httpx.Response) -> None:
+    """httpx would read a redirect's body whole, outside the cap on size."""
+    if response.has_redirect_location:
+        await response.aclose()
+        response.stream, response.is_closed = httpx.ByteStream(b""), False
+
+
+def _check(response: httpx.Response, name: str) -> None:
+    phrase = httpx.codes.get_reason_phrase(response.status_code)
+    answer = f"{name} answered {response.status_code} {phrase}."
+    if response.status_code == httpx.codes.NOT_FOUND:
+        raise NotFoundError(f"{answer} Check the url.")
+    if response.status_code in PASSING_STATUSES:
+        try:
+            seconds = Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
+        except InvalidHeader:
+            seconds = 0
+        if seconds > LONGEST_WAIT_SECONDS:
+            raise UnavailableError(
+                f"{answer} It asks for a wait of {seconds:.0f} s. Run again later."
+            )
+        raise PassingError(answer, seconds)
+    if response.status_code != httpx.codes.OK:
+        raise RamsError(f"{answer} Check the url, and that the file is public.")
+
+
+async def _read(response: httpx.Response, name: str, limits: Fetch) -> bytes:
+    # Layers of compression would inflate one chunk far past the cap before it could be counted.
+    if "," in response.headers.get("Content-Encoding", ""):
+        raise RamsError(f"{name} is compressed more than once, which is not supported.")
+    if int(response.headers.get("Content-Length", 0)) > limits.max_bytes:
+        raise too_large(name, limits)
+    body = bytearray()
+    async for chunk in response.aiter_bytes():
+        body += chunk
+        if len(body) > limits.max_bytes:
+            raise too_large(name, limits)
+    return bytes(body)
+
+
+def _is_bad_certificate(error: BaseException | None) -> bool:
+    while error and not isinstance(error, ssl.SSLCertVerificationError):
+        error = error.__cause__ or error.__context__
+    return error is not None

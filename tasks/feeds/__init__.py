@@ -1,0 +1,103 @@
+"""Feeds: the bytes of one file in, one frame of checked games out."""
+
+from dataclasses import dataclass
+from types import ModuleType
+
+import pandas as pd
+
+from config.errors import RamsError
+from config.models import League
+from tasks.feeds import cfbfastr, nflverse, table
+from tasks.feeds.cells import read_cells
+from tasks.feeds.checks import refuse_impossible, with_status
+from tasks.feeds.rows import Rows
+from warehouse.games import GAME_COLUMNS, PLAYED
+
+FEEDS: dict[str, ModuleType] = {"cfbfastr": cfbfastr, "nflverse": nflverse, "table": table}
+
+# More bad rows than both of these mean that a public feed's layout has changed.
+MOST_SET_ASIDE = 10
+MOST_SET_ASIDE_SHARE = 0.05
+MAX_TEAMS = 100_000
+
+
+@dataclass(frozen=True)
+class SetAside:
+    """An impossible row of a public feed, which its users cannot mend."""
+
+    season: int | None
+    game_id: str | None
+    message: str
+
+
+@dataclass(frozen=True, eq=False)
+class ParsedFile:
+    games: pd.DataFrame  # in GAME_COLUMNS
+    set_aside: list[SetAside]
+
+
+def parse_file(body: bytes, source: str, league: League, season: int | None = None) -> ParsedFile:
+    """Read a file of `league`'s feed. `season` is given where the file holds just that one."""
+    try:
+        return _parse(body, league, season)
+    except RamsError as error:
+        raise RamsError(f"{source}: {error}") from error
+
+
+def _parse(body: bytes, league: League, season: int | None) -> ParsedFile:
+    feed = FEEDS[league.feed]
+    rows = Rows(read_cells(body, feed.REQUIRED, feed.OPTIONAL))
+    if rows.cells.empty:
+        return ParsedFile(pd.DataFrame(columns=list(GAME_COLUMNS)), [])
+    if feed.IS_PUBLIC:
+        # A program wrote the file, so a short row is damage, not a habit of typing.
+        is_short = rows.cells["extra_cells"] < 0
+        if is_short.iloc[-1]:
+            raise RamsError(f"it is cut off in line {is_short.index[-1]}. Run again later.")
+        rows.refuse(is_short, "it has fewer cells than the header")
+
+    games = with_status(feed.parse(rows, league, season).reindex(columns=GAME_COLUMNS))
+    games = refuse_impossible(games, rows, league.today(), season)
+    problems = rows.problem[games.index].dropna().sort_index()
+    tolerated = max(MOST_SET_ASIDE, MOST_SET_ASIDE_SHARE * len(games)) if feed.IS_PUBLIC else 0
+    if len(problems) > tolerated or 0 < len(problems) == len(games):
+        others = f" {len(problems) - 1} more rows are also wrong." if len(problems) > 1 else ""
+        remedy = "Check the url and the feed." if feed.IS_PUBLIC else "Correct the file."
+        first = problems.index[0]
+        raise RamsError(f"{_describe(games, first, problems[first])}{others} {remedy}")
+
+    bad = games.loc[problems.index]
+    set_aside = [
+        SetAside(season, game_id, _describe(games, line, problems[line]))
+        for line, season, game_id in zip(bad.index, bad["season"], bad["game_id"], strict=True)
+    ]
+    games = games.drop(problems.index).sort_index()
+    if (teams := len({*games["home_team_id"], *games["away_team_id"]})) > MAX_TEAMS:
+        raise RamsError(f"it has {teams:,} teams, and the limit is {MAX_TEAMS:,}.")
+    return ParsedFile(_typed(games), set_aside)
+
+
+def _describe(games: pd.DataFrame, line: object, problem: str) -> str:
+    game = games.loc[[line], ["home_team", "away_team", "game_id"]].astype(object).fillna("")
+    home, away, game_id = (str(value)[:60] for value in game.iloc[0])
+    which = ", ".join(
+        filter(None, (home and away and f"{home} v {away}", game_id and f"id {game_id}"))
+    )
+    return f"line {line}{which and f' ({which})'}: {problem}."
+
+
+def _typed(games: pd.DataFrame) -> pd.DataFrame:
+    is_played = games["status"].isin(PLAYED)
+    types = dict.fromkeys(GAME_COLUMNS, "str") | {
+        "season": "int64",
+        "week": "int64",
+        "game_date": "datetime64[s]",
+        "home_score": "Int64",
+        "away_score": "Int64",
+        "is_neutral": "bool",
+        "is_postseason": "bool",
+    }
+    return games.assign(
+        home_score=games["home_score"].where(is_played),
+        away_score=games["away_score"].where(is_played),
+    ).astype(types)

@@ -1,0 +1,156 @@
+"""College football games from cfbfastR (CC BY 4.0): one Parquet or CSV file per season."""
+
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+import pandas as pd
+
+from config.models import League
+from tasks.feeds.dates import week_number
+from tasks.feeds.rows import Rows, flag, label, lower_label, name, score, small_number, whole_number
+
+IS_PUBLIC = True
+REQUIRED = (
+    "game_id",
+    "season",
+    "week",
+    "season_type",
+    "start_date",
+    "home_id",
+    "home_team",
+    "home_points",
+    "away_id",
+    "away_team",
+    "away_points",
+    "completed",
+)
+OPTIONAL = (
+    "start_time_tbd",
+    "neutral_site",
+    "status",
+    "home_division",
+    "home_conference",
+    "away_division",
+    "away_conference",
+)
+
+EASTERN = ZoneInfo("America/New_York")
+SUNDAY = 6
+EXHIBITIONS = ("offseason", "preseason", "allstar")
+SEASON_TYPES = ("regular", "postseason", "spring_regular", "spring_postseason", *EXHIBITIONS)
+CALLED_OFF = {"status_postponed": "postponed", "status_canceled": "canceled"}
+
+
+def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
+    zone = ZoneInfo(league.timezone) if league.timezone else EASTERN
+    season_type = rows.read("season_type", _season_type)
+    kickoffs = zip(
+        rows.read("start_date", _instant), rows.read("start_time_tbd", flag), strict=True
+    )
+    games = pd.DataFrame(
+        {
+            "game_id": rows.read("game_id", _id),
+            "season": rows.read("season", small_number),
+            "week": rows.read("week", small_number),
+            "game_date": [start and _game_day(start, is_tbd, zone) for start, is_tbd in kickoffs],
+            "is_neutral": rows.read("neutral_site", flag),
+            "is_postseason": season_type.isin(["postseason", "spring_postseason"]),
+        }
+    )
+    for side in ("home", "away"):
+        games[f"{side}_team_id"] = rows.read(f"{side}_id", _id)
+        games[f"{side}_team"] = rows.read(f"{side}_team", name)
+        games[f"{side}_division"] = rows.read(f"{side}_division", lower_label)
+        games[f"{side}_conference"] = rows.read(f"{side}_conference", label)
+        games[f"{side}_score"] = rows.read(f"{side}_points", score)
+    games["status"] = _status(rows, games)
+
+    games = games[~season_type.isin(EXHIBITIONS)]
+    is_readable = rows.problem[games.index].isna()
+    readable = _count_weeks_on(_drop_twins(games[is_readable]), season_type == "regular")
+    return pd.concat([readable, games[~is_readable]])
+
+
+def _status(rows: Rows, games: pd.DataFrame) -> pd.Series:
+    is_completed = rows.read("completed", flag).astype(bool)
+    called_off = rows.read("status", lambda text: CALLED_OFF.get(text.lower()))
+    points = games["home_score"].astype(float) + games["away_score"].astype(float)
+    is_shutout = (games["home_score"] == 0) | (games["away_score"] == 0)
+    has_no_score = games["home_score"].isna() & games["away_score"].isna()
+    return pd.Series("final", index=games.index).case_when(
+        [
+            (called_off.notna(), called_off),
+            # A game in progress has points and is not completed.
+            (~is_completed | has_no_score, "scheduled"),
+            # College games cannot end level. The feed marks some unplayed ones completed at 0-0.
+            (points == 0, "canceled"),
+            ((points <= 2) & is_shutout, "forfeit"),
+        ]
+    )
+
+
+def _drop_twins(games: pd.DataFrame) -> pd.DataFrame:
+    """Keep one row of a game that stands under two ids: no two teams meet twice in a day.
+
+    A row with a result wins, then one that is not flagged neutral, as the false twins are.
+    """
+    home, away = games["home_team_id"], games["away_team_id"]
+    rivals = pd.DataFrame(
+        {
+            "is_unplayed": ~games["status"].isin(["final", "forfeit"]),
+            "is_neutral": games["is_neutral"],
+            "game_id": games["game_id"],
+            "game_date": games["game_date"],
+            "first": home.where(home < away, away),
+            "second": away.where(home < away, home),
+        }
+    ).sort_values(["is_unplayed", "is_neutral", "game_id"])
+    return games.drop(rivals.index[rivals.duplicated(["game_date", "first", "second"])])
+
+
+def _count_weeks_on(games: pd.DataFrame, is_regular: pd.Series) -> pd.DataFrame:
+    """The feed's weeks restart for bowls and spring games. Number those by the calendar."""
+    weeks = games["week"].copy()
+    for _, season in games.groupby("season"):
+        regular = season[is_regular[season.index]]
+        if regular.empty:
+            continue
+        last_week = regular["week"].max()
+        last_days = sorted(regular.loc[regular["week"] == last_week, "game_date"])
+        origin = week_number(last_days[len(last_days) // 2])
+        for row, day in season.drop(regular.index)["game_date"].items():
+            # The first bowls share a weekend with the last regular games.
+            weeks.at[row] = last_week + (week_number(day) - origin or 1)
+    return games.assign(week=weeks)
+
+
+def _game_day(start: datetime, is_tbd: bool, zone: ZoneInfo) -> date:
+    """The day on which people would say that the game was played."""
+    eastern = start.astimezone(EASTERN)
+    # Midnight Eastern stands for an unknown time, except for Saturday evenings in Hawaii.
+    if eastern.time() == time(0) and (is_tbd or eastern.weekday() != SUNDAY):
+        return eastern.date()
+    # A kickoff in the small hours belongs to the evening before, farther west.
+    return (start.astimezone(zone) - timedelta(hours=4)).date()
+
+
+def _instant(text: str) -> datetime:
+    try:
+        start = datetime.fromisoformat(text)
+    except ValueError:
+        raise ValueError("is not a date and time") from None
+    if not 1800 < start.year < 9999:
+        raise ValueError("is not a possible date")
+    if len(text) == len("2000-01-01"):
+        return start.replace(hour=12, tzinfo=EASTERN)
+    return start if start.tzinfo else start.replace(tzinfo=UTC)
+
+
+def _id(text: str) -> str:
+    return str(whole_number(text))
+
+
+def _season_type(text: str) -> str:
+    if text.lower() not in SEASON_TYPES:
+        raise ValueError("is not a known kind of season")
+    return text.lower()

@@ -1,0 +1,94 @@
+"""Turning cells into values, while noting what is wrong with each row."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+
+MAX_SCORE = 9999
+NULLS = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "\u2013", "\u2014"}
+YES = {"true", "t", "yes", "y", "1", "1.0", "x", "neutral"}
+NO = {"false", "f", "no", "n", "0", "0.0", "home"}
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff]")
+
+
+class Rows:
+    """A file's cells, and the first problem found in each row."""
+
+    def __init__(self, cells: pd.DataFrame) -> None:
+        self.cells = cells
+        self.problem = pd.Series(None, index=cells.index, dtype=object)
+        self.refuse(cells["extra_cells"] > 0, "it has more cells than the header")
+
+    def __contains__(self, column: str) -> bool:
+        return column in self.cells
+
+    def read(self, column: str, convert: Callable[[str], Any]) -> pd.Series:
+        """Each cell, tidied and converted. A ValueError, saying what is wrong, marks the row.
+
+        A column that the file lacks reads as blank.
+        """
+        cells = self.cells.get(column, pd.Series("", index=self.cells.index))
+        codes, distinct = pd.factorize(cells)
+        values: list[Any] = [None] * len(distinct)
+        problems = values.copy()
+        for place, cell in enumerate(distinct):
+            text = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
+            try:
+                values[place] = convert(text)
+            except ValueError as error:
+                problems[place] = (
+                    f"{column} '{text[:40]}' {error}" if text else f"{column} is blank"
+                )
+
+        def spread(items: list[Any]) -> pd.Series:
+            return pd.Series(items, dtype=object).take(codes).set_axis(cells.index)
+
+        if any(problems):
+            self.problem = self.problem.where(self.problem.notna(), spread(problems))
+        return spread(values)
+
+    def refuse(self, is_bad: pd.Series, reason: str) -> None:
+        self.problem[is_bad.fillna(False).astype(bool) & self.problem.isna()] = reason
+
+
+def name(text: str) -> str:
+    if not text:
+        raise ValueError("is blank")
+    return text
+
+
+def label(text: str) -> str | None:
+    return None if text.lower() in NULLS else text
+
+
+def lower_label(text: str) -> str | None:
+    return label(text.lower())
+
+
+def whole_number(text: str) -> int:
+    """Also reads 7.0 and 7,00, which is how a spreadsheet or pandas may save 7."""
+    if not (match := re.fullmatch(r"([+-]?\d{1,18})(?:\.0*|,00?)?", text.replace("\u2212", "-"))):
+        raise ValueError("is not a whole number")
+    if int(match[1]) < 0:
+        raise ValueError("is negative")
+    return int(match[1])
+
+
+def small_number(text: str) -> int:
+    if (number := whole_number(text)) > MAX_SCORE:
+        raise ValueError(f"is above the limit of {MAX_SCORE}")
+    return number
+
+
+def score(text: str) -> int | None:
+    return None if text.lower() in NULLS else small_number(text)
+
+
+def flag(text: str) -> bool:
+    if text.lower() not in YES | NO | NULLS:
+        raise ValueError("is neither true nor false")
+    return text.lower() in YES

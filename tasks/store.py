@@ -1,0 +1,27 @@
+"""Store rated seasons in the master, and publish it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from prefect import task
+from prefect.cache_policies import NO_CACHE
+
+from tasks.rate import RatedSeason
+from warehouse import files
+from warehouse.snapshots import StoredSnapshot, add_snapshots
+
+
+@task(cache_policy=NO_CACHE, persist_result=False, task_run_name="store {name}")
+def store(data_dir: Path, name: str, seasons: Sequence[RatedSeason]) -> list[StoredSnapshot]:
+    with files.open_master(data_dir) as db:
+        return [
+            stored
+            for season in seasons
+            for stored in add_snapshots(db, name, season.snapshots, season.ratings)
+        ]
+
+
+@task(cache_policy=NO_CACHE, persist_result=False)
+def publish(data_dir: Path) -> None:
+    """Runs even when nothing changed, to finish any run that died before it published."""
+    files.publish(data_dir)

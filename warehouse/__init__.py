@@ -1,0 +1,1 @@
+"""The DuckDB warehouse: its schema, every query on it, and publishing."""

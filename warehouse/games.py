@@ -1,0 +1,144 @@
+"""Games and their revisions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+from duckdb import DuckDBPyConnection
+
+from warehouse.schema import NOW
+
+GAME_COLUMNS = (
+    "season",
+    "week",
+    "game_id",
+    "game_date",
+    "home_team_id",
+    "home_team",
+    "away_team_id",
+    "away_team",
+    "home_score",
+    "away_score",
+    "is_neutral",
+    "is_postseason",
+    "status",
+    "home_division",
+    "home_conference",
+    "away_division",
+    "away_conference",
+)
+PLAYED = ("final", "forfeit")
+
+_COLUMNS = ", ".join(GAME_COLUMNS)
+
+
+@dataclass(frozen=True)
+class GameChanges:
+    """What one load did to one season."""
+
+    season: int
+    added: int
+    played: int  # stored unplayed, and now has a result
+    changed: int
+    withdrawn: int
+    results_lost: int  # withdrawn or blanked results, less those that came back under a new id
+
+
+def stored_seasons(db: DuckDBPyConnection, league: str) -> list[int]:
+    query = "SELECT DISTINCT season FROM games WHERE league = ? ORDER BY season"
+    return [season for (season,) in db.execute(query, [league]).fetchall()]
+
+
+def played_games(db: DuckDBPyConnection, league: str, seasons: Sequence[int]) -> pd.DataFrame:
+    query = f"""SELECT {_COLUMNS} FROM games
+        WHERE league = ? AND season IN (SELECT unnest(?)) AND status IN {PLAYED}"""
+    return db.execute(query, [league, list(seasons)]).df()
+
+
+def record_games(
+    db: DuckDBPyConnection,
+    league: str,
+    seasons: Sequence[int],
+    games: pd.DataFrame,
+    set_aside_ids: Sequence[str],
+    raw_sha256s: Sequence[str],
+) -> list[GameChanges]:
+    """Add a revision for each game of `seasons` that is new, different or absent from `games`.
+
+    A stored game in `set_aside_ids` stays as it is.
+    """
+    db.register("fetched", games)
+    db.execute(
+        f"""CREATE OR REPLACE TEMP TABLE stored AS SELECT {_COLUMNS} FROM games
+        WHERE league = ? AND season IN (SELECT unnest(?))""",
+        [league, list(seasons)],
+    )
+    # Going through a table gives the frame's columns the stored types.
+    db.execute(
+        f"""CREATE OR REPLACE TEMP TABLE incoming AS FROM stored LIMIT 0;
+        INSERT INTO incoming SELECT {_COLUMNS} FROM fetched;
+        CREATE OR REPLACE TEMP TABLE revised AS
+        SELECT *, false AS is_withdrawn FROM (FROM incoming EXCEPT FROM stored)
+        UNION ALL
+        SELECT *, true FROM stored
+        ANTI JOIN incoming USING (season, game_id)
+        WHERE game_id NOT IN (SELECT unnest(?::VARCHAR[]))""",
+        [list(set_aside_ids)],
+    )
+    changes = [GameChanges(*row) for row in db.execute(_COUNT_CHANGES).fetchall()]
+    if changes:
+        db.execute(
+            f"INSERT INTO loads SELECT coalesce(max(load_id), 0) + 1, ?, {NOW}, ? FROM loads",
+            [league, list(raw_sha256s)],
+        )
+        db.execute(_APPEND_REVISIONS, {"league": league})
+    return changes
+
+
+_COUNT_CHANGES = f"""
+WITH compared AS (
+    SELECT
+        season,
+        is_withdrawn,
+        stored.status IS NULL AS is_new,
+        coalesce(stored.status IN {PLAYED}, false) AS had_result,
+        revised.status IN {PLAYED} AND NOT is_withdrawn AS has_result,
+        -- A renamed team or a mended date gives a game a new id, and keeps its score.
+        [revised.home_score, revised.away_score] AS new_score,
+        [stored.home_score, stored.away_score] AS old_score
+    FROM revised LEFT JOIN stored USING (season, game_id)
+), lost AS (
+    SELECT season, old_score AS score, row_number() OVER (PARTITION BY score) AS nth
+    FROM compared WHERE had_result AND NOT has_result
+), found AS (
+    SELECT new_score AS score, row_number() OVER (PARTITION BY score) AS nth
+    FROM compared WHERE is_new AND has_result
+), not_found AS (
+    SELECT season, count(*) AS results_lost FROM lost ANTI JOIN found USING (score, nth)
+    GROUP BY season
+)
+SELECT
+    season,
+    count(*) FILTER (is_new),
+    count(*) FILTER (NOT is_new AND has_result AND NOT had_result),
+    count(*) FILTER (NOT is_new AND NOT is_withdrawn AND (had_result OR NOT has_result)),
+    count(*) FILTER (is_withdrawn),
+    coalesce(any_value(results_lost), 0)
+FROM compared LEFT JOIN not_found USING (season)
+GROUP BY season ORDER BY season
+"""
+
+_APPEND_REVISIONS = """
+INSERT INTO game_revisions BY NAME
+SELECT
+    $league AS league,
+    revised.*,
+    coalesce(last_revision, 0) + 1 AS revision,
+    (SELECT max(load_id) FROM loads) AS load_id
+FROM revised
+LEFT JOIN (
+    SELECT season, game_id, max(revision) AS last_revision FROM game_revisions
+    WHERE league = $league GROUP BY ALL
+) USING (season, game_id)
+ORDER BY season, game_date, game_id
+"""

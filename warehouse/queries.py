@@ -1,0 +1,138 @@
+"""Reading the published warehouse. Nothing here needs pandas, so queries start quickly."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from config.errors import RamsError, in_runs
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """One snapshot, as rows of `snapshots` and `ranking_versions`."""
+
+    snapshot: Record
+    teams: list[Record]
+    newest_version: int = 1
+    # The last day with results that was asked for, where the snapshot stops short of it.
+    unrated_day: date | None = None
+
+
+def run_query(db: DuckDBPyConnection, query: str) -> tuple[list[str], Iterator[Sequence[Any]]]:
+    """A user's own query: its column names, and its rows as they come."""
+    if not query.strip():
+        raise RamsError('The query is empty. Try "SHOW TABLES".')
+
+    def rows() -> Iterator[Sequence[Any]]:
+        with _users_query():
+            while batch := db.fetchmany(10_000):
+                yield from batch
+
+    with _users_query():
+        db.execute(query)
+    return [column[0] for column in db.description or ()], rows()
+
+
+@contextmanager
+def _users_query() -> Iterator[None]:
+    try:
+        yield
+    except duckdb.Error as error:
+        raise RamsError(f"The query failed. {error}") from error
+
+
+def rated_seasons(db: DuckDBPyConnection, league: str) -> list[int]:
+    query = "SELECT DISTINCT season FROM newest_snapshots WHERE league = ? ORDER BY season"
+    return [season for (season,) in db.execute(query, [league]).fetchall()]
+
+
+def find_ranking(
+    db: DuckDBPyConnection,
+    league: str,
+    *,
+    season: int | None = None,
+    as_of: date | None = None,
+    week: int | None = None,
+    version: int | None = None,
+) -> Ranking:
+    """The last snapshot of a season, of one of its weeks, or on or before a day."""
+    days = _records(
+        db, "SELECT * FROM newest_snapshots WHERE league = ? ORDER BY season, as_of", league
+    )
+    if version is not None and as_of is not None:
+        # A day that has stopped being a game day can still be asked for exactly.
+        query = "SELECT * FROM snapshots WHERE league = ? AND as_of = ? ORDER BY season, version"
+        days += _records(db, query, league, as_of)
+    if not days:
+        raise _unknown_league(db, league)
+    snapshot = newest = _choose_day(days, league, season, as_of, week)
+
+    if version is not None:
+        query = "FROM snapshots WHERE league = ? AND season = ? AND as_of = ? AND version = ?"
+        found = _records(db, query, league, newest["season"], newest["as_of"], version)
+        if not found:
+            raise RamsError(
+                f"{league} through {newest['as_of']} has no version {version}. "
+                f"Its newest is version {newest['version']}."
+            )
+        snapshot = found[0]
+
+    teams = _records(
+        db,
+        """SELECT * FROM ranking_versions WHERE snapshot_id = ?
+        ORDER BY rams_rank, log10_winning_propensity DESC, point_rating DESC, team_id""",
+        snapshot["snapshot_id"],
+    )
+    unrated_day = None
+    if as_of is not None:
+        query = """SELECT max(game_date) AS day FROM game_days
+            WHERE league = $1 AND game_date > $2 AND game_date <= $3
+                AND season = coalesce($4, season)"""
+        unrated_day = _records(db, query, league, snapshot["as_of"], as_of, season)[0]["day"]
+    return Ranking(snapshot, teams, newest["version"], unrated_day)
+
+
+def _choose_day(
+    days: list[Record], league: str, season: int | None, as_of: date | None, week: int | None
+) -> Record:
+    seasons = sorted({day["season"] for day in days})
+    if season is not None and season not in seasons:
+        raise RamsError(f"{league} has no ratings for season {season}. It has {in_runs(seasons)}.")
+    if season is None and as_of is None:
+        season = seasons[-1]
+    days = [day for day in days if season in (None, day["season"])]
+    wanted = [
+        day for day in days if week in (None, day["week"]) and day["as_of"] <= (as_of or date.max)
+    ]
+    if wanted:
+        return max(reversed(wanted), key=lambda day: day["as_of"])
+    remedy = (
+        f"`rams backfill {league}{f' --season {season}' if season else ''}` rates every game day."
+    )
+    if week is not None:
+        weeks = in_runs(sorted({day["week"] for day in days}))
+        raise RamsError(f"{league} {season} has no snapshot in week {week}, only {weeks}. {remedy}")
+    raise RamsError(
+        f"{league} has no snapshot on or before {as_of}: the first is {days[0]['as_of']}. {remedy}"
+    )
+
+
+def _unknown_league(db: DuckDBPyConnection, league: str) -> RamsError:
+    rated = db.execute("SELECT DISTINCT league FROM newest_snapshots ORDER BY league").fetchall()
+    return RamsError(
+        f"The warehouse has no ratings for league '{league}'. "
+        f"It has: {', '.join(name for (name,) in rated) or 'none yet'}. `rams run LEAGUE` adds one."
+    )
+
+
+def _records(db: DuckDBPyConnection, query: str, *parameters: Any) -> list[Record]:
+    rows = db.execute(query, parameters).fetchall()
+    columns = [column[0] for column in db.description]
+    return [dict(zip(columns, row, strict=True)) for row in rows]
