@@ -111,9 +111,9 @@ def _one_spelling(games: pd.DataFrame) -> pd.DataFrame:
     counts = Counter(zip(keys["home"], games["home_team"], strict=True))
     counts.update(zip(keys["away"], games["away_team"], strict=True))
 
-    def merit(entry: tuple[object, str]) -> tuple[int, bool, str]:
+    def merit(entry: tuple[tuple[int, str], str]) -> tuple[int, bool, str]:
         text = entry[1]
-        return counts[entry], text not in (text.lower(), text.upper()), text  # type: ignore[index]
+        return counts[entry], text not in (text.lower(), text.upper()), text
 
     best = dict(sorted(counts, key=merit))
     return games.assign(**{f"{side}_team": [best[key] for key in keys[side]] for side in keys})

@@ -1,0 +1,69 @@
+from pathlib import Path
+
+import pytest
+
+from config.errors import RamsError, in_runs
+from config.settings import load_settings, select_leagues
+
+
+@pytest.fixture
+def settings_of(tmp_path):
+    def load(text, encoding="utf-8"):
+        (tmp_path / "rams.toml").write_text(text, encoding=encoding)
+        return load_settings(tmp_path / "rams.toml")
+
+    return load
+
+
+def test_a_built_in_league_needs_no_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    settings = select_leagues(load_settings(), ["cfb"])
+    assert settings.data_dir == tmp_path / "rams-data"
+    assert settings.leagues["cfb"].ranked_division == "fbs"
+
+
+def test_a_key_overrides_the_preset_and_keeps_the_rest(settings_of):
+    league = settings_of("[leagues.cfb]\nseasons = [2003, 2015]", "utf-8-sig").leagues["cfb"]
+    assert (league.feed, league.seasons) == ("cfbfastr", (2003, 2015))
+
+
+def test_paths_are_relative_to_the_settings_file(settings_of, tmp_path):
+    settings = settings_of('data_dir = "d"\n[leagues.county]\nurl = "results.csv"')
+    assert settings.data_dir == tmp_path / "d"
+    assert Path(settings.leagues["county"].url.get_secret_value()) == tmp_path / "results.csv"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('datadir = "x"', "unknown setting 'datadir'.*'data_dir'"),
+        ("[leagues.nfl]\nseason = [2020]", "leagues.nfl: unknown setting 'season'.*'seasons'"),
+        ("[leagues.nfl]\nseasons = 2020", "leagues.nfl.seasons: expected a list"),
+        ("[leagues.nfl]\nfictitious_game_weight = 0.7", "fictitious_game_weight.*0.5"),
+        ('[leagues.nfl]\ntimezone = "Mars"', "'Mars' is not a time zone"),
+        ('[leagues.nfl]\nsport = "chess"', "sport.*'football'"),
+        ('[leagues.nfl]\nseason_start = "13-01"', "month and day"),
+        ('[leagues.own]\nsport = "soccer"', "leagues.own.url: this setting is required"),
+        ('[leagues.own]\nurl = "{season}.csv"', "needs 'seasons' or 'first_season'"),
+        ("[leagues", "not valid TOML"),
+    ],
+)
+def test_a_bad_setting_is_named(settings_of, text, message):
+    with pytest.raises(RamsError, match=message):
+        settings_of(text)
+
+
+def test_named_settings_must_exist(tmp_path):
+    with pytest.raises(RamsError, match=r"Cannot read the settings in .*other.toml"):
+        load_settings(tmp_path / "other.toml")
+
+
+def test_an_unknown_league_is_refused_with_the_known_ones(settings_of):
+    with pytest.raises(RamsError, match=r"Unknown league 'nlf'.*nfl"):
+        select_leagues(settings_of(""), ["nlf"])
+    with pytest.raises(RamsError, match="Name a league"):
+        select_leagues(settings_of(""), [])
+
+
+def test_runs_of_seasons_are_shortened():
+    assert in_runs([1999, 2000, 2001, 2010]) == "1999 to 2001, 2010"

@@ -1,0 +1,125 @@
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+import pytest
+from hypothesis import settings
+
+from rams_cli.main import main
+from tests.feed_server import FeedServer
+from tests.support import SHARED, free_port, wait_for
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+# Prefect reads these when it is first imported, which may be before any fixture runs.
+PREFECT_PORT = free_port()
+PREFECT_HOME = tempfile.TemporaryDirectory(prefix="rams-tests-")
+os.environ.update(
+    PREFECT_API_URL=f"http://127.0.0.1:{PREFECT_PORT}/api",
+    PREFECT_HOME=PREFECT_HOME.name,
+    PREFECT_SERVER_ANALYTICS_ENABLED="false",
+    PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL="CRITICAL",
+    DO_NOT_TRACK="1",
+    no_proxy="127.0.0.1",
+)
+
+
+@pytest.fixture(scope="session")
+def prefect():
+    """One real server for all tests, since each start takes many seconds."""
+    from prefect.events.worker import EventsWorker
+    from prefect.logging.handlers import APILogWorker
+
+    start = ["server", "start", "--host", "127.0.0.1", "--port", str(PREFECT_PORT), "--no-services"]
+    command = [sys.executable, "-m", "prefect", *start]
+    with (
+        subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=PREFECT_HOME.name) as process,
+        httpx.Client(base_url=os.environ["PREFECT_API_URL"]) as api,
+    ):
+        try:
+            wait_for(lambda: api.get("/health").is_success, ignoring=httpx.TransportError)
+            yield api
+            # Or Prefect's workers would spend a minute at exit trying to reach it.
+            APILogWorker.drain_all()
+            EventsWorker.drain_all()
+        finally:
+            process.terminate()
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("needs the real data in ../shared, which may not be redistributed")
+    return SHARED
+
+
+@pytest.fixture
+def server():
+    with FeedServer() as running:
+        yield running
+
+
+@dataclass
+class Finished:
+    status: int
+    out: str
+    err: str
+
+
+class Rams:
+    """The command, run in this process and in an empty folder."""
+
+    def __init__(self, capsys):
+        self._capsys = capsys
+
+    def __call__(self, *arguments):
+        finished = self.attempt(*arguments)
+        assert finished.status == 0, finished.err
+        return finished
+
+    def attempt(self, *arguments):
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as leaving:
+            status = leaving.code
+        return Finished(status, *self._capsys.readouterr())
+
+    def error(self, *arguments):
+        """The one message of a command that must fail."""
+        finished = self.attempt(*arguments)
+        assert finished.status != 0
+        assert "Traceback" not in finished.err
+        assert finished.err.count("error: ") == 1
+        return finished.err.partition("error: ")[2]
+
+    def json(self, *arguments):
+        return json.loads(self(*arguments, "--format", "json").out)
+
+    def sql(self, query):
+        return [tuple(row.values()) for row in self.json("sql", query)]
+
+    def configure(self, text):
+        Path("rams.toml").write_text(f"{text}\n[fetch]\nbackoff_seconds = 0\n", encoding="utf-8")
+
+
+@pytest.fixture
+def rams(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    return Rams(capsys)
+
+
+@pytest.fixture
+def county(rams, server, prefect):
+    """A league named county, whose table the test sets with `county(frame)`."""
+    rams.configure(f'[leagues.county]\nurl = "{server.url}/games.csv"\nsport = "football"')
+
+    def serve(games):
+        server.files["/games.csv"] = games.to_csv(index=False).encode()
+
+    return serve

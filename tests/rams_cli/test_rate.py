@@ -1,0 +1,48 @@
+import subprocess
+import sys
+from pathlib import Path
+
+from rams_core import simulate_league
+from tests.support import games_of
+
+
+def save(*rows):
+    games_of(*rows).assign(date="2024-09-07").to_csv("games.csv", index=False)
+
+
+def test_rate_prints_what_a_run_would_store(rams, county, server):
+    county(simulate_league(teams=8, seasons=2, weeks=6).games)
+    rams("run")
+    stored = rams.json("show", "county", "--season", 2024)
+    rated = rams.json("rate", f"{server.url}/games.csv", "--season", 2024, "--sport", "football")
+    assert set(stored[0]) - set(rated[0]) == {"snapshot_id", "league", "version"}
+    assert rated == [{column: team[column] for column in rated[0]} for team in stored]
+    assert "only in 2024 to 2025" in rams.error("rate", f"{server.url}/games.csv", "--season", 9)
+
+
+def test_rate_needs_no_prefect_and_writes_nothing(rams):
+    save(("A", "B", 3, 1))
+    script = """import sys
+from rams_cli.main import main
+print(main(["rate", "games.csv"]), "prefect" in sys.modules)"""
+    assert subprocess.check_output([sys.executable, "-c", script]).endswith(b"0 False\n")
+    assert [path.name for path in Path().iterdir()] == ["games.csv"]
+
+
+def test_an_early_table_says_what_it_cannot_tell(rams):
+    save(("A", "B", 3, 1), ("C", "D", 9, 0))
+    finished = rams("rate", "games.csv")
+    assert "Group" in finished.out
+    assert "cannot be compared yet" in finished.err
+    assert "no upset yet" in finished.err
+
+
+def test_names_stay_text(rams):
+    save(("=1+1", "[red]", 3, 1))
+    assert "[red]" in rams("rate", "games.csv").out
+    assert ",'=1+1," in rams("rate", "games.csv", "--format", "csv").out
+    assert rams.json("rate", "games.csv")[0]["team"] == "=1+1"
+
+
+def test_a_missing_file_is_named(rams):
+    assert "no file nothing.csv" in rams.error("rate", "nothing.csv")

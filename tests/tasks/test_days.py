@@ -1,0 +1,35 @@
+from rams_core import simulate_league
+from tasks.days import days_to_rate, game_days, in_rating_order
+from tests.support import parsed
+
+GAMES = parsed(simulate_league(teams=8, weeks=5).games.to_csv(index=False)).games
+
+
+def fingerprints(games, **settings):
+    return [day.fingerprint for day in game_days(in_rating_order(games), settings)]
+
+
+def test_a_fingerprint_ignores_row_order_and_game_ids():
+    assert fingerprints(GAMES[::-1].assign(game_id="x")) == fingerprints(GAMES)
+
+
+def test_a_change_alters_the_fingerprints_from_its_day_on():
+    for column, value in [("home_score", 99), ("home_team", "New"), ("away_conference", "New")]:
+        changed = GAMES.copy()
+        changed.loc[changed.index[8], column] = value
+        pairs = zip(fingerprints(changed), fingerprints(GAMES), strict=True)
+        assert [new == old for new, old in pairs] == [True, True, False, False, False]
+    assert not set(fingerprints(GAMES, ranked_division="a")) & set(fingerprints(GAMES))
+
+
+def test_which_days_a_run_wants():
+    days = game_days(in_rating_order(GAMES), {})
+
+    def weeks(stored, every_week=False, every_day=False):
+        wanted = days_to_rate(days, stored, every_week=every_week, every_day=every_day)
+        return [day.week for day in wanted]
+
+    assert weeks({}) == [5]
+    assert weeks({}, every_week=True) == weeks({}, every_day=True) == [1, 2, 3, 4, 5]
+    assert weeks({days[0].as_of: "stale", days[2].as_of: days[2].fingerprint}) == [1, 4, 5]
+    assert weeks({day.as_of: day.fingerprint for day in days}, every_day=True) == []

@@ -1,0 +1,79 @@
+import re
+from pathlib import Path
+
+from config.models import Fetch, League, Settings
+from config.settings import load_settings
+from docs import make_dictionary
+from rams_core import simulate_league
+from tests.support import ROOT, nflverse_csv
+
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+
+
+def page(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+def blocks(name, language):
+    found = re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+    assert found
+    return found
+
+
+def test_every_cookbook_query_finds_rows(rams, server, prefect):
+    games = simulate_league(teams=6, weeks=8, last_season=2024).games
+    codes = dict(
+        zip(sorted({*games["home_team"]}), ["KC", "DEN", "GB", "NE", "SF", "TB"], strict=True)
+    )
+    rows = games.replace(codes).rename(columns={"date": "gameday"})
+    rows = rows.assign(gameday=rows["gameday"].dt.date).to_dict("records")
+    rams.configure(f'[leagues.nfl]\nurl = "{server.url}/games.csv"')
+    for correction in (0, 7):
+        rows[0]["home_score"] += correction
+        server.files["/games.csv"] = nflverse_csv(*rows)
+        rams("run")
+    for query in blocks("docs/sql.md", "sql"):
+        assert rams.sql(query), query
+
+
+def test_the_data_dictionary_is_current_and_whole():
+    assert page("docs/dictionary.md") == make_dictionary.render()
+    assert "| None |" not in page("docs/dictionary.md")
+
+
+def test_the_readmes_python_runs(capsys):
+    exec(blocks("README.md", "python")[0], {})
+    assert "200.0" in capsys.readouterr().out
+
+
+def test_the_example_settings_and_table_load(rams):
+    Path("rams.toml").write_text(blocks("docs/settings.md", "toml")[0])
+    assert list(load_settings().leagues) == ["nfl", "cfb", "county"]
+    Path("results.csv").write_text(blocks("docs/feeds.md", "csv")[0])
+    assert rams.json("rate", "results.csv")[0]["team"] == "Alder Bay"
+
+
+def test_every_command_and_option_is_documented(rams):
+    manual = page("docs/commands.md")
+    commands = re.findall(r"^    (\w+)", rams("--help").out, re.MULTILINE)
+    assert "run" in commands
+    for command in commands:
+        assert f"`rams {command}" in manual
+        for option in re.findall(r"^  (--[\w-]+)", rams(command, "--help").out, re.MULTILINE):
+            assert f"`{option}" in manual
+
+
+def test_every_setting_is_documented():
+    for model in (Settings, Fetch, League):
+        for key in model.model_fields:
+            assert re.search(rf"[`\[]{key}[`\].]", page("docs/settings.md")), key
+
+
+def test_links_between_pages_lead_somewhere():
+    for path in PAGES:
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page(path)):
+            linked = path.parent / target if target else path
+            assert linked.exists(), (path, target)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", page(linked).lower(), re.MULTILINE)
+                assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
