@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from io import TextIOWrapper
 
 from config.errors import describe
 from rams_cli.arguments import build_parser
@@ -12,6 +13,10 @@ from rams_cli.terminal import notice, reporting
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
+    if isinstance(sys.stdout, TextIOWrapper):
+        # Files are UTF-8 wherever they are made. A terminal gets what it can show.
+        is_table = getattr(arguments, "format", "table") == "table"
+        sys.stdout.reconfigure(encoding=None if is_table else "utf-8", errors="backslashreplace")
     try:
         with reporting(arguments.debug):
             # Imported late, so that a query never waits for pandas or Prefect.

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from decimal import Decimal
 from typing import Any
 
 import pandas as pd
@@ -70,12 +71,14 @@ def lower_label(text: str) -> str | None:
 
 
 def whole_number(text: str) -> int:
-    """Also reads 7.0 and 7,00, which is how a spreadsheet or pandas may save 7."""
-    if not (match := re.fullmatch(r"([+-]?\d{1,18})(?:\.0*|,00?)?", text.replace("\u2212", "-"))):
+    """Also reads 7.0, 7,00 and 7E+00, which is how a spreadsheet or pandas may save 7."""
+    text = re.sub(r",00?$", "", text.replace("\u2212", "-"))
+    is_number = re.fullmatch(r"[+-]?\d{1,18}(\.\d{0,18})?([eE]\+?0?\d)?", text)
+    if not is_number or (number := Decimal(text)) % 1:
         raise ValueError("is not a whole number")
-    if int(match[1]) < 0:
+    if number < 0:
         raise ValueError("is negative")
-    return int(match[1])
+    return int(number)
 
 
 def small_number(text: str) -> int:

@@ -1,9 +1,10 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 from rams_core import simulate_league
-from tests.support import games_of
+from tests.support import RAMS, games_of
 
 
 def save(*rows):
@@ -42,6 +43,14 @@ def test_names_stay_text(rams):
     assert "[red]" in rams("rate", "games.csv").out
     assert ",'=1+1," in rams("rate", "games.csv", "--format", "csv").out
     assert rams.json("rate", "games.csv")[0]["team"] == "=1+1"
+
+
+def test_accents_survive_an_ascii_locale(rams):
+    save(("San José", "B", 3, 1))
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    for form, name in [("table", rb"San Jos\xe9"), ("csv", "San José".encode())]:
+        command = [RAMS, "rate", "games.csv", "--format", form]
+        assert name in subprocess.check_output(command, env=environment)
 
 
 def test_a_missing_file_is_named(rams):

@@ -41,7 +41,7 @@ def test_a_clean_file():
         f"County league, results\n\n{CLEAN}",
         CLEAN.replace("2024-12-07", f"{HEADER}2024-12-07"),
         CLEAN.replace(HEADER, "Date,Home Team,AWAY TEAM,Home-Score,awayscore\n"),
-        CLEAN.replace("Old Mill,2,1", "OLD\xa0 MILL,2.0,1"),
+        CLEAN.replace("Old Mill,2,1", "OLD\xa0 MILL,2.0,1.0E+00"),
         dated("30/11/2024", "07/12/2024", "18/01/2025"),
         dated("11/30/24", "12/7/24", "1/18/25"),
         dated("30 Nov 2024", "Sat 7 December 2024", '"Jan 18, 2025"'),
