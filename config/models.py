@@ -16,6 +16,17 @@ SeasonNumber = Annotated[int, Field(ge=1, le=9999)]
 # The first zone to reach each new day: no real result can be dated later than today there.
 EARLIEST_ZONE = "Pacific/Kiritimati"
 
+RATING_SETTINGS = {
+    "sport",
+    "ranked_division",
+    "fictitious_game_weight",
+    "score_variance",
+    "prior_width",
+    "home_advantage",
+    "form_days",
+    "reference_teams",
+}
+
 
 class Section(BaseModel):
     model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
@@ -51,7 +62,12 @@ class League(Section):
     first_season: int | None = Field(default=None, ge=1800)
     timezone: str | None = None
     ranked_division: str | None = None
-    fictitious_game_weight: float = Field(default=0.5, gt=0, le=0.5)
+    fictitious_game_weight: float = Field(default=0.5, ge=1e-6, le=0.5)
+    score_variance: float | None = Field(default=None, ge=0.01, le=10_000)
+    prior_width: float | None = Field(default=None, ge=0.01, le=10)
+    home_advantage: float | None = Field(default=None, ge=-3, le=3)
+    form_days: float | None = Field(default=None, ge=1)
+    reference_teams: int | None = Field(default=None, ge=1)
     date_order: DateOrder | None = None
     season_start: str | None = None
 
@@ -89,7 +105,7 @@ class League(Section):
     @property
     def rating_settings(self) -> dict[str, Any]:
         """The arguments of `rams_core.rate`: all the settings that can move a rating."""
-        return self.model_dump(include={"ranked_division", "fictitious_game_weight"})
+        return self.model_dump(include=RATING_SETTINGS, exclude_none=True)
 
     def today(self) -> date:
         return datetime.now(ZoneInfo(self.timezone or EARLIEST_ZONE)).date()

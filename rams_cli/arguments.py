@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NoReturn, get_args
 
 from config.models import DateOrder, Sport
-from rams_cli.ranking import ORDERINGS
+from rams_cli.columns import ORDERINGS
 
 
 class Parser(ArgumentParser):
@@ -49,6 +49,7 @@ def build_parser() -> Parser:
     rate = command("rate", "rank one file of results at once, storing nothing")
     rate.add_argument("file", metavar="FILE", help="a CSV or Parquet table: a path or an address")
     rate.add_argument("--sport", type=str.lower, choices=get_args(Sport))
+    rate.add_argument("--score-variance", type=float, metavar="K", help="for another sport")
     rate.add_argument(
         "--date-order", choices=get_args(DateOrder), help="how to read a date such as 01/02/03"
     )
@@ -58,10 +59,13 @@ def build_parser() -> Parser:
     show = command("show", "print a stored ranking")
     show.add_argument("league", metavar="LEAGUE")
     _add_ranking(show)
-    when = show.add_mutually_exclusive_group()
-    when.add_argument("--as-of", type=_day, metavar="DATE", help="on this day, as YYYY-MM-DD")
-    when.add_argument("--week", type=int, metavar="N", help="at the end of this week")
-    show.add_argument("--version", type=_positive, metavar="N", help="default: the newest")
+    _add_snapshot(show)
+
+    compare = command("compare", "say which of two teams is better, and how surely")
+    compare.add_argument("league", metavar="LEAGUE")
+    compare.add_argument("teams", nargs=2, metavar="TEAM", help="an id or a name")
+    _add_season(compare)
+    _add_snapshot(compare)
 
     sql = command("sql", "query the warehouse, read-only")
     sql.add_argument("query", metavar="QUERY", help='DuckDB SQL, such as "SHOW TABLES"')
@@ -96,8 +100,19 @@ def _add_update(parser: Parser, leagues: str, every_day: bool) -> None:
     )
 
 
-def _add_ranking(parser: Parser) -> None:
+def _add_season(parser: Parser) -> None:
     parser.add_argument("--season", type=_positive, metavar="N", help="default: the newest")
+
+
+def _add_snapshot(parser: Parser) -> None:
+    when = parser.add_mutually_exclusive_group()
+    when.add_argument("--as-of", type=_day, metavar="DATE", help="on this day, as YYYY-MM-DD")
+    when.add_argument("--week", type=int, metavar="N", help="at the end of this week")
+    parser.add_argument("--version", type=_positive, metavar="N", help="default: the newest")
+
+
+def _add_ranking(parser: Parser) -> None:
+    _add_season(parser)
     parser.add_argument(
         "--by",
         choices=ORDERINGS,

@@ -12,6 +12,8 @@ from rams_cli.terminal import notice, reporting
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Seasons are rated side by side, and matrices of their size are slower on several threads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = build_parser().parse_args(argv)
     if isinstance(sys.stdout, TextIOWrapper):
         # Files are UTF-8 wherever they are made. A terminal gets what it can show.

@@ -1,34 +1,30 @@
 """Printing a ranking, with what a reader must know to trust it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from rich.cells import cell_len, set_cell_size
 
+from config.errors import RamsError
+from rams_cli.columns import COLUMNS, ORDERINGS, Ordering, won_lost
 from rams_cli.tables import print_aligned, print_rows
 from rams_cli.terminal import WIDTH, notice, wrapped
 
 if TYPE_CHECKING:
     from warehouse.queries import Ranking, Record
 
-# What --by takes, and the column that it sorts on: the one that is never capped or null.
-ORDERINGS = {
-    "rams_rank": "rams_rank",
-    "point_rating": "point_rating",
-    "winning_propensity": "log10_winning_propensity",
-    "estimated_winning_propensity": "estimated_winning_propensity",
-    "wins": "wins",
-}
-
 
 def print_ranking(
     ranking: "Ranking", form: str, by: str = "rams_rank", top: int | None = None
 ) -> None:
-    teams = _ordered(ranking.teams, ORDERINGS[by])
+    ordering = ORDERINGS[by]
+    if not ordering.is_rams and (reason := _why_null(ranking, ordering.rank)):
+        raise RamsError(reason)
+    teams = ordering.sort(ranking.teams)
     if form == "table":
         ranked = [team for team in teams if team["rams_rank"] is not None]
-        print(wrapped(_heading(ranking)))
-        _print_teams((ranked or teams)[:top], show_group=_groups(ranked) > 1)
+        print(wrapped(heading(ranking, ordering.is_rams)))
+        _print_teams((ranked or teams)[:top], ordering, show_group=_groups(ranked) > 1)
     else:
         print_records(teams[:top], form)
     print_caveats(ranking)
@@ -49,7 +45,9 @@ def print_caveats(ranking: "Ranking") -> None:
             "Teams in different groups cannot be compared yet."
         )
     if snapshot["correlation_factor"] is None:
-        notice("With no upset yet there is no Winning Propensity, so ranks follow Point Rating.")
+        notice("With no upset yet there is no Winning Propensity, so RAMS ranks by Point Rating.")
+    if reason := _why_null(ranking, "blind_rank"):
+        notice(reason)
     if ranking.unrated_day:
         notice(
             f"This is the ranking of {snapshot['as_of']}. Later games, through "
@@ -62,24 +60,27 @@ def _groups(teams: Sequence["Record"]) -> int:
     return len({team["component"] for team in teams})
 
 
-def _ordered(teams: Sequence["Record"], column: str) -> list["Record"]:
-    """Best first, with the ranked teams before the rest. Equals keep their RAMS order."""
-    sign = 1 if column.endswith("_rank") else -1
-    return sorted(
-        teams,
-        key=lambda team: (
-            team["rams_rank"] is None,
-            team[column] is None,
-            sign * (team[column] or 0),
-        ),
-    )
+def _why_null(ranking: "Ranking", rank: str) -> str | None:
+    snapshot = ranking.snapshot
+    if not snapshot["games"]:
+        return None
+    if snapshot["score_variance"] is None:
+        return "The season has too many teams or games for Dolphin's ratings. See docs/dolphin.md."
+    if rank == "blind_rank" and all(team["blind_rating"] is None for team in ranking.teams):
+        return (
+            "There is no score-blind ranking until you set sport (--sport) or score_variance "
+            f"(--score-variance). These scores suggest {snapshot['score_variance']:.3g}."
+        )
+    return None
 
 
-def _heading(ranking: "Ranking") -> str:
+def heading(ranking: "Ranking", is_rams: bool = True) -> str:
     snapshot = ranking.snapshot
     facts = [f"{snapshot['games']:,} game{'s' * (snapshot['games'] != 1)}"]
-    if snapshot["correlation_factor"] is not None:
+    if is_rams and snapshot["correlation_factor"] is not None:
         facts.append(f"Correlation Factor {snapshot['correlation_factor']:.4g}")
+    if not is_rams and snapshot["home_advantage"] is not None:
+        facts.append(f"Andy Dolphin's model, home advantage {snapshot['home_advantage']:z.2f}")
     if ranking.newest_version > 1:
         facts.append(f"version {snapshot['version']} of {ranking.newest_version}")
     return (
@@ -88,17 +89,17 @@ def _heading(ranking: "Ranking") -> str:
     )
 
 
-def _print_teams(teams: Sequence["Record"], show_group: bool) -> None:
+def _print_teams(teams: Sequence["Record"], ordering: Ordering, show_group: bool) -> None:
     has_ties = any(team["ties"] for team in teams)
-    record = ("wins", "losses", "ties") if has_ties else ("wins", "losses")
+
+    def cells(*names: str) -> dict[str, list[str]]:
+        return {COLUMNS[name].title: [COLUMNS[name].show(t[name]) for t in teams] for name in names}
+
     columns = {
-        "Rank": [_number(team["rams_rank"], "d") for team in teams],
-        "Team": [team["team"] for team in teams],
-        "Conference": [team["conference"] or "" for team in teams],
-        "W-L-T" if has_ties else "W-L": ["-".join(str(t[key]) for key in record) for t in teams],
-        "Point Rating": [_number(team["point_rating"], "+z.2f") for team in teams],
-        "Win Prop.": [_odds(team["log10_winning_propensity"]) for team in teams],
-        "Group": [_number(team["component"], "d") if show_group else "" for team in teams],
+        ordering.rank_title: [COLUMNS[ordering.rank].show(team[ordering.rank]) for team in teams],
+        **cells("team", "conference"),
+        "W-L-T" if has_ties else "W-L": [won_lost(team, has_ties) for team in teams],
+        **cells(*ordering.ratings, *["component"] * show_group),
     }
     columns = {title: cells for title, cells in columns.items() if any(cells)}
     _narrow_conference(columns)
@@ -117,17 +118,3 @@ def _narrow_conference(columns: dict[str, list[str]]) -> None:
             cell if cell_len(cell) <= room else set_cell_size(cell, room - 1) + "."
             for cell in columns["Conference"]
         ]
-
-
-def _number(value: Any, spec: str) -> str:
-    return "" if value is None else format(value, spec)
-
-
-def _odds(log10: float | None) -> str:
-    """Early in a season, a WP can have far more digits than a column holds."""
-    if log10 is None:
-        return ""
-    if -1 <= log10 < 6:
-        return f"{10**log10:,.1f}"
-    digits, carry = f"{10 ** (log10 % 1):.1e}".split("e")
-    return f"{digits}e{int(log10 // 1) + int(carry)}"

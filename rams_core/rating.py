@@ -1,34 +1,39 @@
-"""The one call that rates a season."""
+"""The calls that rate a season and compare its teams."""
 
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from rams_core.correlation_factor import ln_correlation_factor, ln_likelihoods
-from rams_core.point_rating import point_ratings
-from rams_core.ranks import rank_by
-from rams_core.schedule import Floats
-from rams_core.season import Season, prepare
-from rams_core.winning_propensity import ln_winning_propensities
+from rams_core.dolphin.ratings import COLUMNS, DivisionPrior, dolphin_ratings, is_within_limits
+from rams_core.dolphin.routes import ROUTES, superiorities
+from rams_core.rams import rams_ratings
+from rams_core.schedule import Floats, Ints
+from rams_core.season import GamesError, Season, prepare
+from rams_core.settings import Settings
 
 # Raise this whenever a change moves the numbers: stored days then get a new version.
 METHODS_VERSION = 1
-
-LN_10 = float(np.log(10))
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
     """What a rating found about the season as a whole. Before an upset there is no CF."""
 
+    settings: Settings
     games: int  # those that entered the fit
-    fictitious_game_weight: float
     correlation_factor: float | None
     log10_correlation_factor: float | None
     log10_lar: float | None
     lor: pd.Series  # per fitted game, under the labels of the games frame
+    score_variance: float | None
+    home_advantage: float | None
+    division_priors: tuple[DivisionPrior, ...]
+    # By ranking, such as "rams": the share of wins between ranked teams that went to the lower.
+    backwards_shares: Mapping[str, float | None]
 
 
 class Result(NamedTuple):
@@ -36,84 +41,93 @@ class Result(NamedTuple):
     fit: Fit
 
 
-def rate(
-    games: pd.DataFrame,
-    *,
-    ranked_division: str | None = None,
-    fictitious_game_weight: float = 0.5,
-) -> Result:
-    """Rate one season by RAMS (ramsrating.com), and return its teams from best to worst.
+def rate(games: pd.DataFrame, **settings: Any) -> Result:
+    """Rate one season by RAMS (ramsrating.com) and by Andy Dolphin's methods (dolphinsim.com).
 
     `games` has `home_team`, `away_team`, `home_score` and `away_score`; a row with neither score
-    is unplayed. It may also have `home_` and `away_` columns for `team_id`, `division` and
-    `conference`, and a `status`. Then only `final` games are fitted, and a `forfeit` counts in
-    the record alone. A team takes the last name, division and conference given for it.
+    is unplayed. It may also have `date` (or `game_date`), `neutral` (or `is_neutral`), `home_` and
+    `away_` columns for `team_id`, `division` and `conference`, and a `status`. Then only `final`
+    games are fitted, and a `forfeit` counts in the record alone. A team takes the last name,
+    division and conference given for it. The teams come back in order of `rams_rank`.
 
-    With `ranked_division`, only that division's teams get a rank and set the scales.
-    `fictitious_game_weight`, in (0, 0.5], is how hard the Point Rating pulls on Winning Propensity.
+    The keywords, all optional:
+
+    - `sport`: football, basketball, soccer, hockey or baseball. It sets the next four.
+    - `score_variance`: K. With neither this nor a sport, K is estimated and the blind columns
+      are null.
+    - `prior_width`, `home_advantage`: what is expected of those before any game.
+    - `form_days`: how fast old games fade from the predictive rating.
+    - `ranked_division`: only that division's teams get ranks and set the scales.
+    - `reference_teams`: expected losses are for the average of so many best teams, not of all.
+    - `fictitious_game_weight`: up to 0.5, how hard Point Rating pulls on Winning Propensity.
 
     Raises `GamesError` for a missing column, a bad score or a team that plays itself.
     """
-    if not 0 < fictitious_game_weight <= 0.5:
-        raise ValueError("fictitious_game_weight must be above 0 and at most 0.5.")
-    season = prepare(games, ranked_division)
-    schedule, share = season.schedule, season.home_share
-
-    point_rating = np.zeros(0)
-    if schedule.size:
-        point_rating = point_ratings(schedule, season.margin, season.is_ranked)
-    gap = schedule.gap(point_rating)
-    ln_cf = ln_correlation_factor(gap, share)
-
-    if ln_cf is None:
-        ln_ewp = ln_wp = np.full(schedule.size, np.nan)
-        ln_lor = np.full(len(gap), np.nan)
-        played = np.ones(len(gap))
-        order = (point_rating, schedule.total(share, 1 - share) / schedule.total(played, played))
-    else:
-        ln_ewp = ln_cf * point_rating
-        ln_lor = ln_likelihoods(ln_cf * gap, share)
-        # A CF below 1 would reward losing by more.
-        ln_wp = ln_winning_propensities(
-            schedule, share, max(ln_cf, 0) * point_rating, fictitious_game_weight
-        )
-        ln_wp -= ln_wp[season.is_ranked].mean() if season.is_ranked.any() else ln_wp.mean()
-        order = (ln_wp, point_rating)
-
-    rank = np.full(schedule.size, np.nan)
-    rank[season.is_ranked] = rank_by(*(key[season.is_ranked] for key in order))
-    ratings = _table(
-        season,
-        rank_by(*order).astype(float),
-        component=(schedule.component + 1).astype(float),
-        rams_rank=rank,
-        point_rating=point_rating,
-        estimated_winning_propensity=100 * _finite_exp(ln_ewp),
-        winning_propensity=100 * _finite_exp(ln_wp),
-        log10_winning_propensity=2 + ln_wp / LN_10,
-    )
+    chosen = Settings(**settings)
+    season = prepare(games, chosen.ranked_division)
+    rams = rams_ratings(season, chosen.fictitious_game_weight)
+    dolphin = dolphin_ratings(season, chosen)
+    unrated = np.full(season.schedule.size, np.nan)
+    columns = rams.columns | dict.fromkeys(COLUMNS, unrated) | dolphin.columns
+    backwards = {
+        name.removesuffix("_rank"): _backwards_share(season, rank)
+        for name, rank in columns.items()
+        if name.endswith("_rank")
+    }
     fit = Fit(
-        games=len(gap),
-        fictitious_game_weight=fictitious_game_weight,
-        correlation_factor=None if ln_cf is None else float(_finite_exp(ln_cf)),
-        log10_correlation_factor=None if ln_cf is None else ln_cf / LN_10,
-        log10_lar=None if ln_cf is None else float(ln_lor.sum() / LN_10),
-        lor=pd.Series(np.exp(ln_lor), index=season.fitted_games, name="lor"),
+        settings=chosen,
+        games=len(season.margin),
+        correlation_factor=rams.correlation_factor,
+        log10_correlation_factor=rams.log10_correlation_factor,
+        log10_lar=rams.log10_lar,
+        lor=pd.Series(rams.lor, index=season.fitted_games, name="lor"),
+        score_variance=dolphin.score_variance,
+        home_advantage=dolphin.home_advantage,
+        division_priors=dolphin.division_priors,
+        backwards_shares=MappingProxyType(backwards),
     )
-    return Result(ratings, fit)
+    return Result(_table(season, rams.overall_rank, columns), fit)
 
 
-def _finite_exp(ln: Floats | float) -> Floats:
-    """Early-season odds can pass what a float holds; the log10 values keep those exact."""
-    return np.asarray(np.exp(np.clip(ln, -300 * LN_10, 300 * LN_10)))
+def compare(
+    games: pd.DataFrame, pairs: Iterable[tuple[Hashable, Hashable]], **settings: Any
+) -> pd.DataFrame:
+    """For each pair of team ids (or names), the chance that the first is the better team.
+
+    `games` and the keywords are as for `rate`. The columns `p_fixed_opponents`, `p_gaussian` and
+    `p_maximum_likelihood` are Andy Dolphin's three routes, and `p_score_blind` is ours.
+    """
+    chosen = Settings(**settings)
+    season = prepare(games, chosen.ranked_division)
+    table = pd.DataFrame(list(pairs), columns=["team_id", "other_team_id"])
+    ids = table.to_numpy().ravel()
+    numbers = pd.Index(season.teams["team_id"].iloc[season.fitted_teams]).get_indexer(pd.Index(ids))
+    if (numbers < 0).any():
+        raise GamesError(f"{ids[numbers.argmin()]} has played no game that counts.")
+    if (numbers[0::2] == numbers[1::2]).any():
+        raise GamesError("A team cannot be compared with itself.")
+    if table.empty or not is_within_limits(season):
+        return table.assign(**dict.fromkeys(ROUTES, np.nan))
+    return table.assign(**superiorities(season, chosen.constants, numbers.reshape(-1, 2)))
 
 
-def _table(season: Season, overall_rank: Floats, **columns: Floats) -> pd.DataFrame:
+def _backwards_share(season: Season, rank: Floats) -> float | None:
+    below = (season.schedule.gap(rank) * season.margin)[season.margin != 0]
+    below = below[~np.isnan(below)]
+    return float((below > 0).mean()) if len(below) else None
+
+
+def _table(season: Season, overall_rank: Ints, columns: dict[str, Floats]) -> pd.DataFrame:
     """The teams with their ratings: ranked teams in order, then the rest in order."""
-    fitted = pd.DataFrame({**columns, "overall_rank": overall_rank}, index=season.fitted_teams)
-    return (
-        season.teams.join(fitted)
-        .astype({"component": "Int64", "rams_rank": "Int64"})
-        .sort_values(["rams_rank", "overall_rank"], kind="stable", ignore_index=True)
-        .drop(columns="overall_rank")
-    )
+    values = np.full((len(columns) + 1, len(season.teams)), np.nan)
+    values[:, season.fitted_teams] = [overall_rank, *columns.values()]
+    spread = dict(zip(columns, values[1:], strict=True))
+    order = np.lexsort((values[0], spread["rams_rank"]))
+    ratings = {
+        name: pd.array(column[order], "Int64")
+        if name == "component" or name.endswith("_rank")
+        else column[order]
+        for name, column in spread.items()
+    }
+    teams = season.teams.take(order).reset_index(drop=True)
+    return pd.concat([teams, pd.DataFrame(ratings)], axis=1)

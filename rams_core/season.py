@@ -1,11 +1,13 @@
 """From a frame of games with team names to the numbered arrays that the fits use."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rams_core.ranks import rank_by
 from rams_core.schedule import Bools, Floats, Ints, Schedule
 
 REQUIRED = ("home_team", "away_team", "home_score", "away_score")
@@ -27,7 +29,37 @@ class Season:
     fitted_games: pd.Index  # the caller's label for each game of `schedule`
     schedule: Schedule
     margin: Floats  # home score less away score
+    total: Floats  # the two scores together
+    site: Floats  # 1, or 0 at a neutral site
+    days_ago: Floats  # before the last game
     is_ranked: Bools  # per team of `schedule`
+    division: Ints  # per team of `schedule`, its place in `divisions`
+    divisions: list[str | None]
+
+    @property
+    def sets_zero(self) -> Bools:
+        """The teams whose average anchors a scale: the ranked ones, or all until one has played."""
+        return self.is_ranked | ~self.is_ranked.any()
+
+    @cached_property
+    def unknowns(self) -> Ints:
+        """Per game, the numbers of its two teams, and then the one that home advantage takes."""
+        home, away = self.schedule.home, self.schedule.away
+        return np.column_stack([home, away, np.full_like(home, self.schedule.size)])
+
+    @cached_property
+    def signs(self) -> Floats:
+        """Per game, what each of `unknowns` is multiplied by in the home team's edge."""
+        return np.column_stack([np.ones_like(self.site), -np.ones_like(self.site), self.site])
+
+    def for_ranked(self, values: Floats | Ints) -> Floats:
+        """One value for each ranked team, spread over all teams."""
+        spread = np.full(self.schedule.size, np.nan)
+        spread[self.is_ranked] = values
+        return spread
+
+    def ranks(self, *keys: Floats) -> Floats:
+        return self.for_ranked(rank_by(*(key[self.is_ranked] for key in keys)))
 
     @property
     def home_share(self) -> Floats:
@@ -37,7 +69,7 @@ class Season:
 
 def prepare(games: pd.DataFrame, ranked_division: str | None) -> Season:
     """Check `games`, drop the unplayed ones and number the teams in order of id."""
-    games, margin = _results(games)
+    games, margin, total = _results(games)
     key = "team_id" if {"home_team_id", "away_team_id"} <= set(games.columns) else "team"
     number, ids = pd.factorize(_both_sides(games, key), sort=True)
     home, away = number[0::2], number[1::2]
@@ -60,18 +92,26 @@ def prepare(games: pd.DataFrame, ranked_division: str | None) -> Season:
         is_fitted = (games["status"] == "final").to_numpy(dtype=bool)
     fitted_teams, sides = np.unique([home[is_fitted], away[is_fitted]], return_inverse=True)
     is_ranked = (teams["division"] == ranked_division) | (ranked_division is None)
+    division, divisions = pd.factorize(
+        teams["division"][fitted_teams], sort=True, use_na_sentinel=False
+    )
     return Season(
         teams=pd.DataFrame(teams),
         fitted_teams=fitted_teams,
         fitted_games=games.index[is_fitted],
         schedule=Schedule(len(fitted_teams), sides[0], sides[1]),
         margin=margin[is_fitted],
+        total=total[is_fitted],
+        site=_sites(games)[is_fitted],
+        days_ago=_days_ago(games[is_fitted]),
         is_ranked=is_ranked[fitted_teams],
+        division=division,
+        divisions=[None if pd.isna(name) else name for name in divisions],
     )
 
 
-def _results(games: pd.DataFrame) -> tuple[pd.DataFrame, Floats]:
-    """The rows that have a result, and their margins."""
+def _results(games: pd.DataFrame) -> tuple[pd.DataFrame, Floats, Floats]:
+    """The rows that have a result, and their margins and totals."""
     if missing := [column for column in REQUIRED if column not in games]:
         raise GamesError(f"The games have no column {', '.join(missing)}.")
     if "status" in games:
@@ -85,7 +125,28 @@ def _results(games: pd.DataFrame) -> tuple[pd.DataFrame, Floats]:
     )
     _refuse(games, ~np.isfinite(home) | ~np.isfinite(away), "a score is missing or not a number")
     _refuse(games, (home < 0) | (away < 0), "a score is negative")
-    return games, home - away
+    return games, home - away, home + away
+
+
+def _sites(games: pd.DataFrame) -> Floats:
+    flags = games.get("is_neutral", games.get("neutral"))
+    if flags is None:
+        return np.ones(len(games))
+    is_neutral = flags.isin([True]).to_numpy()
+    is_home = (flags.isin([False]) | flags.isna()).to_numpy()
+    _refuse(games, ~is_neutral & ~is_home, "neutral is neither True nor False")
+    return is_home.astype(float)
+
+
+def _days_ago(games: pd.DataFrame) -> Floats:
+    dates = games.get("game_date", games.get("date"))
+    if dates is None or dates.isna().all():
+        return np.zeros(len(games))
+    # Any other text could be day first or month first, which is for the caller to know.
+    moments = pd.to_datetime(dates, format="ISO8601", errors="coerce", utc=True)
+    _refuse(games, moments.isna().to_numpy(), "its date is missing, or not like 2024-11-30")
+    days = moments.to_numpy("datetime64[D]").astype(float)
+    return np.asarray(days.max() - days)
 
 
 def _both_sides(games: pd.DataFrame, name: str) -> np.ndarray:

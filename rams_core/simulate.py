@@ -13,11 +13,12 @@ CONFERENCES = ("Coast", "Lakes", "Plains", "Summit")
 TOWNS = ("Alder", "Birch", "Cedar", "Elm", "Hazel", "Maple", "Rowan", "Willow")
 SUFFIXES = (" Bay", " Falls", " Prairie", " Ridge")
 
-# In points.
-TEAM_SD = 6.0
-CONFERENCE_SD = 3.0
-GAME_SD = 13.0
-HOME_ADVANTAGE = 2.5
+# Scores follow Andy Dolphin's model, so these are in units of one game's random variation.
+TEAM_SD = 0.55
+CONFERENCE_SD = 0.25
+HOME_ADVANTAGE = 0.2
+SCORE_VARIANCE = 3.81  # as for sport="football"
+MEAN_TOTAL = 54
 # The correlation of a team's strength with last season's.
 CARRY_OVER = 0.7
 
@@ -25,7 +26,7 @@ CARRY_OVER = 0.7
 @dataclass(frozen=True, eq=False)
 class SimulatedLeague:
     games: pd.DataFrame  # the plain table, with season, week and conferences
-    strengths: pd.DataFrame  # season, team, conference, true_strength (points above average)
+    strengths: pd.DataFrame  # season, team, conference, true_strength (on the scale of `strength`)
 
 
 def simulate_league(
@@ -63,8 +64,9 @@ def simulate_league(
         for week in range(1, weeks + 1):
             home, away = _pairs(rng, conference if week % 3 != 1 else np.zeros_like(conference))
             edge = strength[home] - strength[away] + HOME_ADVANTAGE
-            margin = np.rint(rng.normal(edge, GAME_SD))
-            losing_score = rng.poisson(16, len(home))
+            total = rng.poisson(MEAN_TOTAL, len(home))
+            margin = rng.normal(edge) * np.sqrt(SCORE_VARIANCE * total)
+            home_score = np.rint((total + margin) / 2).clip(0, total)
             is_played = season < last_season or week <= weeks - unplayed_weeks
             unplayed = 0 if is_played else np.nan
             games = {
@@ -73,8 +75,8 @@ def simulate_league(
                 "date": first_saturday + pd.Timedelta(weeks=week - 1),
                 "home_team": names[home],
                 "away_team": names[away],
-                "home_score": losing_score + np.maximum(margin, 0) + unplayed,
-                "away_score": losing_score + np.maximum(-margin, 0) + unplayed,
+                "home_score": home_score + unplayed,
+                "away_score": total - home_score + unplayed,
                 "home_conference": conferences[home],
                 "away_conference": conferences[away],
             }

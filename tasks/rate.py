@@ -1,7 +1,7 @@
 """Rate one season on each of the days planned."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import pandas as pd
@@ -33,6 +33,10 @@ def rate_season(job: SeasonJob) -> RatedSeason:
                 "correlation_factor": fit.correlation_factor,
                 "log10_correlation_factor": fit.log10_correlation_factor,
                 "log10_lar": fit.log10_lar,
+                "score_variance": fit.score_variance,
+                "home_advantage": fit.home_advantage,
+                "division_priors": json.dumps([asdict(prior) for prior in fit.division_priors]),
+                **{f"{by}_backwards_share": share for by, share in fit.backwards_shares.items()},
                 "methods_version": rams_core.METHODS_VERSION,
                 "settings": json.dumps(job.settings, sort_keys=True),
                 "fingerprint": day.fingerprint,

@@ -36,6 +36,6 @@ def rate_file(league: League, season: int | None, limits: Fetch) -> Ranking:
     key = {"season": season, "week": day.week, "as_of": day.as_of}
     teams = ratings.astype(object).where(ratings.notna(), None).to_dict("records")
     return Ranking(
-        {"league": source, **key, "games": fit.games, "correlation_factor": fit.correlation_factor},
+        {"league": source, **key, **vars(fit)},
         [key | {str(column): value for column, value in team.items()} for team in teams],
     )

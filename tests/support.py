@@ -25,16 +25,6 @@ def parsed(body, season=None, **settings):
     return parse_file(body, "the file", League(url="unused", **settings), season)
 
 
-def real_nfl(folder="2026-02-08"):
-    body = (SHARED / "data/nflverse" / folder / "games.csv").read_bytes()
-    return parsed(body, feed="nflverse").games
-
-
-def real_cfb(season, suffix="csv"):
-    body = (SHARED / f"data/cfbfastr/cfb_schedules_{season}.{suffix}").read_bytes()
-    return parsed(body, season, feed="cfbfastr").games
-
-
 def nflverse_csv(*changes):
     """A file in nflverse's layout, with one row for each dict of changes to a plain game."""
     plain = {

@@ -1,7 +1,8 @@
 """Games and their revisions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 from duckdb import DuckDBPyConnection
@@ -53,6 +54,16 @@ def played_games(db: DuckDBPyConnection, league: str, seasons: Sequence[int]) ->
     query = f"""SELECT {_COLUMNS} FROM games
         WHERE league = ? AND season IN (SELECT unnest(?)) AND status IN {PLAYED}"""
     return db.execute(query, [league, list(seasons)]).df()
+
+
+def results_behind(db: DuckDBPyConnection, snapshot: Mapping[str, Any]) -> pd.DataFrame:
+    """The results that a snapshot was made from, as they stood then."""
+    query = f"""SELECT {_COLUMNS} FROM (
+            FROM game_revisions WHERE league = $league AND season = $season AND load_id <= $load_id
+            QUALIFY revision = max(revision) OVER (PARTITION BY game_id)
+        ) WHERE NOT is_withdrawn AND status IN {PLAYED} AND game_date <= $as_of"""
+    keys = ("league", "season", "load_id", "as_of")
+    return db.execute(query, {key: snapshot[key] for key in keys}).df()
 
 
 def record_games(

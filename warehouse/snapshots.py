@@ -45,7 +45,7 @@ def add_snapshots(
             (SELECT coalesce(max(snapshot_id), 0) FROM snapshots)
                 + row_number() OVER (ORDER BY season, as_of) AS snapshot_id,
             $league AS league,
-            fits.* REPLACE (fits.as_of::DATE AS as_of),
+            fits.* REPLACE (as_of::DATE AS as_of, division_priors::JSON AS division_priors),
             coalesce(last_version, 0) + 1 AS version,
             {NOW} AS created_at,
             (SELECT max(load_id) FROM loads WHERE league = $league) AS load_id

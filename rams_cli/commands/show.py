@@ -1,19 +1,19 @@
 from argparse import Namespace
 
+from duckdb import DuckDBPyConnection
+
 from config.settings import load_settings
 from rams_cli.ranking import print_ranking
 from warehouse.files import open_published
-from warehouse.queries import find_ranking
+from warehouse.queries import Ranking, find_ranking
+
+
+def chosen_ranking(db: DuckDBPyConnection, arguments: Namespace) -> Ranking:
+    when = {key: getattr(arguments, key) for key in ("season", "as_of", "week", "version")}
+    return find_ranking(db, arguments.league, **when)
 
 
 def main(arguments: Namespace) -> None:
     with open_published(load_settings(arguments.config).data_dir) as db:
-        ranking = find_ranking(
-            db,
-            arguments.league,
-            season=arguments.season,
-            as_of=arguments.as_of,
-            week=arguments.week,
-            version=arguments.version,
-        )
+        ranking = chosen_ranking(db, arguments)
     print_ranking(ranking, arguments.format, arguments.by, arguments.top)

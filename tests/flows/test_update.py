@@ -28,10 +28,15 @@ def test_a_run_stores_what_the_library_computes(rams, county, prefect):
         *[(2025, week) for week in range(1, 5)],
     ]
 
-    ratings, fit = rate(games[games["season"] == 2024])
+    ratings, fit = rate(games[games["season"] == 2024], sport="football")
     stored = pd.DataFrame(rams.json("show", "county", "--season", 2024))
     assert list(stored["team"]) == list(ratings["team"])
-    assert list(stored["winning_propensity"]) == approx(list(ratings["winning_propensity"]))
+    for column in ratings.select_dtypes("number"):
+        assert list(stored[column]) == approx(list(ratings[column]), nan_ok=True), column
+    (snapshot,) = rams.json("sql", "FROM snapshots WHERE season = 2024")
+    assert snapshot["home_advantage"] == approx(fit.home_advantage)
+    assert snapshot["blind_backwards_share"] == fit.backwards_shares["blind"]
+    assert snapshot["division_priors"] == [approx(vars(fit.division_priors[0]))]
     lors = rams.sql("SELECT lor FROM game_likelihoods WHERE season = 2024 ORDER BY lor")
     assert [lor for (lor,) in lors] == approx(sorted(fit.lor))
 

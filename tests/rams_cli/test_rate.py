@@ -3,6 +3,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
+from rams_cli.columns import ORDERINGS
 from rams_core import simulate_league
 from tests.support import RAMS, games_of
 
@@ -55,3 +58,19 @@ def test_accents_survive_an_ascii_locale(rams):
 
 def test_a_missing_file_is_named(rams):
     assert "no file nothing.csv" in rams.error("rate", "nothing.csv")
+
+
+@pytest.mark.parametrize("by", ORDERINGS)
+def test_every_ordering_sorts_and_fits_the_width(rams, by):
+    simulate_league(teams=8).games.to_csv("games.csv", index=False)
+    command = ["rate", "games.csv", "--sport", "football", "--by", by]
+    values = [team[by] for team in rams.json(*command)]
+    assert values == sorted(values, reverse=not by.endswith("_rank"))
+    assert max(map(len, rams(*command).out.splitlines())) <= 80
+
+
+def test_the_blind_ranking_names_the_setting_that_it_needs(rams):
+    save(("A", "B", 3, 1))
+    assert "set sport (--sport) or score_variance" in rams("rate", "games.csv").err
+    assert "set sport" in rams.error("rate", "games.csv", "--by", "blind_rank")
+    assert rams.json("rate", "games.csv", "--score-variance", 2)[0]["blind_rank"] == 1

@@ -4,6 +4,7 @@ from itertools import combinations
 
 from hypothesis import strategies as st
 
+from rams_core import simulate_league
 from tests.support import games_of
 
 NAMES = "ABCDEFGH"
@@ -33,3 +34,15 @@ def league_with_twins(draw):
     opponents = draw(st.lists(st.sampled_from(teams), min_size=1, max_size=4))
     rows = [(twin, opponent, *draw(scores)) for twin in "XY" for opponent in opponents]
     return games_of(*others.to_numpy().tolist(), *rows)
+
+
+def two_divisions():
+    """A simulated season of 16 teams, with ties, a 0-0 and neutral sites."""
+    games = simulate_league(teams=16, seed=5).games
+    games.loc[::11, "away_score"] = games.loc[::11, "home_score"]
+    games.loc[3, ["home_score", "away_score"]] = 0
+    return games.assign(
+        home_division=games["home_conference"],
+        away_division=games["away_conference"],
+        is_neutral=games.index % 7 == 0,
+    )

@@ -9,7 +9,8 @@ from scipy.optimize import minimize_scalar
 
 from rams_core import GamesError, rate, simulate_league
 from rams_core.schedule import DENSE_TEAMS
-from tests.support import games_of, real_nfl
+from tests import real_data
+from tests.support import games_of
 
 ARMY_NAVY = games_of(*[("Army", "Navy", 13, 10)] * 4, ("Army", "Navy", 10, 12))
 
@@ -131,7 +132,7 @@ def test_a_weight_that_would_break_the_tenets_is_refused():
 
 
 def test_point_ratings_equal_pro_football_references_srs(shared):
-    games = real_nfl().query("not is_postseason")
+    games = real_data.nfl().query("not is_postseason")
     for season, expected in pd.read_csv(shared / "reference/nfl_srs.csv").groupby("season"):
         ratings = rate(games[games["season"] == season]).ratings.set_index("team_id")
         found = ratings.loc[expected["team_id"], "point_rating"]
@@ -139,7 +140,7 @@ def test_point_ratings_equal_pro_football_references_srs(shared):
 
 
 def test_six_snapshots_equal_a_separate_implementation(shared):
-    games = real_nfl()
+    games = real_data.nfl()
     reference = pd.read_csv(shared / "reference/nfl_rams.csv").groupby(["season", "as_of"])
     assert len(reference) == 6
     for (season, as_of), expected in reference:

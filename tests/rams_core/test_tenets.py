@@ -14,7 +14,7 @@ weights = st.sampled_from([0.5, 0.25, 0.01])
 
 
 def standings(games, k):
-    table = rate(games, fictitious_game_weight=k).ratings.set_index("team")
+    table = rate(games, fictitious_game_weight=k, sport="football").ratings.set_index("team")
     margin = games["home_score"] - games["away_score"]
     margins = pd.concat([margin.set_axis(games["home_team"]), -margin.set_axis(games["away_team"])])
     return table.assign(
@@ -63,6 +63,7 @@ def test_a_team_with_no_win_or_tie_ranks_below_every_team_that_beat_it(games, k)
 
 @given(any_league(), st.permutations("ABCDEFGH"), st.integers(0, 99))
 def test_row_order_sides_and_names_change_nothing(games, names, seed):
+    games = games.assign(neutral=True)
     renamed = dict(zip("ABCDEFGH", names, strict=True))
     other = pd.DataFrame(
         {
@@ -70,10 +71,11 @@ def test_row_order_sides_and_names_change_nothing(games, names, seed):
             "away_team": games["home_team"].map(renamed),
             "home_score": games["away_score"],
             "away_score": games["home_score"],
+            "neutral": True,
         }
     ).sample(frac=1, random_state=seed)
     before = standings(games, 0.5)
     after = standings(other, 0.5).loc[before.index.map(renamed)]
-    assert list(after["rams_rank"]) == list(before["rams_rank"])
-    for column in ("point_rating", "log10_winning_propensity"):
-        np.testing.assert_allclose(after[column], before[column], atol=1e-8)
+    for column in before.select_dtypes("number").columns.drop(["component", "p_better_than_next"]):
+        if not column.endswith("winning_propensity") or column.startswith("log10"):
+            np.testing.assert_allclose(after[column], before[column], atol=1e-8, err_msg=column)

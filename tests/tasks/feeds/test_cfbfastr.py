@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from config.errors import RamsError
-from tests.support import cfbfastr_csv, parsed, real_cfb
+from tests import real_data
+from tests.support import cfbfastr_csv, parsed
 
 
 def read(*changes):
@@ -76,7 +77,9 @@ def test_a_visitor_may_have_no_division():
 
 
 def test_the_real_files(shared):
-    assert (len(real_cfb(2004)), len(real_cfb(2008))) == (686, 770)
-    csv, parquet = (real_cfb(2003, suffix).reset_index(drop=True) for suffix in ("csv", "parquet"))
+    assert (len(real_data.cfb(2004)), len(real_data.cfb(2008))) == (686, 770)
+    csv, parquet = (
+        real_data.cfb(2003, suffix).reset_index(drop=True) for suffix in ("csv", "parquet")
+    )
     pd.testing.assert_frame_equal(csv, parquet)
     assert csv["game_date"].max().date() == date(2003, 12, 6)

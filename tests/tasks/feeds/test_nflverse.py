@@ -1,7 +1,8 @@
 import pytest
 
 from config.errors import RamsError
-from tests.support import nflverse_csv, parsed, real_nfl
+from tests import real_data
+from tests.support import nflverse_csv, parsed
 
 
 def read(*changes):
@@ -59,7 +60,7 @@ def test_a_file_cut_off_in_a_row_is_refused():
 
 
 def test_the_real_file(shared):
-    games = real_nfl()
+    games = real_data.nfl()
     assert games["status"].value_counts().to_dict() == {"final": 7276}
     assert (games["home_score"] == games["away_score"]).sum() == 15
     assert games["home_team_id"].nunique() == 32

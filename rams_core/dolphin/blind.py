@@ -1,0 +1,86 @@
+"""The score-blind ranking: ours, on Andy Dolphin's model.
+
+A team's own games count as wins and losses, and all other games by their scores. `fit` must have
+the settings' K and priors, since fitted ones would have read every margin.
+"""
+
+import numpy as np
+from scipy import sparse
+
+from rams_core.dolphin.propagation import Factors, expanded, propagate
+from rams_core.dolphin.removal import CELLS_AT_ONCE, without_scores
+from rams_core.dolphin.strength import Posterior, design
+from rams_core.ranks import EQUAL_WITHIN
+from rams_core.schedule import Floats, Ints
+from rams_core.season import Season
+
+# A pair is skipped when its gap is this many times what solving it could be expected to change.
+SAFETY = 1.5
+# A pair's sweeps stop when its gap is this many times the mismatch that is left.
+SETTLED = 4.0
+
+
+class Blind:
+    def __init__(self, season: Season, fit: Posterior) -> None:
+        self.season, self.fit = season, fit
+        teams = season.schedule.size
+        self.rating = np.empty(teams)
+        # Each game's factor as its home team and as its visitor found it: a start for the pairs.
+        self._factors = np.empty((2, 2, len(season.margin)))
+        # Per team, how far blinding it moves each unknown.
+        self._moves = np.zeros((teams, teams + 1))
+
+        for batch in without_scores(season, fit, np.arange(teams)[:, None]):
+            problems, is_game = batch.problems, batch.games >= 0
+            start = expanded(problems.outcome, np.zeros(is_game.shape), 1)
+            mean, _, factors = propagate(problems, start)
+            self.rating[batch.rows] = mean[:, 0]
+            is_visitor = (problems.unknowns[is_game, 1] == 0).astype(int)
+            self._factors[:, is_visitor, batch.games[is_game]] = np.array(factors)[:, is_game]
+            pull = np.matvec(batch.known_precision, mean - fit.mean[batch.unknowns])
+            row, place = np.nonzero(batch.unknowns >= 0)
+            shape = (len(mean), teams + 1)
+            pulls = sparse.csr_array((pull[row, place], (row, batch.unknowns[row, place])), shape)
+            self._moves[batch.rows] = pulls @ fit.covariance
+
+    def ranks(self, teams: Ints) -> Ints:
+        """Per team, 1 plus the number of `teams` that are probably better."""
+        gap = self.rating[teams, None] - self.rating[teams]
+        a, b = np.nonzero(np.triu(np.abs(gap) <= SAFETY * self.doubts(teams), 1))
+        gap[a, b] = self.gaps(np.column_stack([teams[a], teams[b]]))
+        gap[b, a] = -gap[a, b]
+        return np.asarray(1 + (gap <= -EQUAL_WITHIN).sum(axis=1))
+
+    def gaps(self, pairs: Ints) -> Floats:
+        """For each pair, a - b with both teams blinded, solved until its sign is certain."""
+        gap = np.empty(len(pairs))
+        for batch in without_scores(self.season, self.fit, pairs):
+            is_visitor = (batch.problems.unknowns[..., 0] > 1).astype(int)
+            mean = propagate(
+                batch.problems,
+                Factors(*self._factors[:, is_visitor, batch.games]),
+                tolerance=lambda mean: np.abs(mean[:, 0] - mean[:, 1]) / SETTLED,
+            ).mean
+            gap[batch.rows] = mean[:, 0] - mean[:, 1]
+        return gap
+
+    def doubts(self, teams: Ints) -> Floats:
+        """How far each pair's true gap could lie from the gap between their blind ratings.
+
+        B's rating follows its opponents and h, so blinding A moves it by about as much as it
+        moves any of those, in mean or in variance. That grows with A's margins, as it must.
+        """
+        games = design(self.season)
+        played = abs(games[:, teams]).T.tocsr()
+        touched = (played @ abs(games)).tocsr()
+        moves = np.abs(self._moves[teams])
+        at_once = max(1, CELLS_AT_ONCE // moves.shape[1])
+        for start in range(0, games.shape[0], at_once):
+            some = slice(start, start + at_once)
+            moves += played[:, some] @ (games[some] @ self.fit.covariance) ** 2
+        # A team with few games is held in place by B's score, and moves further without it.
+        games_played = np.bincount(self.season.unknowns.ravel())
+        moves = np.ascontiguousarray((moves * (1 + 6 / games_played)).T)
+        rows = np.split(touched.indices, touched.indptr[1:-1])
+        most = np.array([moves[row].max(axis=0) for row in rows])
+        return np.where(touched[:, teams].toarray() > 0, np.inf, most + most.T + EQUAL_WITHIN)

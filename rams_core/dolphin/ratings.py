@@ -1,0 +1,124 @@
+"""All of Andy Dolphin's ratings that a snapshot holds, for one season."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rams_core.dolphin import opponents
+from rams_core.dolphin.blind import Blind
+from rams_core.dolphin.likelihood import Likelihoods
+from rams_core.dolphin.propagation import Problems, expanded, propagate
+from rams_core.dolphin.standard import standard_ranks
+from rams_core.dolphin.strength import Prior, fitted_posterior, posterior, strengths, usual_prior
+from rams_core.schedule import Floats
+from rams_core.season import Season
+from rams_core.settings import Settings
+
+COLUMNS = (
+    "strength",
+    "strength_sd",
+    "strength_rank",
+    "predictive",
+    "predictive_rank",
+    "median_likelihood",
+    "mean_likelihood",
+    "mode_likelihood",
+    "standard_rank",
+    "p_better_than_next",
+    "blind_rating",
+    "blind_rank",
+    "no_score_rating",
+    "no_score_rank",
+    "schedule_strength",
+    "expected_losses",
+)
+
+# Time grows with the cube of the teams, and with the square of a team's opponents.
+MAX_TEAMS = 5000
+MAX_GAMES = 200_000
+MAX_GAMES_OF_A_TEAM = 2000
+
+
+@dataclass(frozen=True)
+class DivisionPrior:
+    division: str | None
+    mean: float
+    width: float
+
+
+@dataclass(frozen=True)
+class DolphinRatings:
+    columns: dict[str, Floats]  # those of COLUMNS that could be computed
+    score_variance: float | None = None
+    home_advantage: float | None = None
+    division_priors: tuple[DivisionPrior, ...] = ()
+
+
+def is_within_limits(season: Season) -> bool:
+    return bool(
+        0 < season.schedule.size <= MAX_TEAMS
+        and len(season.margin) <= MAX_GAMES
+        and np.bincount(season.unknowns[:, :2].ravel()).max() <= MAX_GAMES_OF_A_TEAM
+    )
+
+
+def dolphin_ratings(season: Season, settings: Settings) -> DolphinRatings:
+    if not is_within_limits(season):
+        return DolphinRatings({})
+    constants, ranked = settings.constants, np.flatnonzero(season.is_ranked)
+    fit, usual = fitted_posterior(season, constants), usual_prior(season, constants)
+    strength = strengths(season, fit)
+    games = opponents.opponents_of(season, strength)
+    likelihoods = Likelihoods(games)
+    median = likelihoods.median()
+    predictive = opponents.predictive(games, fit.result, season.days_ago, constants.form_days)
+    no_score = _no_score_ratings(season, usual)
+    reference = np.sort(strength.rating[season.sets_zero])[::-1][: settings.reference_teams].mean()
+    columns = {
+        "strength": strength.rating,
+        "strength_sd": strength.sd,
+        "strength_rank": season.ranks(strength.rating),
+        "predictive": predictive,
+        "predictive_rank": season.ranks(predictive),
+        "median_likelihood": median,
+        "mean_likelihood": likelihoods.mean,
+        "mode_likelihood": likelihoods.mode,
+        "no_score_rating": no_score,
+        "no_score_rank": season.ranks(no_score),
+        "schedule_strength": opponents.schedule_strength(games),
+        "expected_losses": opponents.expected_losses(games, reference),
+    }
+
+    if len(ranked):
+        chance = likelihoods.superiority(ranked)
+        rank = standard_ranks(chance, median[ranked])
+        order = np.argsort(rank, kind="stable")
+        over_next = np.full(len(ranked), np.nan)
+        over_next[order[:-1]] = chance[order[:-1], order[1:]]
+        columns["standard_rank"] = season.for_ranked(rank)
+        columns["p_better_than_next"] = season.for_ranked(over_next)
+    if constants.score_variance is not None:
+        blind = Blind(season, posterior(season, usual, constants.score_variance))
+        columns["blind_rating"] = blind.rating
+        if len(ranked):
+            columns["blind_rank"] = season.for_ranked(blind.ranks(ranked))
+
+    members = np.unique(season.division, return_index=True)[1]
+    priors = tuple(
+        DivisionPrior(name, float(strength.prior_mean[team]), float(strength.prior_width[team]))
+        for name, team in zip(season.divisions, members, strict=True)
+    )
+    return DolphinRatings(columns, fit.score_variance, strength.home_advantage, priors)
+
+
+def _no_score_ratings(season: Season, prior: Prior) -> Floats:
+    """The same model with every game as a win, a loss or a tie."""
+    precision, shift = prior.natural()
+    outcome = np.sign(season.margin)
+    whole = Problems(
+        precision[None], shift[None], season.unknowns[None], season.signs[None], outcome[None]
+    )
+    start = expanded(whole.outcome, np.zeros_like(whole.outcome), 1)
+    enough = np.array([1e-9 * len(season.margin)])
+    rating = propagate(whole, start, tolerance=lambda _: enough).mean[0, :-1]
+    return np.asarray(rating - rating[season.sets_zero].mean())

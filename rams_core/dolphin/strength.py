@@ -1,0 +1,162 @@
+"""Andy Dolphin's strength rating: each game's result G is N(a - b + h, 1)."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import lapack
+
+from rams_core.schedule import Floats, Ints
+from rams_core.season import Season
+from rams_core.settings import Constants
+
+# How far another division's mean is expected to lie from the ranked one's.
+DIVISION_MEAN_SD = 2.0
+# The usual width counts for as much as this many teams whose strengths are known.
+USUAL_WIDTH_TEAMS = 6
+MAX_ROUNDS = 500
+
+
+@dataclass(frozen=True)
+class Prior:
+    """A Gaussian for each division, whose own mean is uncertain, and one for home advantage.
+
+    The unknowns, here and in `Posterior`, are each team's rating and then h.
+    """
+
+    division: Ints  # per team
+    width: Floats  # per division
+    mean_sd: Floats  # per division; 0 for the one whose mean defines zero
+    home: float
+    home_sd: float
+
+    @property
+    def pull(self) -> Floats:
+        """Per division, what its teams' total is multiplied by to give its expected mean."""
+        return self.mean_sd**2 / (self.width**2 + np.bincount(self.division) * self.mean_sd**2)
+
+    def means(self, rating: Floats) -> Floats:
+        return self.pull * np.bincount(self.division, rating)
+
+    def natural(self) -> tuple[Floats, Floats]:
+        """The precision, and the precision times the mean, with the means integrated out."""
+        teams = len(self.division)
+        precision, shift = np.zeros((teams + 1, teams + 1)), np.zeros(teams + 1)
+        np.multiply(
+            self.division[:, None] == self.division,
+            -(self.pull / self.width**2)[self.division],
+            out=precision[:-1, :-1],
+        )
+        sds = np.append(self.width[self.division], self.home_sd)
+        precision[np.diag_indices(teams + 1)] += sds**-2
+        shift[-1] = self.home / self.home_sd**2
+        return precision, shift
+
+
+@dataclass(frozen=True)
+class Posterior:
+    prior: Prior
+    score_variance: float
+    result: Floats  # G, per game, for the home team
+    mean: Floats
+    covariance: Floats
+
+
+@dataclass(frozen=True)
+class Strength:
+    """Per team, relative to the ranked teams' average."""
+
+    rating: Floats
+    sd: Floats
+    prior_mean: Floats
+    prior_width: Floats
+    home_advantage: float
+
+
+def usual_prior(season: Season, constants: Constants) -> Prior:
+    """The prior that the settings alone give. It reads no score."""
+    divisions = len(season.divisions)
+    has_ranked = np.bincount(season.division, season.is_ranked) > 0
+    defines_zero = (has_ranked & (has_ranked.sum() == 1)) | (divisions == 1)
+    return Prior(
+        season.division,
+        np.full(divisions, constants.prior_width),
+        np.where(defines_zero, 0, DIVISION_MEAN_SD),
+        constants.home_advantage,
+        constants.home_advantage_sd,
+    )
+
+
+def design(season: Season) -> sparse.csr_array:
+    """The matrix that turns the unknowns into each game's a - b + h."""
+    games = len(season.margin)
+    return sparse.csr_array(
+        (season.signs.ravel(), season.unknowns.ravel(), 3 * np.arange(games + 1)),
+        shape=(games, season.schedule.size + 1),
+    )
+
+
+def posterior(season: Season, prior: Prior, score_variance: float | None) -> Posterior:
+    """With no `score_variance`, K takes the value that makes the scores most probable."""
+    games = design(season)
+    precision, shift = prior.natural()
+    gram = (games.T @ games).tocoo()
+    precision[gram.coords] += gram.data
+    covariance = _inverse(precision)
+
+    raw = season.margin / np.sqrt(np.maximum(season.total, np.finfo(float).tiny))
+    from_scores, from_prior = covariance @ (games.T @ raw), covariance @ shift
+    if score_variance is None:
+        # 1/sqrt(K) solves a quadratic. One fictitious game keeps K above 0 when all are ties.
+        a, b = raw @ (raw - games @ from_scores) + 1, raw @ (games @ from_prior)
+        score_variance = float((2 * a / (b + np.sqrt(b**2 + 4 * a * (len(raw) + 1)))) ** 2)
+    scale = score_variance**-0.5
+    return Posterior(
+        prior, score_variance, scale * raw, scale * from_scores + from_prior, covariance
+    )
+
+
+def fitted_posterior(season: Season, constants: Constants) -> Posterior:
+    """The posterior under the widths that make this season's scores most probable."""
+    prior = usual_prior(season, constants)
+    teams = np.bincount(prior.division)
+    members = np.equal.outer(np.append(prior.division, -1), np.arange(len(teams))).astype(float)
+    for _ in range(MAX_ROUNDS):
+        fit = posterior(season, prior, constants.score_variance)
+        rating, pull = fit.mean[:-1], prior.pull
+        spread = np.bincount(prior.division, (rating - prior.means(rating)[prior.division]) ** 2)
+        total_variance = (members * (fit.covariance @ members)).sum(axis=0)
+        doubt = fit.covariance.diagonal() @ members - (2 - teams * pull) * pull * total_variance
+        # MacKay's update: divide by how many teams the games have really measured.
+        measured = teams * (1 - pull) - doubt / prior.width**2
+        width = np.sqrt(
+            (spread + USUAL_WIDTH_TEAMS * constants.prior_width**2) / (measured + USUAL_WIDTH_TEAMS)
+        )
+        if np.abs(width / prior.width - 1).max() < 1e-8:
+            return fit
+        prior = replace(prior, width=width)
+    raise ArithmeticError("The widths of the priors did not converge.")
+
+
+def strengths(season: Season, fit: Posterior) -> Strength:
+    rating, covariance, prior = fit.mean[:-1], fit.covariance[:-1, :-1], fit.prior
+    average = season.sets_zero / season.sets_zero.sum()
+    with_average = covariance @ average
+    variance = covariance.diagonal() - 2 * with_average + average @ with_average
+    return Strength(
+        rating=rating - average @ rating,
+        sd=np.sqrt(np.maximum(variance, 0)),
+        prior_mean=prior.means(rating)[prior.division] - average @ rating,
+        prior_width=prior.width[prior.division],
+        home_advantage=float(fit.mean[-1]),
+    )
+
+
+def _inverse(precision: Floats) -> Floats:
+    """By Cholesky, in place: less than half the work of a general inverse."""
+    factor, failed = lapack.dpotrf(precision.T, lower=True, overwrite_a=True)
+    if failed:
+        raise ArithmeticError("The strengths have no single solution.")
+    inverse: Floats = lapack.dpotri(factor, lower=True, overwrite_c=True)[0]
+    inverse += np.tril(inverse, -1).T
+    return inverse.T
