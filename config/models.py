@@ -7,7 +7,15 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    SecretStr,
+    field_validator,
+    model_validator,
+)
 
 Sport = Literal["football", "basketball", "soccer", "hockey", "baseball"]
 DateOrder = Literal["dmy", "mdy", "ymd"]
@@ -53,6 +61,27 @@ class Fetch(Section):
         return int(self.max_megabytes * 1_000_000)
 
 
+def _known_zone(name: str) -> str:
+    try:
+        return ZoneInfo(name).key
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"'{name}' is not a time zone such as 'Europe/London'") from None
+
+
+Zone = Annotated[str, AfterValidator(_known_zone)]
+
+
+class Schedule(Section):
+    cron: str = "0 11 * * *"  # after the last American games of the day before
+    timezone: Zone = "UTC"
+    port: int = Field(default=4200, ge=1, le=65535)
+
+
+class Status(Section):
+    stale_hours: float = Field(default=36, gt=0, le=1e6)
+    overdue_days: int = Field(default=3, ge=0)
+
+
 class League(Section):
     feed: Literal["table", "nflverse", "cfbfastr"] = "table"
     # An address can hold a token. As a secret, it stays out of Prefect's record of parameters.
@@ -60,7 +89,7 @@ class League(Section):
     sport: Sport | None = None
     seasons: tuple[SeasonNumber, ...] | None = Field(default=None, min_length=1)
     first_season: int | None = Field(default=None, ge=1800)
-    timezone: str | None = None
+    timezone: Zone | None = None
     ranked_division: str | None = None
     fictitious_game_weight: float = Field(default=0.5, ge=1e-6, le=0.5)
     score_variance: float | None = Field(default=None, ge=0.01, le=10_000)
@@ -70,14 +99,7 @@ class League(Section):
     reference_teams: int | None = Field(default=None, ge=1)
     date_order: DateOrder | None = None
     season_start: str | None = None
-
-    @field_validator("timezone")
-    @classmethod
-    def _is_a_zone(cls, name: str | None) -> str | None:
-        try:
-            return name and ZoneInfo(name).key
-        except (KeyError, ValueError, OSError):
-            raise ValueError(f"'{name}' is not a time zone such as 'Europe/London'") from None
+    corrections: Path | None = None
 
     @field_validator("season_start")
     @classmethod
@@ -114,6 +136,8 @@ class League(Section):
 class Settings(Section):
     data_dir: Path = Path("rams-data")
     fetch: Fetch = Fetch()
+    schedule: Schedule = Schedule()
+    status: Status = Status()
     leagues: dict[str, League] = {}
 
 

@@ -16,10 +16,10 @@ DEFAULT_PATH = Path("rams.toml")
 Model = TypeVar("Model", bound=BaseModel)
 
 
-def load_settings(path: Path | None = None) -> Settings:
-    """The settings in `path`, or in rams.toml if there is one, with every path made absolute."""
-    values = _read(path or DEFAULT_PATH) if path or DEFAULT_PATH.exists() else {}
-    path = path or DEFAULT_PATH
+def load_settings(named: Path | None = None, folder: Path = Path()) -> Settings:
+    """The settings in a named file, or in rams.toml if there is one, with all paths absolute."""
+    path = folder / (named or DEFAULT_PATH)
+    values = read_toml(path, "settings") if named or path.exists() else {}
     if isinstance(leagues := values.get("leagues"), dict):
         presets = _presets()
         for name, league in leagues.items():
@@ -27,6 +27,8 @@ def load_settings(path: Path | None = None) -> Settings:
                 leagues[name] = league = presets.get(name, {}) | league
                 if isinstance(url := league.get("url"), str) and url and not is_address(url):
                     league["url"] = str(_beside(path, url))
+                if isinstance(corrections := league.get("corrections"), str):
+                    league["corrections"] = _beside(path, corrections)
     settings = validated(Settings, values, str(path))
     return settings.model_copy(update={"data_dir": _beside(path, settings.data_dir)})
 
@@ -55,10 +57,12 @@ def validated(model: type[Model], values: dict[str, Any], source: str) -> Model:
         return model.model_validate(values)
     except ValidationError as error:
         first = error.errors()[0]
-        key = ".".join(part for part in first["loc"] if isinstance(part, str))
+        steps = (f" number {at + 1}" if isinstance(at, int) else f".{at}" for at in first["loc"])
+        key = "".join(steps).removeprefix(".")
         reason = {
             "missing": "this setting is required",
             "tuple_type": "expected a list, such as [2023, 2024]",
+            "list_type": f"expected entries headed [[{key}]], with double brackets",
             "model_type": "expected a [section] of settings",
         }.get(first["type"], first["msg"].removeprefix("Value error, "))
         raise RamsError(": ".join(filter(None, (source, key, f"{reason}.")))) from None
@@ -68,11 +72,11 @@ def _presets() -> dict[str, dict[str, Any]]:
     return tomllib.loads(files("config").joinpath("leagues.toml").read_text(encoding="utf-8"))
 
 
-def _read(path: Path) -> dict[str, Any]:
+def read_toml(path: Path, what: str) -> dict[str, Any]:
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
-        raise RamsError(f"Cannot read the settings in {path}: {error.strerror}.") from error
+        raise RamsError(f"Cannot read the {what} in {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
         raise RamsError(f"{path} is not in UTF-8, which TOML requires. Save it so.") from error
     except tomllib.TOMLDecodeError as error:

@@ -3,20 +3,20 @@
 import logging
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from config.errors import RamsError
 from config.models import Settings
-from flows.outcome import LeagueOutcome
+from flows.outcome import LeagueOutcome, RunError, record
+from flows.server import own_server
 from tasks.download import shown
-from warehouse.files import master_path, open_master
+from warehouse.files import master_path
+from warehouse.lock import locked
+from warehouse.publishing import check_master, publish
+from warehouse.schema import utc_now
 
 log = logging.getLogger("rams")
-
-LOCK_WAIT_MINUTES = 30
 
 
 def run_update(
@@ -24,57 +24,55 @@ def run_update(
 ) -> list[LeagueOutcome]:
     """Run the flow on the server in PREFECT_API_URL, or else on a temporary one."""
     # Two temporary servers on one Prefect home would race, so the lock covers Prefect too.
-    with _locked(settings.data_dir):
-        with open_master(settings.data_dir):
-            pass  # a warehouse that we cannot use is refused before Prefect's slow start
-        log.info("Starting Prefect")
-        _start_prefect(settings.data_dir)
-        from flows.update import update
+    with locked(settings.data_dir):
+        check_master(settings.data_dir)
+        with (
+            _recording_failure(settings),
+            using_prefect(master_path(settings.data_dir).parent / "prefect"),
+        ):
+            from flows.update import update
 
-        return update(settings, every_day, accept_withdrawals)
+            return update(settings, every_day, accept_withdrawals)
 
 
 @contextmanager
-def _locked(data_dir: Path) -> Iterator[None]:
-    folder = master_path(data_dir).parent
-    folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / "run.lock")
+def _recording_failure(settings: Settings) -> Iterator[None]:
+    """The flow records its own failures. Those around it must reach `rams status` too."""
+    started_at = utc_now()
     try:
-        held = lock.acquire(timeout=0)
-    except Timeout:
-        log.warning("Another run is using %s. Waiting for it to end.", data_dir)
-        try:
-            held = lock.acquire(timeout=60 * LOCK_WAIT_MINUTES)
-        except Timeout:
-            raise RamsError(
-                f"Another run has held {data_dir} for {LOCK_WAIT_MINUTES} minutes. "
-                "Run again when it has ended."
-            ) from None
-    with held:
         yield
+    except RunError:
+        raise
+    except Exception as error:
+        # The same fault, such as a full disk, may well stop this. The run fails either way.
+        with suppress(RamsError, OSError):
+            failed = [LeagueOutcome(name, errors=[error]) for name in settings.leagues]
+            record(settings.data_dir, started_at, failed)
+            publish(settings.data_dir)
+        raise
 
 
-def _start_prefect(data_dir: Path) -> None:
+@contextmanager
+def using_prefect(home: Path, port: int | None = None) -> Iterator[None]:
     """Prefect reads its settings when it is first imported. The user's own take precedence."""
-    defaults = {
-        "PREFECT_HOME": str(master_path(data_dir).parent / "prefect"),
-        "PREFECT_SERVER_EPHEMERAL_ENABLED": "true",
-        "PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS": "180",
-    }
+    os.environ.setdefault("PREFECT_HOME", str(home))
     if not log.isEnabledFor(logging.DEBUG):
         # The console alone: a server still gets the logs.
-        defaults["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"
-    for key, value in defaults.items():
-        os.environ.setdefault(key, value)
-    # The temporary server and the demo's feed are on loopback, which no proxy can reach.
+        os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
+    # Our servers and the demo's feed are on loopback, which no proxy can reach.
     bypass = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
     os.environ["no_proxy"] = ",".join(filter(None, (bypass, "127.0.0.1")))
 
-    from prefect import get_client
+    if not (url := os.environ.get("PREFECT_API_URL")):
+        log.info("Starting Prefect")
+    with nullcontext() if url else own_server(home, port):
+        from prefect import get_client
 
-    with get_client(sync_client=True) as client:
-        if error := client.api_healthcheck():
+        with get_client(sync_client=True) as client:
+            is_down = client.api_healthcheck() is not None
+        if is_down:
             raise RamsError(
-                f"Cannot reach Prefect at {shown(str(client.api_url))}. Start that server, "
-                "or unset PREFECT_API_URL to use a temporary one."
-            ) from error
+                f"Cannot reach Prefect at {shown(os.environ['PREFECT_API_URL'])}. Start that "
+                "server, or unset PREFECT_API_URL to have one started."
+            )
+        yield

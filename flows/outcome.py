@@ -1,10 +1,18 @@
 """What a run did."""
 
+import logging
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
 
-from config.errors import RamsError, describe
+from config.errors import RamsError, describe, in_runs
+from warehouse.files import open_master
 from warehouse.games import GameChanges
+from warehouse.runs import record_run
 from warehouse.snapshots import StoredSnapshot
+
+log = logging.getLogger("rams")
 
 
 @dataclass
@@ -13,17 +21,61 @@ class LeagueOutcome:
     games: list[GameChanges] = field(default_factory=list)
     snapshots: list[StoredSnapshot] = field(default_factory=list)
     errors: list[Exception] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+    def notice(self, *messages: str) -> None:
+        """Say it now, and keep it for `rams status`: nobody reads a nightly job's log."""
+        for message in messages:
+            log.warning("%s: %s", self.league, message)
+        self.notices += messages
+
+    @property
+    def error(self) -> str | None:
+        if not self.errors:
+            return None
+        first, *others = self.errors
+        more = f" {len(others)} more of its files or seasons failed too." if others else ""
+        return describe(first) + more
+
+    @property
+    def game_counts(self) -> dict[str, int]:
+        return {
+            "added": sum(season.added for season in self.games),
+            "newly played": sum(season.played for season in self.games),
+            "changed": sum(season.changed for season in self.games),
+            "withdrawn": sum(season.withdrawn for season in self.games),
+        }
+
+    @property
+    def changes(self) -> str:
+        if not self.games and not self.snapshots:
+            return f"{self.league}: nothing changed."
+        games = _counts(self.game_counts, [season.season for season in self.games])
+        revised = sum(snapshot.version > 1 for snapshot in self.snapshots)
+        snapshots = _counts(
+            {"new": len(self.snapshots) - revised, "in a new version": revised},
+            [snapshot.season for snapshot in self.snapshots],
+        )
+        return f"{self.league} games: {games}.\n{self.league} snapshots: {snapshots}."
 
 
 class RunError(RamsError):
     """Part of a run failed. The rest was published."""
 
     def __init__(self, outcomes: list[LeagueOutcome]) -> None:
-        super().__init__("\n".join(_failure(outcome) for outcome in outcomes if outcome.errors))
+        super().__init__("\n".join(f"{one.league}: {one.error}" for one in outcomes if one.error))
         self.outcomes = outcomes
 
 
-def _failure(outcome: LeagueOutcome) -> str:
-    first, *others = outcome.errors
-    more = f" {len(others)} more of its files or seasons failed too." if others else ""
-    return f"{outcome.league}: {describe(first)}{more}"
+def record(data_dir: Path, started_at: datetime, outcomes: Sequence[LeagueOutcome]) -> None:
+    rows = [
+        (one.league, sum(one.game_counts.values()), len(one.snapshots), one.error, one.notices)
+        for one in outcomes
+    ]
+    with open_master(data_dir) as db:
+        record_run(db, started_at, rows)
+
+
+def _counts(counts: Mapping[str, int], seasons: Sequence[int]) -> str:
+    words = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+    return f"{words} ({in_runs(sorted(set(seasons)))})" if words else "no change"

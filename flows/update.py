@@ -1,22 +1,28 @@
 """The one operation: bring the warehouse in line with the feeds."""
 
 import logging
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from prefect import flow
 from prefect.task_runners import ThreadPoolTaskRunner
 
+from config.corrections import load_corrections
 from config.errors import in_runs
 from config.models import Settings
-from flows.outcome import LeagueOutcome, RunError
+from flows.outcome import LeagueOutcome, RunError, record
+from tasks.corrections import Corrector
 from tasks.fetch import fetch
 from tasks.load import load
 from tasks.plan import plan, season_batches
 from tasks.rate import rate_season
 from tasks.store import publish, store
+from warehouse.schema import utc_now
 
 log = logging.getLogger("rams")
+
+SAVE_EVERY_SECONDS = 5
 
 
 @flow(name="rams-update", persist_result=False, task_runner=ThreadPoolTaskRunner(max_workers=2))
@@ -24,6 +30,7 @@ def update(
     settings: Settings, every_day: bool = False, accept_withdrawals: bool = False
 ) -> list[LeagueOutcome]:
     """Fetch, load, plan, rate, store and publish. The caller holds the data folder's lock."""
+    started_at = utc_now()
     outcomes = [LeagueOutcome(name) for name in settings.leagues]
     for outcome in outcomes:
         with _noting_failure(outcome):
@@ -31,6 +38,7 @@ def update(
         with _noting_failure(outcome):
             _rate_league(settings, outcome, every_day)
     log.info("Publishing")
+    record(settings.data_dir, started_at, outcomes)
     publish(settings.data_dir)
     if errors := [error for outcome in outcomes for error in outcome.errors]:
         raise RunError(outcomes) from errors[0]
@@ -38,24 +46,42 @@ def update(
 
 
 def _load_league(settings: Settings, outcome: LeagueOutcome, accept_withdrawals: bool) -> None:
+    league = settings.leagues[outcome.league]
+    corrector = Corrector(load_corrections(league.corrections), league)
     fetched = fetch(settings, outcome.league)
     outcome.errors += fetched.errors
     log.info("%s: loading", outcome.league)
     for file in fetched.files:
         with _noting_failure(outcome):
-            outcome.games += load(settings, outcome.league, file, accept_withdrawals)
+            changes, set_aside = load(settings, outcome.league, file, corrector, accept_withdrawals)
+            outcome.games += changes
+            outcome.notice(*set_aside)
+    if not outcome.errors:
+        read = f" in season {in_runs(sorted(league.seasons))}" if league.seasons else ""
+        outcome.notice(*corrector.notices)
+        outcome.notice(
+            *(f"the correction {one} matches no game{read}." for one in corrector.unused())
+        )
 
 
 def _rate_league(settings: Settings, outcome: LeagueOutcome, every_day: bool) -> None:
-    for seasons in season_batches(settings, outcome.league):
-        if not (jobs := plan(settings, outcome.league, seasons, every_day)):
+    name, batches = outcome.league, season_batches(settings, outcome.league)
+    for seasons in batches:
+        if not (jobs := plan(settings, name, seasons, every_day)):
             continue
-        log.info("%s: rating %s", outcome.league, in_runs([job.season for job in jobs]))
-        rated = []
-        for future in rate_season.map(jobs):
+        log.info("%s: rating %s", name, in_runs(sorted({job.season for job in jobs})))
+        rated, saved_at = [], time.monotonic()
+        for job, future in zip(jobs, rate_season.map(jobs), strict=True):
             with _noting_failure(outcome):
                 rated.append(future.result())
-        outcome.snapshots += store(settings.data_dir, outcome.league, rated)
+            if job is jobs[-1] or time.monotonic() > saved_at + SAVE_EVERY_SECONDS:
+                outcome.snapshots += store(settings.data_dir, name, rated)
+                rated, saved_at = [], time.monotonic()
+                if every_day:
+                    log.info(
+                        "%s: %d snapshots saved, through %s; the last season is %s",
+                        *(name, len(outcome.snapshots), job.days[-1].as_of, batches[-1][-1]),
+                    )
 
 
 @contextmanager

@@ -1,10 +1,10 @@
 """Every command's arguments and help."""
 
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
-from datetime import date
+from datetime import UTC, date, datetime, time
 from importlib.metadata import version
 from pathlib import Path
-from typing import NoReturn, get_args
+from typing import Any, NoReturn, get_args
 
 from config.models import DateOrder, Sport
 from rams_cli.columns import ORDERINGS
@@ -24,14 +24,13 @@ def build_parser() -> Parser:
     _add_common(parser, config=None, debug=False)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    def command(name: str, summary: str, module: str | None = None) -> Parser:
+    def command(name: str, summary: str, module: str | None = None, table: bool = True) -> Parser:
         sub = commands.add_parser(
             name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
         )
-        sub.set_defaults(module=module or name)
-        sub.add_argument(
-            "--format", choices=("table", "csv", "json"), default="table", help="default: table"
-        )
+        sub.set_defaults(module=module or name, format="table")
+        if table:
+            sub.add_argument("--format", choices=("table", "csv", "json"), help="default: table")
         # No defaults here, or they would undo the same options given before the command.
         _add_common(sub, config=SUPPRESS, debug=SUPPRESS)
         return sub
@@ -67,8 +66,35 @@ def build_parser() -> Parser:
     _add_season(compare)
     _add_snapshot(compare)
 
+    diff = command("diff", "show what changed between two snapshots of a season")
+    diff.add_argument("league", metavar="LEAGUE")
+    forms = "2024-11-30, 2024-11-30@1 for a version, or @1"
+    for name, default in (("before", "the snapshot before AFTER"), ("after", "the newest")):
+        diff.add_argument(
+            name,
+            nargs="?",
+            type=_snapshot,
+            default={},
+            metavar=name.upper(),
+            help=f"{forms} (default: {default})",
+        )
+    _add_ranking(diff)
+
     sql = command("sql", "query the warehouse, read-only")
     sql.add_argument("query", metavar="QUERY", help='DuckDB SQL, such as "SHOW TABLES"')
+
+    serve = command("serve", "keep leagues up to date on a schedule", table=False)
+    _add_leagues(serve, "*")
+    status = command("status", "report each league's health; fails if one needs attention")
+    _add_leagues(status, "*")
+    verify = command("verify", "rebuild stored snapshots, and fail on a difference")
+    _add_leagues(verify, "*")
+    _add_seasons(verify)
+    restore = command("restore", "rebuild a missing or damaged master", table=False)
+    restore.add_argument(
+        "backup", nargs="?", type=Path, metavar="BACKUP", help="default: the published file"
+    )
+    restore.add_argument("--force", action="store_true", help="even if newer data is then lost")
     return parser
 
 
@@ -81,18 +107,22 @@ def _add_common(parser: Parser, config: object, debug: object) -> None:
     )
 
 
+def _add_leagues(parser: Parser, count: str) -> None:
+    parser.add_argument(
+        "leagues", nargs=count, metavar="LEAGUE", help="nfl, cfb or a league in the settings"
+    )
+
+
+def _add_seasons(parser: Parser) -> None:
+    parser.add_argument(
+        "--season", type=_positive, action="append", metavar="N", help="only this one; repeatable"
+    )
+
+
 def _add_update(parser: Parser, leagues: str, every_day: bool) -> None:
     parser.set_defaults(every_day=every_day)
-    parser.add_argument(
-        "leagues", nargs=leagues, metavar="LEAGUE", help="nfl, cfb or a league in the settings"
-    )
-    parser.add_argument(
-        "--season",
-        type=_positive,
-        action="append",
-        metavar="N",
-        help="only this season; repeatable",
-    )
+    _add_leagues(parser, leagues)
+    _add_seasons(parser)
     parser.add_argument(
         "--accept-withdrawals",
         action="store_true",
@@ -108,7 +138,14 @@ def _add_snapshot(parser: Parser) -> None:
     when = parser.add_mutually_exclusive_group()
     when.add_argument("--as-of", type=_day, metavar="DATE", help="on this day, as YYYY-MM-DD")
     when.add_argument("--week", type=int, metavar="N", help="at the end of this week")
-    parser.add_argument("--version", type=_positive, metavar="N", help="default: the newest")
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("--version", type=_positive, metavar="N", help="default: the newest")
+    which.add_argument(
+        "--published-at",
+        type=_moment,
+        metavar="TIME",
+        help="as published then, before later corrections, such as 2024-11-30T12:00 (UTC)",
+    )
 
 
 def _add_ranking(parser: Parser) -> None:
@@ -134,3 +171,20 @@ def _day(text: str) -> date:
         return date.fromisoformat(text)
     except ValueError:
         raise ArgumentTypeError(f"'{text}' is not a date such as 2024-11-30") from None
+
+
+def _moment(text: str) -> datetime:
+    """In UTC, as the warehouse has it. A day alone means its end."""
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError(f"'{text}' is not a time such as 2024-11-30T12:00") from None
+    if len(text) <= len("2024-11-30"):
+        return datetime.combine(moment, time.max)
+    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+
+
+def _snapshot(text: str) -> dict[str, Any]:
+    day, at, version = text.partition("@")
+    when: dict[str, Any] = {"as_of": _day(day)} if day or not at else {}
+    return when | ({"version": _positive(version)} if at else {})

@@ -19,6 +19,10 @@ def percent(chance: float) -> str:
     return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{chance:.1%}"
 
 
+def move(places: int | None) -> str:
+    return f"{places:+}" if places else ""
+
+
 def won_lost(team: Mapping[str, Any], with_ties: bool) -> str:
     return "-".join(str(team[key]) for key in ("wins", "losses", "ties")[: 2 + with_ties])
 

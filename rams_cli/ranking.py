@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len, set_cell_size
 
 from config.errors import RamsError
-from rams_cli.columns import COLUMNS, ORDERINGS, Ordering, won_lost
+from rams_cli.columns import COLUMNS, ORDERINGS, Ordering, move, won_lost
 from rams_cli.tables import print_aligned, print_rows
 from rams_cli.terminal import WIDTH, notice, wrapped
 
@@ -48,6 +48,11 @@ def print_caveats(ranking: "Ranking") -> None:
         notice("With no upset yet there is no Winning Propensity, so RAMS ranks by Point Rating.")
     if reason := _why_null(ranking, "blind_rank"):
         notice(reason)
+    print_gap(ranking)
+
+
+def print_gap(ranking: "Ranking") -> None:
+    snapshot = ranking.snapshot
     if ranking.unrated_day:
         notice(
             f"This is the ranking of {snapshot['as_of']}. Later games, through "
@@ -97,6 +102,7 @@ def _print_teams(teams: Sequence["Record"], ordering: Ordering, show_group: bool
 
     columns = {
         ordering.rank_title: [COLUMNS[ordering.rank].show(team[ordering.rank]) for team in teams],
+        "Move": [move(team.get(f"{ordering.rank}_change")) for team in teams],
         **cells("team", "conference"),
         "W-L-T" if has_ties else "W-L": [won_lost(team, has_ties) for team in teams],
         **cells(*ordering.ratings, *["component"] * show_group),
@@ -105,6 +111,8 @@ def _print_teams(teams: Sequence["Record"], ordering: Ordering, show_group: bool
     _narrow_conference(columns)
     numeric = [place for place, title in enumerate(columns) if title not in ("Team", "Conference")]
     print_aligned([list(columns), *zip(*columns.values(), strict=True)], numeric)
+    if "Move" in columns:
+        print(f"\nMove: places gained since {teams[0]['previous_as_of']}.")
 
 
 def _narrow_conference(columns: dict[str, list[str]]) -> None:

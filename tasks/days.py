@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
@@ -67,14 +67,21 @@ def game_days(games: pd.DataFrame, settings: Mapping[str, Any]) -> list[GameDay]
 
 
 def days_to_rate(
-    days: Sequence[GameDay], stored: Mapping[date, str], *, every_week: bool, every_day: bool
+    days: Sequence[GameDay],
+    stored: Mapping[date, str],
+    late: Collection[date],
+    *,
+    every_week: bool,
+    every_day: bool,
 ) -> list[GameDay]:
     """The days that should have a snapshot, and whose newest has another fingerprint or none.
 
-    Those are the last day, each day that has a snapshot, and each day since the newest of those.
+    Those are the last day, each day that has a snapshot, each day since the newest of those, and
+    the `late` days, whose first result came after the season was first rated.
     """
     newest = max((day.as_of for day in days if day.as_of in stored), default=date.max)
     wanted = {days[-1], *(day for day in days if day.as_of in stored or day.as_of > newest)}
+    wanted.update(day for day in days if day.as_of in late)
     if every_week:
         wanted.update({day.week: day for day in days}.values())
     return [

@@ -1,13 +1,12 @@
 """Parse one fetched file, and record how its games differ from the stored ones."""
 
-import logging
-
 import pandas as pd
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
 from config.errors import RamsError, in_runs
 from config.models import League, Settings
+from tasks.corrections import Corrector
 from tasks.feeds import ParsedFile, parse_file
 from tasks.fetch import FeedFile
 from tasks.seasons import check_absent
@@ -15,21 +14,20 @@ from tasks.sources import RawArchive
 from warehouse.files import open_master
 from warehouse.games import GameChanges, record_games, stored_seasons
 
-log = logging.getLogger("rams")
-
 # A feed that loses more results than this at once is more likely broken than corrected.
 MOST_RESULTS_LOST = 5
 
 
 @task(cache_policy=NO_CACHE, persist_result=False, task_run_name="load {file.source}")
 def load(
-    settings: Settings, name: str, file: FeedFile, accept_withdrawals: bool
-) -> list[GameChanges]:
-    """Store the file's games, all or none."""
+    settings: Settings, name: str, file: FeedFile, corrector: Corrector, accept_withdrawals: bool
+) -> tuple[list[GameChanges], list[str]]:
+    """Store the file's games as corrected, all or none. Also says which rows were set aside."""
     league = settings.leagues[name]
     body = RawArchive(settings.data_dir).read(file.sha256)
     parsed = parse_file(body, file.source, league, file.season)
     _check_division(league, parsed.games, file)
+    games = corrector.apply(parsed.games)
 
     with open_master(settings.data_dir) as db:
         seasons = _seasons_covered(name, league, file, parsed, stored_seasons(db, name))
@@ -38,7 +36,7 @@ def load(
             db,
             name,
             seasons,
-            parsed.games[parsed.games["season"].isin(seasons)],
+            games[games["season"].isin(seasons)],
             [row.game_id for row in parsed.set_aside if row.game_id],
             [file.sha256],
         )
@@ -49,9 +47,7 @@ def load(
                 f"{file.source} lacks {lost} stored results of season {where}, so it was not "
                 "loaded. If they are really gone, run again with --accept-withdrawals."
             )
-    for row in set_aside:
-        log.warning("%s: set aside a row of %s, %s", name, file.source, row.message)
-    return changes
+    return changes, [f"set aside a row of {file.source}, {row.message}" for row in set_aside]
 
 
 def _seasons_covered(

@@ -1,32 +1,20 @@
 """Work out which snapshots are missing or out of date."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
 
-import pandas as pd
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
 from config.models import Settings
-from tasks.days import GameDay, days_to_rate, game_days, in_rating_order
+from tasks.days import days_to_rate, game_days, in_rating_order
+from tasks.snapshots import SeasonJob
 from warehouse.files import open_master
 from warehouse.games import played_games, stored_seasons
-from warehouse.snapshots import newest_fingerprints, newest_season
+from warehouse.snapshots import late_days, newest_fingerprints, newest_season
 
 # Seasons are planned, rated and stored this many at a time, which bounds memory and lost work.
 SEASONS_PER_BATCH = 8
-
-
-@dataclass(frozen=True, eq=False)
-class SeasonJob:
-    """All that rating a season needs, so that it never opens the warehouse."""
-
-    league: str
-    season: int
-    games: pd.DataFrame  # its results, in rating order
-    days: list[GameDay]
-    settings: dict[str, Any]
+BACKFILL_DAYS_PER_JOB = 16
 
 
 def season_batches(settings: Settings, name: str) -> list[list[int]]:
@@ -42,11 +30,11 @@ def season_batches(settings: Settings, name: str) -> list[list[int]]:
 
 @task(cache_policy=NO_CACHE, persist_result=False, task_run_name="plan {name}")
 def plan(settings: Settings, name: str, seasons: Sequence[int], every_day: bool) -> list[SeasonJob]:
-    """A job for each of `seasons` that has days to rate."""
+    """The jobs for those of `seasons` that have days to rate."""
     with open_master(settings.data_dir) as db:
         played = played_games(db, name, seasons)
         fingerprints = newest_fingerprints(db, name)
-        newest = newest_season(db, name)
+        newest, late = newest_season(db, name), late_days(db, name)
     rating_settings = settings.leagues[name].rating_settings
 
     jobs = []
@@ -57,9 +45,12 @@ def plan(settings: Settings, name: str, seasons: Sequence[int], every_day: bool)
         days = days_to_rate(
             game_days(games, rating_settings),
             fingerprints.get(season, {}),
+            {day for of, day in late if of == season},
             every_week=season == newest,
             every_day=every_day,
         )
-        if days:
-            jobs.append(SeasonJob(name, season, games, days, rating_settings))
+        # Which days a run wants depends on those stored, so only a backfill may store a part.
+        size = BACKFILL_DAYS_PER_JOB if every_day else max(1, len(days))
+        for start in range(0, len(days), size):
+            jobs.append(SeasonJob(name, season, games, days[start : start + size], rating_settings))
     return jobs

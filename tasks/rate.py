@@ -1,45 +1,11 @@
 """Rate one season on each of the days planned."""
 
-import json
-from dataclasses import asdict, dataclass
-from typing import Any
-
-import pandas as pd
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-import rams_core
-from tasks.plan import SeasonJob
-
-
-@dataclass(frozen=True, eq=False)
-class RatedSeason:
-    snapshots: pd.DataFrame
-    ratings: pd.DataFrame
+from tasks.snapshots import RatedSeason, SeasonJob, rate_days
 
 
 @task(cache_policy=NO_CACHE, persist_result=False, task_run_name="rate {job.league} {job.season}")
 def rate_season(job: SeasonJob) -> RatedSeason:
-    snapshots, tables = [], []
-    for day in job.days:
-        ratings, fit = rams_core.rate(job.games.iloc[: day.results], **job.settings)
-        key: dict[str, Any] = {"season": job.season, "as_of": pd.Timestamp(day.as_of)}
-        tables.append(ratings.assign(**key))
-        snapshots.append(
-            {
-                **key,
-                "week": day.week,
-                "games": fit.games,
-                "correlation_factor": fit.correlation_factor,
-                "log10_correlation_factor": fit.log10_correlation_factor,
-                "log10_lar": fit.log10_lar,
-                "score_variance": fit.score_variance,
-                "home_advantage": fit.home_advantage,
-                "division_priors": json.dumps([asdict(prior) for prior in fit.division_priors]),
-                **{f"{by}_backwards_share": share for by, share in fit.backwards_shares.items()},
-                "methods_version": rams_core.METHODS_VERSION,
-                "settings": json.dumps(job.settings, sort_keys=True),
-                "fingerprint": day.fingerprint,
-            }
-        )
-    return RatedSeason(pd.DataFrame(snapshots), pd.concat(tables, ignore_index=True))
+    return rate_days(job)

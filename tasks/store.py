@@ -6,14 +6,15 @@ from pathlib import Path
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from tasks.rate import RatedSeason
-from warehouse import files
+from tasks.snapshots import RatedSeason
+from warehouse import publishing
+from warehouse.files import open_master
 from warehouse.snapshots import StoredSnapshot, add_snapshots
 
 
 @task(cache_policy=NO_CACHE, persist_result=False, task_run_name="store {name}")
 def store(data_dir: Path, name: str, seasons: Sequence[RatedSeason]) -> list[StoredSnapshot]:
-    with files.open_master(data_dir) as db:
+    with open_master(data_dir) as db:
         return [
             stored
             for season in seasons
@@ -24,4 +25,4 @@ def store(data_dir: Path, name: str, seasons: Sequence[RatedSeason]) -> list[Sto
 @task(cache_policy=NO_CACHE, persist_result=False)
 def publish(data_dir: Path) -> None:
     """Runs even when nothing changed, to finish any run that died before it published."""
-    files.publish(data_dir)
+    publishing.publish(data_dir)

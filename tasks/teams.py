@@ -12,7 +12,7 @@ MOST_SUGGESTIONS = 5
 
 def find_team(teams: Sequence[Record], text: str, where: str) -> Record:
     """By id, or else by name. A near miss is never taken for a match: Miami is not Miami (OH)."""
-    for simplify in (str, _folded):
+    for simplify in (str, folded):
         for column in ("team_id", "team"):
             found = [team for team in teams if simplify(team[column]) == simplify(text)]
             if len(found) == 1:
@@ -20,9 +20,9 @@ def find_team(teams: Sequence[Record], text: str, where: str) -> Record:
             if found:
                 raise RamsError(f"'{text}' could be {_listed(found)}. Give the id.")
 
-    names = {_folded(team["team"]): team for team in teams}
-    near = [name for name in names if _folded(text) in name]
-    near = near or get_close_matches(_folded(text), names, n=3, cutoff=0.7)
+    names = {folded(team["team"]): team for team in teams}
+    near = [name for name in names if folded(text) in name]
+    near = near or get_close_matches(folded(text), names, n=3, cutoff=0.7)
     remedy = (
         f"Did you mean {_listed([names[name] for name in near])}?"
         if near
@@ -31,7 +31,7 @@ def find_team(teams: Sequence[Record], text: str, where: str) -> Record:
     raise RamsError(f"No team '{text}' has a result in {where}. {remedy}")
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text.replace("\u2019", "'")).casefold()
     return " ".join("".join(c for c in letters if not unicodedata.combining(c)).split())
 
@@ -39,6 +39,6 @@ def _folded(text: str) -> str:
 def _listed(teams: Sequence[Record]) -> str:
     return " or ".join(
         team["team"]
-        + ("" if _folded(team["team_id"]) == _folded(team["team"]) else f" (id {team['team_id']})")
+        + ("" if folded(team["team_id"]) == folded(team["team"]) else f" (id {team['team_id']})")
         for team in teams[:MOST_SUGGESTIONS]
     )

@@ -4,7 +4,6 @@ DuckDB allows one writer or many readers. With a single file, an idle notebook w
 """
 
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +14,12 @@ from duckdb import DuckDBPyConnection
 from config.errors import RamsError
 from warehouse.schema import check_format, migrate
 
+CHECK_THE_DISK = "Check that the disk has room."
+
+
+class StorageError(RamsError):
+    """A database file cannot be read or written."""
+
 
 def published_path(data_dir: Path) -> Path:
     return data_dir / "rams.duckdb"
@@ -22,6 +27,11 @@ def published_path(data_dir: Path) -> Path:
 
 def master_path(data_dir: Path) -> Path:
     return data_dir / "private" / "master.duckdb"
+
+
+def log_of(path: Path) -> Path:
+    """Where DuckDB keeps writes that are not yet in the file. It replays whatever it finds."""
+    return path.with_name(f"{path.name}.wal")
 
 
 def connect() -> DuckDBPyConnection:
@@ -34,15 +44,20 @@ def connect() -> DuckDBPyConnection:
 @contextmanager
 def open_master(data_dir: Path) -> Iterator[DuckDBPyConnection]:
     """One transaction on the master, which is made or migrated first. Hold the run's lock."""
-    path, published = master_path(data_dir), published_path(data_dir)
-    if published.exists() and not path.exists():
-        raise RamsError(
-            f"{path} is missing, and starting afresh would overwrite the archive. "
-            f"Copy {published} to that name, make the copy writable, and run again."
-        )
-    path.parent.mkdir(parents=True, exist_ok=True)
-    # DuckDB 1.x clients cannot open the default storage format.
-    with _attach(path, "STORAGE_VERSION 'v1.2.0'") as db:
+    path = master_path(data_dir)
+    if not path.exists():
+        if published_path(data_dir).exists():
+            raise RamsError(
+                f"{path} is missing, and starting afresh would overwrite the archive. "
+                "`rams restore` rebuilds it."
+            )
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # DuckDB 1.x clients cannot open the default storage format.
+        with replacing(path) as draft, attach(draft, "STORAGE_VERSION 'v1.2.0'", CHECK_THE_DISK):
+            log_of(path).unlink(missing_ok=True)
+    with attach(
+        path, "READ_WRITE", f"{CHECK_THE_DISK} If the file is damaged, run `rams restore`."
+    ) as db:
         migrate(db, path)
         db.begin()
         yield db
@@ -57,24 +72,9 @@ def open_published(data_dir: Path) -> Iterator[DuckDBPyConnection]:
             f"There is no warehouse at {path}. Make one with `rams run LEAGUE`, "
             "or name other settings with --config."
         )
-    with _attach(path, "READ_ONLY") as db:
+    with attach(path, "READ_ONLY", "The next `rams run` publishes it afresh.") as db:
         check_format(db, path)
         yield db
-
-
-def publish(data_dir: Path) -> None:
-    """Replace the published file with a copy of the master, in one step. Hold the run's lock."""
-    with open_master(data_dir) as db:
-        if not db.execute("SELECT 1 FROM loads LIMIT 1").fetchall():
-            return
-        # The copy takes the main file alone, so nothing may be left in the log.
-        db.execute("CHECKPOINT")
-    published = published_path(data_dir)
-    with replacing(published) as draft:
-        shutil.copyfile(master_path(data_dir), draft)
-        # A write by an analyst leaves a log, which DuckDB would replay into the next copy.
-        draft.chmod(draft.stat().st_mode & 0o444)
-        published.with_name(f"{published.name}.wal").unlink(missing_ok=True)
 
 
 @contextmanager
@@ -82,6 +82,7 @@ def replacing(path: Path) -> Iterator[Path]:
     """A draft to write beside `path`, which replaces it whole once it is safely on disk."""
     draft = path.with_name(f".{path.name}.draft")
     draft.unlink(missing_ok=True)
+    log_of(draft).unlink(missing_ok=True)
     try:
         yield draft
         with draft.open("rb") as file:
@@ -89,15 +90,23 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+        log_of(draft).unlink(missing_ok=True)
 
 
 @contextmanager
-def _attach(path: Path, options: str) -> Iterator[DuckDBPyConnection]:
+def attach(path: Path, options: str, remedy: str) -> Iterator[DuckDBPyConnection]:
     # Connecting by name would reuse this process's view of a file that has since been replaced.
     with connect() as db:
         try:
             db.execute("ATTACH '{}' AS rams ({})".format(str(path).replace("'", "''"), options))
+            db.execute("USE rams")
         except duckdb.Error as error:
-            raise RamsError(f"Cannot open {path}: {error}") from error
-        db.execute("USE rams")
-        yield db
+            raise StorageError(f"Cannot open {path}: {_brief(error)} {remedy}") from error
+        try:
+            yield db
+        except (duckdb.OperationalError, duckdb.FatalException) as error:
+            raise StorageError(f"Cannot use {path}: {_brief(error)} {remedy}") from error
+
+
+def _brief(error: duckdb.Error) -> str:
+    return str(error).partition("\n")[0].rstrip(".") + "."

@@ -114,13 +114,14 @@ WITH compared AS (
         stored.status IS NULL AS is_new,
         coalesce(stored.status IN {PLAYED}, false) AS had_result,
         revised.status IN {PLAYED} AND NOT is_withdrawn AS has_result,
+        revised.status = 'excluded' AS is_excluded,
         -- A renamed team or a mended date gives a game a new id, and keeps its score.
         [revised.home_score, revised.away_score] AS new_score,
         [stored.home_score, stored.away_score] AS old_score
     FROM revised LEFT JOIN stored USING (season, game_id)
 ), lost AS (
     SELECT season, old_score AS score, row_number() OVER (PARTITION BY score) AS nth
-    FROM compared WHERE had_result AND NOT has_result
+    FROM compared WHERE had_result AND NOT has_result AND NOT is_excluded
 ), found AS (
     SELECT new_score AS score, row_number() OVER (PARTITION BY score) AS nth
     FROM compared WHERE is_new AND has_result

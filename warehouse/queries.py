@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime, timedelta
 from typing import Any
 
 import duckdb
@@ -61,42 +61,60 @@ def find_ranking(
     as_of: date | None = None,
     week: int | None = None,
     version: int | None = None,
+    published_at: datetime | None = None,
 ) -> Ranking:
     """The last snapshot of a season, of one of its weeks, or on or before a day."""
-    days = _records(
-        db, "SELECT * FROM newest_snapshots WHERE league = ? ORDER BY season, as_of", league
-    )
+    if published_at is None:
+        days = records(db, "FROM newest_snapshots WHERE league = ? ORDER BY as_of", league)
+    else:
+        query = "FROM snapshots_published_at(?) WHERE league = ? ORDER BY as_of"
+        days = records(db, query, published_at, league)
     if version is not None and as_of is not None:
         # A day that has stopped being a game day can still be asked for exactly.
-        query = "SELECT * FROM snapshots WHERE league = ? AND as_of = ? ORDER BY season, version"
-        days += _records(db, query, league, as_of)
+        query = "FROM snapshots WHERE league = ? AND as_of = ? ORDER BY season, version"
+        days += records(db, query, league, as_of)
     if not days:
-        raise _unknown_league(db, league)
-    snapshot = newest = _choose_day(days, league, season, as_of, week)
+        if published_at and rated_seasons(db, league):
+            raise RamsError(f"No ranking of {league} was published by {published_at:%F %T} UTC.")
+        raise unknown_league(db, league)
+    snapshot = _choose_day(days, league, season, as_of, week)
 
+    query = "FROM snapshots WHERE league = ? AND season = ? AND as_of = ? ORDER BY version"
+    versions = records(db, query, league, snapshot["season"], snapshot["as_of"])
     if version is not None:
-        query = "FROM snapshots WHERE league = ? AND season = ? AND as_of = ? AND version = ?"
-        found = _records(db, query, league, newest["season"], newest["as_of"], version)
-        if not found:
+        if not 1 <= version <= len(versions):
             raise RamsError(
-                f"{league} through {newest['as_of']} has no version {version}. "
-                f"Its newest is version {newest['version']}."
+                f"{league} through {snapshot['as_of']} has no version {version}. "
+                f"Its newest is version {len(versions)}."
             )
-        snapshot = found[0]
+        snapshot = versions[version - 1]
 
-    teams = _records(
-        db,
-        """SELECT * FROM ranking_versions WHERE snapshot_id = ?
-        ORDER BY rams_rank, log10_winning_propensity DESC, point_rating DESC, team_id""",
-        snapshot["snapshot_id"],
-    )
     unrated_day = None
-    if as_of is not None:
-        query = """SELECT max(game_date) AS day FROM game_days
-            WHERE league = $1 AND game_date > $2 AND game_date <= $3
-                AND season = coalesce($4, season)"""
-        unrated_day = _records(db, query, league, snapshot["as_of"], as_of, season)[0]["day"]
-    return Ranking(snapshot, teams, newest["version"], unrated_day)
+    if (as_of or week) and not published_at:
+        query = """SELECT max(game_date) AS day FROM games
+            WHERE league = $1 AND status IN ('final', 'forfeit') AND game_date > $2
+                AND (game_date <= $3 OR week = $4) AND season = coalesce($5, season)"""
+        within = snapshot["season"] if week else season
+        unrated_day = records(db, query, league, snapshot["as_of"], as_of, week, within)[0]["day"]
+    return Ranking(snapshot, _teams(db, snapshot), len(versions), unrated_day)
+
+
+def ranking_before(db: DuckDBPyConnection, ranking: Ranking) -> Ranking:
+    """The day's version before this one, or else the season's snapshot before this day."""
+    league, season, as_of, version = (
+        ranking.snapshot[key] for key in ("league", "season", "as_of", "version")
+    )
+    if version > 1:
+        return find_ranking(db, league, season=season, as_of=as_of, version=version - 1)
+    return find_ranking(db, league, season=season, as_of=as_of - timedelta(days=1))
+
+
+def _teams(db: DuckDBPyConnection, snapshot: Record) -> list[Record]:
+    query = """SELECT r.*, c.previous_as_of, c.* LIKE '%rank_change'
+        FROM ranking_versions AS r JOIN rank_changes AS c USING (snapshot_id, team_id)
+        WHERE snapshot_id = ?
+        ORDER BY rams_rank, log10_winning_propensity DESC, point_rating DESC, team_id"""
+    return records(db, query, snapshot["snapshot_id"])
 
 
 def _choose_day(
@@ -124,7 +142,7 @@ def _choose_day(
     )
 
 
-def _unknown_league(db: DuckDBPyConnection, league: str) -> RamsError:
+def unknown_league(db: DuckDBPyConnection, league: str) -> RamsError:
     rated = db.execute("SELECT DISTINCT league FROM newest_snapshots ORDER BY league").fetchall()
     return RamsError(
         f"The warehouse has no ratings for league '{league}'. "
@@ -132,7 +150,7 @@ def _unknown_league(db: DuckDBPyConnection, league: str) -> RamsError:
     )
 
 
-def _records(db: DuckDBPyConnection, query: str, *parameters: Any) -> list[Record]:
+def records(db: DuckDBPyConnection, query: str, *parameters: Any) -> list[Record]:
     rows = db.execute(query, parameters).fetchall()
     columns = [column[0] for column in db.description]
     return [dict(zip(columns, row, strict=True)) for row in rows]

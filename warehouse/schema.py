@@ -1,6 +1,7 @@
 """The warehouse's format: ordered migrations, their ledger, and the comments on every name."""
 
 import tomllib
+from datetime import UTC, datetime
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -14,6 +15,11 @@ MIGRATIONS: list[Traversable] = sorted(
 )
 
 NOW = "timezone('UTC', now())"
+
+
+def utc_now() -> datetime:
+    """As the warehouse stores instants."""
+    return datetime.now(UTC).replace(tzinfo=None)
 
 
 def check_format(db: DuckDBPyConnection, path: Path) -> int:

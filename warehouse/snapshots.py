@@ -1,11 +1,14 @@
 """Writing snapshots. They are appended, and never updated or deleted."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
+from warehouse.games import PLAYED
+from warehouse.queries import Record, records
 from warehouse.schema import NOW
 
 
@@ -31,6 +34,16 @@ def newest_fingerprints(db: DuckDBPyConnection, league: str) -> dict[int, dict[d
     for season, as_of, fingerprint in db.execute(query, [league]).fetchall():
         found.setdefault(season, {})[as_of] = fingerprint
     return found
+
+
+def late_days(db: DuckDBPyConnection, league: str) -> set[tuple[int, date]]:
+    """The seasons and days whose first result came after that season was first rated."""
+    query = f"""SELECT season, game_date FROM game_revisions
+        JOIN (SELECT league, season, min(load_id) AS first_rated FROM snapshots GROUP BY ALL)
+            USING (league, season)
+        WHERE league = ? AND status IN {PLAYED} AND NOT is_withdrawn
+        GROUP BY ALL HAVING min(load_id) > min(first_rated)"""
+    return set(db.execute(query, [league]).fetchall())
 
 
 def add_snapshots(
@@ -65,3 +78,14 @@ def add_snapshots(
     )
     rows = db.execute("SELECT season, as_of, version FROM numbered").fetchall()
     return [StoredSnapshot(*row) for row in rows]
+
+
+def all_snapshots(db: DuckDBPyConnection) -> list[Record]:
+    return records(db, "FROM snapshots ORDER BY league, season, load_id, settings, snapshot_id")
+
+
+def stored_rows(db: DuckDBPyConnection, ids: Sequence[int]) -> pd.DataFrame:
+    """The teams' rows of some snapshots."""
+    query = """FROM team_ratings
+        WHERE snapshot_id BETWEEN $1 AND $2 AND snapshot_id IN (SELECT unnest($3))"""
+    return db.execute(query, [min(ids), max(ids), list(ids)]).df()

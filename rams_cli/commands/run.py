@@ -4,8 +4,10 @@ from config.settings import load_settings, select_leagues
 from flows.launch import run_update
 from flows.outcome import RunError
 from rams_cli.summary import print_summary
+from tasks.notify import reporting_failure
 
 
+@reporting_failure()
 def main(arguments: Namespace) -> None:
     settings = select_leagues(load_settings(arguments.config), arguments.leagues, arguments.season)
     try:

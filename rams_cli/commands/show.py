@@ -9,8 +9,8 @@ from warehouse.queries import Ranking, find_ranking
 
 
 def chosen_ranking(db: DuckDBPyConnection, arguments: Namespace) -> Ranking:
-    when = {key: getattr(arguments, key) for key in ("season", "as_of", "week", "version")}
-    return find_ranking(db, arguments.league, **when)
+    keys = ("season", "as_of", "week", "version", "published_at")
+    return find_ranking(db, arguments.league, **{key: getattr(arguments, key) for key in keys})
 
 
 def main(arguments: Namespace) -> None:

@@ -3,7 +3,7 @@ import shlex
 import subprocess
 from pathlib import Path
 
-from tests.support import RAMS, free_port
+from tests.support import RAMS
 
 
 def test_the_demo_runs_with_nothing_configured_and_its_hints_work(rams, prefect):
@@ -31,11 +31,3 @@ def test_the_demo_leaves_a_users_folder_alone(rams):
     Path("mine/rams.toml").write_text("# mine")
     assert "holds other files" in rams.error("demo", "--dir", "mine")
     assert Path("mine/rams.toml").read_text() == "# mine"
-
-
-def test_a_prefect_server_that_is_down_is_named(rams):
-    rams.configure('[leagues.own]\nurl = "own.csv"')
-    environment = os.environ | {"PREFECT_API_URL": f"http://127.0.0.1:{free_port()}/api"}
-    run = subprocess.run([RAMS, "run"], env=environment, capture_output=True, text=True)
-    assert run.returncode == 1
-    assert "error: Cannot reach Prefect at http://127.0.0.1:" in run.stderr

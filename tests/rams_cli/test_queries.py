@@ -42,7 +42,8 @@ def test_show_chooses_a_snapshot(rams, archive):
 def test_sql_reads_at_full_precision_and_cannot_write(rams, archive):
     query = "FROM current_rankings ORDER BY rams_rank"
     rows = list(csv.DictReader(io.StringIO(rams("sql", query, "--format", "csv").out)))
-    assert rows == list(csv.DictReader(io.StringIO(rams("show", "county", "--format", "csv").out)))
+    shown = csv.DictReader(io.StringIO(rams("show", "county", "--format", "csv").out))
+    assert rows == [{column: row[column] for column in rows[0]} for row in shown]
     assert [float(row["point_rating"]) for row in rows] == [
         team["point_rating"] for team in rams.json("sql", query)
     ]

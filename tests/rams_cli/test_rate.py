@@ -19,7 +19,8 @@ def test_rate_prints_what_a_run_would_store(rams, county, server):
     rams("run")
     stored = rams.json("show", "county", "--season", 2024)
     rated = rams.json("rate", f"{server.url}/games.csv", "--season", 2024, "--sport", "football")
-    assert set(stored[0]) - set(rated[0]) == {"snapshot_id", "league", "version"}
+    of_the_archive = {name for name in set(stored[0]) - set(rated[0]) if "_change" not in name}
+    assert of_the_archive == {"snapshot_id", "league", "version", "previous_as_of"}
     assert rated == [{column: team[column] for column in rated[0]} for team in stored]
     assert "only in 2024 to 2025" in rams.error("rate", f"{server.url}/games.csv", "--season", 9)
 

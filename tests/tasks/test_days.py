@@ -25,11 +25,12 @@ def test_a_change_alters_the_fingerprints_from_its_day_on():
 def test_which_days_a_run_wants():
     days = game_days(in_rating_order(GAMES), {})
 
-    def weeks(stored, every_week=False, every_day=False):
-        wanted = days_to_rate(days, stored, every_week=every_week, every_day=every_day)
+    def weeks(stored, every_week=False, every_day=False, late=()):
+        wanted = days_to_rate(days, stored, late, every_week=every_week, every_day=every_day)
         return [day.week for day in wanted]
 
     assert weeks({}) == [5]
     assert weeks({}, every_week=True) == weeks({}, every_day=True) == [1, 2, 3, 4, 5]
     assert weeks({days[0].as_of: "stale", days[2].as_of: days[2].fingerprint}) == [1, 4, 5]
+    assert weeks({days[4].as_of: days[4].fingerprint}, late=[days[1].as_of]) == [2]
     assert weeks({day.as_of: day.fingerprint for day in days}, every_day=True) == []

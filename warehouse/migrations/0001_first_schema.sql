@@ -93,6 +93,24 @@ CREATE TABLE team_ratings (
     expected_losses DOUBLE
 );
 
+CREATE TABLE publications (
+    published_at TIMESTAMP NOT NULL,
+    last_load_id INTEGER NOT NULL,
+    last_snapshot_id INTEGER NOT NULL
+);
+
+CREATE TABLE runs (
+    run_id INTEGER NOT NULL,
+    league VARCHAR NOT NULL,
+    started_at TIMESTAMP NOT NULL,
+    finished_at TIMESTAMP NOT NULL,
+    is_success BOOLEAN NOT NULL,
+    games_changed INTEGER NOT NULL,
+    snapshots_added INTEGER NOT NULL,
+    error VARCHAR,
+    notices VARCHAR[] NOT NULL
+);
+
 CREATE VIEW games AS
 SELECT * EXCLUDE (is_withdrawn)
 FROM game_revisions
@@ -147,3 +165,58 @@ SELECT
         ELSE 1 / sqrt((1 + pow(10, -log10_odds)) * (1 + pow(10, log10_odds)))
     END AS lor
 FROM odds;
+
+-- A replaced version is compared with what was known then, so that its table never changes.
+CREATE VIEW rank_changes AS
+WITH flagged AS (
+    SELECT *, snapshot_id IN (SELECT snapshot_id FROM newest_snapshots) AS is_newest FROM snapshots
+), week_before AS (
+    SELECT
+        s.snapshot_id,
+        max(p.as_of) AS previous_as_of,
+        first(p.snapshot_id ORDER BY p.as_of DESC, p.version DESC) AS previous_id
+    FROM flagged AS s
+    JOIN flagged AS p USING (league, season, settings, methods_version)
+    WHERE p.as_of <= s.as_of - 7 AND if(s.is_newest, p.is_newest, p.load_id <= s.load_id)
+    GROUP BY s.snapshot_id
+)
+SELECT
+    r.snapshot_id, r.league, r.season, r.as_of, r.version, r.team_id, r.team, w.previous_as_of,
+    p.rams_rank - r.rams_rank AS rams_rank_change,
+    p.strength_rank - r.strength_rank AS strength_rank_change,
+    p.predictive_rank - r.predictive_rank AS predictive_rank_change,
+    p.standard_rank - r.standard_rank AS standard_rank_change,
+    p.blind_rank - r.blind_rank AS blind_rank_change,
+    p.no_score_rank - r.no_score_rank AS no_score_rank_change
+FROM ranking_versions AS r
+LEFT JOIN week_before AS w ON w.snapshot_id = r.snapshot_id
+LEFT JOIN team_ratings AS p ON p.snapshot_id = w.previous_id AND p.team_id = r.team_id;
+
+CREATE MACRO ranking_on(league_name, on_day) AS TABLE
+SELECT * FROM ranking_versions
+WHERE snapshot_id = (
+    SELECT first(snapshot_id ORDER BY as_of DESC, season DESC) FROM newest_snapshots
+    WHERE league = league_name AND as_of <= on_day::DATE
+);
+
+CREATE MACRO snapshots_published_at(moment) AS TABLE
+WITH seen AS (
+    SELECT max(last_load_id) AS load_id, max(last_snapshot_id) AS snapshot_id
+    FROM publications WHERE published_at <= moment::TIMESTAMP
+), known AS (
+    SELECT * FROM game_revisions WHERE load_id <= (SELECT load_id FROM seen)
+    QUALIFY revision = max(revision) OVER (PARTITION BY league, season, game_id)
+), days AS (
+    SELECT league, season, game_date AS as_of FROM known
+    WHERE status IN ('final', 'forfeit') AND NOT is_withdrawn
+)
+SELECT * FROM snapshots SEMI JOIN days USING (league, season, as_of)
+WHERE snapshot_id <= (SELECT snapshot_id FROM seen)
+QUALIFY version = max(version) OVER (PARTITION BY league, season, as_of);
+
+CREATE MACRO ranking_published_at(league_name, moment) AS TABLE
+SELECT * FROM ranking_versions
+WHERE snapshot_id = (
+    SELECT first(snapshot_id ORDER BY season DESC, as_of DESC) FROM snapshots_published_at(moment)
+    WHERE league = league_name
+);

@@ -1,0 +1,94 @@
+"""A league's file of corrections: what it may hold."""
+
+import datetime
+from pathlib import Path
+from typing import Annotated, ClassVar, Self
+
+from pydantic import ConfigDict, Field, model_validator
+
+from config.models import SeasonNumber, Section
+from config.settings import read_toml, validated
+
+Score = Annotated[int, Field(ge=0, le=9999, strict=True)]
+Name = Annotated[str, Field(min_length=1)]
+
+
+class Entry(Section):
+    """Names a game: by its id, or by its date and teams."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
+    kind: ClassVar[str]
+
+    game_id: Name | None = None
+    date: datetime.date | None = None
+    home_team: Name | None = None
+    away_team: Name | None = None
+    season: SeasonNumber | None = None
+    note: str = ""
+
+    @model_validator(mode="after")
+    def _names_a_game(self) -> Self:
+        if not (self.game_id or (self.date and self.home_team and self.away_team)):
+            raise ValueError("name the game by game_id, or by date, home_team and away_team")
+        if (self.home_team is None) != (self.away_team is None):
+            raise ValueError("give both home_team and away_team, or neither")
+        return self
+
+    def __str__(self) -> str:
+        teams = self.home_team and f"{self.home_team} v {self.away_team}"
+        which = " ".join(str(part) for part in (self.game_id, self.date, teams) if part)
+        return f"[[{self.kind}]] {which}"
+
+
+class Scored(Entry):
+    home_score: Score | None = None
+    away_score: Score | None = None
+    site: Name | None = None  # "neutral", or the team that was at home
+
+    @model_validator(mode="after")
+    def _has_both_scores(self) -> Self:
+        if (self.home_score is None) != (self.away_score is None):
+            raise ValueError("give both home_score and away_score")
+        return self
+
+
+class Fix(Scored):
+    kind = "fix"
+    new_date: datetime.date | None = None
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        if self.home_score is None and not (self.site or self.new_date):
+            raise ValueError("give the scores, a site or a new_date")
+        return self
+
+
+class Add(Scored):
+    kind = "add"
+    date: datetime.date
+    home_team: Name
+    away_team: Name
+    postseason: bool = False
+
+
+class Forfeit(Entry):
+    kind = "forfeit"
+    winner: Name
+
+
+class LeaveOut(Entry):
+    kind = "leave_out"
+
+
+class Corrections(Section):
+    merge: dict[Name, Name] = Field(default_factory=dict)
+    add: list[Add] = Field(default_factory=list)
+    fix: list[Fix] = Field(default_factory=list)
+    forfeit: list[Forfeit] = Field(default_factory=list)
+    leave_out: list[LeaveOut] = Field(default_factory=list)
+
+
+def load_corrections(path: Path | None) -> Corrections:
+    if path is None:
+        return Corrections()
+    return validated(Corrections, read_toml(path, "corrections"), str(path))

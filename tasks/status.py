@@ -1,0 +1,40 @@
+"""Whether each league is being kept up to date."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from duckdb import DuckDBPyConnection
+
+from config.models import Settings
+from warehouse.queries import Record
+from warehouse.runs import last_runs, overdue_games
+from warehouse.schema import utc_now
+
+
+@dataclass(frozen=True)
+class Status:
+    league: str
+    runs: Record
+    overdue: list[Record]
+    problem: str | None
+
+
+def league_status(db: DuckDBPyConnection, settings: Settings, name: str) -> Status:
+    now, limits, runs = utc_now(), settings.status, last_runs(db, name)
+    overdue = overdue_games(db, name, now.date())
+    # One game may have been called off. No result at all since it means that the feed has stalled.
+    unanswered = [
+        game["game_date"]
+        for game in overdue
+        if not runs["last_result_date"] or game["game_date"] > runs["last_result_date"]
+    ]
+    problem = None
+    if runs["is_success"] is None:
+        problem = "it has never been run"
+    elif not runs["is_success"]:
+        problem = "its last run failed"
+    elif now - runs["last_success_at"] > timedelta(hours=limits.stale_hours):
+        problem = f"it has not been run for over {limits.stale_hours:g} hours"
+    elif unanswered and (now.date() - unanswered[0]).days > limits.overdue_days:
+        problem = f"its feed has given no result for the games since {unanswered[0]}"
+    return Status(name, runs, overdue, problem)

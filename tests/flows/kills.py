@@ -1,0 +1,82 @@
+"""Killing a run at random moments, while another process reads. benchmarks/kills.py does more."""
+
+import random
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from rams_core import simulate_league
+from tests.support import RAMS
+from warehouse.files import open_published
+
+TEAMS = 16
+PARTIAL = f"""SELECT snapshot_id FROM snapshots LEFT JOIN team_ratings USING (snapshot_id)
+    GROUP BY ALL HAVING count(team_id) != {TEAMS}"""
+READER = f"""
+import duckdb, select, sys
+reads = 0
+while not select.select([sys.stdin], [], [], 0.02)[0]:
+    with duckdb.connect("rams-data/rams.duckdb", read_only=True) as db:
+        assert not db.execute({PARTIAL!r}).fetchall()
+    reads += 1
+print(reads)
+"""
+
+
+def state(folder):
+    queries = [
+        "FROM game_revisions",
+        "FROM team_ratings",
+        "SELECT * EXCLUDE (loaded_at) FROM loads",
+        "SELECT * EXCLUDE (created_at) FROM snapshots",
+    ]
+    with open_published(folder / "rams-data") as db:
+        assert not db.execute(PARTIAL).fetchall()
+        return [db.execute(f"{query} ORDER BY ALL").fetchall() for query in queries]
+
+
+def run(folder, kill_after=None):
+    """Returns the seconds from its first write to its publication, or whether the kill came first."""
+    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([RAMS, "run"], cwd=folder, **pipes) as process:
+        assert any("loading" in line for line in process.stderr)
+        started = time.time()
+        if kill_after is not None:
+            time.sleep(kill_after)
+            process.kill()
+            return process.wait() < 0
+        assert process.wait() == 0, process.stderr.read()
+    return (folder / "rams-data/private/master.duckdb").stat().st_mtime - started
+
+
+def kill_runs(folder: Path, kills: int):
+    """Returns how many kills landed before and after publication, and how often the file was read."""
+    games = simulate_league(teams=TEAMS, seasons=12, weeks=8).games
+    (folder / "rams.toml").write_text('[leagues.own]\nurl = "games.csv"\nsport = "football"')
+    games[games["season"] < 2016].to_csv(folder / "games.csv", index=False)
+    run(folder)
+    data, saved = folder / "rams-data", folder / "saved"
+    shutil.copytree(data, saved)
+    before = state(folder)
+    games.loc[0, "home_score"] += 1
+    games.to_csv(folder / "games.csv", index=False)
+
+    rng, landed = random.Random(0), []
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", READER], cwd=folder, **pipes) as reader:
+        seconds = run(folder)
+        after = state(folder)
+        while len(landed) < kills:
+            shutil.rmtree(data / "private")
+            shutil.copytree(saved / "private", data / "private")
+            shutil.copy(saved / "rams.duckdb", data / "old")
+            (data / "old").replace(data / "rams.duckdb")
+            if run(folder, kill_after=rng.uniform(0, seconds)):
+                landed.append([before, after].index(state(folder)))
+                run(folder)
+                assert state(folder) == after
+        reads, _ = reader.communicate(b"stop")
+    assert reader.returncode == 0
+    return landed.count(0), landed.count(1), int(reads)

@@ -1,0 +1,46 @@
+"""The record of runs, and what it says of each league's health."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+
+from duckdb import DuckDBPyConnection
+
+from warehouse.queries import Record, records
+from warehouse.schema import NOW
+
+# League, games changed, snapshots added, error, notices.
+RunRow = tuple[str, int, int, str | None, list[str]]
+
+
+def record_run(db: DuckDBPyConnection, started_at: datetime, leagues: Sequence[RunRow]) -> None:
+    ((run_id,),) = db.execute("SELECT coalesce(max(run_id), 0) + 1 FROM runs").fetchall()
+    for row in leagues:
+        db.execute(
+            f"INSERT INTO runs VALUES ($1, $3, $2, {NOW}, $6::VARCHAR IS NULL, $4, $5, $6, $7)",
+            [run_id, started_at, *row],
+        )
+
+
+def leagues_run(db: DuckDBPyConnection) -> list[str]:
+    return [row["league"] for row in records(db, "SELECT DISTINCT league FROM runs ORDER BY 1")]
+
+
+def last_runs(db: DuckDBPyConnection, league: str) -> Record:
+    query = """SELECT
+            max(finished_at) FILTER (is_success) AS last_success_at,
+            max(finished_at) FILTER (NOT is_success) AS last_error_at,
+            arg_max(error, run_id) AS last_error,
+            arg_max(is_success, run_id) AS is_success,
+            coalesce(arg_max(notices, run_id), []) AS notices,
+            (SELECT max(game_date) FROM game_days WHERE league = $1) AS last_result_date
+        FROM runs WHERE league = $1"""
+    return records(db, query, league)[0]
+
+
+def overdue_games(db: DuckDBPyConnection, league: str, before: date) -> list[Record]:
+    """Games still scheduled for an earlier day, from the last season with a result on."""
+    query = """SELECT game_id, game_date, home_team, away_team FROM games
+        WHERE league = $1 AND status = 'scheduled' AND game_date < $2
+            AND season >= (SELECT coalesce(max(season), 0) FROM game_days WHERE league = $1)
+        ORDER BY game_date, game_id"""
+    return records(db, query, league, before)
