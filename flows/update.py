@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from prefect import flow
+from prefect.exceptions import TerminationSignal
 from prefect.task_runners import ThreadPoolTaskRunner
 
 from config.corrections import load_corrections
@@ -90,4 +91,10 @@ def _noting_failure(outcome: LeagueOutcome) -> Iterator[None]:
     try:
         yield
     except Exception as error:
+        # Ctrl-C or SIGTERM, landing inside Prefect, can come out as an error in its clean-up.
+        cause: BaseException | None = error
+        while isinstance(cause, Exception):
+            cause = cause.__context__
+        if isinstance(cause, KeyboardInterrupt | TerminationSignal):
+            raise cause from None
         outcome.errors.append(error)

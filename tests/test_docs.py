@@ -1,7 +1,8 @@
 import re
 from pathlib import Path
 
-from config.models import Fetch, League, Settings
+from config.corrections import load_corrections
+from config.models import Fetch, League, Schedule, Settings, Status
 from config.settings import load_settings
 from docs import make_dictionary
 from rams_core import simulate_league
@@ -53,6 +54,11 @@ def test_the_example_settings_and_table_load(rams):
     assert rams.json("rate", "results.csv")[0]["team"] == "Alder Bay"
 
 
+def test_the_example_corrections_load(tmp_path):
+    (tmp_path / "c.toml").write_text(blocks("docs/corrections.md", "toml")[0])
+    assert all(dict(load_corrections(tmp_path / "c.toml")).values())
+
+
 def test_every_command_and_option_is_documented(rams):
     manual = page("docs/commands.md")
     commands = re.findall(r"^    (\w+)", rams("--help").out, re.MULTILINE)
@@ -64,7 +70,7 @@ def test_every_command_and_option_is_documented(rams):
 
 
 def test_every_setting_is_documented():
-    for model in (Settings, Fetch, League):
+    for model in (Settings, Fetch, League, Schedule, Status):
         for key in model.model_fields:
             assert re.search(rf"[`\[]{key}[`\].]", page("docs/settings.md")), key
 

@@ -104,7 +104,9 @@ def attach(path: Path, options: str, remedy: str) -> Iterator[DuckDBPyConnection
             raise StorageError(f"Cannot open {path}: {_brief(error)} {remedy}") from error
         try:
             yield db
-        except (duckdb.OperationalError, duckdb.FatalException) as error:
+        except (duckdb.ProgrammingError, duckdb.DataError):
+            raise  # our fault, not the file's
+        except duckdb.Error as error:
             raise StorageError(f"Cannot use {path}: {_brief(error)} {remedy}") from error
 
 

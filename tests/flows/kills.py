@@ -38,7 +38,7 @@ def state(folder):
 
 
 def run(folder, kill_after=None):
-    """Returns the seconds from its first write to its publication, or whether the kill came first."""
+    """Returns the seconds from its first write to its last, or whether the kill came in time."""
     pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([RAMS, "run"], cwd=folder, **pipes) as process:
         assert any("loading" in line for line in process.stderr)
@@ -52,7 +52,7 @@ def run(folder, kill_after=None):
 
 
 def kill_runs(folder: Path, kills: int):
-    """Returns how many kills landed before and after publication, and how often the file was read."""
+    """Returns how many kills landed before and after publication, and the count of reads."""
     games = simulate_league(teams=TEAMS, seasons=12, weeks=8).games
     (folder / "rams.toml").write_text('[leagues.own]\nurl = "games.csv"\nsport = "football"')
     games[games["season"] < 2016].to_csv(folder / "games.csv", index=False)

@@ -63,8 +63,8 @@ def test_what_was_published_before_a_correction(rams, county):
     assert "was published by" in rams.error("show", "county", "--published-at", "2020-01-01")
     then = f"SELECT DISTINCT as_of, version FROM ranking_published_at('county', '{moment}')"
     assert rams.sql(then) == [("2025-11-06", 1)]
-    on_day = "SELECT DISTINCT as_of, version FROM ranking_on('county', '2025-09-30')"
-    assert rams.sql(on_day) == [("2025-09-28", 2)]
+    on_day = "SELECT DISTINCT as_of, version FROM ranking_on('county', '2025-09-23')"
+    assert rams.sql(on_day) == [("2025-09-21", 2)]
 
 
 def test_moves_since_a_week_before_and_gaps_in_the_archive(rams, county):

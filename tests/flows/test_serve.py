@@ -25,10 +25,9 @@ def serving(environment, stop):
         children = psutil.Process(process.pid).children(recursive=True)
         stop(process)
         try:
-            assert process.wait(120) == 0
+            assert process.wait(120) == 0, Path("serve.log").read_text()
         finally:
             process.kill()
-            print(Path("serve.log").read_text())
     assert children
     wait_for(lambda: not any(is_alive(child) for child in children), seconds=20)
     assert "Traceback" not in Path("serve.log").read_text()
@@ -44,7 +43,7 @@ def test_the_schedule_fires_and_picks_up_a_changed_feed(rams, server):
         Path(name).write_text("raise SystemExit('the wrong module was imported')")
     port = free_port()
     rams.configure(
-        f'[schedule]\ncron = "* * * * *"\ntimezone = "Asia/Tokyo"\nport = {port}\n'
+        f'[schedule]\ncron = "* * * * * */20"\ntimezone = "Asia/Tokyo"\nport = {port}\n'
         f'[leagues.county]\nurl = "{server.url}/games.csv?key=hunter2"'
     )
     server.script = [GAMES.iloc[:4].to_csv(index=False).encode()]

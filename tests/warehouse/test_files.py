@@ -91,6 +91,8 @@ def test_a_duckdb_1_client_reads_every_view(rams, county):
     script = """import duckdb
 db = duckdb.connect("rams-data/rams.duckdb", read_only=True)
 print(duckdb.__version__[0])
+for macro in ("ranking_on", "ranking_published_at"):
+    assert len(db.execute(f"FROM {macro}('county', '2999-01-01')").fetchall()) == 8
 for (name,) in db.execute("SHOW TABLES").fetchall():
     print(name, len(db.execute(f"FROM {name}").fetchall()))"""
     environment = os.environ | {"PYTHONPATH": os.environ["RAMS_OLD_DUCKDB"]}

@@ -177,7 +177,8 @@ WITH flagged AS (
         first(p.snapshot_id ORDER BY p.as_of DESC, p.version DESC) AS previous_id
     FROM flagged AS s
     JOIN flagged AS p USING (league, season, settings, methods_version)
-    WHERE p.as_of <= s.as_of - 7 AND if(s.is_newest, p.is_newest, p.load_id <= s.load_id)
+    WHERE p.as_of <= s.as_of - 7
+        AND CASE WHEN s.is_newest THEN p.is_newest ELSE p.load_id <= s.load_id END
     GROUP BY s.snapshot_id
 )
 SELECT
