@@ -68,4 +68,5 @@ if __name__ == "__main__":
     report("NFL", [real_data.season_of("nfl", year)[0] for year in range(1999, 2026)])
     report("College basketball", [real_data.massey("mbb", year) for year in range(2014, 2019)])
     report("Premier League", [real_data.premier_league(year) for year in range(2005, 2025)])
-    report("NHL", [real_data.nhl()])
+    report("NHL", [real_data.sports_reference("nhl_2025")])
+    report("NBA", [real_data.sports_reference("nba_2025")])

@@ -55,6 +55,9 @@ class Fetch(Section):
     attempts: int = Field(default=4, ge=1, le=10)
     backoff_seconds: float = Field(default=1, ge=0)
     max_megabytes: float = Field(default=256, gt=0)
+    pause_seconds: float = Field(default=0.5, ge=0, le=600)
+    # ESPN turns away a client that gives no address.
+    contact: str = Field(default="https://github.com/search?q=rams-ratings", pattern=r"^[!-~]+$")
 
     @property
     def max_bytes(self) -> int:
@@ -83,7 +86,8 @@ class Status(Section):
 
 
 class League(Section):
-    feed: Literal["table", "nflverse", "cfbfastr"] = "table"
+    feed: Literal["table", "nflverse", "cfbfastr", "cfbd", "espn", "openfootball"] = "table"
+    title: str | None = None
     # An address can hold a token. As a secret, it stays out of Prefect's record of parameters.
     url: SecretStr = Field(min_length=1)
     sport: Sport | None = None
@@ -100,12 +104,30 @@ class League(Section):
     date_order: DateOrder | None = None
     season_start: str | None = None
     corrections: Path | None = None
+    # For the table feed.
+    columns: dict[str, str] = {}
+    sheet: str | None = None
+    encoding: str | None = None
+    teams: SecretStr | None = None
+    # For the espn feed.
+    groups: int | None = None
+    tournament_groups: int | None = None
+    season_is_end_year: bool = False
+
+    @field_validator("encoding")
+    @classmethod
+    def _is_an_encoding(cls, name: str | None) -> str | None:
+        try:
+            b"text".decode(name or "ascii", errors="replace")
+        except LookupError:
+            raise ValueError(f"'{name}' is not an encoding such as 'cp1250'") from None
+        return name
 
     @field_validator("season_start")
     @classmethod
     def _is_a_day_of_the_year(cls, text: str | None) -> str | None:
         try:
-            return text and date.fromisoformat(f"2000-{text}").strftime("%m-%d")
+            return text and date.fromisoformat(f"2001-{text}").strftime("%m-%d")
         except ValueError:
             raise ValueError(f"'{text}' is not a month and day such as '08-01'") from None
 
@@ -118,11 +140,27 @@ class League(Section):
     def _knows_which_files(self) -> Self:
         if self.has_file_per_season and not (self.seasons or self.first_season):
             raise ValueError("a url with {season} needs 'seasons' or 'first_season'")
+        if (
+            self.feed == "espn"
+            and is_address(self.url.get_secret_value())
+            and not self.season_start
+        ):
+            raise ValueError("the espn feed needs 'season_start', a day just before the first game")
         return self
 
     @property
     def has_file_per_season(self) -> bool:
-        return "{season}" in self.url.get_secret_value()
+        return re.search(r"\{(season|year|yyzz)\}", self.url.get_secret_value()) is not None
+
+    def url_for(self, season: int | None, pattern: SecretStr | None = None) -> str:
+        url = _sheet_as_csv((pattern or self.url).get_secret_value())
+        if season is None:
+            return url
+        years = f"{season % 100:02}", f"{(season + 1) % 100:02}"
+        name = f"{season}-{years[1]}" if self.feed == "openfootball" else str(season)
+        for mark, text in (("{season}", name), ("{year}", str(season)), ("{yyzz}", "".join(years))):
+            url = url.replace(mark, text)
+        return url
 
     @property
     def rating_settings(self) -> dict[str, Any]:
@@ -133,12 +171,29 @@ class League(Section):
         return datetime.now(ZoneInfo(self.timezone or EARLIEST_ZONE)).date()
 
 
+class Reading(Section):
+    """How one run treats what it has read before."""
+
+    refresh: bool = False  # ask again even for what is settled
+    accept_withdrawals: bool = False
+
+
 class Settings(Section):
     data_dir: Path = Path("rams-data")
     fetch: Fetch = Fetch()
     schedule: Schedule = Schedule()
     status: Status = Status()
     leagues: dict[str, League] = {}
+
+
+def _sheet_as_csv(url: str) -> str:
+    """The link that Google Sheets offers for sharing is to a web page. Ask for its data."""
+    link = re.match(r"(https://docs\.google\.com/spreadsheets/.+)/(edit|pubhtml)\b", url)
+    if not link:
+        return url
+    tab = re.search(r"gid=\d+", url)
+    data = "export?format=csv" if link[2] == "edit" else "pub?output=csv"
+    return f"{link[1]}/{data}" + (f"&{tab[0]}" if tab else "")
 
 
 def is_address(url: str) -> bool:

@@ -25,10 +25,9 @@ def load_settings(named: Path | None = None, folder: Path = Path()) -> Settings:
         for name, league in leagues.items():
             if isinstance(league, dict):
                 leagues[name] = league = presets.get(name, {}) | league
-                if isinstance(url := league.get("url"), str) and url and not is_address(url):
-                    league["url"] = str(_beside(path, url))
-                if isinstance(corrections := league.get("corrections"), str):
-                    league["corrections"] = _beside(path, corrections)
+                for key in ("url", "teams", "corrections"):
+                    if isinstance(url := league.get(key), str) and url and not is_address(url):
+                        league[key] = str(_beside(path, url))
     settings = validated(Settings, values, str(path))
     return settings.model_copy(update={"data_dir": _beside(path, settings.data_dir)})
 
@@ -37,7 +36,7 @@ def select_leagues(
     settings: Settings, names: Sequence[str], seasons: Sequence[int] | None = None
 ) -> Settings:
     """The settings narrowed to some leagues, built in or not. No names means the file's."""
-    known = {name: League(**preset) for name, preset in _presets().items()} | settings.leagues
+    known = built_in_leagues() | settings.leagues
     if not names and not settings.leagues:
         raise RamsError(f"Name a league ({', '.join(known)}), or list your leagues in rams.toml.")
     for name in names:
@@ -68,8 +67,34 @@ def validated(model: type[Model], values: dict[str, Any], source: str) -> Model:
         raise RamsError(": ".join(filter(None, (source, key, f"{reason}.")))) from None
 
 
+def built_in_leagues() -> dict[str, League]:
+    return {name: League(**preset) for name, preset in _presets().items()}
+
+
+def sources() -> dict[str, dict[str, str]]:
+    """By feed, its credit and terms."""
+    return tomllib.loads(_packaged("sources.toml"))
+
+
+def write_starter(path: Path | None, leagues: Sequence[str]) -> Path:
+    headings = "".join(
+        f"[leagues.{name}]\n" for name in select_leagues(Settings(), leagues).leagues
+    )
+    path = path or DEFAULT_PATH
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(_packaged("starter.toml").format(leagues=headings))
+    except FileExistsError:
+        raise RamsError(f"{path} exists already. Edit it, or name another with --config.") from None
+    return path
+
+
 def _presets() -> dict[str, dict[str, Any]]:
-    return tomllib.loads(files("config").joinpath("leagues.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(_packaged("leagues.toml"))
+
+
+def _packaged(name: str) -> str:
+    return files("config").joinpath(name).read_text(encoding="utf-8")
 
 
 def read_toml(path: Path, what: str) -> dict[str, Any]:

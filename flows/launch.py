@@ -7,7 +7,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from config.errors import RamsError
-from config.models import Settings
+from config.models import Reading, Settings
 from flows.outcome import LeagueOutcome, RunError, record
 from flows.server import own_server
 from tasks.download import shown
@@ -20,7 +20,7 @@ log = logging.getLogger("rams")
 
 
 def run_update(
-    settings: Settings, *, every_day: bool = False, accept_withdrawals: bool = False
+    settings: Settings, *, every_day: bool = False, reading: Reading | None = None
 ) -> list[LeagueOutcome]:
     """Run the flow on the server in PREFECT_API_URL, or else on a temporary one."""
     # Two temporary servers on one Prefect home would race, so the lock covers Prefect too.
@@ -32,7 +32,7 @@ def run_update(
         ):
             from flows.update import update
 
-            return update(settings, every_day, accept_withdrawals)
+            return update(settings, every_day, reading or Reading())
 
 
 @contextmanager

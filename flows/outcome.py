@@ -34,7 +34,7 @@ class LeagueOutcome:
         if not self.errors:
             return None
         first, *others = self.errors
-        more = f" {len(others)} more of its files or seasons failed too." if others else ""
+        more = f" {len(others)} more of its files, days or seasons failed too." if others else ""
         return describe(first) + more
 
     @property

@@ -11,7 +11,7 @@ from prefect.task_runners import ThreadPoolTaskRunner
 
 from config.corrections import load_corrections
 from config.errors import in_runs
-from config.models import Settings
+from config.models import Reading, Settings
 from flows.outcome import LeagueOutcome, RunError, record
 from tasks.corrections import Corrector
 from tasks.fetch import fetch
@@ -27,15 +27,13 @@ SAVE_EVERY_SECONDS = 5
 
 
 @flow(name="rams-update", persist_result=False, task_runner=ThreadPoolTaskRunner(max_workers=2))
-def update(
-    settings: Settings, every_day: bool = False, accept_withdrawals: bool = False
-) -> list[LeagueOutcome]:
+def update(settings: Settings, every_day: bool, reading: Reading) -> list[LeagueOutcome]:
     """Fetch, load, plan, rate, store and publish. The caller holds the data folder's lock."""
     started_at = utc_now()
     outcomes = [LeagueOutcome(name) for name in settings.leagues]
     for outcome in outcomes:
         with _noting_failure(outcome):
-            _load_league(settings, outcome, accept_withdrawals)
+            _load_league(settings, outcome, reading)
         with _noting_failure(outcome):
             _rate_league(settings, outcome, every_day)
     log.info("Publishing")
@@ -46,23 +44,21 @@ def update(
     return outcomes
 
 
-def _load_league(settings: Settings, outcome: LeagueOutcome, accept_withdrawals: bool) -> None:
+def _load_league(settings: Settings, outcome: LeagueOutcome, reading: Reading) -> None:
     league = settings.leagues[outcome.league]
     corrector = Corrector(load_corrections(league.corrections), league)
-    fetched = fetch(settings, outcome.league)
+    fetched = fetch(settings, outcome.league, reading)
     outcome.errors += fetched.errors
     log.info("%s: loading", outcome.league)
     for file in fetched.files:
         with _noting_failure(outcome):
-            changes, set_aside = load(settings, outcome.league, file, corrector, accept_withdrawals)
+            changes, remarks = load(
+                settings, outcome.league, file, corrector, reading.accept_withdrawals
+            )
             outcome.games += changes
-            outcome.notice(*set_aside)
+            outcome.notice(*remarks)
     if not outcome.errors:
-        read = f" in season {in_runs(sorted(league.seasons))}" if league.seasons else ""
-        outcome.notice(*corrector.notices)
-        outcome.notice(
-            *(f"the correction {one} matches no game{read}." for one in corrector.unused())
-        )
+        outcome.notice(*corrector.remarks())
 
 
 def _rate_league(settings: Settings, outcome: LeagueOutcome, every_day: bool) -> None:

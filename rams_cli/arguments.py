@@ -40,19 +40,17 @@ def build_parser() -> Parser:
         "--dir", type=Path, default=Path("rams-demo"), help="its folder (default: rams-demo)"
     )
 
+    command("leagues", "list the built-in leagues, with their sources and terms")
+    init = command("init", "write a starter rams.toml", table=False)
+    init.add_argument("leagues", nargs="*", metavar="LEAGUE", help="built-in ones (default: nfl)")
+
     run = command("run", "fetch scores, rate what changed and publish")
     _add_update(run, "*", every_day=False)
     backfill = command("backfill", "like run, with a snapshot for every game day", module="run")
     _add_update(backfill, "+", every_day=True)
 
     rate = command("rate", "rank one file of results at once, storing nothing")
-    rate.add_argument("file", metavar="FILE", help="a CSV or Parquet table: a path or an address")
-    rate.add_argument("--sport", type=str.lower, choices=get_args(Sport))
-    rate.add_argument("--score-variance", type=float, metavar="K", help="for another sport")
-    rate.add_argument(
-        "--date-order", choices=get_args(DateOrder), help="how to read a date such as 01/02/03"
-    )
-    rate.add_argument("--season-start", metavar="MM-DD", help="the day that begins a new season")
+    _add_file(rate)
     _add_ranking(rate)
 
     show = command("show", "print a stored ranking")
@@ -107,9 +105,32 @@ def _add_common(parser: Parser, config: object, debug: object) -> None:
     )
 
 
+def _add_file(parser: Parser) -> None:
+    """Each option is the league setting of the same name."""
+    add = parser.add_argument
+    add("file", metavar="FILE", help="CSV, xlsx or Parquet: a path or an address")
+    add("--sport", type=str.lower, choices=get_args(Sport))
+    add("--score-variance", type=float, metavar="K", help="for another sport")
+    add("--ranked-division", metavar="NAME", help="rank only this division")
+    add("--date-order", choices=get_args(DateOrder), help="how to read a date such as 01/02/03")
+    add("--season-start", metavar="MM-DD", help="the day that begins a new season")
+    add(
+        "--column",
+        type=_column,
+        action="append",
+        default=[],
+        metavar="ROLE=HEADER",
+        help="such as home_team=Heim; repeatable",
+    )
+    add("--sheet", metavar="NAME", help="of a workbook with several")
+    add("--encoding", metavar="NAME", help="such as cp1250, if names come out garbled")
+    add("--teams", metavar="FILE", help="the names for a games file of Massey's")
+    add("--corrections", metavar="FILE", help="such as names to merge")
+
+
 def _add_leagues(parser: Parser, count: str) -> None:
     parser.add_argument(
-        "leagues", nargs=count, metavar="LEAGUE", help="nfl, cfb or a league in the settings"
+        "leagues", nargs=count, metavar="LEAGUE", help="a built-in league, or one in the settings"
     )
 
 
@@ -127,6 +148,9 @@ def _add_update(parser: Parser, leagues: str, every_day: bool) -> None:
         "--accept-withdrawals",
         action="store_true",
         help="load a feed even though many stored results have left it",
+    )
+    parser.add_argument(
+        "--refresh", action="store_true", help="ask again for days and seasons that are settled"
     )
 
 
@@ -171,6 +195,13 @@ def _day(text: str) -> date:
         return date.fromisoformat(text)
     except ValueError:
         raise ArgumentTypeError(f"'{text}' is not a date such as 2024-11-30") from None
+
+
+def _column(text: str) -> tuple[str, str]:
+    role, _, header = text.partition("=")
+    if not header:
+        raise ArgumentTypeError(f"'{text}' is not like home_team=Heim")
+    return role.strip().lower(), header
 
 
 def _moment(text: str) -> datetime:

@@ -88,10 +88,8 @@ def heading(ranking: "Ranking", is_rams: bool = True) -> str:
         facts.append(f"Andy Dolphin's model, home advantage {snapshot['home_advantage']:z.2f}")
     if ranking.newest_version > 1:
         facts.append(f"version {snapshot['version']} of {ranking.newest_version}")
-    return (
-        f"{snapshot['league']}, season {snapshot['season']}, through {snapshot['as_of']} "
-        f"(week {snapshot['week']})\n{', '.join(facts)}\n"
-    )
+    when = f", season {snapshot['season']}, through {snapshot['as_of']} (week {snapshot['week']})"
+    return f"{snapshot['league']}{when if snapshot['as_of'] else ''}\n{', '.join(facts)}\n"
 
 
 def _print_teams(teams: Sequence["Record"], ordering: Ordering, show_group: bool) -> None:

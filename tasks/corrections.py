@@ -5,10 +5,10 @@ from typing import Any
 import pandas as pd
 
 from config.corrections import Add, Corrections, Entry, Fix, Forfeit, LeaveOut, Scored
-from config.errors import RamsError
+from config.errors import RamsError, in_runs
 from config.models import League
 from tasks.feeds.dates import week_number
-from tasks.teams import folded
+from tasks.feeds.names import folded
 from warehouse.games import PLAYED
 
 TEAM_COLUMNS = ("team_id", "team", "division", "conference")
@@ -30,6 +30,13 @@ class Corrector:
         ]
         self._used: set[Entry | str] = set()
         self.notices: list[str] = []
+
+    def remarks(self) -> list[str]:
+        """What the user should know, once every file has been corrected."""
+        read = f" in season {in_runs(sorted(self._league.seasons))}" if self._league.seasons else ""
+        return self.notices + [
+            f"the correction {one} matches no game{read}." for one in self.unused()
+        ]
 
     def unused(self) -> list[str]:
         merges = [f'[merge] "{name}"' for name in self._merges if name not in self._used]
@@ -110,7 +117,7 @@ class Corrector:
 
         self._used.add(entry)
         self._edit(game, entry, games[games["season"] == game["season"]])
-        if game["status"] in PLAYED and game["game_date"].date() > self._league.today():
+        if game["status"] in PLAYED and game["game_date"] > pd.Timestamp(self._league.today()):
             raise RamsError("it has a result, but its date is in the future.")
         if abs(game["game_date"].year - game["season"]) > 1 and game["season"] > 1000:
             raise RamsError("its date is more than a year from its season.")

@@ -33,6 +33,10 @@ class UnavailableError(RamsError):
     """The server is down or busy for longer than a run will wait."""
 
 
+class RefusedError(RamsError):
+    """The server turns us away, and would for any other file too."""
+
+
 class PassingError(Exception):
     """A fault that may be gone on the next try."""
 
@@ -89,7 +93,7 @@ def too_large(name: str, limits: Fetch) -> RamsError:
 
 async def _attempt(url: str, limits: Fetch, headers: Mapping[str, str]) -> Response:
     """Asynchronous because only cancellation can end a server's endless drip of bytes."""
-    name = shown(url)
+    name, is_conditional = shown(url), any(key.startswith("If-") for key in headers)
     try:
         async with (
             asyncio.timeout(limits.deadline_seconds),
@@ -98,16 +102,16 @@ async def _attempt(url: str, limits: Fetch, headers: Mapping[str, str]) -> Respo
                 timeout=limits.timeout_seconds,
                 verify=_ssl_context(),
                 headers={
-                    "User-Agent": f"rams-ratings/{version('rams-ratings')}",
+                    "User-Agent": f"rams-ratings/{version('rams-ratings')} (+{limits.contact})",
                     "Accept-Encoding": "gzip",
                 },
                 event_hooks={"response": [_skip_redirect_body]},
             ) as client,
             client.stream("GET", url, headers=headers) as response,
         ):
-            if response.status_code == httpx.codes.NOT_MODIFIED and headers:
+            if response.status_code == httpx.codes.NOT_MODIFIED and is_conditional:
                 return Response(None, response.headers)
-            _check(response, name)
+            await _check(response, name)
             return Response(await _read(response, name, limits), response.headers)
     except (TimeoutError, httpx.TimeoutException) as error:
         raise PassingError(f"{name} timed out.") from error
@@ -127,11 +131,20 @@ async def _skip_redirect_body(response: httpx.Response) -> None:
         response.stream, response.is_closed = httpx.ByteStream(b""), False
 
 
-def _check(response: httpx.Response, name: str) -> None:
+async def _check(response: httpx.Response, name: str) -> None:
     phrase = httpx.codes.get_reason_phrase(response.status_code)
     answer = f"{name} answered {response.status_code} {phrase}."
     if response.status_code == httpx.codes.NOT_FOUND:
         raise NotFoundError(f"{answer} Check the url.")
+    if response.status_code in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
+        raise RefusedError(f"{answer} Check the url, and that you may read the file.")
+    # Layers of compression would inflate one chunk far past the cap before it could be counted.
+    if "," in response.headers.get("Content-Encoding", ""):
+        raise RamsError(f"{name} is compressed more than once, which is not supported.")
+    if response.status_code == httpx.codes.TOO_MANY_REQUESTS:
+        words = await anext(response.aiter_bytes(), b"")
+        if b"quota" in words.lower():
+            raise RefusedError(f"{answer} Its quota of calls is used up, until it is renewed.")
     if response.status_code in PASSING_STATUSES:
         try:
             seconds = Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
@@ -143,13 +156,10 @@ def _check(response: httpx.Response, name: str) -> None:
             )
         raise PassingError(answer, seconds)
     if response.status_code != httpx.codes.OK:
-        raise RamsError(f"{answer} Check the url, and that the file is public.")
+        raise RamsError(f"{answer} Check the url.")
 
 
 async def _read(response: httpx.Response, name: str, limits: Fetch) -> bytes:
-    # Layers of compression would inflate one chunk far past the cap before it could be counted.
-    if "," in response.headers.get("Content-Encoding", ""):
-        raise RamsError(f"{name} is compressed more than once, which is not supported.")
     if int(response.headers.get("Content-Length", 0)) > limits.max_bytes:
         raise too_large(name, limits)
     body = bytearray()

@@ -1,6 +1,5 @@
 """Parse one fetched file, and record how its games differ from the stored ones."""
 
-import pandas as pd
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
@@ -8,11 +7,13 @@ from config.errors import RamsError, in_runs
 from config.models import League, Settings
 from tasks.corrections import Corrector
 from tasks.feeds import ParsedFile, parse_file
+from tasks.feeds.checks import check_division
+from tasks.feeds.identity import with_stored_ids
 from tasks.fetch import FeedFile
 from tasks.seasons import check_absent
 from tasks.sources import RawArchive
 from warehouse.files import open_master
-from warehouse.games import GameChanges, record_games, stored_seasons
+from warehouse.games import GameChanges, played_games, record_games, stored_seasons
 
 # A feed that loses more results than this at once is more likely broken than corrected.
 MOST_RESULTS_LOST = 5
@@ -22,24 +23,26 @@ MOST_RESULTS_LOST = 5
 def load(
     settings: Settings, name: str, file: FeedFile, corrector: Corrector, accept_withdrawals: bool
 ) -> tuple[list[GameChanges], list[str]]:
-    """Store the file's games as corrected, all or none. Also says which rows were set aside."""
-    league = settings.leagues[name]
-    body = RawArchive(settings.data_dir).read(file.sha256)
-    parsed = parse_file(body, file.source, league, file.season)
-    _check_division(league, parsed.games, file)
-    games = corrector.apply(parsed.games)
+    """Store the file's games as corrected, all or none. Also returns what the user should know."""
+    league, archive = settings.leagues[name], RawArchive(settings.data_dir)
+    teams = archive.read(file.teams_sha256) if file.teams_sha256 else None
+    parsed = parse_file(archive.read(file.sha256), file.source, league, file.season, teams)
+    if parsed.games.empty and not file.is_whole:
+        return [], []
+    if parsed.games["game_date"].isna().any():
+        raise RamsError(f"{file.source} has no date column. Add one, or rank it with `rams rate`.")
+    check_division(league, parsed.games, file.source)
 
     with open_master(settings.data_dir) as db:
         seasons = _seasons_covered(name, league, file, parsed, stored_seasons(db, name))
-        set_aside = [row for row in parsed.set_aside if row.season in (None, *seasons)]
-        changes = record_games(
-            db,
-            name,
-            seasons,
-            games[games["season"].isin(seasons)],
-            [row.game_id for row in parsed.set_aside if row.game_id],
-            [file.sha256],
-        )
+        games = parsed.games
+        if league.feed == "table":
+            games = with_stored_ids(games, played_games(db, name, seasons))
+        games = corrector.apply(games)
+        games = games[games["season"].isin(seasons)]
+        kept = [row.game_id for row in parsed.set_aside if row.game_id] if file.is_whole else None
+        hashes = [sha256 for sha256 in (file.sha256, file.teams_sha256) if sha256]
+        changes = record_games(db, name, seasons, games, kept, hashes)
         lost = sum(season.results_lost for season in changes)
         if lost > MOST_RESULTS_LOST and not accept_withdrawals:
             where = in_runs([season.season for season in changes if season.results_lost])
@@ -47,7 +50,7 @@ def load(
                 f"{file.source} lacks {lost} stored results of season {where}, so it was not "
                 "loaded. If they are really gone, run again with --accept-withdrawals."
             )
-    return changes, [f"set aside a row of {file.source}, {row.message}" for row in set_aside]
+    return changes, parsed.remarks(file.source, games, seasons)
 
 
 def _seasons_covered(
@@ -66,12 +69,3 @@ def _seasons_covered(
     source = f"{file.source}, which has {in_runs(sorted(present))}"
     check_absent(name, league, source, sorted(set(league.seasons) - present), stored)
     return sorted(league.seasons)
-
-
-def _check_division(league: League, games: pd.DataFrame, file: FeedFile) -> None:
-    divisions = {*games["home_division"].dropna(), *games["away_division"].dropna()}
-    if len(games) and league.ranked_division not in (None, *divisions):
-        raise RamsError(
-            f"{file.source} has no team in the ranked_division '{league.ranked_division}'. "
-            f"Its divisions are: {', '.join(sorted(divisions)) or 'nothing'}."
-        )

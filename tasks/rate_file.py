@@ -1,13 +1,17 @@
 """Rank one file at once, with no Prefect and no warehouse."""
 
 import logging
+from typing import Any
 
 import rams_core
+from config.corrections import load_corrections
 from config.errors import RamsError, in_runs
 from config.models import Fetch, League
+from tasks.corrections import Corrector
 from tasks.days import game_days, in_rating_order
 from tasks.feeds import parse_file
-from tasks.sources import read_source, source_name
+from tasks.feeds.checks import check_division
+from tasks.sources import read_source, source_name, teams_url
 from warehouse.games import PLAYED
 from warehouse.queries import Ranking
 
@@ -16,9 +20,15 @@ log = logging.getLogger("rams")
 
 def rate_file(league: League, season: int | None, limits: Fetch) -> Ranking:
     """The ranking of `season`, or of the file's last season that has a result."""
-    url = league.url.get_secret_value()
-    source = source_name(url)
-    games = parse_file(read_source(url, limits), source, league).games
+    url = league.url_for(season)
+    source, body = source_name(url), read_source(url, limits)
+    teams_at = teams_url(league, season, body)
+    parsed = parse_file(
+        body, source, league, teams=read_source(teams_at, limits) if teams_at else None
+    )
+    check_division(league, parsed.games, source)
+    corrector = Corrector(load_corrections(league.corrections), league)
+    games = corrector.apply(parsed.games)
     games = games[games["status"].isin(PLAYED)]
     seasons = sorted({int(number) for number in games["season"]})
     if not seasons:
@@ -31,9 +41,13 @@ def rate_file(league: League, season: int | None, limits: Fetch) -> Ranking:
         raise RamsError(f"{source} has no results in season {season}, only in {in_runs(seasons)}.")
 
     games = in_rating_order(games[games["season"] == season])
-    day = game_days(games, league.rating_settings)[-1]
+    for remark in (*parsed.remarks(source, games, [season]), *corrector.remarks()):
+        log.warning("%s", remark)
+    key: dict[str, Any] = {"season": season, "week": None, "as_of": None}
+    if games["game_date"].notna().all():
+        day = game_days(games, league.rating_settings)[-1]
+        key |= {"week": day.week, "as_of": day.as_of}
     ratings, fit = rams_core.rate(games, **league.rating_settings)
-    key = {"season": season, "week": day.week, "as_of": day.as_of}
     teams = ratings.astype(object).where(ratings.notna(), None).to_dict("records")
     return Ranking(
         {"league": source, **key, **vars(fit)},

@@ -7,17 +7,32 @@ import zlib
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from email.utils import parsedate_to_datetime
 from pathlib import Path
+from typing import Any
 
 from config.errors import RamsError
-from config.models import Fetch, is_address
+from config.models import Fetch, League, is_address
 from tasks.download import NotFoundError, download, shown, too_large
+from tasks.feeds import massey
 from warehouse.files import replacing
+from warehouse.schema import utc_now
 
 
 def source_name(url: str) -> str:
     return shown(url) if is_address(url) else url
+
+
+def teams_url(league: League, season: int | None, body: bytes) -> str | None:
+    """Where the names are, if `body` is a games file of Massey's."""
+    if league.feed != "table" or not massey.is_games_file(body):
+        return None
+    if league.teams:
+        return league.url_for(season, league.teams)
+    url = league.url_for(season)
+    beside = massey.teams_file_beside(url)
+    return beside if beside != url and (is_address(url) or Path(beside).exists()) else None
 
 
 def read_source(url: str, limits: Fetch) -> bytes:
@@ -41,29 +56,48 @@ class RawArchive:
 
     data_dir: Path
 
-    def fetch(self, url: str, limits: Fetch) -> str:
-        """The hash of the file now at `url`. A server is asked to send it only if it changed."""
+    def fetch(
+        self,
+        url: str,
+        limits: Fetch,
+        headers: Mapping[str, str] | None = None,
+        reuse_since: date = date.max,
+    ) -> str:
+        """The hash of the file now at `url`. A server is asked to send it only if it changed.
+
+        It is not asked at all if its last answer came on or after `reuse_since`.
+        """
         if not is_address(url):
-            return self._keep(read_source(url, limits))
-        note = self.data_dir / "private" / "last-answers" / f"{_sha256(url.encode())}.json"
-        known, conditions = "", {}
+            return self.keep(read_source(url, limits))
+        last = self.recall(url)
         # Without an intact copy there is nothing to fall back on, so ask for the whole file.
-        with suppress(OSError, ValueError):
-            last = json.loads(note.read_bytes())
-            if self._is_intact(last["sha256"]):
-                known, conditions = last["sha256"], last["conditions"]
-        response = download(url, limits, conditions)
-        if response.body is None:
-            return known
-        sha256 = self._keep(response.body)
-        last = {"sha256": sha256, "conditions": _conditions(response.headers)}
-        _write(note, json.dumps(last).encode())
-        return sha256
+        if not last or not self._is_intact(last["sha256"]):
+            last = {"conditions": {}}
+        elif date.fromisoformat(last["read_on"]) >= reuse_since:
+            return str(last["sha256"])
+        response = download(url, limits, {**(headers or {}), **last["conditions"]})
+        if response.body is not None:
+            last = {"sha256": self.keep(response.body), "conditions": _conditions(response.headers)}
+        self.remember(url, last | {"read_on": str(utc_now().date())})
+        return str(last["sha256"])
+
+    def recall(self, name: str) -> dict[str, Any] | None:
+        """What `remember` was last given. Losing it costs only requests."""
+        try:
+            return dict(json.loads(self._note(name).read_bytes()))
+        except (OSError, ValueError):
+            return None
+
+    def remember(self, name: str, facts: Mapping[str, Any]) -> None:
+        _write(self._note(name), json.dumps(facts).encode())
+
+    def _note(self, name: str) -> Path:
+        return self.data_dir / "answers" / f"{_sha256(name.encode())}.json"
 
     def read(self, sha256: str) -> bytes:
         return gzip.decompress(self._path(sha256).read_bytes())
 
-    def _keep(self, body: bytes) -> str:
+    def keep(self, body: bytes) -> str:
         sha256 = _sha256(body)
         if not self._is_intact(sha256):
             _write(self._path(sha256), gzip.compress(body, compresslevel=6, mtime=0))

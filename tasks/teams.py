@@ -1,10 +1,10 @@
 """Finding the team that a user means."""
 
-import unicodedata
 from collections.abc import Sequence
 from difflib import get_close_matches
 
 from config.errors import RamsError
+from tasks.feeds.names import folded
 from warehouse.queries import Record
 
 MOST_SUGGESTIONS = 5
@@ -29,11 +29,6 @@ def find_team(teams: Sequence[Record], text: str, where: str) -> Record:
         else "`rams show` with --format csv lists them all."
     )
     raise RamsError(f"No team '{text}' has a result in {where}. {remedy}")
-
-
-def folded(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text.replace("\u2019", "'")).casefold()
-    return " ".join("".join(c for c in letters if not unicodedata.combining(c)).split())
 
 
 def _listed(teams: Sequence[Record]) -> str:

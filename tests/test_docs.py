@@ -50,7 +50,7 @@ def test_the_readmes_python_runs(capsys):
 def test_the_example_settings_and_table_load(rams):
     Path("rams.toml").write_text(blocks("docs/settings.md", "toml")[0])
     assert list(load_settings().leagues) == ["nfl", "cfb", "county"]
-    Path("results.csv").write_text(blocks("docs/feeds.md", "csv")[0])
+    Path("results.csv").write_text(blocks("docs/own-league.md", "csv")[0])
     assert rams.json("rate", "results.csv")[0]["team"] == "Alder Bay"
 
 

@@ -71,12 +71,12 @@ def record_games(
     league: str,
     seasons: Sequence[int],
     games: pd.DataFrame,
-    set_aside_ids: Sequence[str],
+    kept_ids: Sequence[str] | None,
     raw_sha256s: Sequence[str],
 ) -> list[GameChanges]:
     """Add a revision for each game of `seasons` that is new, different or absent from `games`.
 
-    A stored game in `set_aside_ids` stays as it is.
+    An absent game stays as it is if it is in `kept_ids`, or if that is None.
     """
     db.register("fetched", games)
     db.execute(
@@ -93,8 +93,8 @@ def record_games(
         UNION ALL
         SELECT *, true FROM stored
         ANTI JOIN incoming USING (season, game_id)
-        WHERE game_id NOT IN (SELECT unnest(?::VARCHAR[]))""",
-        [list(set_aside_ids)],
+        WHERE ? AND game_id NOT IN (SELECT unnest(?::VARCHAR[]))""",
+        [kept_ids is not None, list(kept_ids or ())],
     )
     changes = [GameChanges(*row) for row in db.execute(_COUNT_CHANGES).fetchall()]
     if changes:

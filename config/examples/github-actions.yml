@@ -44,6 +44,7 @@ jobs:
       - if: ${{ !cancelled() && steps.download.outcome == 'success' }}
         run: |
           aws s3 sync rams-data "$RAMS_BUCKET" --exclude "*" --include "raw/*" --size-only
+          aws s3 sync rams-data "$RAMS_BUCKET" --exclude "*" --include "answers/*"
           aws s3 cp rams-data/rams.duckdb "$RAMS_BUCKET/rams.duckdb"
 
       - run: rams status

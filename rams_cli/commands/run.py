@@ -1,5 +1,6 @@
 from argparse import Namespace
 
+from config.models import Reading
 from config.settings import load_settings, select_leagues
 from flows.launch import run_update
 from flows.outcome import RunError
@@ -11,9 +12,10 @@ from tasks.notify import reporting_failure
 def main(arguments: Namespace) -> None:
     settings = select_leagues(load_settings(arguments.config), arguments.leagues, arguments.season)
     try:
-        outcomes = run_update(
-            settings, every_day=arguments.every_day, accept_withdrawals=arguments.accept_withdrawals
+        reading = Reading(
+            refresh=arguments.refresh, accept_withdrawals=arguments.accept_withdrawals
         )
+        outcomes = run_update(settings, every_day=arguments.every_day, reading=reading)
     except RunError as error:
         print_summary(settings, error.outcomes, arguments.format)
         raise

@@ -1,5 +1,7 @@
 """Feeds: the bytes of one file in, one frame of checked games out."""
 
+import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from types import ModuleType
 
@@ -7,13 +9,16 @@ import pandas as pd
 
 from config.errors import RamsError
 from config.models import League
-from tasks.feeds import cfbfastr, nflverse, table
-from tasks.feeds.cells import read_cells
+from tasks.feeds import cfbd, cfbfastr, espn, massey, nflverse, openfootball, table
 from tasks.feeds.checks import refuse_impossible, with_status
+from tasks.feeds.names import near_duplicates
 from tasks.feeds.rows import Rows
 from warehouse.games import GAME_COLUMNS, PLAYED
 
-FEEDS: dict[str, ModuleType] = {"cfbfastr": cfbfastr, "nflverse": nflverse, "table": table}
+FEEDS: dict[str, ModuleType] = {
+    feed.__name__.rpartition(".")[2]: feed
+    for feed in (cfbd, cfbfastr, espn, nflverse, openfootball, table)
+}
 
 # More bad rows than both of these mean that a public feed's layout has changed.
 MOST_SET_ASIDE = 10
@@ -34,21 +39,53 @@ class SetAside:
 class ParsedFile:
     games: pd.DataFrame  # in GAME_COLUMNS
     set_aside: list[SetAside]
+    notices: list[str]
+    has_team_ids: bool = True
+
+    def remarks(self, source: str, corrected: pd.DataFrame, seasons: Collection[int]) -> list[str]:
+        """What the user should know of those seasons, once their games have been corrected."""
+        rows = [row for row in self.set_aside if row.season in (None, *seasons)]
+        return [
+            *(f"set aside a row of {source}, {row.message}" for row in rows),
+            *self.notices,
+            *([] if self.has_team_ids else near_duplicates(corrected)),
+        ]
 
 
-def parse_file(body: bytes, source: str, league: League, season: int | None = None) -> ParsedFile:
+def parse_file(
+    body: bytes, source: str, league: League, season: int | None = None, teams: bytes | None = None
+) -> ParsedFile:
     """Read a file of `league`'s feed. `season` is given where the file holds just that one."""
     try:
-        return _parse(body, league, season)
+        return _parse(body, league, season, teams)
     except RamsError as error:
         raise RamsError(f"{source}: {error}") from error
 
 
-def _parse(body: bytes, league: League, season: int | None) -> ParsedFile:
-    feed = FEEDS[league.feed]
-    rows = Rows(read_cells(body, feed.REQUIRED, feed.OPTIONAL))
+def _feed_of(body: bytes, league: League) -> ModuleType:
+    """A user's file may be a saved copy of a public feed, whose traps a table would fall into."""
+    if league.feed != "table" or league.columns:
+        return FEEDS[league.feed]
+    ends = body[:4096] + body[-65536:]  # Parquet names its columns last
+    marks = {
+        espn: ['"events"'] if re.match(rb"\s*\{", body) else None,
+        openfootball: ['"team1"'] if re.match(rb"\s*\{", body) else None,
+        cfbd: ['"season"', '"completed"'] if re.match(rb"\s*\[", body) else None,
+        nflverse: nflverse.REQUIRED,
+        cfbfastr: cfbfastr.REQUIRED,
+    }
+    for feed, words in marks.items():
+        if words and all(word.encode() in (body if feed is espn else ends) for word in words):
+            return feed
+    return table
+
+
+def _parse(body: bytes, league: League, season: int | None, teams: bytes | None) -> ParsedFile:
+    feed = _feed_of(body, league)
+    is_massey = feed is table and massey.is_games_file(body)
+    rows = Rows(massey.read(body, teams) if is_massey else feed.read(body, league))
     if rows.cells.empty:
-        return ParsedFile(pd.DataFrame(columns=list(GAME_COLUMNS)), [])
+        return ParsedFile(_typed(pd.DataFrame(columns=list(GAME_COLUMNS))), [], [])
     if feed.IS_PUBLIC:
         # A program wrote the file, so a short row is damage, not a habit of typing.
         is_short = rows.cells["extra_cells"] < 0
@@ -72,9 +109,9 @@ def _parse(body: bytes, league: League, season: int | None) -> ParsedFile:
         for line, season, game_id in zip(bad.index, bad["season"], bad["game_id"], strict=True)
     ]
     games = games.drop(problems.index).sort_index()
-    if (teams := len({*games["home_team_id"], *games["away_team_id"]})) > MAX_TEAMS:
-        raise RamsError(f"it has {teams:,} teams, and the limit is {MAX_TEAMS:,}.")
-    return ParsedFile(_typed(games), set_aside)
+    if (count := len({*games["home_team_id"], *games["away_team_id"]})) > MAX_TEAMS:
+        raise RamsError(f"it has {count:,} teams, and the limit is {MAX_TEAMS:,}.")
+    return ParsedFile(_typed(games), set_aside, rows.notices, feed not in (table, openfootball))
 
 
 def _describe(games: pd.DataFrame, line: object, problem: str) -> str:
@@ -83,7 +120,7 @@ def _describe(games: pd.DataFrame, line: object, problem: str) -> str:
     which = ", ".join(
         filter(None, (home and away and f"{home} v {away}", game_id and f"id {game_id}"))
     )
-    return f"line {line}{which and f' ({which})'}: {problem}."
+    return f"{games.index.name or 'line'} {line}{which and f' ({which})'}: {problem}."
 
 
 def _typed(games: pd.DataFrame) -> pd.DataFrame:

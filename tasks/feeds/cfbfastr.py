@@ -1,12 +1,13 @@
 """College football games from cfbfastR (CC BY 4.0): one Parquet or CSV file per season."""
 
-from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 import pandas as pd
 
 from config.models import League
-from tasks.feeds.dates import week_number
+from tasks.feeds.cells import read_cells
+from tasks.feeds.dates import EASTERN, game_day, instant, week_number
+from tasks.feeds.headers import named
 from tasks.feeds.rows import Rows, flag, label, lower_label, name, score, small_number, whole_number
 
 IS_PUBLIC = True
@@ -34,25 +35,25 @@ OPTIONAL = (
     "away_conference",
 )
 
-EASTERN = ZoneInfo("America/New_York")
-SUNDAY = 6
 EXHIBITIONS = ("offseason", "preseason", "allstar")
 SEASON_TYPES = ("regular", "postseason", "spring_regular", "spring_postseason", *EXHIBITIONS)
 CALLED_OFF = {"status_postponed": "postponed", "status_canceled": "canceled"}
 
 
+def read(body: bytes, league: League) -> pd.DataFrame:
+    return read_cells(body, named(REQUIRED, OPTIONAL), league)
+
+
 def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
     zone = ZoneInfo(league.timezone) if league.timezone else EASTERN
     season_type = rows.read("season_type", _season_type)
-    kickoffs = zip(
-        rows.read("start_date", _instant), rows.read("start_time_tbd", flag), strict=True
-    )
+    kickoffs = zip(rows.read("start_date", instant), rows.read("start_time_tbd", flag), strict=True)
     games = pd.DataFrame(
         {
             "game_id": rows.read("game_id", _id),
             "season": rows.read("season", small_number),
             "week": rows.read("week", small_number),
-            "game_date": [start and _game_day(start, is_tbd, zone) for start, is_tbd in kickoffs],
+            "game_date": [start and game_day(start, is_tbd, zone) for start, is_tbd in kickoffs],
             "is_neutral": rows.read("neutral_site", flag),
             "is_postseason": season_type.isin(["postseason", "spring_postseason"]),
         }
@@ -122,28 +123,6 @@ def _count_weeks_on(games: pd.DataFrame, is_regular: pd.Series) -> pd.DataFrame:
             # The first bowls share a weekend with the last regular games.
             weeks.at[row] = last_week + (week_number(day) - origin or 1)
     return games.assign(week=weeks)
-
-
-def _game_day(start: datetime, is_tbd: bool, zone: ZoneInfo) -> date:
-    """The day on which people would say that the game was played."""
-    eastern = start.astimezone(EASTERN)
-    # Midnight Eastern stands for an unknown time, except for Saturday evenings in Hawaii.
-    if eastern.time() == time(0) and (is_tbd or eastern.weekday() != SUNDAY):
-        return eastern.date()
-    # A kickoff in the small hours belongs to the evening before, farther west.
-    return (start.astimezone(zone) - timedelta(hours=4)).date()
-
-
-def _instant(text: str) -> datetime:
-    try:
-        start = datetime.fromisoformat(text)
-    except ValueError:
-        raise ValueError("is not a date and time") from None
-    if not 1800 < start.year < 9999:
-        raise ValueError("is not a possible date")
-    if len(text) == len("2000-01-01"):
-        return start.replace(hour=12, tzinfo=EASTERN)
-    return start if start.tzinfo else start.replace(tzinfo=UTC)
 
 
 def _id(text: str) -> str:

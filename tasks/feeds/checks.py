@@ -4,6 +4,8 @@ from datetime import date
 
 import pandas as pd
 
+from config.errors import RamsError
+from config.models import League
 from tasks.feeds.dates import FIRST_YEAR
 from tasks.feeds.rows import Rows
 from warehouse.games import PLAYED
@@ -48,3 +50,12 @@ def refuse_impossible(
         "another game has the same game_id",
     )
     return games
+
+
+def check_division(league: League, games: pd.DataFrame, source: str) -> None:
+    divisions = {*games["home_division"].dropna(), *games["away_division"].dropna()}
+    if len(games) and league.ranked_division not in (None, *divisions):
+        raise RamsError(
+            f"{source} has no team in the ranked_division '{league.ranked_division}'. "
+            f"Its divisions are: {', '.join(sorted(divisions)) or 'nothing'}."
+        )

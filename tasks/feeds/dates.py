@@ -1,17 +1,19 @@
-"""Dates as people write them, and the seasons that they fall into."""
+"""Dates as people write them, and the days and weeks that games fall into."""
 
 import re
 from collections.abc import Callable, Collection, Iterable
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+import pandas as pd
 from dateutil import parser
 
 from config.errors import RamsError
 from config.models import DateOrder
 
 FIRST_YEAR = 1800
-SHORTEST_OFF_SEASON_DAYS = 21
+EASTERN = ZoneInfo("America/New_York")
+SUNDAY = 6
 
 # Three numbers, the first of which is not a four-digit year.
 _NUMERIC = re.compile(r"(?<![\d:./-])(\d\d?) ?[./ -] ?(\d\d?) ?[./ -] ?(\d{4}|\d\d)(?![\d:])")
@@ -43,7 +45,7 @@ def moment_reader(
 
 def _parse(text: str, order: DateOrder) -> datetime:
     if _SPREADSHEET_DAY.fullmatch(text):
-        return datetime.combine(_SPREADSHEET_EPOCH, datetime.min.time()) + timedelta(float(text))
+        return datetime.combine(_SPREADSHEET_EPOCH, time()) + timedelta(float(text))
     if match := _NUMERIC.search(text):
         text = text.replace(match[0], _in_order(match, order).isoformat())
     elif re.fullmatch(r"\d{6}", text):
@@ -100,27 +102,54 @@ def _decide_order(matches: Collection[re.Match[str]]) -> DateOrder:
     return order
 
 
-def seasons_of(days: Collection[date], season_start: str | None) -> dict[date, int]:
-    """Each day's season, named by the year in which it starts."""
-    if not days:
-        return {}
-    start = season_start or _end_of_off_season(days)
-    return {day: day.year - (f"{day:%m-%d}" < start) for day in days}
+def game_day(start: datetime, is_tbd: bool, zone: ZoneInfo) -> date:
+    """The day on which people would say that the game was played."""
+    eastern = start.astimezone(EASTERN)
+    # Midnight Eastern stands for an unknown time, except for Saturday evenings in Hawaii.
+    if eastern.time() == time(0) and (is_tbd or eastern.weekday() != SUNDAY):
+        return eastern.date()
+    # A kickoff in the small hours belongs to the evening before, farther west.
+    return (start.astimezone(zone) - timedelta(hours=4)).date()
 
 
-def _end_of_off_season(days: Collection[date]) -> str:
-    """The month and day that end the longest stretch of the calendar with no games in any year."""
-    calendar = sorted({day.replace(year=2000) for day in days})
-    before = [calendar[-1] - timedelta(366), *calendar[:-1]]
-    gap, start = max((day - last, day) for day, last in zip(calendar, before, strict=True))
-    if gap.days >= SHORTEST_OFF_SEASON_DAYS:
-        return f"{start:%m-%d}"
-    if (max(days) - min(days)).days < 365:
-        return f"{min(days):%m-%d}"
-    raise RamsError(
-        "its games run all year round, so its seasons cannot be told apart. "
-        'Add a season column, or set season_start (--season-start) to a day such as "08-01".'
-    )
+def instant(text: str) -> datetime:
+    try:
+        start = datetime.fromisoformat(text)
+    except ValueError:
+        raise ValueError("is not a date and time") from None
+    if not 1800 < start.year < 9999:
+        raise ValueError("is not a possible date")
+    if len(text) == len("2000-01-01"):
+        return start.replace(hour=12, tzinfo=EASTERN)
+    return start if start.tzinfo else start.replace(tzinfo=UTC)
+
+
+def iso_day(text: str) -> date:
+    try:
+        day = date.fromisoformat(text)
+    except ValueError:
+        raise ValueError("is not a date") from None
+    if day.year < FIRST_YEAR:
+        raise ValueError(f"is before {FIRST_YEAR}")
+    return day
+
+
+def time_of_day(text: str) -> timedelta | None:
+    """It only tells a day's games apart, so one that cannot be read is no loss."""
+    if not (match := re.search(r"(?i)(\d\d?)(?:[:.h](\d\d)(?::\d\d)?|(?= ?[ap])) ?([ap])?", text)):
+        return None
+    hour = int(match[1]) % 12 + 12 * (match[3] in "pP") if match[3] else int(match[1])
+    return timedelta(hours=hour, minutes=int(match[2] or 0) % 60) if hour < 24 else None
+
+
+def calendar_weeks(games: pd.DataFrame) -> pd.Series:
+    """Count from each season's first result, so that moving a fixture renumbers nothing."""
+    days = pd.to_datetime(games["game_date"])
+    week = days.map({day: week_number(day) for day in days.dropna().unique()}).astype(float)
+    season = games["season"]
+    first = week.where(games["home_score"].notna()).groupby(season).transform("min")
+    first = first.fillna(week.groupby(season).transform("min"))
+    return (week - first + 1).clip(lower=1).fillna(1)
 
 
 def week_number(day: date) -> int:

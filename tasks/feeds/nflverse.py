@@ -1,13 +1,15 @@
 """NFL games from nflverse (CC BY 4.0): one CSV file with every season since 1999."""
 
 import tomllib
-from datetime import date
 from importlib.resources import files
 from typing import Any
 
 import pandas as pd
 
 from config.models import League
+from tasks.feeds.cells import read_cells
+from tasks.feeds.dates import iso_day
+from tasks.feeds.headers import named
 from tasks.feeds.rows import Rows, flag, name, score, small_number
 
 IS_PUBLIC = True
@@ -23,10 +25,13 @@ REQUIRED = (
     "away_score",
     "location",
 )
-OPTIONAL = ()
 
 _TEAMS = tomllib.loads(files(__package__).joinpath("nfl_teams.toml").read_text(encoding="utf-8"))
 _CODE_TODAY = {old: code for code, team in _TEAMS.items() for old in team.get("old_codes", ())}
+
+
+def read(body: bytes, league: League) -> pd.DataFrame:
+    return read_cells(body, named(REQUIRED), league)
 
 
 def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
@@ -35,7 +40,7 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
             "game_id": rows.read("game_id", name),
             "season": rows.read("season", small_number),
             "week": rows.read("week", small_number),
-            "game_date": rows.read("gameday", _day),
+            "game_date": rows.read("gameday", iso_day),
             "is_neutral": rows.read("location", flag),
             "is_postseason": rows.read("game_type", lambda text: name(text).upper() != "REG"),
         }
@@ -63,10 +68,3 @@ def _team(code: str, season: int | None) -> dict[str, Any]:
         if season is not None and season <= era["through"]:
             return {**team, **era}
     return team
-
-
-def _day(text: str) -> date:
-    try:
-        return date.fromisoformat(text)
-    except ValueError:
-        raise ValueError("is not a date") from None

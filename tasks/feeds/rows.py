@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 MAX_SCORE = 9999
+MOST_LISTED = 10
 NULLS = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "\u2013", "\u2014"}
 YES = {"true", "t", "yes", "y", "1", "1.0", "x", "neutral"}
 NO = {"false", "f", "no", "n", "0", "0.0", "home"}
@@ -22,12 +23,13 @@ class Rows:
     def __init__(self, cells: pd.DataFrame) -> None:
         self.cells = cells
         self.problem = pd.Series(None, index=cells.index, dtype=object)
+        self.notices: list[str] = []
         self.refuse(cells["extra_cells"] > 0, "it has more cells than the header")
 
     def __contains__(self, column: str) -> bool:
         return column in self.cells
 
-    def read(self, column: str, convert: Callable[[str], Any]) -> pd.Series:
+    def read(self, column: str, convert: Callable[[str], Any], title: str = "") -> pd.Series:
         """Each cell, tidied and converted. A ValueError, saying what is wrong, marks the row.
 
         A column that the file lacks reads as blank.
@@ -37,13 +39,12 @@ class Rows:
         values: list[Any] = [None] * len(distinct)
         problems = values.copy()
         for place, cell in enumerate(distinct):
-            text = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
+            text = tidy(cell)
             try:
                 values[place] = convert(text)
             except ValueError as error:
-                problems[place] = (
-                    f"{column} '{text[:40]}' {error}" if text else f"{column} is blank"
-                )
+                what = title or re.sub("^(first|second)_", "", column)
+                problems[place] = f"{what} '{text[:40]}' {error}" if text else f"{what} is blank"
 
         def spread(items: list[Any]) -> pd.Series:
             return pd.Series(items, dtype=object).take(codes).set_axis(cells.index)
@@ -54,6 +55,20 @@ class Rows:
 
     def refuse(self, is_bad: pd.Series, reason: str) -> None:
         self.problem[is_bad.fillna(False).astype(bool) & self.problem.isna()] = reason
+
+    def note(self, applies: pd.Series, remark: str) -> None:
+        """Tell the user which rows were treated in some way."""
+        if len(numbers := applies.index[applies]):
+            more = f" and {len(numbers) - MOST_LISTED:,} more" if len(numbers) > MOST_LISTED else ""
+            listed = ", ".join(map(str, numbers[:MOST_LISTED]))
+            self.notices.append(f"{remark}: {self.cells.index.name} {listed}{more}.")
+
+    def keep(self, is_kept: pd.Series) -> None:
+        self.cells, self.problem = self.cells[is_kept], self.problem[is_kept].copy()
+
+
+def tidy(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
 
 
 def name(text: str) -> str:

@@ -1,69 +1,127 @@
-"""The plain table: a league's own results, one game to a row."""
+"""A league's own results, one game to a row, in any layout that `layouts` knows."""
 
-import logging
 import re
 from collections import Counter
 
 import pandas as pd
 
 from config.models import League
-from tasks.feeds.dates import moment_reader, seasons_of, week_number
-from tasks.feeds.rows import Rows, flag, label, lower_label, name, score, small_number
-
-log = logging.getLogger("rams")
+from tasks.feeds import layouts
+from tasks.feeds.cells import read_cells
+from tasks.feeds.dates import calendar_weeks, moment_reader, time_of_day
+from tasks.feeds.results import read_results
+from tasks.feeds.rows import Rows, flag, label, lower_label, name, small_number, tidy
+from tasks.feeds.season_split import seasons_of
+from tasks.feeds.sites import at_home_first
 
 IS_PUBLIC = False
-REQUIRED = ("date", "home_team", "away_team", "home_score", "away_score")
-OPTIONAL = (
-    "neutral",
-    "season",
-    "game_id",
-    "week",
-    "postseason",
-    "home_division",
-    "home_conference",
-    "away_division",
-    "away_conference",
-)
+
+ORDERS = ("first", "second")
+TO_BE_DECIDED = r"(?i)tb[acd]|bye|\?*"
+POSTSEASON_ROUNDS = r"(?i)wild ?card|^division$|champ|bowl|final|play-?(off|in)|semi|quarter"
+NEVER_SCORELESS = ("basketball", "baseball")
+
+
+def read(body: bytes, league: League) -> pd.DataFrame:
+    return read_cells(body, layouts.chooser(league.columns), league)
 
 
 def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
-    read_moment = moment_reader(rows.read("date", str).unique(), league.date_order, league.timezone)
-    moments = rows.read("date", read_moment)
-    games = pd.DataFrame(
-        {
-            "moment": moments,
-            "game_date": rows.read("date", lambda text: read_moment(text).date()),
-            "game_id": rows.read("game_id", label),
-            "is_neutral": rows.read("neutral", flag),
-            "is_postseason": rows.read("postseason", flag),
-        }
+    _skip_non_games(rows)
+    games = read_results(rows).assign(
+        game_id=rows.read("game_id", label),
+        is_postseason=rows.read("postseason", _is_postseason).astype(bool)
+        | rows.read("week", lambda text: bool(re.search(POSTSEASON_ROUNDS, text))).astype(bool),
+        moment=_moments(rows, league),
     )
-    for side in ("home", "away"):
-        games[f"{side}_team_id"] = rows.read(f"{side}_team", _team_id)
-        games[f"{side}_team"] = rows.read(f"{side}_team", name)
-        games[f"{side}_division"] = rows.read(f"{side}_division", lower_label)
-        games[f"{side}_conference"] = rows.read(f"{side}_conference", label)
-        games[f"{side}_score"] = rows.read(f"{side}_score", score)
+    games["game_date"] = games["moment"].dt.normalize()
+    for order in ORDERS:
+        games[f"{order}_team_id"] = rows.read(f"{order}_team", team_id, "a team")
+        games[f"{order}_team"] = rows.read(f"{order}_team", _team)
+        games[f"{order}_division"] = rows.read(f"{order}_division", lower_label)
+        games[f"{order}_conference"] = rows.read(f"{order}_conference", label)
     if "season" in rows:
         games["season"] = rows.read("season", _season)
-    if "week" in rows:
-        games["week"] = rows.read("week", small_number)
-    if rows.problem.notna().any():
+    games = at_home_first(_without_false_draws(games, rows, league), rows)
+    if rows.problem.notna().any() or games.empty:
         return games  # the file is refused, and the rest needs every value
 
     if "season" not in rows:
-        days = games["game_date"]
-        games["season"] = season or days.map(seasons_of(set(days), league.season_start))
-    if "week" not in rows:
-        games["week"] = _weeks(games)
-    games = _one_spelling(_drop_repeats(games))
+        games["season"] = season or _seasons(games["game_date"], rows, league)
+    games["week"] = rows.read("week", _week)
+    if games["week"].isna().any():
+        games["week"] = calendar_weeks(games)
+    games = _one_spelling(_drop_repeats(games, rows))
     return games.assign(game_id=_game_ids(games))
 
 
-def _team_id(text: str) -> str:
+def team_id(text: str) -> str:
     """Names that differ only in letter case, spacing or the style of apostrophe are one team."""
-    return name(text).casefold().replace("\u2019", "'")
+    return _team(text).casefold().replace("\u2019", "'")
+
+
+def _team(text: str) -> str:
+    return name(re.sub(r"^\(\d+\) ?", "", text))  # a poll rank, as in (3) Alabama
+
+
+def _skip_non_games(rows: Rows) -> None:
+    """Headings, byes and fixtures that are not settled. A row with a score is never one."""
+    cells = rows.cells
+    scores = cells.filter(regex=r"_score$|^scores_")
+    has_number = pd.Series(False, index=cells.index)
+    for column in scores:
+        has_number |= rows.read(str(column), lambda text: any(c.isdigit() for c in text)).astype(
+            bool
+        )
+    unsettled = [
+        rows.read(column, lambda text: bool(re.fullmatch(TO_BE_DECIDED, text))).astype(bool)
+        for column in ("first_team", "second_team", "date")
+        if column in rows
+    ]
+    is_lone = cells["lone_cell"] != ""
+    is_skipped = is_lone | (pd.concat(unsettled, axis=1).any(axis=1) & ~has_number)
+    if is_lone.any():
+        # A whole game typed into one cell looks like a heading.
+        teams = {tidy(team).casefold() for team in cells.loc[~is_skipped, "first_team"].unique()}
+
+        def is_a_game(text: str) -> bool:
+            words = {
+                word.strip(" -:") for word in re.findall(r"[^\d,;|\t]+", tidy(text).casefold())
+            }
+            return len(re.findall(r"\d+", text)) > 1 and not teams.isdisjoint(words)
+
+        is_crammed = cells["lone_cell"].map(is_a_game).astype(bool)
+        rows.refuse(is_crammed, "it has everything in one cell")
+        is_skipped &= ~is_crammed
+    rows.note(is_skipped, "Headings, byes and fixtures with no date or opponent are not games")
+    rows.keep(~is_skipped)
+
+
+def _moments(rows: Rows, league: League) -> pd.Series:
+    if "date" not in rows:
+        return pd.Series(pd.NaT, index=rows.cells.index, dtype="datetime64[s]")
+    read_moment = moment_reader(rows.read("date", str).unique(), league.date_order, league.timezone)
+    moments = pd.to_datetime(rows.read("date", read_moment))
+    times = pd.to_timedelta(rows.read("time", time_of_day))
+    return moments.where(times.isna(), moments.dt.normalize() + times)
+
+
+def _without_false_draws(games: pd.DataFrame, rows: Rows, league: League) -> pd.DataFrame:
+    """Some files hold 0-0 for a game that has not been played."""
+    is_scoreless = (games["first_score"] == 0) & (games["second_score"] == 0)
+    is_impossible = (games["game_date"] > pd.Timestamp(league.today())) | (
+        league.sport in NEVER_SCORELESS
+    )
+    is_unplayed = is_scoreless & is_impossible & games["status"].isna()
+    rows.note(is_unplayed, "A 0-0 that cannot be a result is taken as unplayed")
+    return games.assign(status=games["status"].mask(is_unplayed, "scheduled"))
+
+
+def _is_postseason(text: str) -> bool:
+    try:
+        return flag(text)
+    except ValueError:
+        return True  # the name of the round
 
 
 def _season(text: str) -> int:
@@ -71,34 +129,38 @@ def _season(text: str) -> int:
     return small_number(re.sub(r"(?<=^\d{4}) ?[-/\u2013] ?\d{2,4}$", "", text))
 
 
-def _weeks(games: pd.DataFrame) -> pd.Series:
-    """Count from each season's first result, so that moving a fixture renumbers nothing."""
-    week = games["game_date"].map(week_number)
-    season = games["season"]
-    first = week.where(games["home_score"].notna()).groupby(season).transform("min")
-    return (week - first.fillna(week.groupby(season).transform("min")) + 1).clip(lower=1)
+def _seasons(days: pd.Series, rows: Rows, league: League) -> pd.Series:
+    if "date" not in rows:
+        return pd.Series(1, index=days.index)
+    seasons, remark = seasons_of({day.date() for day in days.unique()}, league.season_start)
+    rows.notices += [remark] if remark else []
+    return days.map({pd.Timestamp(day): season for day, season in seasons.items()})
 
 
-def _drop_repeats(games: pd.DataFrame) -> pd.DataFrame:
-    same = [
-        "season",
-        "moment",
-        "game_id",
-        "home_team_id",
-        "away_team_id",
-        "home_score",
-        "away_score",
-    ]
+def _week(text: str) -> int | None:
+    match = re.fullmatch(r"(?i)(?:week|wk|round|matchday|gw)? ?(\d{1,3})(?:\.0*)?", text)
+    return int(match[1]) if match else None
+
+
+def _drop_repeats(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
+    is_turned = games["home_team_id"] > games["away_team_id"]
+    same = games[["season", "moment", "game_id"]].assign(
+        **{
+            f"{side}_{what}": games[f"{side}_{what}"].mask(is_turned, games[f"{other}_{what}"])
+            for side, other in (("home", "away"), ("away", "home"))
+            for what in ("team_id", "score")
+        }
+    )
     # Two fixtures with no scores yet may be a doubleheader.
-    is_repeat = games.duplicated(same) & games["home_score"].notna()
-    if is_repeat.any():
-        lines = ", ".join(map(str, games.index[is_repeat][:10]))
-        log.warning(
-            "Rows that repeat an earlier row's date, teams and score count once: line %s%s. "
-            "To count such games twice, give them different times or game_ids.",
-            lines,
-            " and more" if is_repeat.sum() > 10 else "",
-        )
+    is_repeat = same.duplicated() & games["home_score"].notna()
+    if "date" not in rows:
+        rows.note(is_repeat, "With no dates, rows that repeat a result count as other games")
+        return games
+    rows.note(
+        is_repeat,
+        "Rows that repeat an earlier row's date, teams and score count once, "
+        "unless you give them different times or game_ids",
+    )
     return games[~is_repeat]
 
 
@@ -122,7 +184,8 @@ def _one_spelling(games: pd.DataFrame) -> pd.DataFrame:
 def _game_ids(games: pd.DataFrame) -> pd.Series:
     """The file's id, or one made of the date and teams, which no other row's place can change."""
     order = games.sort_values(["moment", "home_score", "away_score"])
-    made = order["game_date"].map(str) + " " + order["home_team_id"] + " v " + order["away_team_id"]
+    day = order["game_date"].dt.date.astype(str).fillna("undated")
+    made = day + " " + order["home_team_id"].astype(str) + " v " + order["away_team_id"].astype(str)
     nth = made.groupby(made).cumcount() + 1
     made = made.where(nth == 1, made + " #" + nth.astype(str))
     return games["game_id"].where(games["game_id"].notna(), made)

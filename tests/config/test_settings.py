@@ -3,7 +3,10 @@ from pathlib import Path
 import pytest
 
 from config.errors import RamsError, in_runs
+from config.models import League
 from config.settings import load_settings, select_leagues
+
+SHEET = "https://docs.google.com/spreadsheets/d/KEY"
 
 
 @pytest.fixture
@@ -63,6 +66,20 @@ def test_an_unknown_league_is_refused_with_the_known_ones(settings_of):
         select_leagues(settings_of(""), ["nlf"])
     with pytest.raises(RamsError, match="Name a league"):
         select_leagues(settings_of(""), [])
+
+
+@pytest.mark.parametrize(
+    ("feed", "url", "expected"),
+    [
+        ("table", "{season}/{yyzz}/E0.csv", "1999/9900/E0.csv"),
+        ("openfootball", "{season}/{year}", "1999-00/1999"),
+        ("table", f"{SHEET}/edit?usp=sharing#gid=7", f"{SHEET}/export?format=csv&gid=7"),
+        ("table", f"{SHEET}/pubhtml", f"{SHEET}/pub?output=csv"),
+        ("table", f"{SHEET}/pub?output=xlsx", f"{SHEET}/pub?output=xlsx"),
+    ],
+)
+def test_the_address_that_is_asked(feed, url, expected):
+    assert League(feed=feed, url=url, seasons=[1999]).url_for(1999) == expected
 
 
 def test_runs_of_seasons_are_shortened():

@@ -38,6 +38,12 @@ def test_a_permanent_fault_is_not_retried(server, status):
     assert len(server.requests) == 1
 
 
+def test_a_spent_quota_is_not_retried(server):
+    server.script = [answer(429, b"Monthly call quota exceeded."), b"scores"]
+    with pytest.raises(RamsError, match="quota of calls is used up"):
+        download(server.url, QUICK)
+
+
 def test_retries_back_off_and_end(server):
     server.files["/"] = answer(503)
     with pytest.raises(RamsError, match="503 Service Unavailable. Tried 3 times"):

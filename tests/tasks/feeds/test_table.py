@@ -70,7 +70,7 @@ def test_ambiguous_dates_name_the_setting_that_decides():
         (CLEAN.replace("2,1", "2,1,9"), "line 2.*more cells"),
         (CLEAN.replace("Old Mill,O'Brien", "Old Mill,old mill"), "line 3.*plays itself"),
         (CLEAN.replace("2024-12-07", "December 7"), "line 3.*not a full date"),
-        (CLEAN.replace("2024-12-07", "2204-12-07"), "line 3.*in the future"),
+        (CLEAN.replace("2024-11-30", "2204-11-30"), "line 2.*in the future"),
         (CLEAN.replace("Old Mill,2", '"Old Mill,2'), "line 2 is not valid CSV"),
     ],
 )
@@ -81,7 +81,7 @@ def test_a_bad_file_is_refused_with_the_cause(body, message):
 
 def test_too_many_rows_are_refused(monkeypatch):
     monkeypatch.setattr(cells, "MAX_ROWS", 2)
-    with pytest.raises(RamsError, match="3 rows, and the limit is 2"):
+    with pytest.raises(RamsError, match="limit of 2 rows"):
         games(CLEAN)
 
 
@@ -91,11 +91,11 @@ def test_seasons_split_at_the_longest_gap_unless_told_where():
     assert list(games(body, season_start="01-01")["season"]) == [2023, 2024, 2024]
 
 
-def test_a_doubleheader_is_two_games_and_a_repeated_row_is_one(caplog):
+def test_a_doubleheader_is_two_games_and_a_repeated_row_is_one():
     rows = ["2024-06-01,A,B,3,1\n", "2024-06-01,A,B,0,2\n", "2024-06-01,A,B,3,1\n"]
     forwards, backwards = (games(HEADER + "".join(order)) for order in (rows, rows[:0:-1]))
     assert len(forwards) == 2
-    assert "count once: line 4" in caplog.text
+    assert parsed(HEADER + "".join(rows)).notices[0].endswith("line 4.")
     assert dict(zip(forwards["game_id"], forwards["home_score"], strict=True)) == dict(
         zip(backwards["game_id"], backwards["home_score"], strict=True)
     )

@@ -1,0 +1,122 @@
+"""Scores as people type them: numbers, 3-1, P-P and walkovers."""
+
+import re
+from typing import NamedTuple
+
+import pandas as pd
+
+from tasks.feeds.rows import NULLS, Rows, flag, small_number
+
+CALLED_OFF = {
+    "postponed": r"p|pp|ppd|postp|postponed",
+    "canceled": r"c|a|abd|void|cancell?ed|abandoned",
+    "scheduled": r"tb[acd]|vs?|\?+|scheduled|upcoming|unplayed|not played|live|in progress",
+}
+WON_BY_FORFEIT = r"w|win|won|w/o|wo|walk-?over"
+LOST_BY_FORFEIT = r"l|f|ff|forfeit(ed)?|conceded"
+FORFEIT_WORDS = r"\b(forfeit\w*|walk-?over|w/o)\b"
+DASH = r"\s*[-:\u2010-\u2015\u2212]\s*"
+# Such as (aet), OT or (4-3 on penalties). A shoot-out leaves the game a draw.
+REMARK = r"(\s*\(.*\)|\s*\*|\s+\d?[a-z][a-z./ ]*)?"
+
+
+class Score(NamedTuple):
+    points: int | None = None
+    status: str | None = None
+
+
+def read_results(rows: Rows) -> pd.DataFrame:
+    """`first_score`, `second_score`, and `status` where the row gives one."""
+    for order, other in (("first", "second"), ("second", "first")):
+        if (column := f"scores_{order}_first") in rows:
+            both = rows.read(column, _both_scores, "score")
+            sides = {
+                order: both.map(lambda pair: pair and pair[0]),
+                other: both.map(lambda pair: pair and pair[1]),
+            }
+            break
+    else:
+        sides = {order: rows.read(f"{order}_score", _score) for order in ("first", "second")}
+    first, second = (
+        pd.DataFrame(
+            [one or Score() for one in sides[order]], rows.cells.index, list(Score._fields)
+        )
+        for order in ("first", "second")
+    )
+    home, away = first["points"].astype(float), second["points"].astype(float)
+    status = first["status"].where(first["status"].notna(), second["status"]).astype(object)
+
+    first_won = (first["status"] == "won") | (second["status"] == "lost")
+    second_won = (first["status"] == "lost") | (second["status"] == "won")
+    # If both forfeit, nobody wins.
+    home = home.mask(first_won | second_won, first_won.astype(float))
+    away = away.mask(first_won | second_won, second_won.astype(float))
+    status = status.mask(first_won | second_won, "forfeit").mask(first_won & second_won, "canceled")
+
+    is_noted = rows.read("notes", lambda text: bool(re.search(FORFEIT_WORDS, text.lower())))
+    is_forfeit = (is_noted | rows.read("forfeit", _is_marked)).astype(bool)
+    stated = rows.read("status", _status)
+    status = status.mask(is_forfeit, "forfeit").mask(stated.notna(), stated)
+    rows.refuse(
+        (status == "forfeit") & ~((home - away).abs() > 0),
+        "it is a forfeit, and its score must say who won, as W and L or 1 and 0",
+    )
+    return pd.DataFrame({"first_score": home, "second_score": away, "status": status})
+
+
+def _status(text: str) -> str | None:
+    text = text.lower().rstrip(".")
+    if re.search(FORFEIT_WORDS, text) or text in ("awarded", "default"):
+        return "forfeit"
+    # One letter alone is too likely to be some other code.
+    return _called_off(text) if len(text) > 1 else None
+
+
+def _called_off(text: str) -> str | None:
+    return next((name for name, words in CALLED_OFF.items() if re.fullmatch(words, text)), None)
+
+
+def _is_marked(text: str) -> bool:
+    return bool(re.search(FORFEIT_WORDS, text.lower())) or flag(text)
+
+
+def _score(text: str) -> Score:
+    text = text.lower()
+    if text in NULLS:
+        return Score()
+    if status := _called_off(re.sub(rf"^([a-z]){DASH}\1$|\.$", r"\1", text)):
+        return Score(status=status)
+    if re.fullmatch(WON_BY_FORFEIT, text):
+        return Score(status="won")
+    if re.fullmatch(LOST_BY_FORFEIT, text):
+        return Score(status="lost")
+    if match := re.fullmatch(rf"(\d+){REMARK}", text):
+        return Score(small_number(match[1]), _remark(match[2]))
+    return Score(small_number(text))
+
+
+def _both_scores(text: str) -> tuple[Score, Score]:
+    text = text.lower()
+    if match := re.fullmatch(rf"(?:\(\d+\) ?)?(\d+){DASH}(\d+){REMARK}", text):
+        return Score(small_number(match[1]), _remark(match[3])), Score(small_number(match[2]))
+    if text in ("hw", "h-w", "aw", "a-w"):  # a home or an away walkover, with the home team first
+        return Score(status="won" if text[0] == "h" else "lost"), Score()
+    if re.fullmatch(r"\d{4}-\d\d-\d\d.*|\d+-[a-z]{3}|[a-z]{3}-\d+|\d\d:\d\d:\d\d", text):
+        raise ValueError(
+            "is a date or time: a spreadsheet has changed it. Format that column as text"
+        )
+    try:
+        if len(parts := re.split(DASH, text)) == 2 and not text.startswith("walk"):
+            left, right = _score(parts[0]), _score(parts[1])
+            if left.points is None or right.points is None:
+                return left, right
+        if (whole := _score(text)).points is None and whole.status not in ("won", "lost"):
+            return whole, whole
+    except ValueError:
+        pass
+    raise ValueError("is not a score such as 3-1, P-P, or W-L for a forfeit")
+
+
+def _remark(text: str | None) -> str | None:
+    text = (text or "").strip(" ()")
+    return "forfeit" if re.fullmatch(r"f|ff|awd", text) else _status(text)

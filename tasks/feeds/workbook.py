@@ -1,0 +1,70 @@
+"""Reading the sheet of results in an xlsx workbook."""
+
+import io
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import islice
+from typing import Any
+
+from config.errors import RamsError
+from tasks.feeds.headers import HEADER_WITHIN_LINES, Chooser, NotAHeaderError, find_header
+
+MAX_UNPACKED_MEGABYTES = 1000
+MAX_COLUMNS = 500
+
+Rows = Iterator[tuple[int, list[str]]]
+
+
+@contextmanager
+def results_sheet(
+    body: bytes, choose: Chooser, name: str | None
+) -> Iterator[tuple[list[str], dict[str, int], Rows]]:
+    """The header, places and remaining rows of the sheet named, or of the only one with games."""
+    from openpyxl import load_workbook  # slow to import, and most runs read no workbook
+
+    try:
+        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(body)).infolist())
+        if unpacked > MAX_UNPACKED_MEGABYTES * 1e6:
+            raise RamsError(f"it unpacks to over {MAX_UNPACKED_MEGABYTES} MB. Save it as CSV.")
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # of styles and such
+            book = load_workbook(io.BytesIO(body), read_only=True, data_only=True)
+            with closing(book):
+                yield _choose_sheet(book.worksheets, choose, name)
+    except (zipfile.BadZipFile, zlib.error, KeyError, OSError, SyntaxError, ValueError) as error:
+        raise RamsError(
+            "it is damaged, or is not an xlsx workbook. Save it as xlsx or CSV."
+        ) from error
+
+
+def _choose_sheet(
+    sheets: list[Any], choose: Chooser, name: str | None
+) -> tuple[list[str], dict[str, int], Rows]:
+    titles = ", ".join(f"'{sheet.title}'" for sheet in sheets)
+    if name is not None:
+        sheets = [sheet for sheet in sheets if sheet.title.casefold() == name.casefold()]
+        if not sheets:
+            raise RamsError(f"it has no sheet '{name}', only {titles}.")
+    found, misses = {}, []
+    for sheet in sheets:
+        rows = _rows(sheet)
+        try:
+            _, header, places = find_header(islice(rows, HEADER_WITHIN_LINES), choose)
+            found[f"'{sheet.title}'"] = header, places, rows
+        except NotAHeaderError as error:
+            misses.append(error)
+    if len(found) > 1:
+        raise RamsError(
+            f"its sheets {', '.join(found)} all have games. Set sheet (--sheet) to one."
+        )
+    if not found:
+        raise max(misses, key=lambda miss: miss.nearness)
+    return next(iter(found.values()))
+
+
+def _rows(sheet: Any) -> Rows:
+    sheet.reset_dimensions()  # the recorded ones are often wrong
+    for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
+        yield number, ["" if value is None else str(value) for value in values[:MAX_COLUMNS]]

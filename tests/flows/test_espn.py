@@ -1,0 +1,193 @@
+import shutil
+from datetime import date
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+
+from config.corrections import Corrections
+from config.models import League, Reading
+from config.settings import load_settings, select_leagues
+from tasks.corrections import Corrector
+from tasks.fetch import fetch
+from tasks.load import load
+from tests import real_data
+from tests.feed_server import answer
+from tests.flows.espn_server import Scoreboard, event
+from warehouse.publishing import publish
+
+DAYS = [f"2024-11-{day:02}" for day in range(1, 29, 3)]
+
+
+@pytest.fixture
+def league(rams, server, prefect, monkeypatch):
+    """Point a built-in league at a scoreboard, on a given day."""
+
+    def start(name, board, today, settings="", pause=0):
+        server.files["/scoreboard"] = board
+        rams.configure(f'[leagues.{name}]\nurl = "{server.url}/scoreboard"\n{settings}')
+        with Path("rams.toml").open("a") as file:
+            file.write(f"pause_seconds = {pause}")
+        monkeypatch.setattr(League, "today", lambda _: date.fromisoformat(today))
+        board.asked.clear()
+
+    return start
+
+
+def season(played=10):
+    """Two games on each of ten days."""
+    return [
+        event(
+            f"{n}{home}",
+            day,
+            home,
+            away,
+            (90 + n, 95),
+            2025,
+            "final" if n < played else "scheduled",
+        )
+        for n, day in enumerate(DAYS)
+        for home, away in (("A", "B"), ("C", "D"))
+    ]
+
+
+def statuses(rams):
+    return dict(rams.sql("SELECT status, count(*) FROM games GROUP BY ALL"))
+
+
+def test_a_first_run_takes_the_current_season_and_only_games_that_count(rams, league, server):
+    board = Scoreboard(
+        [
+            *season(played=5),
+            event("pre", "2024-10-20", "A", "B", (1, 2), 2025, kind=1),
+            event(
+                "stars", DAYS[1], "East", "West", (190, 200), 2025, type={"abbreviation": "ALLSTAR"}
+            ),
+            event("tbd", DAYS[9], "-1", "-2", (0, 0), 2025, "scheduled", kind=3),
+            event("live", DAYS[4], "A", "C", (50, 40), 2025, "live"),
+            event("off", DAYS[3], "A", "D", (0, 0), 2025, "postponed"),
+            event("playoff", DAYS[2], "A", "D", (99, 80), 2025, kind=3, neutralSite=True),
+        ]
+    )
+    league("nba", board, "2024-11-13", pause=0.05)
+    rams("run")
+    assert statuses(rams) == {"final": 11, "scheduled": 11, "postponed": 1}
+    playoff = (
+        "SELECT season, game_date, home_team, home_score, is_neutral FROM games WHERE is_postseason"
+    )
+    assert rams.sql(playoff) == [(2025, DAYS[2], "A", 99, True)]
+    assert len(board.asked) == 12  # one for the calendar, and each day of play
+    assert min(b.arrived - a.arrived for a, b in pairwise(server.requests)) >= 0.05
+
+
+def test_a_nightly_run_rereads_recent_and_unfinished_days_alone(rams, league):
+    board = Scoreboard(
+        [*season(played=8), event("off", DAYS[0], "A", "D", (0, 0), 2025, "postponed")]
+    )
+    league("nba", board, "2024-11-23")
+    rams("run")
+    board.events = [*season(), event("off", DAYS[9], "A", "D", (70, 71), 2025)]
+    league("nba", board, "2024-12-05")
+    rams("run")
+    assert board.asked == ["20250129", "20241101", "20241122", "20241125", "20241128"]
+    assert statuses(rams) == {"final": 21}
+
+    league("nba", board, "2024-12-06")
+    assert "nothing changed" in rams("run").out
+    assert board.asked == ["20250129"]
+    rams("run", "--refresh")
+    assert len(board.asked) == 12
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [answer(500), answer(200, b'{"events": ['), answer(200, b"{}"), answer(200, b'{"events": []}')],
+)
+def test_a_day_that_failed_never_reads_as_withdrawn_games(rams, league, fault):
+    board = Scoreboard(season(played=9))
+    league("nba", board, "2024-11-26")
+    rams("run")
+    board.events, board.faults = season(), {"20241125": fault}
+    league("nba", board, "2024-12-30")
+    assert "The scoreboard of 2024-11-25" in rams.error("run")
+    assert statuses(rams) == {"final": 20}
+    board.faults = {}
+    board.asked.clear()
+    rams("run")
+    assert "20241125" in board.asked
+
+
+def test_nor_does_it_when_the_earlier_answers_are_lost(rams, league):
+    board = Scoreboard(season())
+    league("nba", board, "2024-12-30")
+    rams("run")
+    shutil.rmtree("rams-data/answers")
+    board.faults = {"20241125": answer(503)}
+    rams.error("run")
+    assert statuses(rams) == {"final": 20}
+
+
+def test_a_truncated_answer_is_detected(rams, league):
+    board = Scoreboard([event(n, DAYS[0], f"H{n}", f"A{n}", (2, 1), 2025) for n in range(40)])
+    board.largest_limit = 300
+    league("nba", board, "2024-12-30")
+    rams("run")
+    assert statuses(rams) == {"final": 40}
+    board.events = [event(n, DAYS[0], f"H{n}", f"A{n}", (2, 1), 2025) for n in range(600)]
+    assert "stopped at its limit" in rams.error("run", "--refresh")
+
+
+def test_with_no_calendar_every_day_is_read_and_a_refusal_stops_the_run(rams, league, server):
+    board = Scoreboard(season())
+    board.has_calendar = False
+    league("nba", board, "2024-11-28")
+    rams("run")
+    assert statuses(rams) == {"final": 20}
+    server.files["/scoreboard"], server.requests = answer(403), []
+    assert "403" in rams.error("run", "--refresh")
+    assert len(server.requests) == 1
+
+
+def test_a_college_league_ranks_its_own_division_and_has_its_tournament(rams, league):
+    a, b = ("A", "2"), ("B", "2")
+    events = [
+        event(n, day, a, b, (70, 60 + n), 2025, groups={"shortName": "Big Two"})
+        for n, day in enumerate(DAYS)
+    ]
+    events += [
+        event("visitor", DAYS[0], a, "Small College", (99, 40), 2025),
+        event("other", DAYS[1], b, ("Lower Tech", "77"), (99, 40), 2025),
+        event("final", "2025-03-20", a, b, (80, 70), 2025, kind=3, group=100),
+    ]
+    league("mbb", Scoreboard(events, is_college=True), "2025-06-01")
+    rams("run")
+    ranked = "SELECT team, conference, wins FROM current_rankings WHERE rams_rank > 0 ORDER BY team"
+    assert rams.sql(ranked) == [("A", "Big Two", 12), ("B", "Big Two", 1)]
+
+
+@pytest.mark.parametrize("name", ["nba", "mbb"])
+def test_a_whole_real_season_loads_complete(rams, league, shared, name):
+    is_college, year = name == "mbb", 2018 if name == "mbb" else 2025
+    games = real_data.massey("mbb", year) if is_college else real_data.sports_reference("nba_2025")
+    columns = ["game_date", "home_team", "away_team", "home_score", "away_score"]
+    rows = [(f"{day:%F}", *rest) for day, *rest in games[columns].to_numpy().tolist()]
+    events = [
+        event(
+            n,
+            day,
+            (home, "1"),
+            (away, "1"),
+            scores,
+            year,
+            group=100 if is_college and day > "2018-03-12" else 50,
+        )
+        for n, (day, home, away, *scores) in enumerate(rows)
+    ]
+    league(name, Scoreboard(events, is_college), "2026-12-31", f"seasons = [{year}]")
+    settings = select_leagues(load_settings(), [name])
+    (file,) = fetch.fn(settings, name, Reading()).files
+    load.fn(settings, name, file, Corrector(Corrections(), settings.leagues[name]), False)
+    publish(settings.data_dir)
+    assert sorted(
+        rams.sql(f"SELECT {', '.join(columns)} FROM games WHERE status = 'final'")
+    ) == sorted(rows)

@@ -1,0 +1,253 @@
+"""The same games, in every layout and file type that people have."""
+
+import io
+from datetime import date, timedelta
+
+import duckdb
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from config.errors import RamsError
+from config.models import League
+from rams_core import simulate_league
+from tasks.feeds import parse_file
+from tasks.feeds.identity import with_stored_ids
+from tasks.feeds.names import near_duplicates
+from tasks.feeds.season_split import seasons_of
+from tests.support import parsed
+
+HEADER = "date,home_team,away_team,home_score,away_score\n"
+FACTS = ["game_date", "home_team", "away_team", "home_score", "away_score", "is_neutral", "status"]
+CLEAN = f"{HEADER}2024-09-14,Alder,Birch,3,1\n2024-09-21,Cedar,Alder,0,2\n"
+
+
+def facts(body, **settings):
+    return parsed(body, **settings).games[FACTS].to_numpy(na_value=None).tolist()
+
+
+def workbook(**sheets):
+    book = Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Date,Visitor,PTS,Home,PTS\n2024-09-14,Birch,1,Alder,3\n2024-09-21,Alder,2,Cedar,0",
+        "Date,Home,Score,Away\n2024-09-14,Alder,3-1,Birch\n2024-09-21,Cedar,0 \u2013 2 (aet),Alder",
+        "Date,Away,Home,Result\n2024-09-14,Birch,Alder,1:3\n2024-09-21,Alder,Cedar,2:0",
+        "Date,Team 1,Team 2,Score1,Score2\n2024-09-14,Alder,Birch,3,1\n2024-09-21,Cedar,Alder,0,2",
+        "Date,Winner,Loser,Score,Site\n2024-09-14,Alder,Birch,3-1,H\n2024-09-21,Alder,Cedar,0-2,A",
+        "Date,Winner,W Pts,Loser,L Pts,Location\n"
+        "2024-09-14,Alder,3,Birch,1,alder\n2024-09-21,Alder,2,Cedar,0,Cedar",
+        "Div,Date,HomeTeam,AwayTeam,FTHG,FTAG,HS,AS\n"
+        "X,14/09/24,Alder,Birch,3,1,9,9,,\nX,21/09/2024,Cedar,Alder,0,2\n,,,,",
+        "Week,Date,Winner/tie,,Loser/tie,Date,Pts,Pts\n1,Sep 14 2024,(3)\xa0Alder,,Birch,box,3,1\n"
+        "Week,Date,Winner/tie,,Loser/tie,Date,Pts,Pts\n,Playoffs,,,,,,\n"
+        "Final,Sep 21 2024,(12) Alder,@,Cedar,box,2,0",
+        "Date,Home,Away,Home Goals,Away Goals,Venue\n"
+        "Week 1,,,,,\n2024-09-14,Alder,Birch,3,1,The Rec\n2024-09-14,Cedar,BYE,,,\n"
+        "2024-09-21,Cedar,Alder,0,2 (OT),Away End\nTBC,Birch,Cedar,,,",
+        workbook(
+            Notes=[["Kept by the secretary"]],
+            Results=[
+                ["County league"],
+                [],
+                [None, "Date", "Home", "Away", "Score"],
+                [None, date(2024, 9, 14), "Alder", "Birch", "3-1", None, "a remark"],
+                [None, "21 Sep 2024", "Cedar", "Alder", "0-2"],
+            ],
+        ),
+    ],
+)
+def test_a_layout_is_recognised_by_its_header(body):
+    assert facts(body) == facts(CLEAN)
+
+
+def test_parquet(tmp_path):
+    (tmp_path / "a.csv").write_text(CLEAN)
+    duckdb.read_csv(str(tmp_path / "a.csv")).write_parquet(str(tmp_path / "a.parquet"))
+    assert facts((tmp_path / "a.parquet").read_bytes()) == facts(CLEAN)
+
+
+def test_masseys_pair_of_files():
+    games = b"739509,20240914, 1, 1, 3, 2,-1, 1\r\n739516,20240921, 1,-1, 2, 3, 1, 0"
+    teams = b"  1, Alder\r\n  2, Birch\r\n  3, Cedar"
+    found = parse_file(games, "games", League(url="x"), teams=teams).games
+    assert found[FACTS].to_numpy().tolist() == facts(CLEAN)
+    with pytest.raises(RamsError, match="needs its teams file"):
+        parsed(games)
+    with pytest.raises(RamsError, match="line 2: team 3 is not in"):
+        parse_file(games, "games", League(url="x"), teams=teams[:22])
+
+
+def test_the_user_names_other_columns():
+    body = "Tag;Heim;Gast;Ergebnis\n14.09.2024;Alder;Birch;3:1\n21.09.2024;Cedar;Alder;0:2"
+    with pytest.raises(RamsError, match="Its header reads: Tag, Heim.*--column"):
+        facts(body)
+    columns = {"date": "tag", "home_team": "Heim", "away_team": "Gast", "score": "Ergebnis"}
+    assert facts(body, columns=columns) == facts(CLEAN)
+    with pytest.raises(RamsError, match="no column 'Datum'"):
+        facts(body, columns=columns | {"date": "Datum"})
+    with pytest.raises(RamsError, match="'host' is not a column to name"):
+        facts(body, columns={"host": "Heim"})
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "setting"),
+    [("Old\xa0Mill", "cp1252", None), ("Спартак", "cp1251", None), ("Łódź", "cp1250", "cp1250")],
+)
+def test_encodings(name, encoding, setting):
+    text = simulate_league(teams=4).games.replace("Elm Bay", name).to_csv(index=False)
+    assert facts(text.encode(encoding), encoding=setting) == facts(text)
+
+
+def test_the_order_of_a_neutral_games_teams_does_not_tell_who_won():
+    file = parsed("Date,Winner,Loser,Score\n2024-09-14,Birch,Alder,3-1\n2024-09-21,Alder,Birch,2-0")
+    assert file.games[FACTS[1:6]].to_numpy().tolist() == [
+        ["Alder", "Birch", 1, 3, True],
+        ["Alder", "Birch", 2, 0, True],
+    ]
+    assert "every game is neutral" in file.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("score", "expected"),
+    [
+        ("0-0", [0, 0, "final"]),
+        ("1-1 (4-3 pens)", [1, 1, "final"]),
+        ("", [None, None, "scheduled"]),
+        ("v", [None, None, "scheduled"]),
+        ("P-P", [None, None, "postponed"]),
+        ("Postponed", [None, None, "postponed"]),
+        ("A-A", [None, None, "canceled"]),
+        ("1-0 (abandoned)", [None, None, "canceled"]),
+        ("L-W", [0, 1, "forfeit"]),
+        ("H-W", [1, 0, "forfeit"]),
+        ("3-0 (w/o)", [3, 0, "forfeit"]),
+        ("0-3 forfeit", [0, 3, "forfeit"]),
+    ],
+)
+def test_one_score_column(score, expected):
+    (game,) = facts(f"Date,Home,Away,Score\n2024-09-14,A,B,{score}", sport="soccer")
+    assert [*game[3:5], game[6]] == expected
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ("P,P,", [None, None, "postponed"]),
+        ("P-P,,", [None, None, "postponed"]),
+        ("W/O,,", [1, 0, "forfeit"]),
+        ("FF,W,", [0, 1, "forfeit"]),
+        ("20,0,B forfeited", [20, 0, "forfeit"]),
+        ("0,0,", [None, None, "scheduled"]),
+    ],
+)
+def test_two_score_columns(cells, expected):
+    (game,) = facts(f"{HEADER.strip()},notes\n2024-09-14,A,B,{cells}", sport="basketball")
+    assert [*game[3:5], game[6]] == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("Date,Home,Away,Score\n2024-09-14,A,B,03-Jan", "line 2.*a spreadsheet has changed it"),
+        ("Date,Home,Away,Score\n2024-09-14,A,B,W/O", "line 2.*W-L for a forfeit"),
+        ("Date,Home,Away,Score\n2024-09-14,A,B,31", "line 2.*not a score"),
+        ("Date,Winner,Pts,Loser,Pts\n2024-09-14,A,1,B,2", "line 2.*winner has the lower score"),
+        (CLEAN + "2024-09-28 Alder 2 Birch 1", "line 4.*everything in one cell"),
+        (CLEAN + ",Alder,Birch,2,1", "line 4.*date is blank"),
+        (CLEAN + "2024-09-28,Alder,,2,1", "line 4.*team is blank"),
+        (b"PK\x03\x04 cut off", "not an xlsx workbook"),
+        (workbook(A=[HEADER.strip().split(",")], B=[HEADER.strip().split(",")]), "Set sheet"),
+    ],
+)
+def test_a_row_or_file_that_cannot_be_read_is_refused(body, message):
+    with pytest.raises(RamsError, match=message):
+        parsed(body)
+
+
+def test_a_sheet_can_be_named():
+    rows = [line.split(",") for line in CLEAN.splitlines()]
+    assert facts(workbook(Old=rows[:2], New=rows), sheet="new") == facts(CLEAN)
+
+
+@given(st.permutations(range(12)), st.integers(1, 12))
+def test_inserting_or_reordering_rows_changes_no_games_identity(order, count):
+    rows = [f"2024-06-0{1 + n // 6},A,{'BC'[n % 2]},{n},{n // 3}\n" for n in range(12)]
+    stored = parsed(HEADER + "".join(rows[n] for n in order[:count])).games
+    games = with_stored_ids(parsed(HEADER + "".join(rows)).games, stored)
+    assert games["game_id"].is_unique
+    assert len(stored.merge(games, on=["game_id", "home_score"])) == count
+
+
+def weekly(*spans):
+    return {day.date() for first, last in spans for day in pd.date_range(first, last, freq="7D")}
+
+
+@pytest.mark.parametrize(
+    ("spans", "firsts"),
+    [
+        ([("2019-08-10", "2020-03-07"), ("2020-06-20", "2020-07-26")], ["2019-08-10"]),
+        (
+            [("2024-08-17", "2025-05-25"), ("2025-08-15", "2025-08-15")],
+            ["2024-08-17", "2025-08-15"],
+        ),
+        (
+            [("2023-03-04", "2023-10-28"), ("2024-02-24", "2024-10-19")],
+            ["2023-03-04", "2024-02-24"],
+        ),
+        (
+            [
+                ("2018-08-25", "2018-12-22"),
+                ("2019-01-26", "2019-05-18"),
+                ("2019-08-17", "2020-03-07"),
+                ("2020-05-16", "2020-06-27"),
+                ("2020-09-19", "2021-05-22"),
+            ],
+            ["2018-08-25", "2019-08-17", "2020-09-19"],
+        ),
+    ],
+)
+def test_seasons_are_split_at_their_off_seasons_and_the_user_is_told(spans, firsts):
+    seasons, remark = seasons_of(weekly(*spans), None)
+    found = {season: str(day) for day, season in sorted(seasons.items(), reverse=True)}
+    assert found == {int(day[:4]): day for day in firsts}
+    assert "season_start" in remark
+
+
+def test_play_all_year_round_needs_the_setting():
+    with pytest.raises(RamsError, match="all year round.*season_start"):
+        seasons_of(weekly(("2023-01-01", "2024-06-01")), None)
+
+
+@pytest.mark.parametrize(
+    ("name", "other", "is_alike"),
+    [
+        ("Elm Falls", "Elm Fals", True),
+        ("Elm Falls", "Elm Flals", True),
+        ("Elm Falls", "Elm Falls F.C.", True),
+        ("San José", "San Jose", True),
+        ("Manchester United", "Man Utd", True),
+        ("Elm Falls A", "Elm Falls B", False),
+        ("Elm Falls U12", "Elm Falls U13", False),
+        ("Manchester United", "Manchester City", False),
+    ],
+)
+def test_a_near_duplicate_is_pointed_out_and_not_merged(name, other, is_alike):
+    days = (date(2024, 9, 1) + timedelta(n) for n in range(3))
+    rows = "".join(f"{next(days)},{team},Oak,1,0\n" for team in (name, name, other))
+    games = parsed(HEADER + rows).games
+    assert games["home_team_id"].nunique() == 2
+    endings = [message.endswith(f'"{other}" = "{name}"') for message in near_duplicates(games)]
+    assert endings == [True] * is_alike
+    assert not near_duplicates(games.assign(game_date=games["game_date"].min()))
