@@ -1,5 +1,6 @@
 """Applying a user's corrections to the games that a feed gave."""
 
+from datetime import date
 from typing import Any
 
 import pandas as pd
@@ -13,7 +14,7 @@ from warehouse.games import PLAYED
 
 TEAM_COLUMNS = ("team_id", "team", "division", "conference")
 SIDES = ("home", "away")
-# An added game with no season joins one that has a game within this many days of it.
+# An added or moved game joins the season that has a game within this many days of it.
 NEAR_A_SEASON_DAYS = 45
 
 
@@ -116,7 +117,7 @@ class Corrector:
             return games
 
         self._used.add(entry)
-        self._edit(game, entry, games[games["season"] == game["season"]])
+        self._edit(game, entry, games)
         if game["status"] in PLAYED and game["game_date"] > pd.Timestamp(self._league.today()):
             raise RamsError("it has a result, but its date is in the future.")
         if abs(game["game_date"].year - game["season"]) > 1 and game["season"] > 1000:
@@ -127,10 +128,7 @@ class Corrector:
     def _season_for(self, games: pd.DataFrame, entry: Add) -> int | None:
         if entry.season:
             return entry.season if (games["season"] == entry.season).any() else None
-        days = (games["game_date"] - pd.Timestamp(entry.date)).abs().dt.days
-        if entry in self._used or days.min() > NEAR_A_SEASON_DAYS:
-            return None
-        return int(games["season"].iloc[days.argmin()])
+        return None if entry in self._used else _season_near(games, entry.date)
 
     def _new_game(self, season: pd.DataFrame, entry: Add) -> "pd.Series[Any]":
         teams, game = _teams(season), dict.fromkeys(season.columns)
@@ -157,7 +155,7 @@ class Corrector:
         }
         return pd.Series(game | facts, dtype=object)
 
-    def _edit(self, game: "pd.Series[Any]", entry: Entry, season: pd.DataFrame) -> None:
+    def _edit(self, game: "pd.Series[Any]", entry: Entry, games: pd.DataFrame) -> None:
         def set_result(status: str, scores: tuple[int | None, int | None], first: str) -> None:
             home, away = scores if first == "home" else scores[::-1]
             game["status"], game["home_score"], game["away_score"] = status, home, away
@@ -178,7 +176,10 @@ class Corrector:
                     game[home], game[away] = game[away], game[home]
         if isinstance(entry, Fix) and entry.new_date:
             game["game_date"] = pd.Timestamp(entry.new_date)
-            others = season[season["game_id"] != game["game_id"]]
+            others = games[games["game_id"] != game["game_id"]]
+            if (nearest := _season_near(others, entry.new_date)) is not None:
+                game["season"] = nearest
+            others = others[others["season"] == game["season"]]
             game["week"] = _week(others, game["game_date"]) if len(others) else game["week"]
 
     def _side_of(self, game: "pd.Series[Any]", name: str) -> str:
@@ -198,6 +199,11 @@ def _is_named(teams: pd.DataFrame, name: str) -> "pd.Series[bool]":
     return (teams["team_id"].map(folded) == folded(name)) | (
         teams["team"].map(folded) == folded(name)
     )
+
+
+def _season_near(games: pd.DataFrame, day: date) -> int | None:
+    days = (games["game_date"] - pd.Timestamp(day)).abs().dt.days
+    return int(games["season"].iloc[days.argmin()]) if days.min() <= NEAR_A_SEASON_DAYS else None
 
 
 def _week(season: pd.DataFrame, day: pd.Timestamp) -> int:

@@ -100,10 +100,19 @@ def find_ranking(
 
 
 def ranking_before(db: DuckDBPyConnection, ranking: Ranking) -> Ranking:
-    """The day's version before this one, or else the season's snapshot before this day."""
+    """What this replaced: a later day that lost its games, its last version, or the day before."""
     league, season, as_of, version = (
         ranking.snapshot[key] for key in ("league", "season", "as_of", "version")
     )
+    query = """SELECT as_of, version FROM snapshots WHERE league = $1 AND season = $2 AND as_of > $3
+        AND snapshot_id = (
+            SELECT first(snapshot_id ORDER BY as_of DESC, version DESC) FROM snapshots_published_at(
+                (SELECT max(published_at) FROM publications WHERE last_load_id <
+                    (SELECT max(load_id) FROM game_revisions WHERE league = $1 AND season = $2))
+            ) WHERE league = $1 AND season = $2
+        ) AND as_of NOT IN (SELECT game_date FROM game_days WHERE league = $1 AND season = $2)"""
+    if gone := records(db, query, league, season, as_of):
+        return find_ranking(db, league, season=season, **gone[0])
     if version > 1:
         return find_ranking(db, league, season=season, as_of=as_of, version=version - 1)
     return find_ranking(db, league, season=season, as_of=as_of - timedelta(days=1))

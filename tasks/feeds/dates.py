@@ -33,7 +33,7 @@ def moment_reader(
             moment = _parse(text, order)
         except (ValueError, OverflowError):
             example = f" with the {_ORDERS[order]} first" if _NUMERIC.search(text) else ""
-            raise ValueError(f"is not a full date{example}") from None
+            raise ValueError(f"is not a day, month and year{example}") from None
         if moment.year < FIRST_YEAR:
             raise ValueError(f"is before {FIRST_YEAR}")
         if moment.tzinfo and timezone:
@@ -41,6 +41,20 @@ def moment_reader(
         return moment.replace(tzinfo=None)
 
     return read
+
+
+def half_converted(texts: Collection[str]) -> list[str]:
+    """A spreadsheet set to the other order converts the dates that it can, and gets them wrong."""
+    cells = [match for text in texts if (match := re.match(r"\d{4}-\d\d-(\d\d) 00:00:00$", text))]
+    typed = [match for text in texts if (match := _NUMERIC.search(text))]
+    if not (cells and typed) or any(int(cell[1]) > 12 for cell in cells):
+        return []
+    if any(max(int(match[1]), int(match[2])) <= 12 for match in typed):
+        return []
+    return [
+        f"Only dates up to the 12th are real dates, such as {cells[0][0][:10]}, and the rest are "
+        "text. Check that the spreadsheet has not swapped their day and month."
+    ]
 
 
 def _parse(text: str, order: DateOrder) -> datetime:

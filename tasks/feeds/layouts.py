@@ -29,26 +29,44 @@ OWN_SCORES = {
 }
 # A score column with no side in its name stands twice, or holds both scores.
 SHARED_SCORES = (*SCORE_WORDS, "g", "r")
-BOTH_SCORES = ("score", "finalscore", "fulltime", "ft", "result", "final")
+BOTH_SCORES = (
+    "score",
+    "finalscore",
+    "fulltime",
+    "fulltimescore",
+    "finalresult",
+    "ft",
+    "result",
+    "final",
+)
 OTHERS = {
     "date": "date gamedate matchdate gameday datetime dateplayed startdate fixturedate",
     "time": "time startet starttime gametime kickoff ko",
-    "site": "site location loc wloc venue",
+    "site": "site location loc wloc",
+    "venue": "venue ground",
     "neutral": "neutral isneutral neutralsite",
     "postseason": "postseason ispostseason playoff playoffs",
     "season": "season",
     "week": "week wk round matchday gameweek roundnumber",
     "game_id": "gameid matchid",
     "status": "status",
+    "played": "played",
+    "stated_winner": "winner",
     "forfeit": "forfeit walkover",
     "notes": "notes note comments comment remarks",
 }
+AWAY_FIRST = "away_home_score"
 PER_SIDE = ("division", "conference")
 
 
 def chooser(named: Mapping[str, str]) -> Chooser:
     """`named` holds the user's own header for any column, as in the `columns` setting."""
-    known = {"score", *OTHERS, *(name for pair in PAIRS for side in pair for name in _roles(side))}
+    known = {
+        "score",
+        AWAY_FIRST,
+        *OTHERS,
+        *(name for pair in PAIRS for side in pair for name in _roles(side)),
+    }
     if unknown := sorted(set(named) - known):
         raise RamsError(f"'{unknown[0]}' is not a column to name. Use {', '.join(sorted(known))}.")
     return lambda header: _choose(header, named)
@@ -97,9 +115,12 @@ def _choose(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int]:
     }
     if kind != "team1":
         places[f"{kind}_first"] = places["first_team"]
-    both = find("score", BOTH_SCORES)
-    if "score" in named or not {"first_score", "second_score"} <= set(places):
-        places = _with_unnamed_scores(places, keys, both, "score" in named, header, kind)
+    if role := next((role for role in ("score", AWAY_FIRST) if role in named), None):
+        places = {name: place for name, place in places.items() if not name.endswith("_score")}
+        order = "first" if role == "score" else "second"
+        places[f"scores_{order}_first"] = keys.index(key(named[role]))
+    elif not {"first_score", "second_score"} <= set(places):
+        places = _with_unnamed_scores(places, keys, find("score", BOTH_SCORES), header, kind)
     for role in ("first_team", "second_team", "first_score", "second_score"):
         if (
             role in places
@@ -112,6 +133,8 @@ def _choose(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int]:
 
     others = {role: find(role, words.split()) for role, words in OTHERS.items()}
     between = range(min(first[0], second[0]) + 1, max(first[0], second[0]))
+    if kind == "winner":
+        del others["stated_winner"]
     if kind != "home" and "site" not in named:
         # Sports-Reference puts @ or N between the teams, under no name.
         unnamed = (at for at in between if re.fullmatch(r"(unnamed\d+|at)?", keys[at]))
@@ -123,22 +146,34 @@ def _with_unnamed_scores(
     places: dict[str, int],
     keys: list[str],
     both: int | None,
-    is_named: bool,
     header: Sequence[str],
     kind: str,
 ) -> dict[str, int]:
     """Such scores stand in the same order as the teams' columns."""
     left, right = sorted(("first", "second"), key=lambda order: places[f"{order}_team"])
     rest = {role: place for role, place in places.items() if not role.endswith("_score")}
-    for word in () if is_named else SHARED_SCORES:
+    for word in SHARED_SCORES:
         if len(twice := [at for at, name in enumerate(keys) if name == word]) == 2:
             return rest | {f"{left}_score": twice[0], f"{right}_score": twice[1]}
-    if both is not None and (is_named or rest == places):
+    if (
+        both is not None
+        and keys[both + 1 : both + 2] == [""]
+        and places[f"{right}_team"] == both + 2
+    ):
+        # One header merged over two columns, between the teams.
+        return rest | {f"{left}_score": both, f"{right}_score": both + 1}
+    if both is not None and rest == places:
+        if kind == "home" and left == "second":
+            raise RamsError(
+                f"its visitors stand first, so a score such as 3-1 could be either way round. If "
+                f"the home team's is first, use --column score={header[both]}; if the visitor's, "
+                f"--column {AWAY_FIRST}={header[both]}. The setting is columns."
+            )
         return rest | {f"scores_{left}_first": both}
     sides = next(pair for pair in PAIRS if kind in pair)
     orders = zip(sides, ("first", "second"), strict=True)
     lacking = [f"{name}_score" for name, order in orders if f"{order}_score" not in places]
-    raise _lacking(", ".join(lacking), header, 2)
+    raise _lacking(f"{', '.join(lacking)}, nor one named score", header, 2)
 
 
 def _lacking(columns: str, header: Sequence[str], matched: int) -> NotAHeaderError:

@@ -1,6 +1,7 @@
 """Scores as people type them: numbers, 3-1, P-P and walkovers."""
 
 import re
+from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
@@ -9,12 +10,15 @@ from tasks.feeds.rows import NULLS, Rows, flag, small_number
 
 CALLED_OFF = {
     "postponed": r"p|pp|ppd|postp|postponed",
-    "canceled": r"c|a|abd|void|cancell?ed|abandoned",
-    "scheduled": r"tb[acd]|vs?|\?+|scheduled|upcoming|unplayed|not played|live|in progress",
+    "canceled": r"c|a|abd|void|expunged|cancell?ed|abandoned",
+    "scheduled": r"tb[acd]|vs?|\?+|scheduled|upcoming|pending|live|in progress"
+    r"|(un|not |to be )played",
 }
 WON_BY_FORFEIT = r"w|win|won|w/o|wo|walk-?over"
 LOST_BY_FORFEIT = r"l|f|ff|forfeit(ed)?|conceded"
 FORFEIT_WORDS = r"\b(forfeit\w*|walk-?over|w/o)\b"
+FINISHED = r"(final|f/?t?|full.?time|finished|played|completed?|done|result|ok|aet|\d?ot|so)\b.*"
+CLOCK = r"(0\d|1\d|2[0-3]):(00|15|30|45)"
 DASH = r"\s*[-:\u2010-\u2015\u2212]\s*"
 # Such as (aet), OT or (4-3 on penalties). A shoot-out leaves the game a draw.
 REMARK = r"(\s*\(.*\)|\s*\*|\s+\d?[a-z][a-z./ ]*)?"
@@ -29,7 +33,8 @@ def read_results(rows: Rows) -> pd.DataFrame:
     """`first_score`, `second_score`, and `status` where the row gives one."""
     for order, other in (("first", "second"), ("second", "first")):
         if (column := f"scores_{order}_first") in rows:
-            both = rows.read(column, _both_scores, "score")
+            _refuse_kickoff_times(rows, column)
+            both = rows.read(column, partial(_both_scores, is_turned=order == "second"), "score")
             sides = {
                 order: both.map(lambda pair: pair and pair[0]),
                 other: both.map(lambda pair: pair and pair[1]),
@@ -53,15 +58,53 @@ def read_results(rows: Rows) -> pd.DataFrame:
     away = away.mask(first_won | second_won, second_won.astype(float))
     status = status.mask(first_won | second_won, "forfeit").mask(first_won & second_won, "canceled")
 
-    is_noted = rows.read("notes", lambda text: bool(re.search(FORFEIT_WORDS, text.lower())))
-    is_forfeit = (is_noted | rows.read("forfeit", _is_marked)).astype(bool)
-    stated = rows.read("status", _status)
-    status = status.mask(is_forfeit, "forfeit").mask(stated.notna(), stated)
+    noted = rows.read("notes", _noted_status)
+    is_forfeit = rows.read("forfeit", _is_marked).astype(bool)
+    has_result = status.isna() & home.notna()
+    rows.note(
+        has_result & (noted == "forfeit"), "By their notes, these are forfeits to the higher score"
+    )
+    rows.note(
+        has_result & noted.notna() & (noted != "forfeit"), "By their notes, these were not played"
+    )
+    status = status.mask(status.isna(), noted).mask(is_forfeit, "forfeit")
+    if "played" in rows:
+        status = status.mask(
+            ~rows.read("played", lambda text: not text or flag(text)).astype(bool), "scheduled"
+        )
+    stated = rows.read("status", _stated_status)
+    status = status.mask(stated.notna(), stated)
     rows.refuse(
         (status == "forfeit") & ~((home - away).abs() > 0),
         "it is a forfeit, and its score must say who won, as W and L or 1 and 0",
     )
     return pd.DataFrame({"first_score": home, "second_score": away, "status": status})
+
+
+def _refuse_kickoff_times(rows: Rows, column: str) -> None:
+    """A fixture list has 19:45 where the score will be."""
+    is_time = rows.read(column, lambda text: bool(re.fullmatch(CLOCK, text))).astype(bool)
+    is_high = rows.read(column, lambda text: bool(re.fullmatch(r"\d\d:\d\d", text))).astype(bool)
+    if not (is_high & ~is_time).any():
+        rows.refuse(is_time, "its score looks like a time. Clear it, or write it as 19-15")
+
+
+def _noted_status(text: str) -> str | None:
+    """Only a note that is about that and little else. Prose may mean anything."""
+    text = text.lower()
+    if re.fullmatch(r"((game|match) )?(postponed|cancell?ed|abandoned|void)( ?[-(:,].*)?\.?", text):
+        return _called_off(re.findall("postponed|cancell?ed|abandoned|void", text)[0])
+    is_plain = re.fullmatch(
+        rf"(?!.*\b(no|not|if|would|may|nearly)\b)(\S+ ){{0,3}}{FORFEIT_WORDS}( ?[-(:,].*)?\.?", text
+    )
+    return "forfeit" if is_plain else None
+
+
+def _stated_status(text: str) -> str | None:
+    status = _status(text)
+    if status is None and text and not re.fullmatch(FINISHED, text.lower()):
+        raise ValueError("is not one of final, scheduled, postponed, canceled and forfeit")
+    return status
 
 
 def _status(text: str) -> str | None:
@@ -95,12 +138,12 @@ def _score(text: str) -> Score:
     return Score(small_number(text))
 
 
-def _both_scores(text: str) -> tuple[Score, Score]:
+def _both_scores(text: str, is_turned: bool) -> tuple[Score, Score]:
     text = text.lower()
     if match := re.fullmatch(rf"(?:\(\d+\) ?)?(\d+){DASH}(\d+){REMARK}", text):
         return Score(small_number(match[1]), _remark(match[3])), Score(small_number(match[2]))
-    if text in ("hw", "h-w", "aw", "a-w"):  # a home or an away walkover, with the home team first
-        return Score(status="won" if text[0] == "h" else "lost"), Score()
+    if text in ("hw", "h-w", "aw", "a-w"):  # a home or an away walkover
+        return Score(status="won" if (text[0] == "h") != is_turned else "lost"), Score()
     if re.fullmatch(r"\d{4}-\d\d-\d\d.*|\d+-[a-z]{3}|[a-z]{3}-\d+|\d\d:\d\d:\d\d", text):
         raise ValueError(
             "is a date or time: a spreadsheet has changed it. Format that column as text"
@@ -118,5 +161,7 @@ def _both_scores(text: str) -> tuple[Score, Score]:
 
 
 def _remark(text: str | None) -> str | None:
+    if re.fullmatch(r" (on )?pen.*", text or ""):
+        raise ValueError("is the shoot-out's. Give the match's score first, as in 1-1 (4-3 pens)")
     text = (text or "").strip(" ()")
     return "forfeit" if re.fullmatch(r"f|ff|awd", text) else _status(text)

@@ -28,6 +28,12 @@ def at_home_first(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
             )
         rows.refuse(games["first_score"] < games["second_score"], "its winner has the lower score")
 
+    stated = rows.read("stated_winner", lambda text: text.casefold().replace("\u2019", "'"))
+    loser = games["first_team_id"].where(
+        first < second, games["second_team_id"].where(first > second)
+    )
+    rows.refuse(stated == loser, "the team named as its winner has the lower score")
+
     site = _sites(games, rows)
     is_neutral = rows.read("neutral", flag).astype(bool) | (site == "neutral")
     is_turned = site == "second"
@@ -46,14 +52,18 @@ def at_home_first(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
 
 
 def _sites(games: pd.DataFrame, rows: Rows) -> pd.Series:
-    text = rows.read("site", lambda cell: cell.casefold().replace("\u2019", "'"))
+    text = rows.read(
+        "site" if "site" in rows else "venue", lambda cell: cell.casefold().replace("\u2019", "'")
+    )
     site = text.map({word: site for site, words in SITES.items() for word in words}).astype(object)
     if "home_first" in rows:
         return site.where(site == "neutral", "first")
     site = site.mask(text == games["first_team_id"], "first")
     site = site.mask(text == games["second_team_id"], "second")
 
-    if site[text != ""].notna().any():
+    # A venue is usually a ground's name, which may happen to be a team's too.
+    known = site[text != ""].notna()
+    if known.any() if "site" in rows else len(known) and known.all():
         rows.refuse(site.isna(), "its site is not H, A, @, N or one of its teams")
         if not (site == "neutral").any():
             # Sports-Reference's older college tables only name the stadium of a neutral game.
@@ -69,4 +79,4 @@ def _sites(games: pd.DataFrame, rows: Rows) -> pd.Series:
         return pd.Series("neutral", index=games.index)
     if "neutral" not in rows:
         rows.notices.append("Team 1 is taken to be at home. A column named site can say otherwise.")
-    return pd.Series("first", index=games.index)
+    return site.where(site == "neutral", "first")

@@ -8,7 +8,7 @@ import pandas as pd
 from config.models import League
 from tasks.feeds import layouts
 from tasks.feeds.cells import read_cells
-from tasks.feeds.dates import calendar_weeks, moment_reader, time_of_day
+from tasks.feeds.dates import calendar_weeks, half_converted, moment_reader, time_of_day
 from tasks.feeds.results import read_results
 from tasks.feeds.rows import Rows, flag, label, lower_label, name, small_number, tidy
 from tasks.feeds.season_split import seasons_of
@@ -27,6 +27,7 @@ def read(body: bytes, league: League) -> pd.DataFrame:
 
 
 def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
+    _fill_down(rows)
     _skip_non_games(rows)
     games = read_results(rows).assign(
         game_id=rows.read("game_id", label),
@@ -64,8 +65,19 @@ def _team(text: str) -> str:
     return name(re.sub(r"^\(\d+\) ?", "", text))  # a poll rank, as in (3) Alabama
 
 
+def _fill_down(rows: Rows) -> None:
+    """Merged cells give a date or season once for a run of games. One gap alone is a slip."""
+    is_game = rows.cells["lone_cell"] == ""
+    for column in {"date", "season"}.intersection(rows.cells):
+        is_blank = rows.read(column, lambda text: text in ("", '"')).astype(bool) & is_game
+        given = rows.cells[column][is_game & ~is_blank]
+        if is_blank.sum() >= is_game.sum() / 3 and not given.duplicated().any():
+            rows.note(is_blank, f"A blank {column} is taken to be the one above")
+            rows.cells[column] = rows.cells[column].mask(is_blank).ffill().fillna("")
+
+
 def _skip_non_games(rows: Rows) -> None:
-    """Headings, byes and fixtures that are not settled. A row with a score is never one."""
+    """Headings, byes and fixtures that are not settled."""
     cells = rows.cells
     scores = cells.filter(regex=r"_score$|^scores_")
     has_number = pd.Series(False, index=cells.index)
@@ -80,6 +92,8 @@ def _skip_non_games(rows: Rows) -> None:
     ]
     is_lone = cells["lone_cell"] != ""
     is_skipped = is_lone | (pd.concat(unsettled, axis=1).any(axis=1) & ~has_number)
+    for column in ("first_team", "second_team"):
+        is_skipped |= rows.read(column, lambda text: text.lower() == "bye").astype(bool)
     if is_lone.any():
         # A whole game typed into one cell looks like a heading.
         teams = {tidy(team).casefold() for team in cells.loc[~is_skipped, "first_team"].unique()}
@@ -100,7 +114,9 @@ def _skip_non_games(rows: Rows) -> None:
 def _moments(rows: Rows, league: League) -> pd.Series:
     if "date" not in rows:
         return pd.Series(pd.NaT, index=rows.cells.index, dtype="datetime64[s]")
-    read_moment = moment_reader(rows.read("date", str).unique(), league.date_order, league.timezone)
+    texts = rows.read("date", str).unique()
+    rows.notices += half_converted(texts)
+    read_moment = moment_reader(texts, league.date_order, league.timezone)
     moments = pd.to_datetime(rows.read("date", read_moment))
     times = pd.to_timedelta(rows.read("time", time_of_day))
     return moments.where(times.isna(), moments.dt.normalize() + times)

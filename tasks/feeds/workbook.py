@@ -1,6 +1,8 @@
 """Reading the sheet of results in an xlsx workbook."""
 
 import io
+import logging
+import re
 import warnings
 import zipfile
 import zlib
@@ -12,8 +14,11 @@ from typing import Any
 from config.errors import RamsError
 from tasks.feeds.headers import HEADER_WITHIN_LINES, Chooser, NotAHeaderError, find_header
 
+log = logging.getLogger("rams")
+
 MAX_UNPACKED_MEGABYTES = 1000
 MAX_COLUMNS = 500
+UNCOMPUTED = rb'<c r="\w+"( s="\d+")?><f>[^<]*</f>(<v ?/>|<v></v>)?</c>'
 
 Rows = Iterator[tuple[int, list[str]]]
 
@@ -26,9 +31,7 @@ def results_sheet(
     from openpyxl import load_workbook  # slow to import, and most runs read no workbook
 
     try:
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(body)).infolist())
-        if unpacked > MAX_UNPACKED_MEGABYTES * 1e6:
-            raise RamsError(f"it unpacks to over {MAX_UNPACKED_MEGABYTES} MB. Save it as CSV.")
+        _check(zipfile.ZipFile(io.BytesIO(body)))
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # of styles and such
             book = load_workbook(io.BytesIO(body), read_only=True, data_only=True)
             with closing(book):
@@ -39,6 +42,17 @@ def results_sheet(
         ) from error
 
 
+def _check(archive: zipfile.ZipFile) -> None:
+    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_MEGABYTES * 1e6:
+        raise RamsError(f"it unpacks to over {MAX_UNPACKED_MEGABYTES} MB. Save it as CSV.")
+    for name in archive.namelist():
+        # A formula that was never worked out would read as a blank, and so as an unplayed game.
+        if name.startswith("xl/worksheets/") and re.search(UNCOMPUTED, archive.read(name)):
+            raise RamsError(
+                "it has formulas with no values. Open it in a spreadsheet, and save it."
+            )
+
+
 def _choose_sheet(
     sheets: list[Any], choose: Chooser, name: str | None
 ) -> tuple[list[str], dict[str, int], Rows]:
@@ -47,7 +61,7 @@ def _choose_sheet(
         sheets = [sheet for sheet in sheets if sheet.title.casefold() == name.casefold()]
         if not sheets:
             raise RamsError(f"it has no sheet '{name}', only {titles}.")
-    found, misses = {}, []
+    found, misses, passed_over = {}, [], []
     for sheet in sheets:
         rows = _rows(sheet)
         try:
@@ -55,13 +69,17 @@ def _choose_sheet(
             found[f"'{sheet.title}'"] = header, places, rows
         except NotAHeaderError as error:
             misses.append(error)
+            passed_over += [f"'{sheet.title}'"] * (error.nearness[1] > 2)
     if len(found) > 1:
         raise RamsError(
             f"its sheets {', '.join(found)} all have games. Set sheet (--sheet) to one."
         )
     if not found:
         raise max(misses, key=lambda miss: miss.nearness)
-    return next(iter(found.values()))
+    ((title, chosen),) = found.items()
+    if passed_over:
+        log.warning("Reading sheet %s. No header of games is in %s.", title, ", ".join(passed_over))
+    return chosen
 
 
 def _rows(sheet: Any) -> Rows:

@@ -110,6 +110,14 @@ def test_diff_between_versions_and_between_days(rams, county):
     assert "strength_rank_change" in week[0]
 
 
+def test_diff_shows_the_loss_of_the_last_days_games(rams, county):
+    county(GAMES)
+    rams("backfill", "county")
+    county(GAMES[GAMES["date"] < "2025-10-12"])
+    rams("run")
+    assert [row["change"] for row in rams.json("diff", "county")][-2:] == ["withdrawn"] * 2
+
+
 def test_diff_names_a_change_of_settings(rams, county):
     county(GAMES)
     rams("run")

@@ -102,6 +102,12 @@ def test_a_bad_entry_is_refused(correct, text, message):
         correct(text)
 
 
+def test_a_mended_year_moves_the_game_to_its_season(correct):
+    slip = GAMES.replace("2024-09-07", "2023-09-07")
+    games, _ = correct("[[fix]]\ngame_id = 1\nnew_date = 2024-09-07", slip)
+    assert set(games["season"]) == {2024}
+
+
 def test_a_doubleheader_needs_the_id(correct):
     with pytest.raises(RamsError, match="matches games '2', '4'"):
         correct(f"[[leave_out]]\n{SECOND}", GAMES + "4,2024-09-14,Cedar,Alder,1,1\n")

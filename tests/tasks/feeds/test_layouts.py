@@ -43,8 +43,10 @@ def workbook(**sheets):
     [
         "Date,Visitor,PTS,Home,PTS\n2024-09-14,Birch,1,Alder,3\n2024-09-21,Alder,2,Cedar,0",
         "Date,Home,Score,Away\n2024-09-14,Alder,3-1,Birch\n2024-09-21,Cedar,0 \u2013 2 (aet),Alder",
-        "Date,Away,Home,Result\n2024-09-14,Birch,Alder,1:3\n2024-09-21,Alder,Cedar,2:0",
         "Date,Team 1,Team 2,Score1,Score2\n2024-09-14,Alder,Birch,3,1\n2024-09-21,Cedar,Alder,0,2",
+        "Date,Home,Score,,Away\n2024-09-14,Alder,3,1,Birch\n,,,,\n2024-09-21,Cedar,0,2,Alder",
+        "Date,Team A,Team B,Score,Venue\n2024-09-14,Alder,Birch,3-1,Birch\n"
+        "2024-09-21,Cedar,Alder,0-2,The Rec\n2024-09-21,Birch,Bye,3-0,",
         "Date,Winner,Loser,Score,Site\n2024-09-14,Alder,Birch,3-1,H\n2024-09-21,Alder,Cedar,0-2,A",
         "Date,Winner,W Pts,Loser,L Pts,Location\n"
         "2024-09-14,Alder,3,Birch,1,alder\n2024-09-21,Alder,2,Cedar,0,Cedar",
@@ -70,6 +72,14 @@ def workbook(**sheets):
 )
 def test_a_layout_is_recognised_by_its_header(body):
     assert facts(body) == facts(CLEAN)
+
+
+def test_one_score_after_the_visitor_is_ambiguous_until_named():
+    body = "Date,Away,Home,Result\n2024-09-14,Birch,Alder,1:3\n2024-09-21,Alder,Cedar,2:0"
+    with pytest.raises(RamsError, match="either way round.*away_home_score=Result"):
+        facts(body)
+    assert facts(body, columns={"away_home_score": "Result"}) == facts(CLEAN)
+    assert facts(body, columns={"score": "Result"})[0][3:5] == [1, 3]
 
 
 def test_parquet(tmp_path):
@@ -149,6 +159,10 @@ def test_one_score_column(score, expected):
         ("W/O,,", [1, 0, "forfeit"]),
         ("FF,W,", [0, 1, "forfeit"]),
         ("20,0,B forfeited", [20, 0, "forfeit"]),
+        ("20,0,no forfeit", [20, 0, "final"]),
+        ("20,0,B said that they would forfeit next time", [20, 0, "final"]),
+        ("20,10,Abandoned - rain", [None, None, "canceled"]),
+        ("20,10,postponed from August", [20, 10, "final"]),
         ("0,0,", [None, None, "scheduled"]),
     ],
 )
@@ -162,10 +176,18 @@ def test_two_score_columns(cells, expected):
     [
         ("Date,Home,Away,Score\n2024-09-14,A,B,03-Jan", "line 2.*a spreadsheet has changed it"),
         ("Date,Home,Away,Score\n2024-09-14,A,B,W/O", "line 2.*W-L for a forfeit"),
+        ("Date,Home,Away,Score\n2024-09-14,A,B,2-1\n2024-09-21,A,B,19:45", "line 3.*like a time"),
+        ("Date,Home,Away,Score\n2024-09-14,A,B,4-3 pens", "shoot-out"),
+        ("Date,Home,Away,Score,Status\n2024-09-14,A,B,0-0,Who knows", "status 'Who knows'"),
+        ("Date,Home,Away,Score,Winner\n2024-09-14,A,B,3-0,B", "named as its winner"),
+        (
+            workbook(A=[HEADER.strip().split(","), ["2024-09-14", "A", "B", "=1+2", "=1"]]),
+            "formulas",
+        ),
         ("Date,Home,Away,Score\n2024-09-14,A,B,31", "line 2.*not a score"),
         ("Date,Winner,Pts,Loser,Pts\n2024-09-14,A,1,B,2", "line 2.*winner has the lower score"),
         (CLEAN + "2024-09-28 Alder 2 Birch 1", "line 4.*everything in one cell"),
-        (CLEAN + ",Alder,Birch,2,1", "line 4.*date is blank"),
+        (CLEAN + "2024-09-21,Elm,Oak,1,1\n,Alder,Birch,2,1", "line 5.*date is blank"),
         (CLEAN + "2024-09-28,Alder,,2,1", "line 4.*team is blank"),
         (b"PK\x03\x04 cut off", "not an xlsx workbook"),
         (workbook(A=[HEADER.strip().split(",")], B=[HEADER.strip().split(",")]), "Set sheet"),
@@ -174,6 +196,22 @@ def test_two_score_columns(cells, expected):
 def test_a_row_or_file_that_cannot_be_read_is_refused(body, message):
     with pytest.raises(RamsError, match=message):
         parsed(body)
+
+
+def test_a_date_given_once_serves_the_games_below_it():
+    file = parsed(f"{HEADER}2024-09-14,A,B,1,0\n,C,D,1,0\n2024-09-21,A,C,1,0\n,B,D,1,0")
+    assert list(file.games["game_date"].dt.day) == [14, 14, 21, 21]
+    assert file.notices == ["A blank date is taken to be the one above: line 3, 5."]
+
+
+def test_a_workbooks_pitfalls_are_pointed_out(caplog):
+    rows = [
+        HEADER.strip().split(","),
+        [date(2024, 7, 9), "A", "B", 1, 0],
+        ["14/09/2024", "A", "B", 1, 0],
+    ]
+    assert "swapped their day and month" in parsed(workbook(Sept=rows, Oct=rows[1:])).notices[0]
+    assert "No header of games is in 'Oct'" in caplog.text
 
 
 def test_a_sheet_can_be_named():

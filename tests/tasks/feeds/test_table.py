@@ -69,7 +69,7 @@ def test_ambiguous_dates_name_the_setting_that_decides():
         (CLEAN.replace("2,1", "2,"), "line 2.*one score is missing"),
         (CLEAN.replace("2,1", "2,1,9"), "line 2.*more cells"),
         (CLEAN.replace("Old Mill,O'Brien", "Old Mill,old mill"), "line 3.*plays itself"),
-        (CLEAN.replace("2024-12-07", "December 7"), "line 3.*not a full date"),
+        (CLEAN.replace("2024-12-07", "December 7"), "line 3.*not a day, month and year"),
         (CLEAN.replace("2024-11-30", "2204-11-30"), "line 2.*in the future"),
         (CLEAN.replace("Old Mill,2", '"Old Mill,2'), "line 2 is not valid CSV"),
     ],
