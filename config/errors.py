@@ -9,7 +9,8 @@ class RamsError(Exception):
 
 def describe(error: BaseException) -> str:
     """One message for any failure, foreseen or not."""
-    if isinstance(error, RamsError):
+    # rams_core knows nothing of this package, so its own such error is known by name.
+    if isinstance(error, RamsError) or type(error).__name__ == "GamesError":
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return f"{error.strerror}{f': {error.filename}' if error.filename else ''}."

@@ -85,6 +85,27 @@ class Status(Section):
     overdue_days: int = Field(default=3, ge=0)
 
 
+Size = Annotated[float, Field(gt=0, le=1000)]
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class ForecastConstants(Section):
+    """As `rams tune` prints them."""
+
+    level_sd: Size
+    level_keep: Share
+    season_sd: Size
+    season_keep: Share
+    conference_sd: Size
+    drift: Size
+    newcomer_sd: Size
+    absent_keep: Share
+    home_drift: Size
+    surprise_cap: Size
+    win_bonus: Size
+    sharpness: Size
+
+
 class League(Section):
     feed: Literal["table", "nflverse", "cfbfastr", "cfbd", "espn", "openfootball"] = "table"
     title: str | None = None
@@ -104,6 +125,8 @@ class League(Section):
     date_order: DateOrder | None = None
     season_start: str | None = None
     corrections: Path | None = None
+    forecast_like: Literal["nfl", "cfb", "epl", "mls", "mbb"] | None = None
+    forecast: ForecastConstants | None = None
     # For the table feed.
     columns: dict[str, str] = {}
     sheet: str | None = None
@@ -166,6 +189,16 @@ class League(Section):
     def rating_settings(self) -> dict[str, Any]:
         """The arguments of `rams_core.rate`: all the settings that can move a rating."""
         return self.model_dump(include=RATING_SETTINGS, exclude_none=True)
+
+    @property
+    def forecast_settings(self) -> dict[str, Any]:
+        """The arguments of `rams_core.forecast`."""
+        constants = self.forecast.model_dump() if self.forecast else self.forecast_like
+        return {
+            "sport": self.sport,
+            "ranked_division": self.ranked_division,
+            "constants": constants,
+        }
 
     def today(self) -> date:
         return datetime.now(ZoneInfo(self.timezone or EARLIEST_ZONE)).date()

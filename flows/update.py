@@ -15,6 +15,7 @@ from config.models import Reading, Settings
 from flows.outcome import LeagueOutcome, RunError, record
 from tasks.corrections import Corrector
 from tasks.fetch import fetch
+from tasks.forecast import forecast
 from tasks.load import load
 from tasks.plan import plan, season_batches
 from tasks.rate import rate_season
@@ -28,7 +29,7 @@ SAVE_EVERY_SECONDS = 5
 
 @flow(name="rams-update", persist_result=False, task_runner=ThreadPoolTaskRunner(max_workers=2))
 def update(settings: Settings, every_day: bool, reading: Reading) -> list[LeagueOutcome]:
-    """Fetch, load, plan, rate, store and publish. The caller holds the data folder's lock."""
+    """Fetch, load, plan, rate, store, forecast and publish. The caller holds the lock."""
     started_at = utc_now()
     outcomes = [LeagueOutcome(name) for name in settings.leagues]
     for outcome in outcomes:
@@ -36,6 +37,8 @@ def update(settings: Settings, every_day: bool, reading: Reading) -> list[League
             _load_league(settings, outcome, reading)
         with _noting_failure(outcome):
             _rate_league(settings, outcome, every_day)
+        with _noting_failure(outcome):
+            outcome.notice(*forecast(settings, outcome.league))
     log.info("Publishing")
     record(settings.data_dir, started_at, outcomes)
     publish(settings.data_dir)

@@ -78,6 +78,21 @@ def build_parser() -> Parser:
         )
     _add_ranking(diff)
 
+    predict = command("predict", "forecast the coming games, or any pairing")
+    predict.add_argument("league", metavar="LEAGUE")
+    predict.add_argument("teams", nargs="*", metavar="TEAM", help="the home team and the visitor")
+    predict.add_argument("--neutral", action="store_true", help="they meet at a neutral site")
+    predict.add_argument("--records", action="store_true", help="projected final records")
+
+    backtest = command("backtest", "score past forecasts, beside other methods'")
+    backtest.add_argument("league", metavar="LEAGUE")
+    _add_seasons(backtest)
+    backtest.add_argument("--per-game", action="store_true", help="each game's forecast")
+
+    tune = command("tune", "fit the forecast's constants to a league's history", table=False)
+    tune.add_argument("league", metavar="LEAGUE")
+    tune.add_argument("--through", type=_positive, metavar="N", help="the last season to fit on")
+
     sql = command("sql", "query the warehouse, read-only")
     sql.add_argument("query", metavar="QUERY", help='DuckDB SQL, such as "SHOW TABLES"')
 

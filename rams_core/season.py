@@ -102,7 +102,7 @@ def prepare(games: pd.DataFrame, ranked_division: str | None) -> Season:
         schedule=Schedule(len(fitted_teams), sides[0], sides[1]),
         margin=margin[is_fitted],
         total=total[is_fitted],
-        site=_sites(games)[is_fitted],
+        site=sites_of(games)[is_fitted],
         days_ago=_days_ago(games[is_fitted]),
         is_ranked=is_ranked[fitted_teams],
         division=division,
@@ -128,7 +128,7 @@ def _results(games: pd.DataFrame) -> tuple[pd.DataFrame, Floats, Floats]:
     return games, home - away, home + away
 
 
-def _sites(games: pd.DataFrame) -> Floats:
+def sites_of(games: pd.DataFrame) -> Floats:
     flags = games.get("is_neutral", games.get("neutral"))
     if flags is None:
         return np.ones(len(games))
@@ -138,14 +138,20 @@ def _sites(games: pd.DataFrame) -> Floats:
     return is_home.astype(float)
 
 
-def _days_ago(games: pd.DataFrame) -> Floats:
+def dates_of(games: pd.DataFrame) -> pd.Series | None:
     dates = games.get("game_date", games.get("date"))
     if dates is None or dates.isna().all():
-        return np.zeros(len(games))
+        return None
     # Any other text could be day first or month first, which is for the caller to know.
     moments = pd.to_datetime(dates, format="ISO8601", errors="coerce", utc=True)
     _refuse(games, moments.isna().to_numpy(), "its date is missing, or not like 2024-11-30")
-    days = moments.to_numpy("datetime64[D]").astype(float)
+    return moments.dt.tz_localize(None).dt.normalize()
+
+
+def _days_ago(games: pd.DataFrame) -> Floats:
+    if (dates := dates_of(games)) is None:
+        return np.zeros(len(games))
+    days = dates.to_numpy("datetime64[D]").astype(float)
     return np.asarray(days.max() - days)
 
 

@@ -1,6 +1,5 @@
 """Two teams of one snapshot, side by side."""
 
-import json
 from dataclasses import dataclass
 
 import pandas as pd
@@ -9,7 +8,7 @@ import rams_core
 from config.errors import RamsError
 from tasks.days import in_rating_order
 from tasks.teams import find_team
-from warehouse.queries import Ranking, Record
+from warehouse.queries import Ranking, Record, stored_settings
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ def compare(ranking: Ranking, results: pd.DataFrame, names: list[str]) -> Compar
     pair = a["team_id"], b["team_id"]
     results = in_rating_order(results)
     try:
-        chances = rams_core.compare(results, [pair], **json.loads(snapshot["settings"])).iloc[0, 2:]
+        chances = rams_core.compare(results, [pair], **stored_settings(snapshot)).iloc[0, 2:]
     except rams_core.GamesError as error:
         raise RamsError(f"{a['team']} v {b['team']}: {error}") from error
 

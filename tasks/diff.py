@@ -1,12 +1,11 @@
 """What differs between two snapshots of a season: the games, and who moved."""
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
-from warehouse.queries import Ranking, Record
+from warehouse.queries import Ranking, Record, stored_settings
 
 # What a correction can change in a game, beside its date and score.
 DETAILS = (
@@ -72,8 +71,7 @@ def game_changes(before: pd.DataFrame, after: pd.DataFrame) -> list[Record]:
 def other_causes(before: Ranking, after: Ranking) -> list[str]:
     """Changes of settings or of methods, which move ratings with no change of games."""
     old, new = (
-        json.loads(side.snapshot["settings"])
-        | {"methods_version": side.snapshot["methods_version"]}
+        stored_settings(side.snapshot) | {"methods_version": side.snapshot["methods_version"]}
         for side in (before, after)
     )
     return [

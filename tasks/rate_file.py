@@ -11,6 +11,7 @@ from tasks.corrections import Corrector
 from tasks.days import game_days, in_rating_order
 from tasks.feeds import parse_file
 from tasks.feeds.checks import check_division
+from tasks.frames import as_records
 from tasks.sources import read_source, source_name, teams_url
 from warehouse.games import PLAYED
 from warehouse.queries import Ranking
@@ -48,8 +49,5 @@ def rate_file(league: League, season: int | None, limits: Fetch) -> Ranking:
         day = game_days(games, league.rating_settings)[-1]
         key |= {"week": day.week, "as_of": day.as_of}
     ratings, fit = rams_core.rate(games, **league.rating_settings)
-    teams = ratings.astype(object).where(ratings.notna(), None).to_dict("records")
-    return Ranking(
-        {"league": source, **key, **vars(fit)},
-        [key | {str(column): value for column, value in team.items()} for team in teams],
-    )
+    teams = [key | team for team in as_records(ratings)]
+    return Ranking({"league": source, **key, **vars(fit)}, teams)

@@ -28,7 +28,7 @@ def find_team(teams: Sequence[Record], text: str, where: str) -> Record:
         if near
         else "`rams show` with --format csv lists them all."
     )
-    raise RamsError(f"No team '{text}' has a result in {where}. {remedy}")
+    raise RamsError(f"No team '{text}' is in {where}. {remedy}")
 
 
 def _listed(teams: Sequence[Record]) -> str:

@@ -15,7 +15,7 @@ from rams_core import METHODS_VERSION
 from tasks.days import game_days, in_rating_order
 from tasks.snapshots import SeasonJob, rate_days
 from warehouse.games import results_behind
-from warehouse.queries import Record, unknown_league
+from warehouse.queries import Record, stored_settings, unknown_league
 from warehouse.snapshots import all_snapshots, stored_rows
 
 log = logging.getLogger("rams")
@@ -51,7 +51,7 @@ def _verdicts(db: DuckDBPyConnection, snapshots: list[Record]) -> Iterator[Recor
     """For snapshots made from one state of a season's games, with the same settings."""
     keys = ("snapshot_id", "league", "season", "as_of", "version", "methods_version")
     last = max(snapshots, key=itemgetter("as_of"))
-    settings = json.loads(last["settings"])
+    settings = stored_settings(last)
     games = in_rating_order(results_behind(db, last))
     days = {day.as_of: day for day in game_days(games, settings)}
     stored = stored_rows(db, [snapshot["snapshot_id"] for snapshot in snapshots])

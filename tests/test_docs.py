@@ -29,9 +29,9 @@ def test_every_cookbook_query_finds_rows(rams, server, prefect):
     rows = games.replace(codes).rename(columns={"date": "gameday"})
     rows = rows.assign(gameday=rows["gameday"].dt.date).to_dict("records")
     rams.configure(f'[leagues.nfl]\nurl = "{server.url}/games.csv"')
-    for correction in (0, 7):
+    for correction, last in ((0, {"home_score": "", "away_score": ""}), (7, {})):
         rows[0]["home_score"] += correction
-        server.files["/games.csv"] = nflverse_csv(*rows)
+        server.files["/games.csv"] = nflverse_csv(*rows[:-1], rows[-1] | last)
         rams("run")
     for query in blocks("docs/sql.md", "sql"):
         assert rams.sql(query), query

@@ -56,6 +56,11 @@ def played_games(db: DuckDBPyConnection, league: str, seasons: Sequence[int]) ->
     return db.execute(query, [league, list(seasons)]).df()
 
 
+def league_games(db: DuckDBPyConnection, league: str) -> pd.DataFrame:
+    query = f"SELECT {_COLUMNS} FROM games WHERE league = ? ORDER BY game_date, season, game_id"
+    return db.execute(query, [league]).df()
+
+
 def results_behind(db: DuckDBPyConnection, snapshot: Mapping[str, Any]) -> pd.DataFrame:
     """The results that a snapshot was made from, as they stood then."""
     query = f"""SELECT {_COLUMNS} FROM (

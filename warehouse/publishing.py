@@ -30,9 +30,10 @@ class Extent(NamedTuple):
 
     loads: int
     snapshots: int
+    forecasts: int
 
     def lacks_some_of(self, other: "Extent") -> bool:
-        return self.loads < other.loads or self.snapshots < other.snapshots
+        return any(own < theirs for own, theirs in zip(self, other, strict=True))
 
 
 def publish(data_dir: Path) -> None:
@@ -47,7 +48,7 @@ def publish(data_dir: Path) -> None:
         with attach(draft, "READ_WRITE", remedy) as db:
             # Damage must never reach the file that the master would be restored from.
             _read_everything(db)
-            publication = [utc_now(), *_extent(db)]
+            publication = [utc_now(), *_extent(db)[:2]]
             db.execute(_NOTE_PUBLICATION, publication)
             db.execute("CHECKPOINT")
         # A write by an analyst leaves a log, which DuckDB would replay into the next copy.
@@ -111,8 +112,8 @@ def _intact_extent(path: Path) -> Extent | None:
 
 
 def _extent(db: DuckDBPyConnection) -> Extent:
-    query = "SELECT (SELECT count(*) FROM loads), (SELECT count(*) FROM snapshots)"
-    return Extent(*db.execute(query).fetchall()[0])
+    tables = ("loads", "snapshots", "forecast_sets")
+    return Extent(*(len(db.table(table)) for table in tables))
 
 
 def _read_everything(db: DuckDBPyConnection) -> None:

@@ -1,5 +1,6 @@
 """Reading the published warehouse. Nothing here needs pandas, so queries start quickly."""
 
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -149,6 +150,11 @@ def _choose_day(
     raise RamsError(
         f"{league} has no snapshot on or before {as_of}: the first is {days[0]['as_of']}. {remedy}"
     )
+
+
+def stored_settings(made: Record) -> Record:
+    """Those of a snapshot or a set of forecasts."""
+    return dict(json.loads(made["settings"]))
 
 
 def unknown_league(db: DuckDBPyConnection, league: str) -> RamsError:

@@ -24,6 +24,8 @@ FEEDS: dict[str, ModuleType] = {
 MOST_SET_ASIDE = 10
 MOST_SET_ASIDE_SHARE = 0.05
 MAX_TEAMS = 100_000
+# For backtests to compare with. No rating or forecast reads them.
+MARKET = ("market_margin", "market_home_win", "market_tie")
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class ParsedFile:
     games: pd.DataFrame  # in GAME_COLUMNS
     set_aside: list[SetAside]
     notices: list[str]
+    lines: pd.DataFrame  # game_id, game_date and MARKET
     has_team_ids: bool = True
 
     def remarks(self, source: str, corrected: pd.DataFrame, seasons: Collection[int]) -> list[str]:
@@ -85,7 +88,7 @@ def _parse(body: bytes, league: League, season: int | None, teams: bytes | None)
     is_massey = feed is table and massey.is_games_file(body)
     rows = Rows(massey.read(body, teams) if is_massey else feed.read(body, league))
     if rows.cells.empty:
-        return ParsedFile(_typed(pd.DataFrame(columns=list(GAME_COLUMNS))), [], [])
+        return _parsed(pd.DataFrame(columns=[*GAME_COLUMNS, *MARKET]), [], rows, feed)
     if feed.IS_PUBLIC:
         # A program wrote the file, so a short row is damage, not a habit of typing.
         is_short = rows.cells["extra_cells"] < 0
@@ -93,7 +96,7 @@ def _parse(body: bytes, league: League, season: int | None, teams: bytes | None)
             raise RamsError(f"it is cut off in line {is_short.index[-1]}. Run again later.")
         rows.refuse(is_short, "it has fewer cells than the header")
 
-    games = with_status(feed.parse(rows, league, season).reindex(columns=GAME_COLUMNS))
+    games = with_status(feed.parse(rows, league, season).reindex(columns=[*GAME_COLUMNS, *MARKET]))
     games = refuse_impossible(games, rows, league.today(), season)
     problems = rows.problem[games.index].dropna().sort_index()
     tolerated = max(MOST_SET_ASIDE, MOST_SET_ASIDE_SHARE * len(games)) if feed.IS_PUBLIC else 0
@@ -111,7 +114,16 @@ def _parse(body: bytes, league: League, season: int | None, teams: bytes | None)
     games = games.drop(problems.index).sort_index()
     if (count := len({*games["home_team_id"], *games["away_team_id"]})) > MAX_TEAMS:
         raise RamsError(f"it has {count:,} teams, and the limit is {MAX_TEAMS:,}.")
-    return ParsedFile(_typed(games), set_aside, rows.notices, feed not in (table, openfootball))
+    return _parsed(games, set_aside, rows, feed)
+
+
+def _parsed(
+    games: pd.DataFrame, set_aside: list[SetAside], rows: Rows, feed: ModuleType
+) -> ParsedFile:
+    games = _typed(games)
+    lines = games[["game_id", "game_date", *MARKET]].dropna(subset=MARKET, how="all")
+    has_team_ids = feed not in (table, openfootball)
+    return ParsedFile(games[list(GAME_COLUMNS)], set_aside, rows.notices, lines, has_team_ids)
 
 
 def _describe(games: pd.DataFrame, line: object, problem: str) -> str:

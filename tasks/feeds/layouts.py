@@ -54,6 +54,10 @@ OTHERS = {
     "stated_winner": "winner",
     "forfeit": "forfeit walkover",
     "notes": "notes note comments comment remarks",
+    # Decimal odds, closing ones first.
+    "home_odds": "psch avgch avgh b365h homeodds",
+    "draw_odds": "pscd avgcd avgd b365d drawodds",
+    "away_odds": "psca avgca avga b365a awayodds",
 }
 AWAY_FIRST = "away_home_score"
 PER_SIDE = ("division", "conference")

@@ -10,7 +10,7 @@ from config.models import League
 from tasks.feeds.cells import read_cells
 from tasks.feeds.dates import iso_day
 from tasks.feeds.headers import named
-from tasks.feeds.rows import Rows, flag, name, score, small_number
+from tasks.feeds.rows import Rows, flag, name, number, score, small_number
 
 IS_PUBLIC = True
 REQUIRED = (
@@ -25,13 +25,14 @@ REQUIRED = (
     "away_score",
     "location",
 )
+LINES = ("spread_line", "home_moneyline", "away_moneyline")
 
 _TEAMS = tomllib.loads(files(__package__).joinpath("nfl_teams.toml").read_text(encoding="utf-8"))
 _CODE_TODAY = {old: code for code, team in _TEAMS.items() for old in team.get("old_codes", ())}
 
 
 def read(body: bytes, league: League) -> pd.DataFrame:
-    return read_cells(body, named(REQUIRED), league)
+    return read_cells(body, named(REQUIRED, LINES), league)
 
 
 def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
@@ -53,7 +54,11 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
         games[f"{side}_team"] = [teams[key]["name"] for key in keys]
         games[f"{side}_conference"] = [teams[key].get("conference") for key in keys]
         games[f"{side}_score"] = rows.read(f"{side}_score", score)
-    return games
+    spread, *moneylines = (rows.read(column, number).astype(float) for column in LINES)
+    home, away = (line.abs().where(line < 0, 100) / (line.abs() + 100) for line in moneylines)
+    return games.assign(
+        market_margin=spread, market_home_win=home / (home + away), market_tie=0 * home
+    )
 
 
 def _code(text: str) -> str:

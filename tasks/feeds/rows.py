@@ -106,6 +106,11 @@ def score(text: str) -> int | None:
     return None if text.lower() in NULLS else small_number(text)
 
 
+def number(text: str) -> float:
+    """For betting lines, whose absence is never a fault."""
+    return float(text) if re.fullmatch(r"[+-]?\d{1,9}(\.\d+)?", text) else float("nan")
+
+
 def flag(text: str) -> bool:
     if text.lower() not in YES | NO | NULLS:
         raise ValueError("is neither true nor false")

@@ -10,7 +10,7 @@ from tasks.feeds import layouts
 from tasks.feeds.cells import read_cells
 from tasks.feeds.dates import calendar_weeks, half_converted, moment_reader, time_of_day
 from tasks.feeds.results import read_results
-from tasks.feeds.rows import Rows, flag, label, lower_label, name, small_number, tidy
+from tasks.feeds.rows import Rows, flag, label, lower_label, name, number, small_number, tidy
 from tasks.feeds.season_split import seasons_of
 from tasks.feeds.sites import at_home_first
 
@@ -43,6 +43,15 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
         games[f"{order}_conference"] = rows.read(f"{order}_conference", label)
     if "season" in rows:
         games["season"] = rows.read("season", _season)
+    if "home_odds" in rows and "home_first" in rows:
+        odds = [
+            rows.read(f"{side}_odds", number).astype(float) for side in ("home", "draw", "away")
+        ]
+        home, draw, away = (1 / price.where(price >= 1) for price in odds)
+        draw = draw if "draw_odds" in rows else 0 * home
+        games["market_home_win"], games["market_tie"] = (
+            p / (home + draw + away) for p in (home, draw)
+        )
     games = at_home_first(_without_false_draws(games, rows, league), rows)
     if rows.problem.notna().any() or games.empty:
         return games  # the file is refused, and the rest needs every value

@@ -29,6 +29,7 @@ def state(folder):
     queries = [
         "FROM game_revisions",
         "FROM team_ratings",
+        "SELECT * EXCLUDE (forecast_id) FROM projections",
         "SELECT * EXCLUDE (loaded_at) FROM loads",
         "SELECT * EXCLUDE (created_at) FROM snapshots",
     ]

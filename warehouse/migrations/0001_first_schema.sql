@@ -93,6 +93,48 @@ CREATE TABLE team_ratings (
     expected_losses DOUBLE
 );
 
+CREATE TABLE forecast_sets (
+    forecast_id INTEGER NOT NULL,
+    league VARCHAR NOT NULL,
+    as_of DATE,
+    created_at TIMESTAMP NOT NULL,
+    load_id INTEGER NOT NULL,
+    settings VARCHAR NOT NULL,
+    calibration STRUCT(stated DOUBLE, happened DOUBLE, games INTEGER)[] NOT NULL
+);
+
+CREATE TABLE game_forecasts (
+    forecast_id INTEGER NOT NULL,
+    season INTEGER NOT NULL,
+    game_id VARCHAR NOT NULL,
+    game_date DATE NOT NULL,
+    home_team_id VARCHAR NOT NULL,
+    away_team_id VARCHAR NOT NULL,
+    expected_margin DOUBLE NOT NULL,
+    margin_sd DOUBLE NOT NULL,
+    p_home_win DOUBLE NOT NULL,
+    p_tie DOUBLE NOT NULL,
+    p_away_win DOUBLE NOT NULL
+);
+
+CREATE TABLE team_forecasts (
+    forecast_id INTEGER NOT NULL,
+    season INTEGER NOT NULL,
+    team_id VARCHAR NOT NULL,
+    team VARCHAR NOT NULL,
+    division VARCHAR,
+    conference VARCHAR,
+    forecast_rating DOUBLE NOT NULL,
+    wins INTEGER NOT NULL,
+    losses INTEGER NOT NULL,
+    ties INTEGER NOT NULL,
+    projected_wins DOUBLE NOT NULL,
+    projected_losses DOUBLE NOT NULL,
+    projected_ties DOUBLE NOT NULL,
+    projected_wins_low INTEGER NOT NULL,
+    projected_wins_high INTEGER NOT NULL
+);
+
 CREATE TABLE publications (
     published_at TIMESTAMP NOT NULL,
     last_load_id INTEGER NOT NULL,
@@ -165,6 +207,24 @@ SELECT
         ELSE 1 / sqrt((1 + pow(10, -log10_odds)) * (1 + pow(10, log10_odds)))
     END AS lor
 FROM odds;
+
+CREATE VIEW forecasts AS
+SELECT
+    g.league, g.season, g.week, g.game_id, g.game_date,
+    g.home_team_id, g.home_team, g.away_team_id, g.away_team, g.is_neutral,
+    f.expected_margin, f.margin_sd, f.p_home_win, f.p_tie, f.p_away_win,
+    g.status, g.home_score, g.away_score, s.forecast_id, s.as_of, s.created_at
+FROM game_forecasts AS f
+JOIN forecast_sets AS s ON s.forecast_id = f.forecast_id
+JOIN games AS g ON g.league = s.league AND g.season = f.season AND g.game_id = f.game_id
+    AND g.home_team_id = f.home_team_id AND g.away_team_id = f.away_team_id
+QUALIFY s.forecast_id = max(s.forecast_id) OVER (PARTITION BY g.league, g.season, g.game_id);
+
+CREATE VIEW projections AS
+SELECT s.league, s.as_of, t.*
+FROM team_forecasts AS t
+JOIN forecast_sets AS s ON s.forecast_id = t.forecast_id
+WHERE s.forecast_id IN (SELECT max(forecast_id) FROM forecast_sets GROUP BY league);
 
 -- A replaced version is compared with what was known then, so that its table never changes.
 CREATE VIEW rank_changes AS

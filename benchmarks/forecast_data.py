@@ -1,0 +1,39 @@
+"""The leagues that forecasts are fitted and scored on, and where the two are parted."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+import pandas as pd
+
+from tests import real_data
+
+
+class Study(NamedTuple):
+    games: pd.DataFrame
+    sport: str
+    ranked_division: str | None
+    fitted_from: int
+    scored_from: int
+
+
+@cache
+def study(name: str) -> Study:
+    if name == "nfl":
+        games = real_data.any_file("fivethirtyeight/nfl_games.csv").games
+        return Study(games, "football", None, 1975, 2002)
+    if name == "cfb":
+        return Study(_joined(map(real_data.cfb, range(2001, 2022))), "football", "fbs", 2001, 2015)
+    if name == "epl":
+        seasons = map(real_data.premier_league, range(1993, 2025))
+        return Study(_joined(seasons), "soccer", None, 1993, 2012)
+    if name == "mls":
+        return Study(
+            real_data.any_file("football-data/new/USA.csv").games, "soccer", None, 2012, 2020
+        )
+    seasons = (real_data.massey("mbb", year) for year in range(2014, 2019))
+    return Study(_joined(seasons), "basketball", None, 2013, 2016)
+
+
+def _joined(seasons: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(seasons, ignore_index=True).query("status == 'final'")

@@ -1,0 +1,95 @@
+import tomllib
+from pathlib import Path
+
+from pytest import approx
+
+from rams_core import forecast, simulate_league
+from tests.support import nflverse_csv
+
+TABLES = ("forecast_sets", "game_forecasts", "team_forecasts")
+
+
+def league(unplayed_weeks):
+    return simulate_league(teams=8, seasons=2, weeks=6, unplayed_weeks=unplayed_weeks).games
+
+
+def test_forecasts_are_kept_as_made_and_an_unchanged_night_adds_nothing(rams, county):
+    county(league(6))
+    rams("run")
+    assert rams.sql("SELECT count(*), min(as_of) FROM forecasts") == [(24, "2024-10-12")]
+    stored = [rams.sql(f"FROM {table} ORDER BY ALL") for table in TABLES]
+    rams("run")
+    assert [rams.sql(f"FROM {table} ORDER BY ALL") for table in TABLES] == stored
+
+    of_week = "SELECT game_id, p_home_win FROM forecasts WHERE week = {} ORDER BY 1".format
+    before = {week: rams.sql(of_week(week)) for week in (1, 2, 3)}
+    games = league(4)
+    games.loc[24, ["home_score", "away_score"]] = None  # a result of week 1 is late
+    county(games)
+    rams("run")
+    assert [rams.sql(of_week(week)) == before[week] for week in (1, 2, 3)] == [True, True, False]
+    assert rams.sql("SELECT count(home_score) FROM forecasts") == [(7,)]
+    assert rams.sql("FROM game_forecasts ORDER BY ALL")[:24] == stored[1]
+
+
+def test_predict(rams, county):
+    county(league(2))
+    rams("run")
+    made = forecast(league(2), sport="football")
+    coming = rams.json("predict", "county")
+    assert sorted(game["p_home_win"] for game in coming) == approx(
+        sorted(made.coming["p_home_win"])
+    )
+    (pairing,) = rams.json("predict", "county", "elm bay", "Alder Bay", "--neutral")
+    assert pairing["p_tie"] == approx(made.pairing("Elm Bay", "Alder Bay", True)["p_tie"])
+    records = rams.json("predict", "county", "--records")
+    assert records[0]["projected_wins"] == approx(made.teams["projected_wins"].max())
+    for options in ([], ["--records"], ["Elm Bay", "Alder Bay"]):
+        assert 0 < max(map(len, rams("predict", "county", *options).out.splitlines())) <= 80
+
+    assert "two for a pairing" in rams.error("predict", "county", "Elm Bay")
+    assert "two different teams" in rams.error("predict", "county", "Elm Bay", "elm bay")
+    assert "no forecasts for 'nfl'" in rams.error("predict", "nfl")
+    county(league(0))
+    rams("run")
+    assert "No game is scheduled" in rams("predict", "county").err
+
+
+def test_backtest_and_tune(rams, county):
+    games = league(0).assign(home_odds=1.25, away_odds=5)
+    county(games)
+    rams("run")
+    rows = rams.json("backtest", "county", "--per-game")
+    assert list(rows[0])[-3:] == ["expected_margin", "p_home_win", "p_tie"]
+    expected = forecast(games, sport="football").past["expected_margin"]
+    assert sorted(row["expected_margin"] for row in rows) == approx(sorted(expected))
+
+    card = {row["method"]: row for row in rams.json("backtest", "county")}
+    assert list(card) == ["Forecast", "RAMS", "Dolphin predictive", "Elo", "Market"]
+    last = games[games["season"] == 2025]
+    margin = last["home_score"] - last["away_score"]
+    assert card["Forecast"]["margin_error"] == approx((expected[last.index] - margin).abs().mean())
+    assert card["Market"]["winners_picked"] == approx((margin[margin != 0] > 0).mean())
+    assert max(map(len, rams("backtest", "county").out.splitlines())) <= 80
+    assert "only in 2024 to 2025" in rams.error("backtest", "county", "--season", 2000)
+
+    fitted = rams("tune", "county", "--through", 2024).out
+    with Path("rams.toml").open("a") as settings:
+        settings.write(fitted)
+    rams("run")
+    ((used,),) = rams.sql(
+        "SELECT settings::JSON -> 'constants' ->> 'drift' FROM forecast_sets WHERE forecast_id = 2"
+    )
+    assert float(used) == tomllib.loads(fitted)["leagues"]["county"]["forecast"]["drift"]
+
+
+def test_betting_lines_are_compared_with_and_never_read(rams, server, prefect):
+    rams.configure(f'[leagues.nfl]\nurl = "{server.url}/games.csv"')
+    lines = {"spread_line": 7, "home_moneyline": -300, "away_moneyline": 300}
+    server.files["/games.csv"] = nflverse_csv(lines)
+    rams("run")
+    market = rams.json("backtest", "nfl")[-1]
+    assert (market["margin_error"], market["brier_score"]) == approx((3, 0.25**2))
+    server.files["/games.csv"] = nflverse_csv(lines | {"spread_line": -20})
+    assert "nothing changed" in rams("run").out
+    assert rams.sql("SELECT count(*) FROM forecast_sets") == [(1,)]
