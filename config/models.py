@@ -213,10 +213,22 @@ class Reading(Section):
 
 class Settings(Section):
     data_dir: Path = Path("rams-data")
+    report_dir: Path | None = None
     fetch: Fetch = Fetch()
     schedule: Schedule = Schedule()
     status: Status = Status()
     leagues: dict[str, League] = {}
+    # Those in the file that this command leaves alone. The report still describes them.
+    _other_leagues: dict[str, League] = {}
+
+    def only(self, leagues: dict[str, League]) -> Self:
+        narrowed = self.model_copy(update={"leagues": leagues})
+        narrowed._other_leagues = self.every_league
+        return narrowed
+
+    @property
+    def every_league(self) -> dict[str, League]:
+        return self._other_leagues | self.leagues
 
 
 def _sheet_as_csv(url: str) -> str:

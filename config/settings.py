@@ -29,7 +29,8 @@ def load_settings(named: Path | None = None, folder: Path = Path()) -> Settings:
                     if isinstance(url := league.get(key), str) and url and not is_address(url):
                         league[key] = str(_beside(path, url))
     settings = validated(Settings, values, str(path))
-    return settings.model_copy(update={"data_dir": _beside(path, settings.data_dir)})
+    folders = settings.model_dump(include={"data_dir", "report_dir"}, exclude_none=True)
+    return settings.model_copy(update={key: _beside(path, own) for key, own in folders.items()})
 
 
 def select_leagues(
@@ -47,7 +48,7 @@ def select_leagues(
             )
     narrowed = {"seasons": tuple(seasons)} if seasons else {}
     chosen = {name: known[name].model_copy(update=narrowed) for name in names or settings.leagues}
-    return settings.model_copy(update={"leagues": chosen})
+    return settings.only(chosen)
 
 
 def validated(model: type[Model], values: dict[str, Any], source: str) -> Model:
@@ -69,6 +70,11 @@ def validated(model: type[Model], values: dict[str, Any], source: str) -> Model:
 
 def built_in_leagues() -> dict[str, League]:
     return {name: League(**preset) for name, preset in _presets().items()}
+
+
+def title_of(settings: Settings, name: str) -> str:
+    league = (built_in_leagues() | settings.every_league).get(name)
+    return league.title if league and league.title else name
 
 
 def sources() -> dict[str, dict[str, str]]:

@@ -19,9 +19,10 @@ LEAGUE = "demo"
 MARK = "# Written by `rams demo`. The teams and scores are simulated."
 SETTINGS = f"""{MARK}
 data_dir = "data"
+report_dir = "report"
 
 [leagues.{LEAGUE}]
-feed = "table"
+title = "Simulated league"
 url = "games.csv"
 sport = "football"
 """
@@ -45,7 +46,7 @@ def run_demo(settings: Settings) -> list[LeagueOutcome]:
     league = settings.leagues[LEAGUE]
     with _serving(Path(league.url.get_secret_value()).read_bytes()) as url:
         served = league.model_copy(update={"url": SecretStr(url)})
-        return run_update(settings.model_copy(update={"leagues": {LEAGUE: served}}))
+        return run_update(settings.only({LEAGUE: served}), every_day=True)
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from tasks.forecast import forecast
 from tasks.load import load
 from tasks.plan import plan, season_batches
 from tasks.rate import rate_season
-from tasks.store import publish, store
+from tasks.store import publish, report, store
 from warehouse.schema import utc_now
 
 log = logging.getLogger("rams")
@@ -42,6 +42,8 @@ def update(settings: Settings, every_day: bool, reading: Reading) -> list[League
     log.info("Publishing")
     record(settings.data_dir, started_at, outcomes)
     publish(settings.data_dir)
+    if settings.report_dir:
+        report(settings, settings.report_dir)
     if errors := [error for outcome in outcomes for error in outcome.errors]:
         raise RunError(outcomes) from errors[0]
     return outcomes

@@ -58,6 +58,19 @@ def build_parser() -> Parser:
     _add_ranking(show)
     _add_snapshot(show)
 
+    show.add_argument(
+        "--what-if",
+        action="append",
+        metavar="CHANGE",
+        help='rank again with "flip A v B", "A beats B" or "A 24-17 B"; repeatable',
+    )
+
+    explain = command("explain", "say why a team is rated as it is")
+    explain.add_argument("league", metavar="LEAGUE")
+    explain.add_argument("team", metavar="TEAM", help="an id or a name")
+    _add_season(explain)
+    _add_snapshot(explain)
+
     compare = command("compare", "say which of two teams is better, and how surely")
     compare.add_argument("league", metavar="LEAGUE")
     compare.add_argument("teams", nargs=2, metavar="TEAM", help="an id or a name")
@@ -95,6 +108,25 @@ def build_parser() -> Parser:
 
     sql = command("sql", "query the warehouse, read-only")
     sql.add_argument("query", metavar="QUERY", help='DuckDB SQL, such as "SHOW TABLES"')
+
+    report = command("report", "write the web report, a static site", table=False)
+    report.add_argument(
+        "--out", type=Path, metavar="DIR", help="default: report_dir, or in data_dir"
+    )
+
+    export = command("export", "save a view as a file, or a top 25 as Markdown", table=False)
+    export.add_argument("name", metavar="NAME", help="a view; for Markdown, a league")
+    export.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
+    export.add_argument(
+        "--format",
+        dest="file_format",
+        choices=("csv", "json", "parquet", "xlsx", "markdown"),
+        help="default: by the file's name, or csv",
+    )
+    export.set_defaults(format="file")
+    export.add_argument("--league", help="only this league's rows of the view")
+    _add_ranking(export)
+    _add_snapshot(export)
 
     serve = command("serve", "keep leagues up to date on a schedule", table=False)
     _add_leagues(serve, "*")

@@ -18,8 +18,7 @@ def print_ranking(
     ranking: "Ranking", form: str, by: str = "rams_rank", top: int | None = None
 ) -> None:
     ordering = ORDERINGS[by]
-    if not ordering.is_rams and (reason := _why_null(ranking, ordering.rank)):
-        raise RamsError(reason)
+    check_orderable(ranking, ordering)
     teams = ordering.sort(ranking.teams)
     if form == "table":
         ranked = [team for team in teams if team["rams_rank"] is not None]
@@ -30,8 +29,15 @@ def print_ranking(
     print_caveats(ranking)
 
 
+def check_orderable(ranking: "Ranking", ordering: Ordering) -> None:
+    if not ordering.is_rams and (reason := _why_null(ranking, ordering.rank)):
+        raise RamsError(reason)
+
+
 def print_records(records: Sequence["Record"], form: str) -> None:
-    print_rows(list(records[0]) if records else [], [list(row.values()) for row in records], form)
+    """Records of several kinds make one table, with blanks."""
+    columns = list(dict.fromkeys(column for row in records for column in row))
+    print_rows(columns, [[row.get(column) for column in columns] for row in records], form)
 
 
 def print_caveats(ranking: "Ranking") -> None:
@@ -110,7 +116,8 @@ def _print_teams(teams: Sequence["Record"], ordering: Ordering, show_group: bool
     numeric = [place for place, title in enumerate(columns) if title not in ("Team", "Conference")]
     print_aligned([list(columns), *zip(*columns.values(), strict=True)], numeric)
     if "Move" in columns:
-        print(f"\nMove: places gained since {teams[0]['previous_as_of']}.")
+        since = teams[0].get("previous_as_of")
+        print(f"\nMove: places gained {f'since {since}' if since else 'on the real ranking'}.")
 
 
 def _narrow_conference(columns: dict[str, list[str]]) -> None:

@@ -1,7 +1,7 @@
 """Team ratings from scores. Frames in, frozen results out, and no I/O."""
 
 from rams_core.forecasts.league import FORECAST_VERSION, Forecasts, forecast, tune
-from rams_core.rating import METHODS_VERSION, Fit, Result, compare, rate
+from rams_core.rating import METHODS_VERSION, Fit, Result, compare, rate, results_worth
 from rams_core.season import GamesError
 from rams_core.simulate import SimulatedLeague, simulate_league
 
@@ -16,6 +16,7 @@ __all__ = [
     "compare",
     "forecast",
     "rate",
+    "results_worth",
     "simulate_league",
     "tune",
 ]

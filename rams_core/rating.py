@@ -10,6 +10,7 @@ import pandas as pd
 
 from rams_core.dolphin.ratings import COLUMNS, DivisionPrior, dolphin_ratings, is_within_limits
 from rams_core.dolphin.routes import ROUTES, superiorities
+from rams_core.dolphin.worth import worth_of_results
 from rams_core.rams import rams_ratings
 from rams_core.schedule import Floats, Ints
 from rams_core.season import GamesError, Season, prepare
@@ -100,15 +101,33 @@ def compare(
     chosen = Settings(**settings)
     season = prepare(games, chosen.ranked_division)
     table = pd.DataFrame(list(pairs), columns=["team_id", "other_team_id"])
-    ids = table.to_numpy().ravel()
-    numbers = pd.Index(season.teams["team_id"].iloc[season.fitted_teams]).get_indexer(pd.Index(ids))
-    if (numbers < 0).any():
-        raise GamesError(f"{ids[numbers.argmin()]} has played no game that counts.")
+    numbers = _numbers(season, table.to_numpy().ravel().tolist())
     if (numbers[0::2] == numbers[1::2]).any():
         raise GamesError("A team cannot be compared with itself.")
     if table.empty or not is_within_limits(season):
         return table.assign(**dict.fromkeys(ROUTES, np.nan))
     return table.assign(**superiorities(season, chosen.constants, numbers.reshape(-1, 2)))
+
+
+def results_worth(games: pd.DataFrame, team: Hashable, **settings: Any) -> pd.Series:
+    """For each of a team's games, how much lower its `median_likelihood` would be without it.
+
+    Its opponents keep their strengths. `games` and the keywords are as for `rate`.
+    """
+    chosen = Settings(**settings)
+    season = prepare(games, chosen.ranked_division)
+    (number,) = _numbers(season, [team])
+    if not is_within_limits(season):
+        return pd.Series(dtype=float)
+    own, worth = worth_of_results(season, chosen.constants, number)
+    return pd.Series(worth, season.fitted_games[own])
+
+
+def _numbers(season: Season, ids: list[Hashable]) -> Ints:
+    numbers = pd.Index(season.teams["team_id"].iloc[season.fitted_teams]).get_indexer(pd.Index(ids))
+    if (numbers < 0).any():
+        raise GamesError(f"{ids[numbers.argmin()]} has played no game that counts.")
+    return np.asarray(numbers)
 
 
 def _backwards_share(season: Season, rank: Floats) -> float | None:

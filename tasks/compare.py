@@ -7,7 +7,7 @@ import pandas as pd
 import rams_core
 from config.errors import RamsError
 from tasks.days import in_rating_order
-from tasks.teams import find_team
+from tasks.teams import find_team, games_of, where
 from warehouse.queries import Ranking, Record, stored_settings
 
 
@@ -22,8 +22,7 @@ class Comparison:
 
 def compare(ranking: Ranking, results: pd.DataFrame, names: list[str]) -> Comparison:
     snapshot = ranking.snapshot
-    where = f"{snapshot['league']} {snapshot['season']} through {snapshot['as_of']}"
-    a, b = (find_team(ranking.teams, name, where) for name in names)
+    a, b = (find_team(ranking.teams, name, where(ranking)) for name in names)
     pair = a["team_id"], b["team_id"]
     results = in_rating_order(results)
     try:
@@ -56,19 +55,7 @@ def compare(ranking: Ranking, results: pd.DataFrame, names: list[str]) -> Compar
 
 
 def _by_opponent(results: pd.DataFrame, team_id: str) -> dict[str, list[Record]]:
-    """A team's games, from its own side."""
     found: dict[str, list[Record]] = {}
-    own_games = results[(results["home_team_id"] == team_id) | (results["away_team_id"] == team_id)]
-    for game in own_games.to_dict("records"):
-        own, other = ("home", "away") if game["home_team_id"] == team_id else ("away", "home")
-        score, against = game[f"{own}_score"], game[f"{other}_score"]
-        found.setdefault(game[f"{other}_team_id"], []).append(
-            {
-                "game_date": game["game_date"].date(),
-                "opponent": game[f"{other}_team"],
-                "site": "neutral" if game["is_neutral"] else own,
-                "outcome": "W" if score > against else "L" if score < against else "T",
-                "score": "forfeit" if game["status"] == "forfeit" else f"{score}-{against}",
-            }
-        )
+    for game in games_of(results, team_id):
+        found.setdefault(game["opponent_id"], []).append(game)
     return found

@@ -1,11 +1,14 @@
-"""Finding the team that a user means."""
+"""Finding the team that a user means, and its games."""
 
 from collections.abc import Sequence
 from difflib import get_close_matches
 
+import pandas as pd
+
 from config.errors import RamsError
 from tasks.feeds.names import folded
-from warehouse.queries import Record
+from tasks.frames import as_records
+from warehouse.queries import Ranking, Record
 
 MOST_SUGGESTIONS = 5
 
@@ -29,6 +32,33 @@ def find_team(teams: Sequence[Record], text: str, where: str) -> Record:
         else "`rams show` with --format csv lists them all."
     )
     raise RamsError(f"No team '{text}' is in {where}. {remedy}")
+
+
+def where(ranking: Ranking) -> str:
+    return "{league} {season} through {as_of}".format(**ranking.snapshot)
+
+
+def games_of(results: pd.DataFrame, team_id: str) -> list[Record]:
+    """A team's results, from its own side. A forfeit has no margin."""
+    own_games = results[(results["home_team_id"] == team_id) | (results["away_team_id"] == team_id)]
+    found = []
+    for row, game in zip(own_games.index, as_records(own_games), strict=True):
+        own, other = ("home", "away") if game["home_team_id"] == team_id else ("away", "home")
+        score, against = game[f"{own}_score"], game[f"{other}_score"]
+        is_forfeit = game["status"] == "forfeit"
+        found.append(
+            {
+                "row": row,
+                "game_date": game["game_date"],
+                "opponent_id": game[f"{other}_team_id"],
+                "opponent": game[f"{other}_team"],
+                "site": "neutral" if game["is_neutral"] else own,
+                "outcome": "W" if score > against else "L" if score < against else "T",
+                "score": "forfeit" if is_forfeit else f"{score}-{against}",
+                "margin": None if is_forfeit else score - against,
+            }
+        )
+    return found
 
 
 def _listed(teams: Sequence[Record]) -> str:

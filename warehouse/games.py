@@ -71,6 +71,12 @@ def results_behind(db: DuckDBPyConnection, snapshot: Mapping[str, Any]) -> pd.Da
     return db.execute(query, {key: snapshot[key] for key in keys}).df()
 
 
+def games_after(db: DuckDBPyConnection, snapshot: Mapping[str, Any]) -> pd.DataFrame:
+    query = f"""SELECT {_COLUMNS} FROM games WHERE league = ? AND season = ?
+        AND (game_date > ? OR status = 'scheduled') ORDER BY game_date"""
+    return db.execute(query, [snapshot[key] for key in ("league", "season", "as_of")]).df()
+
+
 def record_games(
     db: DuckDBPyConnection,
     league: str,

@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 import duckdb
-from duckdb import DuckDBPyConnection
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from config.errors import RamsError, in_runs
 
@@ -39,6 +39,26 @@ def run_query(db: DuckDBPyConnection, query: str) -> tuple[list[str], Iterator[S
     with _users_query():
         db.execute(query)
     return [column[0] for column in db.description or ()], rows()
+
+
+def view(
+    db: DuckDBPyConnection, name: str, league: str | None, season: int | None
+) -> DuckDBPyRelation:
+    """A whole view or table, or one league's or season's part of it."""
+    if name not in (names := [row[0] for row in db.execute("SHOW TABLES").fetchall()]):
+        raise RamsError(
+            f"There is no view '{name}'. Choose from {', '.join(names)}; "
+            "or name a league, with --format markdown."
+        )
+    rows = db.sql(f"FROM {name}")
+    for column, value in (("league", league), ("season", season)):
+        if value is not None:
+            if column not in rows.columns:
+                raise RamsError(f"{name} has no column {column} to choose rows by.")
+            rows = rows.filter(duckdb.ColumnExpression(column) == duckdb.ConstantExpression(value))
+            if not len(rows):
+                raise RamsError(f"{name} has no rows for {column} {value}.")
+    return rows.order("ALL")
 
 
 @contextmanager

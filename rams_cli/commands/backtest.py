@@ -3,7 +3,8 @@ from argparse import Namespace
 from config.errors import in_runs
 from config.settings import load_settings, select_leagues
 from rams_cli.columns import Column, percent
-from rams_cli.tables import print_aligned, print_rows
+from rams_cli.ranking import print_records
+from rams_cli.tables import print_aligned
 from rams_cli.terminal import wrapped
 from rams_core.forecasts import scoring
 from tasks import backtest
@@ -32,8 +33,7 @@ def main(arguments: Namespace) -> None:
         games = backtest.walk_forward(backtest.final_games(db, name, seasons), league)
         if arguments.per_game:
             chosen = games[games["season"].isin(seasons)] if seasons else games
-            rows = [list(row.values()) for row in as_records(chosen[backtest.PER_GAME])]
-            print_rows(backtest.PER_GAME, rows, arguments.format)
+            print_records(as_records(chosen[backtest.PER_GAME]), arguments.format)
             return
         lines = backtest.market_lines(db, settings.data_dir, name, league)
 
@@ -43,7 +43,7 @@ def main(arguments: Namespace) -> None:
         scoring.scorecard(backtest.all_forecasts(games, league, years, lines), margin)
     )
     if arguments.format != "table":
-        print_rows(list(card[0]), [list(row.values()) for row in card], arguments.format)
+        print_records(card, arguments.format)
         return
 
     print(wrapped(f"{name}, season {in_runs(years)}: each game forecast from earlier days") + "\n")

@@ -18,9 +18,15 @@ def main(arguments: Namespace) -> None:
     config = f"--config {shlex.quote(str(arguments.dir / 'rams.toml'))}"
     print(
         f"""
-These teams and scores are simulated. Try next:
+These teams and scores are simulated. Their web report is at
+
+  {arguments.dir / "report" / "index.html"}
+
+Try next:
 
   {rams} show {LEAGUE} --week 4 {config}
+  {rams} explain {LEAGUE} "Elm Bay" {config}
+  {rams} predict {LEAGUE} {config}
   {rams} sql "{QUERY}" {config}
   {rams} rate {scores} --season 2024 --top 5
 

@@ -40,8 +40,7 @@ def main(arguments: Namespace) -> None:
         _print_games(games, arguments.top or MOST_LISTED)
         _print_moves(moves, ordering, arguments.top or MOST_LISTED)
     else:
-        columns = dict.fromkeys(column for row in moves + games for column in row)
-        print_records([columns | row for row in moves + games], arguments.format)
+        print_records(moves + games, arguments.format)
     for cause in other_causes(before, after):
         notice(cause)
     print_gap(before)

@@ -39,14 +39,18 @@ class Likelihoods:
         self.p = softmax(self.ln_p, axis=1)
         self.mean: Floats = self.p @ self.grid
 
-    def median(self) -> Floats:
+    def median(self, others: Floats | None = None) -> Floats:
+        """Of each team's P(r), or of each row of `others` on the same grid."""
+        p = self.p if others is None else others
+        mean = p @ self.grid
+
         def short_of_half(r: Floats) -> tuple[Floats, Floats]:
             steps = (r[:, None] - self.grid) / self.step
-            below = (self.p * _sinc_integral(steps)).sum(axis=1)
-            return 0.5 - below, (self.p * np.sinc(steps)).sum(axis=1) / self.step
+            below = (p * _sinc_integral(steps)).sum(axis=1)
+            return 0.5 - below, (p * np.sinc(steps)).sum(axis=1) / self.step
 
-        sd = np.sqrt((self.p * (self.grid - self.mean[:, None]) ** 2).sum(axis=1))
-        return _root(short_of_half, self.mean, sd)
+        sd = np.sqrt((p * (self.grid - mean[:, None]) ** 2).sum(axis=1))
+        return _root(short_of_half, mean, sd)
 
     def superiority(self, teams: Ints) -> Floats:
         """P(a > b) for every two of `teams`, which must be in ascending order."""

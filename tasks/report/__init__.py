@@ -1,0 +1,1 @@
+"""The web report: a static site made from the published warehouse."""
