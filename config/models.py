@@ -37,7 +37,7 @@ RATING_SETTINGS = {
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
+    model_config = ConfigDict(frozen=True, hide_input_in_errors=True, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -214,6 +214,7 @@ class Reading(Section):
 class Settings(Section):
     data_dir: Path = Path("rams-data")
     report_dir: Path | None = None
+    dask_scheduler: str | None = None
     fetch: Fetch = Fetch()
     schedule: Schedule = Schedule()
     status: Status = Status()

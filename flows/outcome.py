@@ -1,7 +1,9 @@
 """What a run did."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from asyncio import CancelledError
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -22,6 +24,7 @@ class LeagueOutcome:
     snapshots: list[StoredSnapshot] = field(default_factory=list)
     errors: list[Exception] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    inputs_hash: str | None = None
 
     def notice(self, *messages: str) -> None:
         """Say it now, and keep it for `rams status`: nobody reads a nightly job's log."""
@@ -67,9 +70,31 @@ class RunError(RamsError):
         self.outcomes = outcomes
 
 
+@contextmanager
+def noting_failure(outcome: LeagueOutcome) -> Iterator[None]:
+    """One league or season must not stop the others. The run still fails at its end."""
+    try:
+        yield
+    except Exception as error:
+        # Ctrl-C or SIGTERM, landing inside Prefect, can come out as an error in its clean-up.
+        cause: BaseException | None = error
+        while isinstance(cause, Exception):
+            cause = cause.__context__
+        if cause is not None and not isinstance(cause, CancelledError | GeneratorExit):
+            raise cause from None
+        outcome.errors.append(error)
+
+
 def record(data_dir: Path, started_at: datetime, outcomes: Sequence[LeagueOutcome]) -> None:
     rows = [
-        (one.league, sum(one.game_counts.values()), len(one.snapshots), one.error, one.notices)
+        (
+            one.league,
+            sum(one.game_counts.values()),
+            len(one.snapshots),
+            one.error,
+            one.notices,
+            one.inputs_hash,
+        )
         for one in outcomes
     ]
     with open_master(data_dir) as db:

@@ -14,14 +14,16 @@ def point_ratings(schedule: Schedule, margin: Floats, is_ranked: Bools) -> Float
     anchor = np.zeros(schedule.size)
     anchor[np.unique(group, return_index=True)[1]] = 1
 
-    rating = np.zeros(schedule.size)
+    rating, tolerance = np.zeros(schedule.size), 1e-9
     for _ in range(MAX_REFINEMENTS):
         unexplained = margin - schedule.gap(rating)
-        step = schedule.solve(
-            np.ones(len(margin)), anchor, schedule.total(unexplained, -unexplained)
-        )
+        target = schedule.total(unexplained, -unexplained)
+        step = schedule.solve(np.ones(len(margin)), anchor, target, tolerance)
+        tolerance = 1e-5  # what is left is tiny already
         rating += step
-        if np.abs(step).max() <= 1e-12 * max(1, np.abs(rating).max()):
+        if np.abs(step).max() <= 1e-7 * max(
+            1, np.abs(rating).max()
+        ):  # leaving a tiny share of that
             break
     else:
         raise ArithmeticError("The Point Ratings did not converge.")

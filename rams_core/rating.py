@@ -53,6 +53,7 @@ def rate(games: pd.DataFrame, **settings: Any) -> Result:
 
     The keywords, all optional:
 
+    - `rams_only`: leave Dolphin's columns null, which is about a hundred times faster.
     - `sport`: football, basketball, soccer, hockey or baseball. It sets the next four.
     - `score_variance`: K. With neither this nor a sport, K is estimated and the blind columns
       are null.
@@ -124,7 +125,7 @@ def results_worth(games: pd.DataFrame, team: Hashable, **settings: Any) -> pd.Se
 
 
 def _numbers(season: Season, ids: list[Hashable]) -> Ints:
-    numbers = pd.Index(season.teams["team_id"].iloc[season.fitted_teams]).get_indexer(pd.Index(ids))
+    numbers = pd.Index(season.teams["team_id"][season.fitted_teams]).get_indexer(pd.Index(ids))
     if (numbers < 0).any():
         raise GamesError(f"{ids[numbers.argmin()]} has played no game that counts.")
     return np.asarray(numbers)
@@ -138,15 +139,13 @@ def _backwards_share(season: Season, rank: Floats) -> float | None:
 
 def _table(season: Season, overall_rank: Ints, columns: dict[str, Floats]) -> pd.DataFrame:
     """The teams with their ratings: ranked teams in order, then the rest in order."""
-    values = np.full((len(columns) + 1, len(season.teams)), np.nan)
+    values = np.full((len(columns) + 1, len(season.teams["team_id"])), np.nan)
     values[:, season.fitted_teams] = [overall_rank, *columns.values()]
-    spread = dict(zip(columns, values[1:], strict=True))
-    order = np.lexsort((values[0], spread["rams_rank"]))
-    ratings = {
-        name: pd.array(column[order], "Int64")
-        if name == "component" or name.endswith("_rank")
-        else column[order]
-        for name, column in spread.items()
-    }
-    teams = season.teams.take(order).reset_index(drop=True)
-    return pd.concat([teams, pd.DataFrame(ratings)], axis=1)
+    order = np.lexsort((values[0], values[1 + list(columns).index("rams_rank")]))
+    table: dict[str, Any] = {name: column[order] for name, column in season.teams.items()}
+    for name, column in zip(columns, values[1:, order], strict=True):
+        table[name] = column
+        if name == "component" or name.endswith("_rank"):
+            is_null = np.isnan(column)
+            table[name] = pd.arrays.IntegerArray(np.where(is_null, 0, column).astype(int), is_null)
+    return pd.DataFrame(table)

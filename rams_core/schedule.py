@@ -5,16 +5,17 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import linalg, sparse
+from scipy import sparse
+from scipy.linalg import lapack
 from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import cg
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
 # Above this many teams, conjugate gradients beat a dense factorisation.
-DENSE_TEAMS = 400
+DENSE_TEAMS = 120
+MOST_FACTORED_TEAMS = 1000
 
 
 @dataclass(frozen=True)
@@ -31,33 +32,79 @@ class Schedule:
 
     def total(self, for_home: Floats, for_away: Floats) -> Floats:
         """Per team, the sum over its games of the value for the side that it was on."""
-        teams = np.concatenate([self.home, self.away])
-        values = np.concatenate([for_home, for_away])
-        return np.bincount(teams, values, self.size).astype(np.float64, copy=False)
+        total = np.bincount(self.home, for_home, self.size) + np.bincount(
+            self.away, for_away, self.size
+        )
+        return total.astype(np.float64, copy=False)
 
     @cached_property
     def component(self) -> Ints:
         """Per team, its group of teams linked by games. Group 0 is the largest."""
-        links = sparse.coo_array(
-            (np.ones(len(self.home)), (self.home, self.away)), shape=(self.size, self.size)
-        )
-        _, label = connected_components(links, directed=False)
+        _, label = connected_components(self._links[0], directed=False)
         by_size = np.argsort(-np.bincount(label), kind="stable")
         return np.argsort(by_size)[label]
 
-    def solve(self, weight: Floats, anchor: Floats, target: Floats) -> Floats:
+    def solve(
+        self, weight: Floats, anchor: Floats, target: Floats, tolerance: float = 1e-8
+    ) -> Floats:
         """Solve (L + diag(anchor)) x = target, where L is the weighted graph Laplacian.
 
-        Large systems are solved to about eight digits: callers iterate on the residual.
+        Large systems are solved only to `tolerance`: callers iterate on the residual.
         """
         diagonal = self.total(weight, weight) + anchor
-        teams = np.arange(self.size)
-        rows = np.concatenate([self.home, self.away, teams])
-        columns = np.concatenate([self.away, self.home, teams])
-        values = np.concatenate([-weight, -weight, diagonal])
-        matrix = sparse.coo_array((values, (rows, columns)), shape=(self.size, self.size))
-        if self.size <= DENSE_TEAMS:
-            factor = linalg.cho_factor(matrix.toarray(), overwrite_a=True, check_finite=False)
-            return np.asarray(linalg.cho_solve(factor, target, check_finite=False))
-        solution, _ = cg(matrix.tocsr(), target, rtol=1e-8, M=sparse.diags_array(1 / diagonal))
+        if self.size > DENSE_TEAMS:
+            # A season's first weeks are so loosely linked that iterating costs more than factoring.
+            can_factor = self.size <= MOST_FACTORED_TEAMS
+            steps = self.size // 3 if can_factor else 10 * self.size
+            solution, has_converged = self._iterate(weight, diagonal, target, tolerance, steps)
+            if has_converged or not can_factor:
+                return solution
+        matrix = np.bincount(self._cells, -weight, self.size**2).astype(float, copy=False)
+        matrix[:: self.size + 1] = diagonal
+        *_, solution, failed = lapack.dposv(
+            matrix.reshape(self.size, -1).T, target, overwrite_a=True
+        )
+        if failed:
+            raise ArithmeticError("The ratings have no single solution.")
         return np.asarray(solution)
+
+    def _iterate(
+        self, weight: Floats, diagonal: Floats, target: Floats, tolerance: float, steps: int
+    ) -> tuple[Floats, bool]:
+        """Conjugate gradients. At a league's size, scipy's spends most of its time in wrappers."""
+        links, game = self._links
+        links.data = weight[game]
+        solution, residual = np.zeros(self.size), target.copy()
+        direction = residual / diagonal
+        error = residual @ direction
+        enough = tolerance**2 * error
+        for _ in range(steps):
+            if error <= enough:
+                return solution, True
+            change = diagonal * direction - links @ direction
+            length = error / (direction @ change)
+            solution += length * direction
+            residual -= length * change
+            scaled, last_error = residual / diagonal, error
+            error = residual @ scaled
+            direction = scaled + error / last_error * direction
+        return solution, False
+
+    @cached_property
+    def _cells(self) -> Ints:
+        """Each game's place in one triangle of the flattened matrix."""
+        return np.asarray(
+            np.maximum(self.home, self.away) * self.size + np.minimum(self.home, self.away)
+        )
+
+    @cached_property
+    def _links(self) -> tuple[sparse.csr_array, Ints]:
+        """A matrix with an entry for each side of each game, and which game each entry is."""
+        teams, opponents = np.concatenate([[self.home, self.away], [self.away, self.home]], axis=1)
+        # Small whole numbers sort several times faster.
+        order = np.argsort(teams.astype(np.min_scalar_type(self.size)), kind="stable")
+        starts = np.append(0, np.bincount(teams, minlength=self.size).cumsum())
+        entries = np.ones(len(order)), opponents[order].astype(np.int32), starts.astype(np.int32)
+        return sparse.csr_array(entries, shape=(self.size, self.size)), order % max(
+            1, len(self.home)
+        )

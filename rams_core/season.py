@@ -24,7 +24,7 @@ class Season:
     A team whose only results are forfeits is in `teams` and not in `schedule`.
     """
 
-    teams: pd.DataFrame  # team_id, team, division, conference, wins, losses, ties
+    teams: dict[str, np.ndarray]  # team_id, team, division, conference, wins, losses, ties
     fitted_teams: Ints  # the row of `teams` for each team of `schedule`
     fitted_games: pd.Index  # the caller's label for each game of `schedule`
     schedule: Schedule
@@ -78,10 +78,9 @@ def prepare(games: pd.DataFrame, ranked_division: str | None) -> Season:
 
     teams: dict[str, Any] = {"team_id": ids}
     for column in ("team", "division", "conference"):
-        values = _both_sides(games, column)
+        values, last = _both_sides(games, column), np.full(len(ids), -1)
         known = np.flatnonzero(pd.notna(values))
-        last = np.full(len(ids), -1)
-        np.maximum.at(last, number[known], known)
+        last[number[known]] = known  # of a repeated index, the last value stays
         teams[column] = np.where(last >= 0, values[last], None)
     own_margin = np.column_stack([margin, -margin]).ravel()
     for column, sign in (("wins", 1), ("losses", -1), ("ties", 0)):
@@ -89,21 +88,24 @@ def prepare(games: pd.DataFrame, ranked_division: str | None) -> Season:
 
     is_fitted = np.ones(len(games), dtype=bool)
     if "status" in games:
-        is_fitted = (games["status"] == "final").to_numpy(dtype=bool)
-    fitted_teams, sides = np.unique([home[is_fitted], away[is_fitted]], return_inverse=True)
+        is_fitted = games["status"].isin(["final"]).to_numpy()
+    has_played = np.bincount(number[is_fitted.repeat(2)], minlength=len(ids)) > 0
+    fitted_teams, renumbered = np.flatnonzero(has_played), has_played.cumsum() - 1
     is_ranked = (teams["division"] == ranked_division) | (ranked_division is None)
     division, divisions = pd.factorize(
         teams["division"][fitted_teams], sort=True, use_na_sentinel=False
     )
     return Season(
-        teams=pd.DataFrame(teams),
+        teams=teams,
         fitted_teams=fitted_teams,
         fitted_games=games.index[is_fitted],
-        schedule=Schedule(len(fitted_teams), sides[0], sides[1]),
+        schedule=Schedule(
+            len(fitted_teams), renumbered[home[is_fitted]], renumbered[away[is_fitted]]
+        ),
         margin=margin[is_fitted],
         total=total[is_fitted],
         site=sites_of(games)[is_fitted],
-        days_ago=_days_ago(games[is_fitted]),
+        days_ago=_days_ago(games, is_fitted),
         is_ranked=is_ranked[fitted_teams],
         division=division,
         divisions=[None if pd.isna(name) else name for name in divisions],
@@ -114,11 +116,12 @@ def _results(games: pd.DataFrame) -> tuple[pd.DataFrame, Floats, Floats]:
     """The rows that have a result, and their margins and totals."""
     if missing := [column for column in REQUIRED if column not in games]:
         raise GamesError(f"The games have no column {', '.join(missing)}.")
+    has_result = games["home_score"].notna().to_numpy() | games["away_score"].notna().to_numpy()
     if "status" in games:
-        games = games[games["status"].isin(["final", "forfeit"])]
-    games = games[games["home_score"].notna() | games["away_score"].notna()]
-    if games.empty:
+        has_result &= games["status"].isin(["final", "forfeit"]).to_numpy()
+    if not has_result.any():
         raise GamesError("No game has a final score, so there is nothing to rate.")
+    games = games if has_result.all() else games[has_result]
     home, away = (
         pd.to_numeric(games[column], errors="coerce").to_numpy(dtype=float, na_value=np.nan)
         for column in ("home_score", "away_score")
@@ -132,27 +135,31 @@ def sites_of(games: pd.DataFrame) -> Floats:
     flags = games.get("is_neutral", games.get("neutral"))
     if flags is None:
         return np.ones(len(games))
+    if flags.dtype == bool:
+        return 1.0 - flags.to_numpy()
     is_neutral = flags.isin([True]).to_numpy()
     is_home = (flags.isin([False]) | flags.isna()).to_numpy()
     _refuse(games, ~is_neutral & ~is_home, "neutral is neither True nor False")
     return is_home.astype(float)
 
 
-def dates_of(games: pd.DataFrame) -> pd.Series | None:
+def dates_of(games: pd.DataFrame) -> np.ndarray | None:
     dates = games.get("game_date", games.get("date"))
     if dates is None or dates.isna().all():
         return None
     # Any other text could be day first or month first, which is for the caller to know.
-    moments = pd.to_datetime(dates, format="ISO8601", errors="coerce", utc=True)
-    _refuse(games, moments.isna().to_numpy(), "its date is missing, or not like 2024-11-30")
-    return moments.dt.tz_localize(None).dt.normalize()
+    if not pd.api.types.is_datetime64_dtype(dates):
+        dates = pd.to_datetime(dates, format="ISO8601", errors="coerce", utc=True)
+    days = dates.to_numpy("datetime64[D]")
+    _refuse(games, np.isnat(days), "its date is missing, or not like 2024-11-30")
+    return days
 
 
-def _days_ago(games: pd.DataFrame) -> Floats:
+def _days_ago(games: pd.DataFrame, is_fitted: Bools) -> Floats:
     if (dates := dates_of(games)) is None:
-        return np.zeros(len(games))
-    days = dates.to_numpy("datetime64[D]").astype(float)
-    return np.asarray(days.max() - days)
+        return np.zeros(is_fitted.sum())
+    days = dates[is_fitted].astype(float)
+    return np.asarray(days.max(initial=-np.inf) - days)
 
 
 def _both_sides(games: pd.DataFrame, name: str) -> np.ndarray:
@@ -160,7 +167,7 @@ def _both_sides(games: pd.DataFrame, name: str) -> np.ndarray:
     values = np.full(2 * len(games), None, dtype=object)
     for offset, column in enumerate((f"home_{name}", f"away_{name}")):
         if column in games:
-            values[offset::2] = games[column].to_numpy(dtype=object)
+            values[offset::2] = np.asarray(games[column].array, dtype=object)
     return values
 
 

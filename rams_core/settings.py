@@ -40,6 +40,7 @@ class Settings:
     """The keywords of `rate`. Those left as None take the sport's value."""
 
     sport: str | None = None
+    rams_only: bool = False
     ranked_division: str | None = None
     fictitious_game_weight: float = 0.5
     score_variance: float | None = None

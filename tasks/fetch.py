@@ -12,7 +12,6 @@ from prefect.cache_policies import NO_CACHE
 from config.errors import RamsError, in_runs
 from config.models import League, Reading, Settings, is_address
 from tasks.download import NotFoundError, RefusedError, UnavailableError
-from tasks.scoreboard import Scoreboard, current_season
 from tasks.seasons import check_absent
 from tasks.sources import RawArchive, source_name, teams_url
 from warehouse.files import open_master
@@ -105,7 +104,7 @@ def _fetch_file(
     if league.feed == "cfbd" and is_address(url):
         return FeedFile(source_name(url), _fetch_cfbd(settings, url, season, reading), season)
     sha256 = archive.fetch(url, settings.fetch)
-    teams = teams_url(league, season, archive.read(sha256))
+    teams = league.feed == "table" and teams_url(league, season, archive.read(sha256))
     teams_sha256 = archive.fetch(teams, settings.fetch) if teams else None
     return FeedFile(source_name(url), sha256, season, teams_sha256)
 
@@ -130,6 +129,8 @@ def _fetch_cfbd(settings: Settings, url: str, season: int | None, reading: Readi
 def _fetch_scoreboards(
     settings: Settings, name: str, stored: list[int], reading: Reading
 ) -> Fetched:
+    from tasks.scoreboard import Scoreboard, current_season  # only this feed needs pandas to fetch
+
     league, archive, fetched = settings.leagues[name], RawArchive(settings.data_dir), Fetched()
     current = current_season(league)
     first = league.first_season or min([current, *stored[-1:]])

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import json
+import re
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
@@ -15,7 +16,7 @@ from typing import Any
 from config.errors import RamsError
 from config.models import Fetch, League, is_address
 from tasks.download import NotFoundError, download, shown, too_large
-from tasks.feeds import massey
+from tasks.massey_files import is_masseys
 from warehouse.files import replacing
 from warehouse.schema import utc_now
 
@@ -26,12 +27,12 @@ def source_name(url: str) -> str:
 
 def teams_url(league: League, season: int | None, body: bytes) -> str | None:
     """Where the names are, if `body` is a games file of Massey's."""
-    if league.feed != "table" or not massey.is_games_file(body):
+    if league.feed != "table" or not is_masseys(body):
         return None
     if league.teams:
         return league.url_for(season, league.teams)
     url = league.url_for(season)
-    beside = massey.teams_file_beside(url)
+    beside = re.sub(r"games(?=[^/\\]*$)", "teams", url, flags=re.IGNORECASE)
     return beside if beside != url and (is_address(url) or Path(beside).exists()) else None
 
 

@@ -1,13 +1,17 @@
 """Games and their revisions."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from warehouse.schema import NOW
+
+if TYPE_CHECKING:  # a night with no change never waits for it
+    import pandas as pd
 
 GAME_COLUMNS = (
     "season",

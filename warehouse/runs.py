@@ -8,17 +8,31 @@ from duckdb import DuckDBPyConnection
 from warehouse.queries import Record, records
 from warehouse.schema import NOW
 
-# League, games changed, snapshots added, error, notices.
-RunRow = tuple[str, int, int, str | None, list[str]]
+# League, games changed, snapshots added, error, notices, inputs hash.
+RunRow = tuple[str, int, int, str | None, list[str], str | None]
 
 
 def record_run(db: DuckDBPyConnection, started_at: datetime, leagues: Sequence[RunRow]) -> None:
     ((run_id,),) = db.execute("SELECT coalesce(max(run_id), 0) + 1 FROM runs").fetchall()
     for row in leagues:
         db.execute(
-            f"INSERT INTO runs VALUES ($1, $3, $2, {NOW}, $6::VARCHAR IS NULL, $4, $5, $6, $7)",
+            f"INSERT INTO runs VALUES ($1, $3, $2, {NOW}, $6::VARCHAR IS NULL, $4, $5, $6, $7, $8)",
             [run_id, started_at, *row],
         )
+
+
+def holdings(db: DuckDBPyConnection, league: str) -> list[int]:
+    """Counts that rise with anything that is stored of a league."""
+    tables = ("loads", "snapshots", "forecast_sets")
+    query = " UNION ALL ".join(
+        f"SELECT {n}, count(*) FROM {t} WHERE league = $1" for n, t in enumerate(tables)
+    )
+    return [count for _, count in sorted(db.execute(query, [league]).fetchall())]
+
+
+def last_run(db: DuckDBPyConnection, league: str) -> Record | None:
+    query = "FROM runs WHERE league = ? ORDER BY run_id DESC LIMIT 1"
+    return next(iter(records(db, query, league)), None)
 
 
 def leagues_run(db: DuckDBPyConnection) -> list[str]:

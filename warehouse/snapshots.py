@@ -1,15 +1,20 @@
 """Writing snapshots. They are appended, and never updated or deleted."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import TYPE_CHECKING
 
-import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from warehouse.games import PLAYED
 from warehouse.queries import Record, records
 from warehouse.schema import NOW
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)

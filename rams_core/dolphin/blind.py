@@ -27,8 +27,7 @@ class Blind:
         self.rating = np.empty(teams)
         # Each game's factor as its home team and as its visitor found it: a start for the pairs.
         self._factors = np.empty((2, 2, len(season.margin)))
-        # Per team, how far blinding it moves each unknown.
-        self._moves = np.zeros((teams, teams + 1))
+        pulls = []
 
         for batch in without_scores(season, fit, np.arange(teams)[:, None]):
             problems, is_game = batch.problems, batch.games >= 0
@@ -39,9 +38,10 @@ class Blind:
             self._factors[:, is_visitor, batch.games[is_game]] = np.array(factors)[:, is_game]
             pull = np.matvec(batch.known_precision, mean - fit.mean[batch.unknowns])
             row, place = np.nonzero(batch.unknowns >= 0)
-            shape = (len(mean), teams + 1)
-            pulls = sparse.csr_array((pull[row, place], (row, batch.unknowns[row, place])), shape)
-            self._moves[batch.rows] = pulls @ fit.covariance
+            pulls.append((pull[row, place], batch.rows[row], batch.unknowns[row, place]))
+        # Times the covariance, a team's row is how far blinding it moves each unknown.
+        sizes, *places = map(np.concatenate, zip(*pulls, strict=True))
+        self._pulls = sparse.csr_array((sizes, (places[0], places[1])), (teams, teams + 1))
 
     def ranks(self, teams: Ints) -> Ints:
         """Per team, 1 plus the number of `teams` that are probably better."""
@@ -73,7 +73,7 @@ class Blind:
         games = design(self.season)
         played = abs(games[:, teams]).T.tocsr()
         touched = (played @ abs(games)).tocsr()
-        moves = np.abs(self._moves[teams])
+        moves = np.abs(self._pulls[teams] @ self.fit.covariance)
         at_once = max(1, CELLS_AT_ONCE // moves.shape[1])
         for start in range(0, games.shape[0], at_once):
             some = slice(start, start + at_once)

@@ -34,7 +34,8 @@ COLUMNS = (
 )
 
 # Time grows with the cube of the teams, and with the square of a team's opponents.
-MAX_TEAMS = 5000
+MAX_TEAMS = 16_000
+MAX_TEAMS_IN_PAIRS = 5000  # for the standard, score-blind and no-score rankings
 MAX_GAMES = 200_000
 MAX_GAMES_OF_A_TEAM = 2000
 
@@ -63,7 +64,7 @@ def is_within_limits(season: Season) -> bool:
 
 
 def dolphin_ratings(season: Season, settings: Settings) -> DolphinRatings:
-    if not is_within_limits(season):
+    if settings.rams_only or not is_within_limits(season):
         return DolphinRatings({})
     constants, ranked = settings.constants, np.flatnonzero(season.is_ranked)
     fit, usual = fitted_posterior(season, constants), usual_prior(season, constants)
@@ -72,7 +73,6 @@ def dolphin_ratings(season: Season, settings: Settings) -> DolphinRatings:
     likelihoods = Likelihoods(games)
     median = likelihoods.median()
     predictive = opponents.predictive(games, fit.result, season.days_ago, constants.form_days)
-    no_score = _no_score_ratings(season, usual)
     reference = np.sort(strength.rating[season.sets_zero])[::-1][: settings.reference_teams].mean()
     columns = {
         "strength": strength.rating,
@@ -83,13 +83,16 @@ def dolphin_ratings(season: Season, settings: Settings) -> DolphinRatings:
         "median_likelihood": median,
         "mean_likelihood": likelihoods.mean,
         "mode_likelihood": likelihoods.mode,
-        "no_score_rating": no_score,
-        "no_score_rank": season.ranks(no_score),
         "schedule_strength": opponents.schedule_strength(games),
         "expected_losses": opponents.expected_losses(games, reference),
     }
+    score_variance, is_small = fit.score_variance, season.schedule.size <= MAX_TEAMS_IN_PAIRS
+    del fit  # its covariance can be gigabytes
 
-    if len(ranked):
+    if is_small:
+        columns["no_score_rating"] = _no_score_ratings(season, usual)
+        columns["no_score_rank"] = season.ranks(columns["no_score_rating"])
+    if is_small and len(ranked):
         chance = likelihoods.superiority(ranked)
         rank = standard_ranks(chance, median[ranked])
         order = np.argsort(rank, kind="stable")
@@ -100,7 +103,7 @@ def dolphin_ratings(season: Season, settings: Settings) -> DolphinRatings:
     if constants.score_variance is not None:
         blind = Blind(season, posterior(season, usual, constants.score_variance))
         columns["blind_rating"] = blind.rating
-        if len(ranked):
+        if is_small and len(ranked):
             columns["blind_rank"] = season.for_ranked(blind.ranks(ranked))
 
     members = np.unique(season.division, return_index=True)[1]
@@ -108,7 +111,7 @@ def dolphin_ratings(season: Season, settings: Settings) -> DolphinRatings:
         DivisionPrior(name, float(strength.prior_mean[team]), float(strength.prior_width[team]))
         for name, team in zip(season.divisions, members, strict=True)
     )
-    return DolphinRatings(columns, fit.score_variance, strength.home_advantage, priors)
+    return DolphinRatings(columns, score_variance, strength.home_advantage, priors)
 
 
 def _no_score_ratings(season: Season, prior: Prior) -> Floats:

@@ -15,6 +15,7 @@ DIVISION_MEAN_SD = 2.0
 # The usual width counts for as much as this many teams whose strengths are known.
 USUAL_WIDTH_TEAMS = 6
 MAX_ROUNDS = 500
+STRIP = 512
 
 
 @dataclass(frozen=True)
@@ -121,6 +122,7 @@ def fitted_posterior(season: Season, constants: Constants) -> Posterior:
     prior = usual_prior(season, constants)
     teams = np.bincount(prior.division)
     members = np.equal.outer(np.append(prior.division, -1), np.arange(len(teams))).astype(float)
+    tried: list[tuple[Floats, Floats]] = []
     for _ in range(MAX_ROUNDS):
         fit = posterior(season, prior, constants.score_variance)
         rating, pull = fit.mean[:-1], prior.pull
@@ -134,8 +136,19 @@ def fitted_posterior(season: Season, constants: Constants) -> Posterior:
         )
         if np.abs(width / prior.width - 1).max() < 1e-8:
             return fit
-        prior = replace(prior, width=width)
+        del fit  # before the next is made
+        tried = [*tried[-len(teams) :], (np.log(width), np.log(width / prior.width))]
+        prior = replace(prior, width=np.exp(_extrapolated(tried)))
     raise ArithmeticError("The widths of the priors did not converge.")
+
+
+def _extrapolated(tried: list[tuple[Floats, Floats]]) -> Floats:
+    """Anderson's acceleration, from some updates and how far each moved. Each costs an inverse."""
+    updates, moves = (np.array(each) for each in zip(*tried, strict=True))
+    if len(tried) == 1 or np.abs(moves[-1]).max() >= np.abs(moves[-2]).max():
+        return np.asarray(updates[-1])
+    mix = np.linalg.lstsq(np.diff(moves, axis=0).T, moves[-1], rcond=1e-8)[0]
+    return np.asarray(updates[-1] - np.clip(mix @ np.diff(updates, axis=0), -0.3, 0.3))
 
 
 def strengths(season: Season, fit: Posterior) -> Strength:
@@ -158,5 +171,7 @@ def _inverse(precision: Floats) -> Floats:
     if failed:
         raise ArithmeticError("The strengths have no single solution.")
     inverse: Floats = lapack.dpotri(factor, lower=True, overwrite_c=True)[0]
-    inverse += np.tril(inverse, -1).T
+    for start in range(0, len(inverse), STRIP):  # a whole transposed copy would double the memory
+        strip = slice(start, start + STRIP)
+        inverse[strip, start:] += np.tril(inverse[start:, strip], -1).T
     return inverse.T

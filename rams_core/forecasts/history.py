@@ -19,7 +19,7 @@ def history_of(games: pd.DataFrame) -> pd.DataFrame:
         prepare(games, None)  # for its checks
     columns = {
         "season": games.get("season", 1),
-        "game_date": dates,
+        "game_date": dates.astype("datetime64[s]"),
         "is_neutral": sites_of(games) == 0,
         "status": status.mask(status.isin(["final", "forfeit"]) & ~has_score, "scheduled"),
     }

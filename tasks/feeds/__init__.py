@@ -13,6 +13,7 @@ from tasks.feeds import cfbd, cfbfastr, espn, massey, nflverse, openfootball, ta
 from tasks.feeds.checks import refuse_impossible, with_status
 from tasks.feeds.names import near_duplicates
 from tasks.feeds.rows import Rows
+from tasks.massey_files import is_masseys
 from warehouse.games import GAME_COLUMNS, PLAYED
 
 FEEDS: dict[str, ModuleType] = {
@@ -85,7 +86,7 @@ def _feed_of(body: bytes, league: League) -> ModuleType:
 
 def _parse(body: bytes, league: League, season: int | None, teams: bytes | None) -> ParsedFile:
     feed = _feed_of(body, league)
-    is_massey = feed is table and massey.is_games_file(body)
+    is_massey = feed is table and is_masseys(body)
     rows = Rows(massey.read(body, teams) if is_massey else feed.read(body, league))
     if rows.cells.empty:
         return _parsed(pd.DataFrame(columns=[*GAME_COLUMNS, *MARKET]), [], rows, feed)

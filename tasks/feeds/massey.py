@@ -1,24 +1,13 @@
 """Massey's pair of files, which have no header, as cells of a table."""
 
 import io
-import re
 
 import pandas as pd
 
 from config.errors import RamsError
 from tasks.feeds.cells import csv_rows, text_of
 
-_FIRST_ROW = rb"(\xef\xbb\xbf)?\s*\d+, *\d{8}(, *\d+, *(1|0|-1), *\d+){2}\s"
 _SITES = {"1": "home", "-1": "away", "0": "neutral"}
-
-
-def is_games_file(body: bytes) -> bool:
-    return re.match(_FIRST_ROW, body[:200] + b"\n") is not None
-
-
-def teams_file_beside(url: str) -> str:
-    """2018games.txt goes with 2018teams.txt."""
-    return re.sub(r"games(?=[^/\\]*$)", "teams", url, flags=re.IGNORECASE)
 
 
 def read(games: bytes, teams: bytes | None) -> pd.DataFrame:

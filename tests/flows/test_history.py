@@ -157,7 +157,7 @@ def test_verify_lists_snapshots_of_another_methods_version(rams, county, monkeyp
         older.setattr(days, "METHODS_VERSION", 0)
         older.setattr(snapshots.rams_core, "METHODS_VERSION", 0)
         rams("run")
-    rams("run")
+    rams("run", "--refresh")
     verdicts = [row["verdict"] for row in rams.json("verify", "county", "--season", 2025)]
     assert verdicts == ["other methods version", "same"]
     assert "no ratings for league 'nfl'" in rams.error("verify", "nfl")

@@ -50,7 +50,8 @@ def test_only_changes_are_added_and_old_versions_stay(rams, county):
     rams("run")
     first, old_table = rams.sql(EVERYTHING), rams.json("show", "county", "--season", 2024)
 
-    assert "nothing changed" in rams("run").out
+    assert "loading" not in rams("run").err
+    assert "nothing changed" in rams("run", "--refresh").out
     assert rams.sql(EVERYTHING) == first
 
     corrected = games.copy()

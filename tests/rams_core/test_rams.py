@@ -7,8 +7,8 @@ import pytest
 from pytest import approx
 from scipy.optimize import minimize_scalar
 
-from rams_core import GamesError, rate, simulate_league
-from rams_core.schedule import DENSE_TEAMS
+from rams_core import GamesError, rate, schedule, simulate_league
+from rams_core.schedule import DENSE_TEAMS, MOST_FACTORED_TEAMS
 from tests import real_data
 from tests.support import games_of
 
@@ -70,11 +70,11 @@ def test_a_forfeit_counts_in_the_record_alone_and_a_fixture_not_at_all():
     assert fit.games == 5
 
 
-@pytest.mark.parametrize("teams", [12, DENSE_TEAMS + 20])
+@pytest.mark.parametrize("teams", [12, DENSE_TEAMS + 20, MOST_FACTORED_TEAMS + 20])
 @pytest.mark.parametrize("k", [0.5, 0.1])
 def test_the_fit_solves_the_documented_equations(teams, k):
     games = simulate_league(teams=teams, seed=3).games
-    ratings, fit = rate(games, fictitious_game_weight=k)
+    ratings, fit = rate(games, fictitious_game_weight=k, rams_only=True)
     team = ratings.set_index("team")
     margin = (games["home_score"] - games["away_score"]).to_numpy(float)
     sides = pd.DataFrame(
@@ -102,6 +102,15 @@ def test_the_fit_solves_the_documented_equations(teams, k):
     expected = (own.map(wp) / (own.map(wp) + theirs.map(wp))).groupby(own).sum()
     expected += k / (1 + ewp / wp / np.exp(scale))
     assert expected[wp.index].to_numpy() == approx(team["wins"] + team["ties"] / 2 + k / 2)
+
+
+@pytest.mark.parametrize("weeks", [1, 2, 3, 4, 8])
+def test_iterating_and_factoring_agree_however_early(weeks, monkeypatch):
+    games = simulate_league(teams=300, weeks=weeks).games
+    iterated = rate(games, rams_only=True).ratings.set_index("team")
+    monkeypatch.setattr(schedule, "DENSE_TEAMS", 300)
+    factored = rate(games, rams_only=True).ratings.set_index("team")
+    pd.testing.assert_frame_equal(iterated, factored, check_like=True, rtol=1e-9, atol=1e-9)
 
 
 def test_point_ratings_find_the_simulated_strengths():

@@ -150,7 +150,8 @@ CREATE TABLE runs (
     games_changed INTEGER NOT NULL,
     snapshots_added INTEGER NOT NULL,
     error VARCHAR,
-    notices VARCHAR[] NOT NULL
+    notices VARCHAR[] NOT NULL,
+    inputs_hash VARCHAR
 );
 
 CREATE VIEW games AS

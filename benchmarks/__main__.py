@@ -1,0 +1,7 @@
+"""Every figure in docs/speed.md: python -m benchmarks"""
+
+import subprocess
+import sys
+
+for name in ("fits", "pipeline", "scale"):
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

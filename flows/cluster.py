@@ -1,0 +1,97 @@
+"""Running the rating tasks on a user's Dask cluster."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from prefect.settings import get_current_settings
+
+from config.errors import RamsError
+from rams_core import METHODS_VERSION
+from tasks.download import shown
+
+CONNECT_SECONDS = 10
+# For a first worker to join, or for another to replace the last one.
+WORKER_SECONDS = 30
+
+
+class Cluster:
+    def __init__(self, address: str, runner: Any) -> None:
+        self.address, self.runner = address, runner
+
+    def wait_for(self, future: Any) -> None:
+        """Dask would wait for ever on a cluster whose workers have all gone."""
+        is_done = threading.Event()
+        future.wrapped_future.add_done_callback(lambda _: is_done.set())
+        while not is_done.wait(1):
+            self.need_a_worker()
+
+    def need_a_worker(self) -> None:
+        try:
+            self.runner.client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        except (TimeoutError, OSError) as error:
+            raise RamsError(
+                f"The Dask cluster at {self.address} has no worker, or has gone. Start one with "
+                f"`dask worker {self.address}`."
+            ) from error
+
+
+@contextmanager
+def connected(address: str) -> Iterator[Cluster]:
+    try:
+        from prefect_dask.task_runners import DaskTaskRunner
+    except ImportError as error:
+        raise RamsError(
+            "dask_scheduler is set, so install rams-ratings with its extra [dask]."
+        ) from error
+
+    if not logging.getLogger("rams").isEnabledFor(logging.DEBUG):
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    with ExitStack() as stack:
+        runner = DaskTaskRunner(address=address, client_kwargs={"timeout": CONNECT_SECONDS})
+        cluster = Cluster(address, stack.enter_context(runner))
+        try:
+            client: Any = runner.client
+        except (OSError, ValueError) as error:
+            raise RamsError(
+                f"Cannot reach the Dask scheduler at {address}. Start it, or remove dask_scheduler "
+                "from the settings to rate on this machine."
+            ) from error
+        cluster.need_a_worker()
+        _check_workers(client)
+        yield cluster
+
+
+def _check_workers(client: Any) -> None:
+    url, methods, seconds = str(get_current_settings().api.url), METHODS_VERSION, CONNECT_SECONDS
+
+    # Defined here so that it is sent whole: a worker that lacks our package must say so.
+    def fault() -> str | None:
+        import httpx
+
+        try:
+            import rams_core
+            import tasks.rate  # noqa: F401
+        except ImportError:
+            return "code"
+        if methods != rams_core.METHODS_VERSION:
+            return "code"
+        try:
+            httpx.get(f"{url}/health", timeout=seconds)
+        except httpx.HTTPError:
+            return "prefect"
+        return None
+
+    for worker, found in client.run(fault, on_error="return").items():
+        if found == "prefect":
+            raise RamsError(
+                f"The Dask worker {worker} cannot reach Prefect at {shown(url)}. Set "
+                "PREFECT_API_URL to a server that every worker can reach."
+            )
+        if found:
+            raise RamsError(
+                f"The Dask worker {worker} cannot run this release of rams-ratings. Install it "
+                "there, and start the worker in a folder with no tasks.py or config.py."
+            )

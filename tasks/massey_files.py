@@ -1,0 +1,9 @@
+"""Recognising a games file of Massey's, which both fetching and reading must do."""
+
+import re
+
+_FIRST_ROW = rb"(\xef\xbb\xbf)?\s*\d+, *\d{8}(, *\d+, *(1|0|-1), *\d+){2}\s"
+
+
+def is_masseys(body: bytes) -> bool:
+    return re.match(_FIRST_ROW, body[:200] + b"\n") is not None
