@@ -21,12 +21,13 @@ class Cluster:
     def __init__(self, address: str, runner: Any) -> None:
         self.address, self.runner = address, runner
 
-    def wait_for(self, future: Any) -> None:
+    def finished(self, future: Any) -> Any:
         """Dask would wait for ever on a cluster whose workers have all gone."""
         is_done = threading.Event()
         future.wrapped_future.add_done_callback(lambda _: is_done.set())
         while not is_done.wait(1):
             self.need_a_worker()
+        return future
 
     def need_a_worker(self) -> None:
         try:

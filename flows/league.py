@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from typing import Any
 
@@ -25,7 +25,8 @@ from tasks.store import store
 
 log = logging.getLogger("rams")
 
-SAVE_EVERY_SECONDS = 5
+PROGRESS_EVERY_SECONDS = 3
+SAVE_EVERY_SECONDS = 20
 # Starting the processes takes about as long as rating this many teams' days.
 POOL_PAYS_FROM = 3000
 # Past this many teams, one fit takes gigabytes, so fits take turns.
@@ -58,39 +59,47 @@ def _load(settings: Settings, outcome: LeagueOutcome, fetched: Fetched, reading:
 
 
 def _rate(settings: Settings, outcome: LeagueOutcome, every_day: bool, stack: ExitStack) -> None:
-    name, batches = outcome.league, season_batches(settings, outcome.league)
+    name, cluster = outcome.league, None
     stack.callback(processes.close)
-    cluster = None
-    for seasons in batches:
+    under_way: list[tuple[list[SeasonJob], Iterable[Any]]] = []
+    for seasons in season_batches(settings, name):
         if not (jobs := plan(settings, name, seasons, every_day)):
             continue
-        log.info("%s: rating %s", name, in_runs(sorted({job.season for job in jobs})))
         if settings.dask_scheduler:
             cluster = cluster or stack.enter_context(connected(settings.dask_scheduler))
-        rated, saved_at = [], time.monotonic()
-        for job, future in zip(jobs, _submitted(jobs, cluster), strict=True):
-            with noting_failure(outcome):
-                rated.append(future.result())
-            if job is jobs[-1] or time.monotonic() > saved_at + SAVE_EVERY_SECONDS:
-                outcome.snapshots += store(settings.data_dir, name, rated)
-                rated, saved_at = [], time.monotonic()
-                if every_day:
-                    log.info(
-                        "%s: %d snapshots saved, through %s; the last season is %s",
-                        *(name, len(outcome.snapshots), job.days[-1].as_of, batches[-1][-1]),
-                    )
+        # Queued behind the last batch, so that no worker waits while that one is stored.
+        under_way.append((jobs, _submitted(jobs, cluster)))
+        if len(under_way) > 1:
+            _collect(settings, outcome, *under_way.pop(0))
+    for batch in under_way:
+        _collect(settings, outcome, *batch)
 
 
-def _submitted(jobs: Sequence[SeasonJob], cluster: Cluster | None) -> Iterator[Any]:
+def _collect(
+    settings: Settings, outcome: LeagueOutcome, jobs: list[SeasonJob], futures: Iterable[Any]
+) -> None:
+    name, rated = outcome.league, []
+    log.info("%s: rating %s", name, in_runs(sorted({job.season for job in jobs})))
+    saved_at = shown_at = time.monotonic()
+    for job, future in zip(jobs, futures, strict=True):
+        with noting_failure(outcome):
+            rated.append(future.result())
+        if job is jobs[-1] or time.monotonic() > saved_at + SAVE_EVERY_SECONDS:
+            outcome.snapshots += store(settings.data_dir, name, rated)
+            rated, saved_at = [], time.monotonic()
+        if time.monotonic() > shown_at + PROGRESS_EVERY_SECONDS:
+            shown_at, saved = time.monotonic(), len(outcome.snapshots)
+            log.info("%s: rated through %s; %d snapshots saved", name, job.days[-1].as_of, saved)
+
+
+def _submitted(jobs: Sequence[SeasonJob], cluster: Cluster | None) -> Iterable[Any]:
     """Each job's future, in order."""
-    teams = [len({*job.games["home_team_id"], *job.games["away_team_id"]}) for job in jobs]
     if cluster:
-        for future in cluster.runner.map(rate_season, {"job": jobs, "in_pool": unmapped(False)}):
-            cluster.wait_for(future)
-            yield future
-    elif max(teams) > MOST_TEAMS_SIDE_BY_SIDE:
-        yield from (rate_season.submit(job, False) for job in jobs)
-    else:
-        work = sum(count * len(job.days) for count, job in zip(teams, jobs, strict=True))
-        in_pool = processes.WORKERS > 1 and len(jobs) > 1 and work > POOL_PAYS_FROM
-        yield from rate_season.map(jobs, unmapped(in_pool))
+        futures = cluster.runner.map(rate_season, {"job": jobs, "in_pool": unmapped(False)})
+        return map(cluster.finished, futures)
+    teams = [len({*job.games["home_team_id"], *job.games["away_team_id"]}) for job in jobs]
+    if max(teams) > MOST_TEAMS_SIDE_BY_SIDE:
+        return (rate_season.submit(job, False) for job in jobs)
+    work = sum(count * len(job.days) for count, job in zip(teams, jobs, strict=True))
+    in_pool = processes.WORKERS > 1 and len(jobs) > 1 and work > POOL_PAYS_FROM
+    return rate_season.map(jobs, unmapped(in_pool))

@@ -10,7 +10,7 @@ from flows.outcome import LeagueOutcome, RunError, noting_failure, record
 from tasks.fetch import Fetched, fetch
 from tasks.processes import WORKERS
 from tasks.publish import publish
-from tasks.unchanged import inputs_hash, is_unchanged
+from tasks.unchanged import inputs_hash
 from warehouse.schema import utc_now
 
 log = logging.getLogger("rams")
@@ -27,12 +27,12 @@ def update(settings: Settings, every_day: bool, reading: Reading) -> list[League
         with noting_failure(outcome):
             fetched = fetch(settings, name, reading)
             outcome.errors += fetched.errors
-        outcome.inputs_hash = inputs_hash(settings, name, fetched, every_day)
-        if reading.refresh or not is_unchanged(settings, name, outcome.inputs_hash):
+        outcome.inputs_hash, is_unchanged = inputs_hash(settings, name, fetched, every_day)
+        if reading.refresh or not is_unchanged:
             from flows.league import update_league  # a quiet night never waits for pandas
 
             update_league(settings, outcome, fetched, every_day, reading)
-            outcome.inputs_hash = inputs_hash(settings, name, fetched, every_day)
+            outcome.inputs_hash, _ = inputs_hash(settings, name, fetched, every_day)
     log.info("Publishing")
     record(settings.data_dir, started_at, outcomes)
     publish(settings)

@@ -14,7 +14,7 @@ from warehouse.snapshots import late_days, newest_fingerprints, newest_season
 
 # Seasons are planned, rated and stored this many at a time, which bounds memory and lost work.
 SEASONS_PER_BATCH = 8
-BACKFILL_DAYS_PER_JOB = 16
+BACKFILL_DAYS_PER_JOB = 24
 
 
 def season_batches(settings: Settings, name: str) -> list[list[int]]:

@@ -32,7 +32,7 @@ def rate_days(job: SeasonJob) -> RatedSeason:
     for day in job.days:
         ratings, fit = rams_core.rate(job.games.iloc[: day.results], **job.settings)
         key: dict[str, Any] = {"season": job.season, "as_of": pd.Timestamp(day.as_of)}
-        tables.append(ratings.assign(**key))
+        tables.append(ratings)
         snapshots.append(
             {
                 **key,
@@ -50,4 +50,7 @@ def rate_days(job: SeasonJob) -> RatedSeason:
                 "fingerprint": day.fingerprint,
             }
         )
-    return RatedSeason(pd.DataFrame(snapshots), pd.concat(tables, ignore_index=True))
+    fits = pd.DataFrame(snapshots)
+    keys = fits.loc[fits.index.repeat([len(table) for table in tables]), ["season", "as_of"]]
+    teams = pd.concat(tables, ignore_index=True)
+    return RatedSeason(fits, pd.concat([teams, keys.reset_index(drop=True)], axis=1))

@@ -5,7 +5,7 @@ DuckDB allows one writer or many readers. With a single file, an idle notebook w
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import duckdb
@@ -15,6 +15,8 @@ from config.errors import RamsError
 from warehouse.schema import check_format, migrate
 
 CHECK_THE_DISK = "Check that the disk has room."
+
+_idle: list[DuckDBPyConnection] = []
 
 
 class StorageError(RamsError):
@@ -96,18 +98,25 @@ def replacing(path: Path) -> Iterator[Path]:
 @contextmanager
 def attach(path: Path, options: str, remedy: str) -> Iterator[DuckDBPyConnection]:
     # Connecting by name would reuse this process's view of a file that has since been replaced.
-    with connect() as db:
-        try:
-            db.execute("ATTACH '{}' AS rams ({})".format(str(path).replace("'", "''"), options))
-            db.execute("USE rams")
-        except duckdb.Error as error:
-            raise StorageError(f"Cannot open {path}: {_brief(error)} {remedy}") from error
-        try:
-            yield db
-        except (duckdb.ProgrammingError, duckdb.DataError):
-            raise  # our fault, not the file's
-        except duckdb.Error as error:
-            raise StorageError(f"Cannot use {path}: {_brief(error)} {remedy}") from error
+    with ExitStack() as stack:
+        # Starting DuckDB takes longer than most of our queries, so a clean instance is used again.
+        instance = stack.enter_context(_idle.pop() if _idle else connect())
+        with instance.cursor() as db:
+            try:
+                db.execute("ATTACH '{}' AS rams ({})".format(str(path).replace("'", "''"), options))
+                db.execute("USE rams; SET enable_progress_bar = false")
+            except duckdb.Error as error:
+                raise StorageError(f"Cannot open {path}: {_brief(error)} {remedy}") from error
+            try:
+                yield db
+                db.close()
+                instance.execute("DETACH DATABASE IF EXISTS rams")
+            except (duckdb.ProgrammingError, duckdb.DataError):
+                raise  # our fault, not the file's
+            except duckdb.Error as error:
+                raise StorageError(f"Cannot use {path}: {_brief(error)} {remedy}") from error
+        stack.pop_all()
+        _idle.append(instance)
 
 
 def _brief(error: duckdb.Error) -> str:
