@@ -9,7 +9,6 @@ from pathlib import Path
 import httpx
 import pytest
 from hypothesis import settings
-from threadpoolctl import threadpool_limits
 
 from rams_cli.main import main
 from tests.feed_server import FeedServer
@@ -29,7 +28,6 @@ os.environ.update(
     DO_NOT_TRACK="1",
     no_proxy="127.0.0.1",
 )
-threadpool_limits(1)  # the tests already run side by side
 
 
 @pytest.fixture(scope="session")

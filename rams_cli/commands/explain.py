@@ -2,15 +2,12 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 from operator import itemgetter
 
-from config.settings import load_settings
+from rams_cli.chosen import ranking_and_results
 from rams_cli.columns import COLUMNS, Column, percent, won_lost
-from rams_cli.commands.show import chosen_ranking
 from rams_cli.ranking import heading, print_caveats, print_records
 from rams_cli.tables import print_aligned
 from rams_cli.terminal import wrapped
 from tasks.explain import Explanation, explain
-from warehouse.files import open_published
-from warehouse.games import results_behind
 from warehouse.queries import Record
 
 NOTABLE = 3
@@ -22,9 +19,7 @@ POINTS, RANK, WORTH = (
 
 
 def main(arguments: Namespace) -> None:
-    with open_published(load_settings(arguments.config).data_dir) as db:
-        ranking = chosen_ranking(db, arguments)
-        results = results_behind(db, ranking.snapshot)
+    ranking, results = ranking_and_results(arguments)
     found = explain(ranking, results, arguments.team)
     if arguments.format == "table":
         print(wrapped(heading(ranking)))

@@ -7,8 +7,8 @@ from duckdb import DuckDBPyConnection
 from config.errors import RamsError
 from config.models import Settings
 from config.settings import load_settings, title_of
+from rams_cli.chosen import chosen_ranking
 from rams_cli.columns import ORDERINGS
-from rams_cli.commands.show import chosen_ranking
 from rams_cli.files import markdown, write_workbook
 from rams_cli.ranking import check_orderable, print_caveats
 from rams_cli.tables import print_rows
@@ -56,7 +56,7 @@ def _print(db: DuckDBPyConnection, settings: Settings, arguments: Namespace, for
         rows = view(db, arguments.name, arguments.league, arguments.season)
         print_rows(*run_query(db, rows.sql_query()), form)
         return
-    ranking = chosen_ranking(db, Namespace(**vars(arguments) | {"league": arguments.name}))
+    ranking = chosen_ranking(db, arguments.name, arguments)
     check_orderable(ranking, ordering := ORDERINGS[arguments.by])
     print(
         markdown(ranking, title_of(settings, arguments.name), ordering, arguments.top or TOP),

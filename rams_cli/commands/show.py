@@ -3,20 +3,16 @@ from argparse import Namespace
 from duckdb import DuckDBPyConnection
 
 from config.settings import load_settings
+from rams_cli.chosen import chosen_ranking
 from rams_cli.ranking import print_ranking
 from rams_cli.terminal import notice
 from warehouse.files import open_published
-from warehouse.queries import Ranking, find_ranking
-
-
-def chosen_ranking(db: DuckDBPyConnection, arguments: Namespace) -> Ranking:
-    keys = ("season", "as_of", "week", "version", "published_at")
-    return find_ranking(db, arguments.league, **{key: getattr(arguments, key) for key in keys})
+from warehouse.games import games_after, results_behind
+from warehouse.queries import Ranking
 
 
 def _supposed(db: DuckDBPyConnection, ranking: Ranking, changes: list[str]) -> Ranking:
     from tasks.what_if import what_if  # only this needs pandas
-    from warehouse.games import games_after, results_behind
 
     games = results_behind(db, ranking.snapshot), games_after(db, ranking.snapshot)
     supposed, understood = what_if(ranking, *games, changes)
@@ -26,7 +22,7 @@ def _supposed(db: DuckDBPyConnection, ranking: Ranking, changes: list[str]) -> R
 
 def main(arguments: Namespace) -> None:
     with open_published(load_settings(arguments.config).data_dir) as db:
-        ranking = chosen_ranking(db, arguments)
+        ranking = chosen_ranking(db, arguments.league, arguments)
         if arguments.what_if:
             ranking = _supposed(db, ranking, arguments.what_if)
     print_ranking(ranking, arguments.format, arguments.by, arguments.top)

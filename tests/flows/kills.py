@@ -76,7 +76,7 @@ def kill_runs(folder: Path, kills: int):
             (data / "old").replace(data / "rams.duckdb")
             if run(folder, kill_after=rng.uniform(0, seconds)):
                 landed.append([before, after].index(state(folder)))
-                run(folder)
+                subprocess.run([RAMS, "run"], cwd=folder, capture_output=True, check=True)
                 assert state(folder) == after
         reads, _ = reader.communicate(b"stop")
     assert reader.returncode == 0

@@ -166,12 +166,12 @@ def test_verify_lists_snapshots_of_another_methods_version(rams, county, monkeyp
 def test_corrections_survive_fetches_and_make_versions(rams, server, prefect):
     url = f"{server.url}/{{season}}.csv"
     rams.configure(f'[leagues.cfb]\nurl = "{url}"\nseasons = [2018, 2019]\ncorrections = "c.toml"')
-    assert "Cannot read the corrections" in rams.error("run")
     week = [{"away_id": 10 + n, "away_team": f"Team {n}"} for n in range(8)]
     server.files["/2019.csv"] = cfbfastr_csv(*week)
     server.files["/2018.csv"] = cfbfastr_csv(
         {"season": 2018, "start_date": "2018-09-01", "game_id": 7}
     )
+    assert "Cannot read the corrections" in rams.error("run")
     Path("c.toml").write_text("")
     rams("run")
 
