@@ -35,6 +35,7 @@ def serve(config: Path | None, leagues: list[str]) -> None:
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     os.environ.setdefault("PREFECT_LOGGING_EXTRA_LOGGERS", "rams")
+    os.environ.setdefault("PREFECT_LOGGING_TO_API_WHEN_MISSING_FLOW", "ignore")
     # Prefect puts the working folder on the path, where a user's tasks.py would hide ours.
     # Its home is not that of `rams run`, whose temporary server may be running too.
     with (

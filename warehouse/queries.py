@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from typing import Any
 
@@ -136,7 +136,8 @@ def ranking_before(db: DuckDBPyConnection, ranking: Ranking) -> Ranking:
         return find_ranking(db, league, season=season, **gone[0])
     if version > 1:
         return find_ranking(db, league, season=season, as_of=as_of, version=version - 1)
-    return find_ranking(db, league, season=season, as_of=as_of - timedelta(days=1))
+    before = find_ranking(db, league, season=season, as_of=as_of - timedelta(days=1))
+    return replace(before, unrated_day=None)  # nobody asked for that very day
 
 
 def _teams(db: DuckDBPyConnection, snapshot: Record) -> list[Record]:

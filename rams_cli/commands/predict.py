@@ -1,6 +1,7 @@
 from argparse import Namespace
 from collections.abc import Sequence
 from datetime import timedelta
+from itertools import groupby
 
 from duckdb import DuckDBPyConnection
 
@@ -57,20 +58,21 @@ def _print_games(games: Sequence[Record]) -> None:
     chances = {"Win": "p_home_win"} | ({"Tie": "p_tie", "Loss": "p_away_win"} if has_ties else {})
     digits = 1 if games[0]["margin_sd"] > 5 else 2
     lines = [["Home", "Away", "Margin", *chances]]
-    for number, game in enumerate(shown):
-        lines.append(
+    for day, games_of_day in groupby(shown, lambda game: game.get("game_date")):
+        lines += [[f"{day:%a %b %d}", *[""] * (len(lines[0]) - 1)]] if day else []
+        lines += [
             [
-                game["home_team"],
+                " " * bool(day) + game["home_team"],
                 game["away_team"] + " (N)" * game["is_neutral"],
                 f"{game['expected_margin']:+z.{digits}f}",
-                *(percent(game[key]) for key in chances.values()),
+                *(
+                    f"{game[key]:.0%}" if has_ties else percent(game[key])
+                    for key in chances.values()
+                ),
             ]
-        )
-        if first:
-            is_new_day = not number or game["game_date"] != shown[number - 1]["game_date"]
-            lines[-1].insert(0, f"{game['game_date']:%b %d}" * is_new_day)
-    lines[0] = ["Date"] * bool(first) + lines[0]
-    print_aligned(lines, range(2 + bool(first), len(lines[0])))
+            for game in games_of_day
+        ]
+    print_aligned(lines, range(2, len(lines[0])))
     spread = sum(game["margin_sd"] for game in shown) / len(shown)
     print(f"\nAll from the home team's side. A margin is uncertain by about {spread:.{digits}f}.")
     if later := len(games) - len(shown):

@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import subprocess
 from contextlib import contextmanager
@@ -30,7 +31,7 @@ def serving(environment, stop):
             process.kill()
     assert children
     wait_for(lambda: not any(is_alive(child) for child in children), seconds=20)
-    assert "Traceback" not in Path("serve.log").read_text()
+    assert not re.search("Traceback|Warning", Path("serve.log").read_text())
 
 
 def is_alive(process):
