@@ -52,6 +52,15 @@ class Season:
         """Per game, what each of `unknowns` is multiplied by in the home team's edge."""
         return np.column_stack([np.ones_like(self.site), -np.ones_like(self.site), self.site])
 
+    def edges(self, rating: Floats) -> Floats:
+        """Per game, a - b + h, from a value for each unknown."""
+        return np.asarray(np.vecdot(rating[self.unknowns], self.signs))
+
+    def per_unknown(self, values: Floats) -> Floats:
+        """The transpose of `edges`: each game's value, added to its unknowns with their signs."""
+        sums = np.bincount(self.unknowns.ravel(), (values[:, None] * self.signs).ravel())
+        return sums.astype(float, copy=False)
+
     def for_ranked(self, values: Floats | Ints) -> Floats:
         """One value for each ranked team, spread over all teams."""
         spread = np.full(self.schedule.size, np.nan)

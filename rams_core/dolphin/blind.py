@@ -7,9 +7,10 @@ the settings' K and priors, since fitted ones would have read every margin.
 import numpy as np
 from scipy import sparse
 
+from rams_core.dolphin.matrices import strips
 from rams_core.dolphin.propagation import Factors, expanded, propagate
-from rams_core.dolphin.removal import CELLS_AT_ONCE, without_scores
-from rams_core.dolphin.strength import Posterior, design
+from rams_core.dolphin.removal import without_scores
+from rams_core.dolphin.strength import Posterior
 from rams_core.ranks import EQUAL_WITHIN
 from rams_core.schedule import Floats, Ints
 from rams_core.season import Season
@@ -45,11 +46,17 @@ class Blind:
 
     def ranks(self, teams: Ints) -> Ints:
         """Per team, 1 plus the number of `teams` that are probably better."""
-        gap = self.rating[teams, None] - self.rating[teams]
-        a, b = np.nonzero(np.triu(np.abs(gap) <= SAFETY * self.doubts(teams), 1))
-        gap[a, b] = self.gaps(np.column_stack([teams[a], teams[b]]))
-        gap[b, a] = -gap[a, b]
-        return np.asarray(1 + (gap <= -EQUAL_WITHIN).sum(axis=1))
+        doubt, rating = self.doubts(teams), self.rating[teams]
+        places, rank = np.arange(len(teams)), np.ones(len(teams), dtype=np.int64)
+        for some in strips(len(teams), len(teams)):
+            is_once = places[some, None] < places
+            gap = (rating[some, None] - rating) * is_once
+            reach = SAFETY * (doubt[some] + doubt[:, some].T + EQUAL_WITHIN)
+            a, b = np.nonzero(is_once & (np.abs(gap) <= reach))
+            gap[a, b] = self.gaps(np.column_stack([teams[some][a], teams[b]]))
+            rank[some] += (gap <= -EQUAL_WITHIN).sum(axis=1)
+            rank += (gap >= EQUAL_WITHIN).sum(axis=0)
+        return rank
 
     def gaps(self, pairs: Ints) -> Floats:
         """For each pair, a - b with both teams blinded, solved until its sign is certain."""
@@ -65,22 +72,25 @@ class Blind:
         return gap
 
     def doubts(self, teams: Ints) -> Floats:
-        """How far each pair's true gap could lie from the gap between their blind ratings.
+        """How far blinding the row's team, A, could move the rating of the column's, B.
 
         B's rating follows its opponents and h, so blinding A moves it by about as much as it
         moves any of those, in mean or in variance. That grows with A's margins, as it must.
         """
-        games = design(self.season)
+        season, covariance = self.season, self.fit.covariance
+        starts = 3 * np.arange(len(season.margin) + 1)
+        games = sparse.csr_array((season.signs.ravel(), season.unknowns.ravel(), starts))
         played = abs(games[:, teams]).T.tocsr()
         touched = (played @ abs(games)).tocsr()
-        moves = np.abs(self._pulls[teams] @ self.fit.covariance)
-        at_once = max(1, CELLS_AT_ONCE // moves.shape[1])
-        for start in range(0, games.shape[0], at_once):
-            some = slice(start, start + at_once)
-            moves += played[:, some] @ (games[some] @ self.fit.covariance) ** 2
         # A team with few games is held in place by B's score, and moves further without it.
-        games_played = np.bincount(self.season.unknowns.ravel())
-        moves = np.ascontiguousarray((moves * (1 + 6 / games_played)).T)
-        rows = np.split(touched.indices, touched.indptr[1:-1])
-        most = np.array([moves[row].max(axis=0) for row in rows])
-        return np.where(touched[:, teams].toarray() > 0, np.inf, most + most.T + EQUAL_WITHIN)
+        looseness = 1 + 6 / np.bincount(season.unknowns.ravel())
+
+        doubt = np.empty((len(teams), len(teams)))
+        for some in strips(len(teams), len(covariance) * np.diff(played.indptr).max()):
+            own = np.unique(played[some].indices)
+            moves = np.abs(self._pulls[teams[some]] @ covariance)
+            moves += played[some][:, own] @ (games[own] @ covariance) ** 2
+            followed = (moves * looseness).take(touched.indices, axis=1)
+            doubt[some] = np.maximum.reduceat(followed, touched.indptr[:-1], axis=1)
+        doubt[touched[:, teams].nonzero()] = np.inf
+        return doubt

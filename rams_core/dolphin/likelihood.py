@@ -11,6 +11,7 @@ from scipy import fft, sparse
 from scipy.linalg import matmul_toeplitz
 from scipy.special import sici, softmax
 
+from rams_core.dolphin.matrices import grouping, strips
 from rams_core.dolphin.opponents import Opponents
 from rams_core.dolphin.outcomes import ln_chance, slope_and_curvature
 from rams_core.schedule import Floats, Ints
@@ -33,7 +34,7 @@ class Likelihoods:
         high = (np.maximum(self.mode, centre) + REACH_IN_WIDTHS * width).max()
         self.grid = self.step * np.arange(low // self.step, high // self.step + 2)
 
-        by_team = _grouping(games.team, len(centre))
+        by_team = grouping(games.team, len(centre))
         self.ln_p = self._ln_chances(by_team, games.level, games.scale, self.grid)
         self.ln_p -= ((self.grid - centre[:, None]) / width[:, None]) ** 2 / 2
         self.p = softmax(self.ln_p, axis=1)
@@ -61,15 +62,16 @@ class Likelihoods:
         size = len(self.p)
         both_in = np.isin(games.team, teams) & np.isin(games.opponent, teams)
         pairs, pair = np.unique(games.team * size + games.opponent, return_inverse=True)
-        by_pair = _grouping(pair, len(pairs))
+        by_pair = grouping(pair, len(pairs))
         met = np.unique(pair[both_in & (games.team < games.opponent)])
-        for some in _in_parts(met, len(self.grid)):
+        for strip in strips(len(met), len(self.grid), CELLS_AT_ONCE):
+            some = met[strip]
             a, b = np.divmod(pairs[some], size)
             seen_by_b = by_pair[np.searchsorted(pairs, b * size + a)]
             row, column = np.searchsorted(teams, [a, b])
             chance[row, column] = self._jointly(a, b, by_pair[some], seen_by_b)
             chance[column, row] = 1 - chance[row, column]
-        return chance.clip(0, 1)
+        return chance.clip(0, 1, out=chance)
 
     def _jointly(
         self, a: Ints, b: Ints, seen_by_a: sparse.csr_array, seen_by_b: sparse.csr_array
@@ -96,11 +98,11 @@ class Likelihoods:
         """For each group of games, the ln chance of all their outcomes at each point of `grid`."""
         total = np.zeros((groups.shape[0], len(grid)))
         group = np.repeat(np.arange(len(total)), np.diff(groups.indptr))
-        for some in _in_parts(np.arange(len(group)), len(grid)):
+        for some in strips(len(group), len(grid), CELLS_AT_ONCE):
             game = groups.indices[some, None]
             each = ln_chance(self.games.outcome[game], (grid - level[game]) / scale[game])
-            first, last = group[some[[0, -1]]]
-            total[first : last + 1] += _grouping(group[some] - first, last + 1 - first) @ each
+            first, last = group[some][[0, -1]]
+            total[first : last + 1] += grouping(group[some] - first, last + 1 - first) @ each
         return total
 
     def _mode(self) -> Floats:
@@ -134,14 +136,3 @@ def _root(falling: Callable[[Floats], tuple[Floats, Floats]], x: Floats, reach: 
 def _sinc_integral(steps: Floats) -> Floats:
     """The share of one sample's weight that lies below a point so many steps above it."""
     return np.asarray(0.5 + sici(np.pi * steps)[0] / np.pi)
-
-
-def _grouping(group: Ints, groups: int) -> sparse.csr_array:
-    return sparse.csr_array(
-        (np.ones(len(group)), (group, np.arange(len(group)))), shape=(groups, len(group))
-    )
-
-
-def _in_parts(items: Ints, cells_each: int) -> list[Ints]:
-    size = max(1, CELLS_AT_ONCE // cells_each)
-    return [items[start : start + size] for start in range(0, len(items), size)]

@@ -93,6 +93,20 @@ def expanded(outcome: Floats, edge: Floats, variance: Floats | float = 0) -> Fac
     return Factors(curvature / remaining, (slope * scale + curvature * edge) / remaining)
 
 
+def refinement(
+    outcome: Floats, old: Factors, edge: Floats, variance: Floats, *, to_mode: bool = False
+) -> tuple[Factors, Floats]:
+    """What each factor should change by, given its edge so far, and how far that would move it."""
+    if to_mode:
+        new = expanded(outcome, edge)
+    else:
+        others = 1 - old.precision * variance
+        new = expanded(outcome, (edge - variance * old.shift) / others, variance / others)
+    precision, shift = new.precision - old.precision, new.shift - old.shift
+    moved = variance * (np.abs(shift - precision * edge) + variance * np.abs(precision))
+    return Factors(precision, shift), moved
+
+
 def propagate(
     problems: Problems,
     start: Factors,
@@ -111,14 +125,7 @@ def propagate(
     for sweep in range(MAX_SWEEPS):
         old = now.factors
         edge, variance = problems.edges(now.mean), problems.edge_variances(now.covariance)
-        if to_mode:
-            new = expanded(problems.outcome, edge)
-        else:
-            others = 1 - old.precision * variance
-            cavity = (edge - variance * old.shift) / others
-            new = expanded(problems.outcome, cavity, variance / others)
-        d_precision, d_shift = new.precision - old.precision, new.shift - old.shift
-        moved = variance * (np.abs(d_shift - d_precision * edge) + variance * np.abs(d_precision))
+        change, moved = refinement(problems.outcome, old, edge, variance, to_mode=to_mode)
         mismatch = moved.sum(axis=1)
 
         # Extreme scores or settings raise the floor of rounding error, so the bar eases in time.
@@ -129,8 +136,8 @@ def propagate(
         # All games move at once, which can overshoot.
         stride = np.where(mismatch > 0.9 * last_mismatch, np.maximum(stride / 2, 0.25), stride)
         factors = Factors(
-            (old.precision + stride[:, None] * d_precision)[goes_on],
-            (old.shift + stride[:, None] * d_shift)[goes_on],
+            (old.precision + stride[:, None] * change.precision)[goes_on],
+            (old.shift + stride[:, None] * change.shift)[goes_on],
         )
         if not goes_on.all():
             problems = problems.take(goes_on)

@@ -7,10 +7,10 @@ import numpy as np
 from rams_core.dolphin import opponents
 from rams_core.dolphin.blind import Blind
 from rams_core.dolphin.likelihood import Likelihoods
-from rams_core.dolphin.propagation import Problems, expanded, propagate
+from rams_core.dolphin.no_score import no_score_ratings
 from rams_core.dolphin.standard import standard_ranks
-from rams_core.dolphin.strength import Prior, fitted_posterior, posterior, strengths, usual_prior
-from rams_core.schedule import Floats
+from rams_core.dolphin.strength import fitted_posterior, posterior, strengths, usual_prior
+from rams_core.schedule import Floats, Ints
 from rams_core.season import Season
 from rams_core.settings import Settings
 
@@ -35,7 +35,6 @@ COLUMNS = (
 
 # Time grows with the cube of the teams, and with the square of a team's opponents.
 MAX_TEAMS = 16_000
-MAX_TEAMS_IN_PAIRS = 5000  # for the standard, score-blind and no-score rankings
 MAX_GAMES = 200_000
 MAX_GAMES_OF_A_TEAM = 2000
 
@@ -86,24 +85,19 @@ def dolphin_ratings(season: Season, settings: Settings) -> DolphinRatings:
         "schedule_strength": opponents.schedule_strength(games),
         "expected_losses": opponents.expected_losses(games, reference),
     }
-    score_variance, is_small = fit.score_variance, season.schedule.size <= MAX_TEAMS_IN_PAIRS
+    score_variance = fit.score_variance
     del fit  # its covariance can be gigabytes
 
-    if is_small:
-        columns["no_score_rating"] = _no_score_ratings(season, usual)
-        columns["no_score_rank"] = season.ranks(columns["no_score_rating"])
-    if is_small and len(ranked):
-        chance = likelihoods.superiority(ranked)
-        rank = standard_ranks(chance, median[ranked])
-        order = np.argsort(rank, kind="stable")
-        over_next = np.full(len(ranked), np.nan)
-        over_next[order[:-1]] = chance[order[:-1], order[1:]]
+    columns["no_score_rating"] = no_score_ratings(season, usual)
+    columns["no_score_rank"] = season.ranks(columns["no_score_rating"])
+    if len(ranked):
+        rank, over_next = _standard(likelihoods.superiority(ranked), median[ranked])
         columns["standard_rank"] = season.for_ranked(rank)
         columns["p_better_than_next"] = season.for_ranked(over_next)
     if constants.score_variance is not None:
         blind = Blind(season, posterior(season, usual, constants.score_variance))
         columns["blind_rating"] = blind.rating
-        if is_small and len(ranked):
+        if len(ranked):
             columns["blind_rank"] = season.for_ranked(blind.ranks(ranked))
 
     members = np.unique(season.division, return_index=True)[1]
@@ -114,14 +108,10 @@ def dolphin_ratings(season: Season, settings: Settings) -> DolphinRatings:
     return DolphinRatings(columns, score_variance, strength.home_advantage, priors)
 
 
-def _no_score_ratings(season: Season, prior: Prior) -> Floats:
-    """The same model with every game as a win, a loss or a tie."""
-    precision, shift = prior.natural()
-    outcome = np.sign(season.margin)
-    whole = Problems(
-        precision[None], shift[None], season.unknowns[None], season.signs[None], outcome[None]
-    )
-    start = expanded(whole.outcome, np.zeros_like(whole.outcome), 1)
-    enough = np.array([1e-9 * len(season.margin)])
-    rating = propagate(whole, start, tolerance=lambda _: enough).mean[0, :-1]
-    return np.asarray(rating - rating[season.sets_zero].mean())
+def _standard(chance: Floats, median: Floats) -> tuple[Ints, Floats]:
+    """The standard ranks, and the chance that each team is better than the next."""
+    rank = standard_ranks(chance, median)
+    order = np.argsort(rank, kind="stable")
+    over_next = np.full(len(rank), np.nan)
+    over_next[order[:-1]] = chance[order[:-1], order[1:]]
+    return rank, over_next

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import lapack
 
+from rams_core.dolphin.matrices import inverse
 from rams_core.schedule import Floats, Ints
 from rams_core.season import Season
 from rams_core.settings import Constants
@@ -15,7 +15,6 @@ DIVISION_MEAN_SD = 2.0
 # The usual width counts for as much as this many teams whose strengths are known.
 USUAL_WIDTH_TEAMS = 6
 MAX_ROUNDS = 500
-STRIP = 512
 
 
 @dataclass(frozen=True)
@@ -39,19 +38,29 @@ class Prior:
     def means(self, rating: Floats) -> Floats:
         return self.pull * np.bincount(self.division, rating)
 
-    def natural(self) -> tuple[Floats, Floats]:
-        """The precision, and the precision times the mean, with the means integrated out."""
-        teams = len(self.division)
-        precision, shift = np.zeros((teams + 1, teams + 1)), np.zeros(teams + 1)
-        np.multiply(
-            self.division[:, None] == self.division,
-            -(self.pull / self.width**2)[self.division],
-            out=precision[:-1, :-1],
+    @property
+    def shift(self) -> Floats:
+        """The precision times the mean."""
+        return np.append(np.zeros(len(self.division)), self.home / self.home_sd**2)
+
+    def covariance(self, season: Season, weight: Floats) -> Floats:
+        """Of the unknowns, once each game has measured its edge with precision `weight`."""
+        size, is_uncertain = len(self.division) + 1, self.mean_sd > 0
+        # The divisions' uncertain means are unknowns for now, which keeps the matrix sparse.
+        team = np.flatnonzero(is_uncertain[self.division])
+        its_mean = size - 1 + is_uncertain.cumsum()[self.division[team]]
+        of_team = self.width[self.division] ** -2
+        of_mean = (np.bincount(self.division) / self.width**2)[is_uncertain]
+        own = np.concatenate(
+            [of_team, [self.home_sd**-2], of_mean + self.mean_sd[is_uncertain] ** -2]
         )
-        sds = np.append(self.width[self.division], self.home_sd)
-        precision[np.diag_indices(teams + 1)] += sds**-2
-        shift[-1] = self.home / self.home_sd**2
-        return precision, shift
+        every, unknowns, signs = np.arange(len(own)), season.unknowns, season.signs
+        games = weight[:, None, None] * signs[:, :, None] * signs[:, None, :]
+        cells = np.concatenate([games.ravel(), -of_team[team], -of_team[team], own])
+        rows = np.concatenate([unknowns.repeat(3), team, its_mean, every])
+        columns = np.concatenate([np.tile(unknowns, 3).ravel(), its_mean, team, every])
+        whole = inverse(sparse.coo_array((cells, (rows, columns))))
+        return np.ascontiguousarray(whole[:size, :size])
 
 
 @dataclass(frozen=True)
@@ -88,28 +97,14 @@ def usual_prior(season: Season, constants: Constants) -> Prior:
     )
 
 
-def design(season: Season) -> sparse.csr_array:
-    """The matrix that turns the unknowns into each game's a - b + h."""
-    games = len(season.margin)
-    return sparse.csr_array(
-        (season.signs.ravel(), season.unknowns.ravel(), 3 * np.arange(games + 1)),
-        shape=(games, season.schedule.size + 1),
-    )
-
-
 def posterior(season: Season, prior: Prior, score_variance: float | None) -> Posterior:
     """With no `score_variance`, K takes the value that makes the scores most probable."""
-    games = design(season)
-    precision, shift = prior.natural()
-    gram = (games.T @ games).tocoo()
-    precision[gram.coords] += gram.data
-    covariance = _inverse(precision)
-
+    covariance = prior.covariance(season, np.ones(len(season.margin)))
     raw = season.margin / np.sqrt(np.maximum(season.total, np.finfo(float).tiny))
-    from_scores, from_prior = covariance @ (games.T @ raw), covariance @ shift
+    from_scores, from_prior = covariance @ season.per_unknown(raw), covariance @ prior.shift
     if score_variance is None:
         # 1/sqrt(K) solves a quadratic. One fictitious game keeps K above 0 when all are ties.
-        a, b = raw @ (raw - games @ from_scores) + 1, raw @ (games @ from_prior)
+        a, b = raw @ (raw - season.edges(from_scores)) + 1, raw @ season.edges(from_prior)
         score_variance = float((2 * a / (b + np.sqrt(b**2 + 4 * a * (len(raw) + 1)))) ** 2)
     scale = score_variance**-0.5
     return Posterior(
@@ -163,15 +158,3 @@ def strengths(season: Season, fit: Posterior) -> Strength:
         prior_width=prior.width[prior.division],
         home_advantage=float(fit.mean[-1]),
     )
-
-
-def _inverse(precision: Floats) -> Floats:
-    """By Cholesky, in place: less than half the work of a general inverse."""
-    factor, failed = lapack.dpotrf(precision.T, lower=True, overwrite_a=True)
-    if failed:
-        raise ArithmeticError("The strengths have no single solution.")
-    inverse: Floats = lapack.dpotri(factor, lower=True, overwrite_c=True)[0]
-    for start in range(0, len(inverse), STRIP):  # a whole transposed copy would double the memory
-        strip = slice(start, start + STRIP)
-        inverse[strip, start:] += np.tril(inverse[start:, strip], -1).T
-    return inverse.T

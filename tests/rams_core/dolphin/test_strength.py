@@ -113,11 +113,6 @@ def test_forfeits_alone_and_a_division_yet_to_play_give_no_ranks():
 
 
 def test_past_the_limits_rams_is_still_given(monkeypatch):
-    whole = rate(two_divisions(), sport="football").ratings
-    monkeypatch.setattr(dolphin, "MAX_TEAMS_IN_PAIRS", 15)
-    most = rate(two_divisions(), sport="football").ratings.dropna(axis=1, how="all")
-    assert most.equals(whole[most.columns])
-    assert {"strength", "blind_rating"} < set(most) and "blind_rank" not in most
     monkeypatch.setattr(dolphin, "MAX_TEAMS", 15)
     ratings, fit = rate(two_divisions(), sport="football")
     assert ratings["rams_rank"].notna().all()

@@ -1,0 +1,73 @@
+"""Matrices of all teams by all teams. One can be gigabytes, so they are worked on in strips."""
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import lapack
+
+from rams_core.schedule import Bools, Floats, Ints
+
+CELLS_IN_A_STRIP = 1_000_000
+# Sparse elimination stops paying at so few unknowns, or when so large a share of cells is filled.
+DENSE_UNKNOWNS = 1000
+DENSE_SHARE = 0.04
+
+
+def strips(rows: int, cells_each: int, at_once: int = CELLS_IN_A_STRIP) -> list[slice]:
+    size = max(1, at_once // cells_each)
+    return [slice(start, start + size) for start in range(0, rows, size)]
+
+
+def grouping(group: Ints, groups: int, dtype: type = float) -> sparse.csr_array:
+    """Multiplying by this sums the rows of each group."""
+    return sparse.csr_array(
+        (np.ones(len(group), dtype), (group, np.arange(len(group)))), shape=(groups, len(group))
+    )
+
+
+def inverse(precision: sparse.coo_array) -> Floats:
+    """Of a positive definite matrix. Unknowns with few links are eliminated first, sparsely."""
+    size = precision.shape[0]
+    if size <= DENSE_UNKNOWNS:
+        return _dense_inverse(precision.toarray())
+
+    rest, left, steps = precision.tocsr(), np.arange(size), []
+    while len(left) > DENSE_UNKNOWNS and rest.nnz < DENSE_SHARE * len(left) ** 2:
+        goes = _least_linked(rest)
+        variance, links = 1 / rest.diagonal()[goes], rest[goes][:, ~goes]
+        follows = (sparse.diags_array(variance) @ links).tocsr()
+        rest = rest[~goes][:, ~goes] - links.T @ follows
+        gone, left = left[goes], left[~goes]
+        entries = follows.data, left[follows.indices], follows.indptr
+        steps.append((gone, variance, sparse.csr_array(entries, shape=(len(gone), size))))
+    if not steps:
+        return _dense_inverse(rest.toarray())
+
+    covariance = np.zeros((size, size))
+    covariance[np.ix_(left, left)] = _dense_inverse(rest.toarray())
+    for gone, variance, follows in reversed(steps):
+        for some in strips(len(gone), size):
+            rows = -follows[some] @ covariance
+            columns = np.ascontiguousarray(rows.T)
+            columns[gone[some]] = np.diag(variance[some]) - follows[some] @ columns
+            covariance[gone[some]], covariance[:, gone[some]] = rows, columns
+    return covariance
+
+
+def _least_linked(matrix: sparse.csr_array) -> Bools:
+    """The unknowns with fewer links than any of their neighbours. No two of them are linked."""
+    # Ties go by lot: by number, a long chain of teams would lose only its end at each step.
+    links = np.diff(matrix.indptr) + np.random.default_rng(0).random(matrix.shape[0])
+    return np.asarray(np.minimum.reduceat(links[matrix.indices], matrix.indptr[:-1]) == links)
+
+
+def _dense_inverse(precision: Floats) -> Floats:
+    """By Cholesky, in place: less than half the work of a general inverse."""
+    if not precision.size:
+        return precision
+    factor, failed = lapack.dpotrf(precision.T, lower=True, overwrite_a=True)
+    if failed:
+        raise ArithmeticError("The strengths have no single solution.")
+    found: Floats = lapack.dpotri(factor, lower=True, overwrite_c=True)[0]
+    for some in strips(len(found), len(found)):
+        found[some, some.start :] += np.tril(found[some.start :, some], -1).T
+    return found.T
