@@ -75,16 +75,13 @@ def _why_null(ranking: "Ranking", rank: str) -> str | None:
     snapshot = ranking.snapshot
     if not snapshot["games"]:
         return None
-    too_large = "The season has too many teams or games for {}. See docs/dolphin.md."
     if snapshot["score_variance"] is None:
-        return too_large.format("Dolphin's ratings")
+        return "The season has too many teams or games for Dolphin's ratings. See docs/dolphin.md."
     if rank == "blind_rank" and all(team["blind_rating"] is None for team in ranking.teams):
         return (
             "There is no score-blind ranking until you set sport (--sport) or score_variance "
             f"(--score-variance). These scores suggest {snapshot['score_variance']:.3g}."
         )
-    if any(team["rams_rank"] and not team[rank] for team in ranking.teams):
-        return too_large.format("the standard, score-blind and no-score ranks")
     return None
 
 
