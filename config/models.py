@@ -137,6 +137,20 @@ class League(Section):
     tournament_groups: int | None = None
     season_is_end_year: bool = False
 
+    @field_validator("url", "teams")
+    @classmethod
+    def _has_a_clear_login(cls, url: SecretStr | None) -> SecretStr | None:
+        """A password with a bare / in it would pass for part of the path, and be shown."""
+        parts = url and re.match(r"[\w+.-]{2,}://([^/?#]*)([^?#]*)", url.get_secret_value())
+        if parts and ":" in parts[1]:
+            is_host = re.fullmatch(r"(\[.*\]|[^:]*)(:\d*)?", parts[1].rpartition("@")[2])
+            if not is_host or "@" in parts[2]:
+                raise ValueError(
+                    "its login or port is unclear. In a password, write / as %2F, ? as %3F "
+                    "and # as %23. In a path, write @ as %40"
+                )
+        return url
+
     @field_validator("encoding")
     @classmethod
     def _is_an_encoding(cls, name: str | None) -> str | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from config.errors import RamsError
 from config.models import Reading, Settings
-from flows.outcome import LeagueOutcome, RunError, record
+from flows.outcome import LeagueOutcome, RunError, outcomes_for, record
 from flows.server import own_server
 from tasks.download import shown
 from warehouse.files import master_path
@@ -46,8 +46,7 @@ def _recording_failure(settings: Settings) -> Iterator[None]:
     except Exception as error:
         # The same fault, such as a full disk, may well stop this. The run fails either way.
         with suppress(RamsError, OSError):
-            failed = [LeagueOutcome(name, errors=[error]) for name in settings.leagues]
-            record(settings.data_dir, started_at, failed)
+            record(settings.data_dir, started_at, outcomes_for(settings, error))
             publish(settings.data_dir)
         raise
 

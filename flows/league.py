@@ -21,6 +21,7 @@ from tasks.load import load
 from tasks.plan import plan, season_batches
 from tasks.rate import rate_season
 from tasks.snapshots import SeasonJob
+from tasks.sources import RawArchive
 from tasks.store import store
 
 log = logging.getLogger("rams")
@@ -50,10 +51,14 @@ def _load(settings: Settings, outcome: LeagueOutcome, fetched: Fetched, reading:
     for file in fetched.files:
         if file is fetched.files[0]:
             log.info("%s: loading", name)
+        errors = len(outcome.errors)
         with noting_failure(outcome):
             changes, remarks = load(settings, name, file, corrector, reading.accept_withdrawals)
             outcome.games += changes
             outcome.notice(*remarks)
+        if len(outcome.errors) > errors:
+            # Or a bad answer would be taken as settled, and not asked for again.
+            RawArchive(settings.data_dir).forget(league.url_for(file.season))
     if not outcome.errors:
         outcome.notice(*corrector.remarks())
 

@@ -9,6 +9,7 @@ from datetime import datetime
 from pathlib import Path
 
 from config.errors import RamsError, describe, in_runs
+from config.models import Settings
 from warehouse.files import open_master
 from warehouse.games import GameChanges
 from warehouse.runs import record_run
@@ -20,6 +21,7 @@ log = logging.getLogger("rams")
 @dataclass
 class LeagueOutcome:
     league: str
+    seasons: tuple[int, ...] | None  # those that the run was held to
     games: list[GameChanges] = field(default_factory=list)
     snapshots: list[StoredSnapshot] = field(default_factory=list)
     errors: list[Exception] = field(default_factory=list)
@@ -62,6 +64,11 @@ class LeagueOutcome:
         return f"{self.league} games: {games}.\n{self.league} snapshots: {snapshots}."
 
 
+def outcomes_for(settings: Settings, *errors: Exception) -> list[LeagueOutcome]:
+    leagues = settings.leagues.items()
+    return [LeagueOutcome(name, league.seasons, errors=[*errors]) for name, league in leagues]
+
+
 class RunError(RamsError):
     """Part of a run failed. The rest was published."""
 
@@ -94,6 +101,7 @@ def record(data_dir: Path, started_at: datetime, outcomes: Sequence[LeagueOutcom
             one.error,
             one.notices,
             one.inputs_hash,
+            one.seasons,
         )
         for one in outcomes
     ]

@@ -1,16 +1,17 @@
 """The one operation: bring the warehouse in line with the feeds."""
 
 import logging
+from functools import partial
 
 from prefect import flow
 from prefect.task_runners import ThreadPoolTaskRunner
 
 from config.models import Reading, Settings
-from flows.outcome import LeagueOutcome, RunError, noting_failure, record
+from flows.outcome import LeagueOutcome, RunError, noting_failure, outcomes_for, record
 from tasks.fetch import Fetched, fetch
 from tasks.processes import WORKERS
 from tasks.publish import publish
-from tasks.unchanged import inputs_hash
+from tasks.unchanged import inputs_hash, state_hash
 from warehouse.schema import utc_now
 
 log = logging.getLogger("rams")
@@ -21,18 +22,21 @@ log = logging.getLogger("rams")
 def update(settings: Settings, every_day: bool, reading: Reading) -> list[LeagueOutcome]:
     """Fetch, load, plan, rate, store, forecast and publish. The caller holds the lock."""
     started_at = utc_now()
-    outcomes = [LeagueOutcome(name) for name in settings.leagues]
+    outcomes = outcomes_for(settings)
     for outcome in outcomes:
         name, fetched = outcome.league, Fetched()
         with noting_failure(outcome):
             fetched = fetch(settings, name, reading)
             outcome.errors += fetched.errors
-        outcome.inputs_hash, is_unchanged = inputs_hash(settings, name, fetched, every_day)
-        if reading.refresh or not is_unchanged:
-            from flows.league import update_league  # a quiet night never waits for pandas
+        with noting_failure(outcome):
+            inputs = inputs_hash(settings.leagues[name], fetched)
+            state = partial(state_hash, settings.data_dir, name, inputs, every_day)
+            outcome.inputs_hash, is_unchanged = state()
+            if reading.refresh or not is_unchanged:
+                from flows.league import update_league  # a quiet night never waits for pandas
 
-            update_league(settings, outcome, fetched, every_day, reading)
-            outcome.inputs_hash, _ = inputs_hash(settings, name, fetched, every_day)
+                update_league(settings, outcome, fetched, every_day, reading)
+                outcome.inputs_hash, _ = state()
     log.info("Publishing")
     record(settings.data_dir, started_at, outcomes)
     publish(settings)

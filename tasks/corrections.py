@@ -1,5 +1,7 @@
 """Applying a user's corrections to the games that a feed gave."""
 
+import re
+from collections.abc import Callable
 from datetime import date
 from typing import Any
 
@@ -9,6 +11,7 @@ from config.corrections import Add, Corrections, Entry, Fix, Forfeit, LeaveOut, 
 from config.errors import RamsError, in_runs
 from config.models import League
 from tasks.feeds.dates import week_number
+from tasks.feeds.identity import MADE_ID
 from tasks.feeds.names import folded
 from warehouse.games import PLAYED
 
@@ -30,6 +33,7 @@ class Corrector:
             *corrections.fix,  # last, since a new date would hide the game from the others
         ]
         self._used: set[Entry | str] = set()
+        self._team_id: Callable[[str], str] | None = None
         self.notices: list[str] = []
 
     def remarks(self) -> list[str]:
@@ -43,7 +47,9 @@ class Corrector:
         merges = [f'[merge] "{name}"' for name in self._merges if name not in self._used]
         return merges + [str(entry) for entry in self._entries if entry not in self._used]
 
-    def apply(self, games: pd.DataFrame) -> pd.DataFrame:
+    def apply(self, games: pd.DataFrame, team_id: Callable[[str], str] | None) -> pd.DataFrame:
+        """`team_id` makes an id from a name, as the feed does. None if it has ids of its own."""
+        self._team_id = team_id
         if games.empty or not (self._merges or self._entries):
             return games
         games = self._merged(games.reset_index(drop=True))
@@ -65,8 +71,7 @@ class Corrector:
                 new = targets.iloc[-1][["team_id", "team"]].tolist()
             else:
                 # An id that is only the old name would part this season from the others.
-                is_a_name = folded(source["team_id"]) == folded(source["team"])
-                new = [name.casefold() if is_a_name else source["team_id"], name]
+                new = [self._team_id(name) if self._team_id else source["team_id"], name]
             for side in SIDES:
                 is_source = games[f"{side}_team_id"].isin(sources["team_id"])
                 games.loc[is_source, [f"{side}_team_id", f"{side}_team"]] = new
@@ -103,6 +108,12 @@ class Corrector:
         ]
 
     def _corrected(self, games: pd.DataFrame, entry: Entry) -> pd.DataFrame:
+        # Each file is corrected alone, so one cannot tell that another has the same id.
+        may_repeat = self._league.feed == "table" and self._league.has_file_per_season
+        if may_repeat and not (
+            entry.season or entry.date or re.match(MADE_ID, entry.game_id or "")
+        ):
+            raise RamsError("each season's file could have that game_id. Give the season too.")
         rows = self._matches(games, entry)
         if len(rows) > 1:
             ids = ", ".join(f"'{game_id}'" for game_id in games.loc[rows, "game_id"])
@@ -137,7 +148,7 @@ class Corrector:
             found = teams[_is_named(teams, name)].to_numpy().tolist()
             if not found:
                 self.notices.append(f"{entry} brings in a new team, {name}.")
-            team = found[-1] if found else [name.casefold(), name, None, None]
+            team = found[-1] if found else [(self._team_id or str.casefold)(name), name, None, None]
             game.update(zip((f"{side}_{column}" for column in TEAM_COLUMNS), team, strict=True))
         if game["home_team_id"] == game["away_team_id"]:
             raise RamsError("a team plays itself.")

@@ -8,12 +8,12 @@ from config.models import League, Settings
 from tasks.corrections import Corrector
 from tasks.feeds import ParsedFile, parse_file
 from tasks.feeds.checks import check_division
-from tasks.feeds.identity import with_stored_ids
+from tasks.feeds.identity import with_feed_scores, with_stored_ids
 from tasks.fetch import FeedFile
 from tasks.seasons import check_absent
 from tasks.sources import RawArchive
 from warehouse.files import open_master
-from warehouse.games import GameChanges, played_games, record_games, stored_seasons
+from warehouse.games import GameChanges, feed_scores, record_games, stored_seasons
 
 # A feed that loses more results than this at once is more likely broken than corrected.
 MOST_RESULTS_LOST = 5
@@ -35,22 +35,29 @@ def load(
 
     with open_master(settings.data_dir) as db:
         seasons = _seasons_covered(name, league, file, parsed, stored_seasons(db, name))
-        games = parsed.games
+        games = with_feed_scores(parsed.games)
         if league.feed == "table":
-            games = with_stored_ids(games, played_games(db, name, seasons))
-        games = corrector.apply(games)
+            games = with_stored_ids(games, feed_scores(db, name, seasons))
+        games = corrector.apply(games, parsed.team_id)
         games = games[games["season"].isin(seasons)]
         kept = [row.game_id for row in parsed.set_aside if row.game_id] if file.is_whole else None
         hashes = [sha256 for sha256 in (file.sha256, file.teams_sha256) if sha256]
         changes = record_games(db, name, seasons, games, kept, hashes)
-        lost = sum(season.results_lost for season in changes)
-        if lost > MOST_RESULTS_LOST and not accept_withdrawals:
-            where = in_runs([season.season for season in changes if season.results_lost])
-            raise RamsError(
-                f"{file.source} lacks {lost} stored results of season {where}, so it was not "
-                "loaded. If they are really gone, run again with --accept-withdrawals."
-            )
+        if not accept_withdrawals:
+            _refuse_losses(file, parsed, changes)
     return changes, parsed.remarks(file.source, games, seasons)
+
+
+def _refuse_losses(file: FeedFile, parsed: ParsedFile, changes: list[GameChanges]) -> None:
+    if (lost := sum(season.results_lost for season in changes)) <= MOST_RESULTS_LOST:
+        return
+    where, keep = [season.season for season in changes if season.results_lost], ""
+    if file.season is None and max(where) < (first := parsed.games["season"].min()):
+        keep = f" To keep them and go on, set first_season = {first} for the league."
+    raise RamsError(
+        f"{file.source} lacks {lost} stored results of season {in_runs(where)}, so it was not "
+        f"loaded.{keep} To withdraw them, run again with --accept-withdrawals."
+    )
 
 
 def _seasons_covered(
@@ -65,7 +72,7 @@ def _seasons_covered(
     if not present:
         raise RamsError(f"{file.source} has a header and no games.")
     if not league.seasons:
-        return sorted(present.union(stored))
+        return sorted(present.union(one for one in stored if one >= (league.first_season or 0)))
     source = f"{file.source}, which has {in_runs(sorted(present))}"
     check_absent(name, league, source, sorted(set(league.seasons) - present), stored)
     return sorted(league.seasons)

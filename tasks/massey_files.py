@@ -1,4 +1,7 @@
-"""Recognising a games file of Massey's, which both fetching and reading must do."""
+"""Recognising a games file of Massey's, which both fetching and reading must do.
+
+It is outside `feeds`, whose import would make every fetch wait for pandas.
+"""
 
 import re
 

@@ -29,7 +29,7 @@ def rate_file(league: League, season: int | None, limits: Fetch) -> Ranking:
     )
     check_division(league, parsed.games, source)
     corrector = Corrector(load_corrections(league.corrections), league)
-    games = corrector.apply(parsed.games)
+    games = corrector.apply(parsed.games, parsed.team_id)
     games = games[games["status"].isin(PLAYED)]
     seasons = sorted({int(number) for number in games["season"]})
     if not seasons:

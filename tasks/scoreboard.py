@@ -17,6 +17,7 @@ from tasks.download import RefusedError, download, shown
 from tasks.feeds.cells import json_of
 from tasks.feeds.espn import Game, games_in
 from tasks.sources import RawArchive
+from warehouse.games import PLAYED
 
 log = logging.getLogger("rams")
 
@@ -174,7 +175,7 @@ class Scoreboard:
 
 
 def _has_result(game: Game) -> bool:
-    return game.get("status") in ("final", "forfeit")
+    return game.get("status") in PLAYED
 
 
 def _days(first: date, last: date) -> list[date]:

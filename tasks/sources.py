@@ -92,6 +92,9 @@ class RawArchive:
     def remember(self, name: str, facts: Mapping[str, Any]) -> None:
         _write(self._note(name), json.dumps(facts).encode())
 
+    def forget(self, name: str) -> None:
+        self._note(name).unlink(missing_ok=True)
+
     def _note(self, name: str) -> Path:
         return self.data_dir / "answers" / f"{_sha256(name.encode())}.json"
 

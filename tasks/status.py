@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from config.models import Settings
 from warehouse.queries import Record
-from warehouse.runs import last_runs, overdue_games
+from warehouse.runs import last_runs, overdue_games, whole_run_failed
 from warehouse.schema import utc_now
 
 
@@ -28,11 +28,13 @@ def league_status(db: DuckDBPyConnection, settings: Settings, name: str) -> Stat
         for game in overdue
         if not runs["last_result_date"] or game["game_date"] > runs["last_result_date"]
     ]
-    problem = None
+    league, problem = settings.leagues.get(name), None
     if runs["is_success"] is None:
         problem = "it has never been run"
     elif not runs["is_success"]:
         problem = "its last run failed"
+    elif whole_run_failed(db, name, league.seasons if league else None):
+        problem = "its last run of all seasons failed"
     elif now - runs["last_success_at"] > timedelta(hours=limits.stale_hours):
         problem = f"it has not been run for over {limits.stale_hours:g} hours"
     elif unanswered and (now.date() - unanswered[0]).days > limits.overdue_days:

@@ -35,6 +35,7 @@ GAME_COLUMNS = (
 PLAYED = ("final", "forfeit")
 
 _COLUMNS = ", ".join(GAME_COLUMNS)
+_RECORDED = f"{_COLUMNS}, feed_score"
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,12 @@ def stored_seasons(db: DuckDBPyConnection, league: str) -> list[int]:
 def played_games(db: DuckDBPyConnection, league: str, seasons: Sequence[int]) -> pd.DataFrame:
     query = f"""SELECT {_COLUMNS} FROM games
         WHERE league = ? AND season IN (SELECT unnest(?)) AND status IN {PLAYED}"""
+    return db.execute(query, [league, list(seasons)]).df()
+
+
+def feed_scores(db: DuckDBPyConnection, league: str, seasons: Sequence[int]) -> pd.DataFrame:
+    query = """SELECT game_id, feed_score FROM games
+        WHERE league = ? AND season IN (SELECT unnest(?)) AND feed_score IS NOT NULL"""
     return db.execute(query, [league, list(seasons)]).df()
 
 
@@ -95,14 +102,14 @@ def record_games(
     """
     db.register("fetched", games)
     db.execute(
-        f"""CREATE OR REPLACE TEMP TABLE stored AS SELECT {_COLUMNS} FROM games
+        f"""CREATE OR REPLACE TEMP TABLE stored AS SELECT {_RECORDED} FROM games
         WHERE league = ? AND season IN (SELECT unnest(?))""",
         [league, list(seasons)],
     )
     # Going through a table gives the frame's columns the stored types.
     db.execute(
         f"""CREATE OR REPLACE TEMP TABLE incoming AS FROM stored LIMIT 0;
-        INSERT INTO incoming SELECT {_COLUMNS} FROM fetched;
+        INSERT INTO incoming SELECT {_RECORDED} FROM fetched;
         CREATE OR REPLACE TEMP TABLE revised AS
         SELECT *, false AS is_withdrawn FROM (FROM incoming EXCEPT FROM stored)
         UNION ALL
@@ -130,18 +137,23 @@ WITH compared AS (
         coalesce(stored.status IN {PLAYED}, false) AS had_result,
         revised.status IN {PLAYED} AND NOT is_withdrawn AS has_result,
         revised.status = 'excluded' AS is_excluded,
-        -- A renamed team or a mended date gives a game a new id, and keeps its score.
+        revised.game_date AS new_day,
+        stored.game_date AS old_day,
+        [revised.home_team_id, revised.away_team_id] AS new_teams,
+        [stored.home_team_id, stored.away_team_id] AS old_teams,
         [revised.home_score, revised.away_score] AS new_score,
         [stored.home_score, stored.away_score] AS old_score
     FROM revised LEFT JOIN stored USING (season, game_id)
-), lost AS (
-    SELECT season, old_score AS score, row_number() OVER (PARTITION BY score) AS nth
-    FROM compared WHERE had_result AND NOT has_result AND NOT is_excluded
 ), found AS (
-    SELECT new_score AS score, row_number() OVER (PARTITION BY score) AS nth
     FROM compared WHERE is_new AND has_result
 ), not_found AS (
-    SELECT season, count(*) AS results_lost FROM lost ANTI JOIN found USING (score, nth)
+    -- A renamed team or a mended date gives a game a new id. Its score and the other stay.
+    SELECT season, count(*) AS results_lost FROM compared AS lost
+    ANTI JOIN found AS renamed
+        ON renamed.new_score = lost.old_score AND renamed.new_day = lost.old_day
+    ANTI JOIN found AS moved
+        ON moved.new_score = lost.old_score AND moved.new_teams = lost.old_teams
+    WHERE had_result AND NOT has_result AND NOT is_excluded
     GROUP BY season
 )
 SELECT

@@ -3,6 +3,7 @@
 import shutil
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
@@ -15,11 +16,10 @@ from warehouse.files import (
     log_of,
     master_path,
     open_master,
-    open_published,
     published_path,
     replacing,
 )
-from warehouse.schema import check_format, utc_now
+from warehouse.schema import COUNTED_TABLES, check_format, utc_now
 
 _NOTE_PUBLICATION = """INSERT INTO publications SELECT $1, $2, $3
     WHERE NOT EXISTS (FROM publications WHERE last_load_id = $2 AND last_snapshot_id = $3)"""
@@ -63,15 +63,12 @@ def check_master(data_dir: Path) -> None:
     """Refuse a master that cannot be used, or whose next publication would lose something."""
     with open_master(data_dir) as db:
         held = _extent(db)
-    if not published_path(data_dir).exists():
-        return
     # A published file that cannot be read has nothing to lose.
-    with suppress(StorageError), open_published(data_dir) as db:
-        if held.lacks_some_of(_extent(db)):
-            raise RamsError(
-                f"{master_path(data_dir)} is older than {published_path(data_dir)}, and would "
-                "overwrite part of the archive. `rams restore` brings it up to date."
-            )
+    if (published := _extent_of(published_path(data_dir))) and held.lacks_some_of(published):
+        raise RamsError(
+            f"{master_path(data_dir)} is older than {published_path(data_dir)}, and would "
+            "overwrite part of the archive. `rams restore` brings it up to date."
+        )
 
 
 def restore(data_dir: Path, source: Path, force: bool) -> tuple[Extent, list[Path]]:
@@ -81,17 +78,17 @@ def restore(data_dir: Path, source: Path, force: bool) -> tuple[Extent, list[Pat
         raise RamsError(f"There is no file {source}. Name a backup of {published.name}.")
     with replacing(master) as draft:
         shutil.copyfile(source, draft)
-        if (restored := _intact_extent(draft)) is None:
+        if (restored := _extent_of(draft, if_intact=True)) is None:
             raise RamsError(f"{source} is damaged, or is not a warehouse. Name another backup.")
         replaced = [master, log_of(master)]
         for path in (master, published):
-            held = _intact_extent(path) if path.exists() else None
-            if held and restored.lacks_some_of(held):
-                if not force:
-                    raise RamsError(
-                        f"{path} is intact, and has games or snapshots that {source} lacks. "
-                        "To go back all the same, add --force."
-                    )
+            held = _extent_of(path, if_intact=True)
+            if held and restored.lacks_some_of(held) and not force:
+                raise RamsError(
+                    f"{path} is intact, and has games or snapshots that {source} lacks. "
+                    "To go back all the same, add --force."
+                )
+            if not held or restored.lacks_some_of(held):
                 replaced.append(path)
         folder = master.parent / f"replaced-{utc_now():%Y%m%dT%H%M%S%f}"
         kept = [path for path in dict.fromkeys(replaced) if path.exists()]
@@ -103,17 +100,26 @@ def restore(data_dir: Path, source: Path, force: bool) -> tuple[Extent, list[Pat
     return restored, [folder / path.name for path in kept]
 
 
-def _intact_extent(path: Path) -> Extent | None:
-    with suppress(StorageError), attach(path, "READ_ONLY", "") as db:
-        if check_format(db, path):
-            _read_everything(db)
-            return _extent(db)
-    return None
+def _extent_of(path: Path, *, if_intact: bool = False) -> Extent | None:
+    def read(file: Path) -> Extent | None:
+        with suppress(StorageError), attach(file, "READ_ONLY", "") as db:
+            if check_format(db, path):
+                if if_intact:
+                    _read_everything(db)
+                return _extent(db)
+        return None
+
+    if not path.exists():
+        return None
+    if found := read(path):
+        return found
+    # Someone who opened it for writing holds a lock, which a copy is free of.
+    with TemporaryDirectory(dir=path.parent) as folder:
+        return read(Path(shutil.copy(path, folder)))
 
 
 def _extent(db: DuckDBPyConnection) -> Extent:
-    tables = ("loads", "snapshots", "forecast_sets")
-    return Extent(*(len(db.table(table)) for table in tables))
+    return Extent(*(len(db.table(table)) for table in COUNTED_TABLES))
 
 
 def _read_everything(db: DuckDBPyConnection) -> None:

@@ -11,6 +11,7 @@ import duckdb
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from config.errors import RamsError, in_runs
+from warehouse.games import PLAYED
 
 Record = dict[str, Any]
 
@@ -112,8 +113,8 @@ def find_ranking(
 
     unrated_day = None
     if (as_of or week) and not published_at:
-        query = """SELECT max(game_date) AS day FROM games
-            WHERE league = $1 AND status IN ('final', 'forfeit') AND game_date > $2
+        query = f"""SELECT max(game_date) AS day FROM games
+            WHERE league = $1 AND status IN {PLAYED} AND game_date > $2
                 AND (game_date <= $3 OR week = $4) AND season = coalesce($5, season)"""
         within = snapshot["season"] if week else season
         unrated_day = records(db, query, league, snapshot["as_of"], as_of, week, within)[0]["day"]

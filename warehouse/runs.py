@@ -6,26 +6,26 @@ from datetime import date, datetime
 from duckdb import DuckDBPyConnection
 
 from warehouse.queries import Record, records
-from warehouse.schema import NOW
+from warehouse.schema import COUNTED_TABLES, NOW
 
-# League, games changed, snapshots added, error, notices, inputs hash.
-RunRow = tuple[str, int, int, str | None, list[str], str | None]
+# League, games changed, snapshots added, error, notices, inputs hash, seasons.
+RunRow = tuple[str, int, int, str | None, list[str], str | None, Sequence[int] | None]
 
 
 def record_run(db: DuckDBPyConnection, started_at: datetime, leagues: Sequence[RunRow]) -> None:
     ((run_id,),) = db.execute("SELECT coalesce(max(run_id), 0) + 1 FROM runs").fetchall()
     for row in leagues:
         db.execute(
-            f"INSERT INTO runs VALUES ($1, $3, $2, {NOW}, $6::VARCHAR IS NULL, $4, $5, $6, $7, $8)",
+            f"""INSERT INTO runs
+            VALUES ($1, $3, $2, {NOW}, $6::VARCHAR IS NULL, $4, $5, $6, $7, $8, $9)""",
             [run_id, started_at, *row],
         )
 
 
 def holdings(db: DuckDBPyConnection, league: str) -> list[int]:
     """Counts that rise with anything that is stored of a league."""
-    tables = ("loads", "snapshots", "forecast_sets")
     query = " UNION ALL ".join(
-        f"SELECT {n}, count(*) FROM {t} WHERE league = $1" for n, t in enumerate(tables)
+        f"SELECT {n}, count(*) FROM {t} WHERE league = $1" for n, t in enumerate(COUNTED_TABLES)
     )
     return [count for _, count in sorted(db.execute(query, [league]).fetchall())]
 
@@ -49,6 +49,13 @@ def last_runs(db: DuckDBPyConnection, league: str) -> Record:
             (SELECT max(game_date) FROM game_days WHERE league = $1) AS last_result_date
         FROM runs WHERE league = $1"""
     return records(db, query, league)[0]
+
+
+def whole_run_failed(db: DuckDBPyConnection, league: str, seasons: Sequence[int] | None) -> bool:
+    """Whether the last run that covered all of `seasons` failed. None means every season."""
+    query = """SELECT NOT arg_max(is_success, run_id) AS has_failed FROM runs
+        WHERE league = ? AND (seasons IS NULL OR list_has_all(seasons, ?::INTEGER[]))"""
+    return bool(records(db, query, league, seasons)[0]["has_failed"])
 
 
 def overdue_games(db: DuckDBPyConnection, league: str, before: date) -> list[Record]:

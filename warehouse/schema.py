@@ -14,6 +14,8 @@ MIGRATIONS: list[Traversable] = sorted(
     files("warehouse").joinpath("migrations").iterdir(), key=lambda file: file.name
 )
 
+# Whatever is stored adds a row to one of these.
+COUNTED_TABLES = ("loads", "snapshots", "forecast_sets")
 NOW = "timezone('UTC', now())"
 
 

@@ -2,6 +2,7 @@
 
 from duckdb import DuckDBPyConnection
 
+from warehouse.games import PLAYED
 from warehouse.queries import Record, records
 
 
@@ -34,8 +35,8 @@ def season_teams(db: DuckDBPyConnection, league: str, season: int) -> list[Recor
 
 
 def season_games(db: DuckDBPyConnection, league: str, season: int) -> list[Record]:
-    query = """SELECT g.*, lor FROM games AS g
+    query = f"""SELECT g.*, lor FROM games AS g
         LEFT JOIN game_likelihoods USING (league, season, game_id)
-        WHERE league = ? AND season = ? AND status IN ('final', 'forfeit')
+        WHERE league = ? AND season = ? AND status IN {PLAYED}
         ORDER BY g.game_date, game_id"""
     return records(db, query, league, season)

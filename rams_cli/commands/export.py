@@ -24,6 +24,7 @@ SUFFIXES = {
     ".md": "markdown",
 }
 TOP = 25
+FOR_MARKDOWN = ("as-of", "week", "version", "published-at", "by", "top")
 
 
 def main(arguments: Namespace) -> None:
@@ -35,6 +36,7 @@ def main(arguments: Namespace) -> None:
         raise RamsError(f"Name the {form} file with --out.")
     if out and out.suffix.lower() == ".duckdb":
         raise RamsError(f"{out} is a warehouse's name. Choose another.")
+    _check_options(arguments, form)
     settings = load_settings(arguments.config)
     with open_published(settings.data_dir) as db:
         if not out:
@@ -49,6 +51,18 @@ def main(arguments: Namespace) -> None:
                 with draft.open("w", encoding=encoding, newline="") as file, redirect_stdout(file):
                     _print(db, settings, arguments, form)
     notice(f"Wrote {out}.")
+
+
+def _check_options(arguments: Namespace, form: str) -> None:
+    given = vars(arguments) | {"by": arguments.by != "rams_rank" or None}
+    if form == "markdown" and arguments.league:
+        raise RamsError("--league is for a view. For Markdown, NAME is the league.")
+    for option in () if form == "markdown" else FOR_MARKDOWN:
+        if given[option.replace("-", "_")] is not None:
+            raise RamsError(
+                f"--{option} is for Markdown. A view is saved whole, or by --league and --season. "
+                f"For one ranking, use `rams show LEAGUE --{option} ... --format csv`."
+            )
 
 
 def _print(db: DuckDBPyConnection, settings: Settings, arguments: Namespace, form: str) -> None:

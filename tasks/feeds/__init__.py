@@ -1,7 +1,7 @@
 """Feeds: the bytes of one file in, one frame of checked games out."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from types import ModuleType
 
@@ -44,7 +44,7 @@ class ParsedFile:
     set_aside: list[SetAside]
     notices: list[str]
     lines: pd.DataFrame  # game_id, game_date and MARKET
-    has_team_ids: bool = True
+    team_id: Callable[[str], str] | None  # from a name, where the feed gives teams no ids
 
     def remarks(self, source: str, corrected: pd.DataFrame, seasons: Collection[int]) -> list[str]:
         """What the user should know of those seasons, once their games have been corrected."""
@@ -52,7 +52,7 @@ class ParsedFile:
         return [
             *(f"set aside a row of {source}, {row.message}" for row in rows),
             *self.notices,
-            *([] if self.has_team_ids else near_duplicates(corrected)),
+            *(near_duplicates(corrected) if self.team_id else []),
         ]
 
 
@@ -123,8 +123,8 @@ def _parsed(
 ) -> ParsedFile:
     games = _typed(games)
     lines = games[["game_id", "game_date", *MARKET]].dropna(subset=MARKET, how="all")
-    has_team_ids = feed not in (table, openfootball)
-    return ParsedFile(games[list(GAME_COLUMNS)], set_aside, rows.notices, lines, has_team_ids)
+    team_id = getattr(feed, "team_id", None)
+    return ParsedFile(games[list(GAME_COLUMNS)], set_aside, rows.notices, lines, team_id)
 
 
 def _describe(games: pd.DataFrame, line: object, problem: str) -> str:

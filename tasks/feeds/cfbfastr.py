@@ -9,6 +9,7 @@ from tasks.feeds.cells import read_cells
 from tasks.feeds.dates import EASTERN, game_day, instant, week_number
 from tasks.feeds.headers import named
 from tasks.feeds.rows import Rows, flag, label, lower_label, name, score, small_number, whole_number
+from warehouse.games import PLAYED
 
 IS_PUBLIC = True
 REQUIRED = (
@@ -98,7 +99,7 @@ def _drop_twins(games: pd.DataFrame) -> pd.DataFrame:
     home, away = games["home_team_id"], games["away_team_id"]
     rivals = pd.DataFrame(
         {
-            "is_unplayed": ~games["status"].isin(["final", "forfeit"]),
+            "is_unplayed": ~games["status"].isin(PLAYED),
             "is_neutral": games["is_neutral"],
             "game_id": games["game_id"],
             "game_date": games["game_date"],

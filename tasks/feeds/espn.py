@@ -22,7 +22,8 @@ COLUMNS = (
 PRESEASON, POSTSEASON, OFF_SEASON, PLAY_IN = 1, 3, 4, 5
 EXHIBITIONS = r"(?i)all-?star|rising stars|4 nations|pro bowl"
 CALLED_OFF = {"STATUS_POSTPONED": "postponed", "STATUS_CANCELED": "canceled"}
-NEVER_SCORELESS = ("football", "basketball", "baseball")
+# In these sports, ESPN's final 0-0 is a game that was not played.
+VOID_AT_NIL = ("football", "basketball", "baseball")
 
 Game = dict[str, Any]
 
@@ -107,7 +108,7 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
         games[f"{side}_score"] = rows.read(f"{side}_score", score)
         games[f"{side}_group"] = rows.read(f"{side}_group", label)
     is_scoreless = (games["home_score"] == 0) & (games["away_score"] == 0)
-    is_void = is_scoreless & ((games["status"] == "forfeit") | (league.sport in NEVER_SCORELESS))
+    is_void = is_scoreless & ((games["status"] == "forfeit") | (league.sport in VOID_AT_NIL))
     games["status"] = games["status"].mask(is_void, "canceled")
     games["week"] = calendar_weeks(games)
 

@@ -8,21 +8,26 @@ import pandas as pd
 MADE_ID = r"^(\d{4}-\d\d-\d\d .+ v .+?)(?: #\d+)?$"
 
 
+def with_feed_scores(games: pd.DataFrame) -> pd.DataFrame:
+    home, away = (games[f"{side}_score"].astype("string") for side in ("home", "away"))
+    return games.assign(feed_score=(home + "-" + away).astype("str"))
+
+
 def with_stored_ids(games: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFrame:
-    """Where two teams meet more than once in a day, a stored score keeps its stored id."""
+    """Where two teams meet more than once in a day, a stored feed score keeps its stored id.
+
+    Not the stored result, which may be a correction that must stay with its game.
+    """
     both = pd.concat([games["game_id"], stored["game_id"]])
     repeated = both[both.str.contains(" #", regex=False)].str.extract(MADE_ID)[0].dropna()
     if repeated.empty:
         return games
 
-    def by_meeting(frame: pd.DataFrame) -> dict[str, list[tuple[int, str, tuple[int, int]]]]:
-        meeting = frame["game_id"].str.extract(MADE_ID)[0]
-        chosen = frame[meeting.isin(repeated)].fillna({"home_score": -1, "away_score": -1})
-        found = defaultdict(list)
-        for row, game_id, home, away in chosen[
-            ["game_id", "home_score", "away_score"]
-        ].itertuples():
-            found[meeting[row]].append((row, game_id, (home, away)))
+    def by_meeting(frame: pd.DataFrame) -> dict[str, list[tuple[int, str, str]]]:
+        meeting, found = frame["game_id"].str.extract(MADE_ID)[0], defaultdict(list)
+        chosen = frame.loc[meeting.isin(repeated), ["game_id", "feed_score"]]
+        for row, game_id, score in chosen.itertuples():
+            found[meeting[row]].append((row, game_id, score))
         return found
 
     ids, known = games["game_id"].copy(), by_meeting(stored)

@@ -76,7 +76,8 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
         games[f"{s}_team"].map(ids) for s in ("home", "away")
     )
     # With no date in it, the id survives a postponement.
-    pairing = (games["home_team_id"] + " v " + games["away_team_id"]).dropna()
+    year = games["season"].astype(str)
+    pairing = (year + " " + games["home_team_id"] + " v " + games["away_team_id"]).dropna()
     nth = pairing.groupby(pairing).cumcount() + 1
     return games.assign(game_id=pairing.where(nth == 1, pairing + " #" + nth.astype(str)))
 
@@ -86,12 +87,15 @@ def _matchday(text: str) -> int | None:
     return int(match[1]) if match and "round of" not in text.lower() else None
 
 
+def team_id(team: str) -> str:
+    """Without FC, a founding year and the like."""
+    words = core_words(team)
+    core = " ".join([word for word in words if not word.isdigit()] or words)
+    return SAME_CLUB.get(core, core)
+
+
 def _team_ids(names: set[str]) -> dict[str, str]:
-    """Without FC, a founding year and the like. Two clubs of one file never share an id."""
-    ids = {}
-    for team in names:
-        words = core_words(team)
-        core = " ".join([word for word in words if not word.isdigit()] or words)
-        ids[team] = SAME_CLUB.get(core, core)
+    """Two clubs of one file never share an id."""
+    ids = {team: team_id(team) for team in names}
     uses = Counter(ids.values())
     return {team: core if uses[core] == 1 else folded(team) for team, core in ids.items()}

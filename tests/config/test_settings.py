@@ -56,6 +56,20 @@ def test_a_bad_setting_is_named(settings_of, text, message):
         settings_of(text)
 
 
+@pytest.mark.parametrize("password", ["Zx9/hunter2", "99/hunter2", "Zx9?hunter2", "Z@x9/hunter2"])
+def test_a_password_that_would_pass_for_a_path_is_refused_unseen(settings_of, password):
+    with pytest.raises(RamsError, match="write / as %2F") as refusal:
+        settings_of(f'[leagues.own]\nurl = "http://me:{password}@127.0.0.1/games.csv"')
+    assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "url", ["http://me:a%2Fb@127.0.0.1:9/g", "http://localhost/g@main/a", "http://[::1]:9/?to=a@b"]
+)
+def test_other_addresses_with_an_at_sign_are_taken(url):
+    assert League(url=url).url_for(None) == url
+
+
 def test_named_settings_must_exist(tmp_path):
     with pytest.raises(RamsError, match=r"Cannot read the settings in .*other.toml"):
         load_settings(tmp_path / "other.toml")

@@ -105,3 +105,44 @@ def test_one_season_failing_stops_no_other(rams, server, college):
     server.files[f"/{THIS_YEAR - 3}.csv"] = answer(500)
     assert "answered 500" in rams.error("run")
     assert rams.sql("SELECT season FROM snapshots") == [(THIS_YEAR - 2,)]
+
+
+def one_nil(day, *pairs):
+    rows = "".join(f"{day},Home {pair},Away {pair},1,0\n" for pair in pairs)
+    Path("own.csv").write_text("date,home_team,away_team,home_score,away_score\n" + rows)
+
+
+def test_only_a_renamed_or_redated_game_stands_in_for_a_lost_one(rams, prefect):
+    rams.configure('[leagues.own]\nurl = "own.csv"')
+    one_nil("2024-09-07", *"ABCDEFG")
+    rams("run")
+    one_nil("2024-09-14", *"HIJKLMN")
+    assert "lacks 7 stored results" in rams.error("run")
+    one_nil("2024-09-14", *"ABCDEFG")
+    assert "7 added, 7 withdrawn" in rams("run").out
+    one_nil("2024-09-14", *"HIJKLMN")
+    assert "7 added, 7 withdrawn" in rams("run").out
+
+
+def test_a_fresh_file_for_a_new_season_can_keep_the_old_one(rams, prefect):
+    rams.configure('[leagues.own]\nurl = "own.csv"')
+    one_nil("2023-09-07", *"ABCDEFG")
+    rams("run")
+    one_nil("2024-09-07", *"HIJKLMN")
+    assert "set first_season = 2024" in rams.error("run")
+    rams.configure('[leagues.own]\nurl = "own.csv"\nfirst_season = 2024')
+    rams("run")
+    assert rams.sql("SELECT season, count(*) FROM rankings GROUP BY 1 ORDER BY 1") == [
+        (2023, 14),
+        (2024, 14),
+    ]
+
+
+def test_a_run_of_one_season_does_not_hide_the_failure_of_another(rams, server, college):
+    good, server.files[f"/{THIS_YEAR - 3}.csv"] = server.files[f"/{THIS_YEAR - 3}.csv"], b""
+    rams.error("run")
+    rams("run", "--season", THIS_YEAR - 2)
+    assert "last run of all seasons failed" in rams.error("status")
+    server.files[f"/{THIS_YEAR - 3}.csv"] = good
+    rams("run")
+    assert "cfb: ok" in rams("status").out

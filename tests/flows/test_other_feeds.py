@@ -44,6 +44,12 @@ def test_cfbd_spends_calls_only_on_seasons_that_can_change(rams, server, cfbd):
     )
 
 
+def test_cfbd_asks_again_for_a_settled_season_whose_answer_was_bad(rams, server, cfbd):
+    server.script = [answer(200, b"<html>Back soon</html>")]
+    rams.error("run", "--season", THIS_YEAR - 4)
+    assert "1 added" in rams("run", "--season", THIS_YEAR - 4).out
+
+
 def test_cfbd_stops_at_once_without_a_good_key_or_any_quota(rams, server, cfbd, monkeypatch):
     server.script = [answer(429, b'{"message": "Monthly call quota exceeded."}')]
     assert "quota" in rams.error("run")

@@ -2,6 +2,7 @@ import resource
 import shutil
 import signal
 import subprocess
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -76,6 +77,20 @@ def test_an_old_master_or_backup_never_silently_replaces_newer_data(rams, archiv
     shutil.rmtree("rams-data")
     rams("restore", "backup.duckdb")
     assert rams.sql(EVERYTHING) == archive
+
+
+def test_nor_while_an_analyst_holds_the_published_file_open_for_writing(rams, archive):
+    shutil.copyfile(PUBLISHED, "backup.duckdb")
+    rams("run")
+    shutil.copyfile("backup.duckdb", MASTER)
+    PUBLISHED.chmod(0o644)
+    hold = f"import duckdb; db = duckdb.connect('{PUBLISHED}'); print(flush=True); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", hold], **pipes) as analyst:
+        analyst.stdout.readline()
+        assert "is older than" in rams.error("run")
+        assert "--force" in rams.error("restore", "backup.duckdb")
+        analyst.communicate(b"\n")
 
 
 def test_a_damaged_published_file_is_replaced_by_the_next_run(rams, archive):

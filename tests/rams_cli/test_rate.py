@@ -57,6 +57,13 @@ def test_accents_survive_an_ascii_locale(rams):
         assert name in subprocess.check_output(command, env=environment)
 
 
+def test_a_season_past_the_limit_gets_rams_and_a_notice(rams, monkeypatch):
+    monkeypatch.setattr("rams_core.dolphin.ratings.MAX_TEAMS", 1)
+    save(("A", "B", 3, 1))
+    assert "too many teams or games" in rams("rate", "games.csv").err
+    assert "too many teams or games" in rams.error("rate", "games.csv", "--by", "strength")
+
+
 def test_a_missing_file_is_named(rams):
     assert "no file nothing.csv" in rams.error("rate", "nothing.csv")
 

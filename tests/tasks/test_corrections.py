@@ -21,7 +21,8 @@ def correct(tmp_path):
         path = tmp_path / "corrections.toml"
         path.write_text(text)
         corrector = Corrector(load_corrections(path), League(url="unused", corrections=path))
-        return corrector.apply(parsed(games).games).set_index("game_id"), corrector
+        file = parsed(games)
+        return corrector.apply(file.games, file.team_id).set_index("game_id"), corrector
 
     return apply
 

@@ -7,12 +7,14 @@ import pytest
 
 from config.errors import RamsError
 from rams_core import simulate_league
+from tasks.feeds.identity import with_feed_scores
 from tests.support import parsed
 from warehouse.files import master_path, open_master, open_published, published_path
 from warehouse.games import record_games
 from warehouse.publishing import publish
 
 GAMES = parsed(simulate_league(teams=4, weeks=2).games.to_csv(index=False)).games
+GAMES = with_feed_scores(GAMES)
 
 
 def store(data_dir, league):

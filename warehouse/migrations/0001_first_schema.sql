@@ -28,6 +28,7 @@ CREATE TABLE game_revisions (
     home_conference VARCHAR,
     away_division VARCHAR,
     away_conference VARCHAR,
+    feed_score VARCHAR,
     revision INTEGER NOT NULL,
     load_id INTEGER NOT NULL,
     is_withdrawn BOOLEAN NOT NULL
@@ -151,7 +152,8 @@ CREATE TABLE runs (
     snapshots_added INTEGER NOT NULL,
     error VARCHAR,
     notices VARCHAR[] NOT NULL,
-    inputs_hash VARCHAR
+    inputs_hash VARCHAR,
+    seasons INTEGER[]
 );
 
 CREATE VIEW games AS

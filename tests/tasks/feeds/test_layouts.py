@@ -14,7 +14,7 @@ from config.errors import RamsError
 from config.models import League
 from rams_core import simulate_league
 from tasks.feeds import parse_file
-from tasks.feeds.identity import with_stored_ids
+from tasks.feeds.identity import with_feed_scores, with_stored_ids
 from tasks.feeds.names import near_duplicates
 from tasks.feeds.season_split import seasons_of
 from tests.support import parsed
@@ -223,7 +223,8 @@ def test_a_sheet_can_be_named():
 def test_inserting_or_reordering_rows_changes_no_games_identity(order, count):
     rows = [f"2024-06-0{1 + n // 6},A,{'BC'[n % 2]},{n},{n // 3}\n" for n in range(12)]
     stored = parsed(HEADER + "".join(rows[n] for n in order[:count])).games
-    games = with_stored_ids(parsed(HEADER + "".join(rows)).games, stored)
+    whole = parsed(HEADER + "".join(rows)).games
+    games = with_stored_ids(with_feed_scores(whole), with_feed_scores(stored))
     assert games["game_id"].is_unique
     assert len(stored.merge(games, on=["game_id", "home_score"])) == count
 
