@@ -115,6 +115,7 @@ def build_parser() -> Parser:
     )
 
     export = command("export", "save a view as a file, or a top 25 as Markdown", table=False)
+    export.epilog = "A view takes --league and --season alone, and is otherwise saved whole."
     export.add_argument("name", metavar="NAME", help="a view; for Markdown, a league")
     export.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
     export.add_argument(

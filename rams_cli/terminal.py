@@ -5,7 +5,7 @@ import re
 import sys
 import textwrap
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 WIDTH = 80
 
@@ -33,7 +33,8 @@ def notice(text: str) -> None:
 class _Reporter(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         suffix = "..." if record.levelno < logging.WARNING else ""
-        notice(record.getMessage() + suffix)
+        with suppress(OSError):  # a run must not fail because nobody is reading
+            notice(record.getMessage() + suffix)
 
 
 @contextmanager

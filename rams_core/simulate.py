@@ -40,7 +40,8 @@ def simulate_league(
 ) -> SimulatedLeague:
     """Play one round a week, every third one across conferences and the rest within them.
 
-    The last season's last `unplayed_weeks` are scheduled and have no scores.
+    The last season's last `unplayed_weeks` are scheduled and have no scores. The result's `games`
+    is the frame to rate, and its `strengths` are the true ones.
     """
     if teams < 2 or seasons < 1 or not 0 <= unplayed_weeks <= weeks or weeks < 1:
         raise ValueError(

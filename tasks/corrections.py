@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import date
+from difflib import get_close_matches
 from typing import Any
 
 import pandas as pd
@@ -147,7 +148,9 @@ class Corrector:
             name = self._final_name(given)
             found = teams[_is_named(teams, name)].to_numpy().tolist()
             if not found:
-                self.notices.append(f"{entry} brings in a new team, {name}.")
+                near = get_close_matches(name, teams["team"].tolist(), n=1, cutoff=0.8)
+                hint = f" Did you mean {near[0]}?" if near else ""
+                self.notices.append(f"{entry} brings in a new team, {name}.{hint}")
             team = found[-1] if found else [(self._team_id or str.casefold)(name), name, None, None]
             game.update(zip((f"{side}_{column}" for column in TEAM_COLUMNS), team, strict=True))
         if game["home_team_id"] == game["away_team_id"]:

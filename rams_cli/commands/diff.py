@@ -26,10 +26,15 @@ def main(arguments: Namespace) -> None:
             before = find_ranking(db, league, season=season, **arguments.before)
         else:
             before = find_ranking(db, league, **day, **arguments.before)
+        if before.snapshot == after.snapshot and after.unrated_day:
+            raise RamsError(
+                f"The nearest snapshot to both days is {_name(after)}. "
+                f"`rams backfill {league}` rates every game day."
+            )
         if before.snapshot["season"] != day["season"]:
             raise RamsError(
                 f"{_name(before)} and {_name(after)} are in different seasons. "
-                "Name two days of one season, or give --season."
+                f"Name two days of one season, after `rams backfill {league}` if need be."
             )
         games = game_changes(*(results_behind(db, side.snapshot) for side in (before, after)))
     ordering = ORDERINGS[arguments.by]

@@ -36,6 +36,8 @@ def main(arguments: Namespace) -> None:
         raise RamsError(f"Name the {form} file with --out.")
     if out and out.suffix.lower() == ".duckdb":
         raise RamsError(f"{out} is a warehouse's name. Choose another.")
+    if out and not out.parent.is_dir():
+        raise RamsError(f"There is no folder {out.parent}.")
     _check_options(arguments, form)
     settings = load_settings(arguments.config)
     with open_published(settings.data_dir) as db:

@@ -24,6 +24,8 @@ def main(arguments: Namespace) -> None:
     with open_published(load_settings(arguments.config).data_dir) as db:
         made = required_set(db, arguments.league)
         rows = _rows(db, made, arguments)
+        if arguments.records and rows and not coming_games(db, arguments.league):
+            notice("No game is scheduled, so these are the records as they stand.")
     if arguments.format != "table":
         print_records(rows, arguments.format)
     elif rows:

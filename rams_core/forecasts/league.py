@@ -57,6 +57,9 @@ def forecast(
     `games` is as for `rate`, with dates, and with a `season` column if it spans several.
     `constants` is what `tune` returned, or the name of a fitted set: nfl, cfb, epl, mls or mbb.
     Without it, each day takes the set that has forecast this league best so far.
+
+    The result has the frames `past`, `coming` and `teams`, and the method `pairing`. The first two
+    have the labels of `games`: for names and dates, use `games.join(result.coming, how="inner")`.
     """
     history = history_of(games)
     played = history[history["status"] == "final"]

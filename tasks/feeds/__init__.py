@@ -102,7 +102,7 @@ def _parse(body: bytes, league: League, season: int | None, teams: bytes | None)
     problems = rows.problem[games.index].dropna().sort_index()
     tolerated = max(MOST_SET_ASIDE, MOST_SET_ASIDE_SHARE * len(games)) if feed.IS_PUBLIC else 0
     if len(problems) > tolerated or 0 < len(problems) == len(games):
-        others = f" {len(problems) - 1} more rows are also wrong." if len(problems) > 1 else ""
+        others = f" Also wrong: {rows.listed(problems.index[1:])}." if len(problems) > 1 else ""
         remedy = "Check the url and the feed." if feed.IS_PUBLIC else "Correct the file."
         first = problems.index[0]
         raise RamsError(f"{_describe(games, first, problems[first])}{others} {remedy}")
@@ -130,6 +130,7 @@ def _parsed(
 def _describe(games: pd.DataFrame, line: object, problem: str) -> str:
     game = games.loc[[line], ["home_team", "away_team", "game_id"]].astype(object).fillna("")
     home, away, game_id = (str(value)[:60] for value in game.iloc[0])
+    game_id = "" if " v " in game_id else game_id  # one of our own making is not in the file
     which = ", ".join(
         filter(None, (home and away and f"{home} v {away}", game_id and f"id {game_id}"))
     )

@@ -13,7 +13,7 @@ CLUB_WORD = re.compile(
     "ac|acf|afc|aj|as|balompie|bc|bv|ca|calcio|cd|cf|cfc|club|de|fc|fsv|futbol|hsc|ogc|osc|rc|rcd"
     "|sc|sco|sd|ss|ssc|sv|tsg|ud|us|vfb|vfl"
 )
-SHORT_FORMS = {"utd": "united", "state": "st", "saint": "st", "and": ""}
+SHORT_FORMS = {"utd": "united", "state": "st", "saint": "st", "and": "", "the": ""}
 MOST_ALIKE = 12  # a likeness that more names share is a pattern, not a slip
 MOST_REPORTED = 10
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from tasks.feeds.names import folded
 from tasks.feeds.rows import NULLS, Rows, flag, small_number
 
 CALLED_OFF = {
@@ -17,6 +18,7 @@ CALLED_OFF = {
 WON_BY_FORFEIT = r"w|win|won|w/o|wo|walk-?over"
 LOST_BY_FORFEIT = r"l|f|ff|forfeit(ed)?|conceded"
 FORFEIT_WORDS = r"\b(forfeit\w*|walk-?over|w/o)\b"
+IRREGULAR = rf"{FORFEIT_WORDS}|\b(conceded|awarded|default(ed)?|abandon\w*|void(ed)?|expunged)\b"
 FINISHED = r"(final|f/?t?|full.?time|finished|played|completed?|done|result|ok|aet|\d?ot|so)\b.*"
 CLOCK = r"(0\d|1\d|2[0-3]):(00|15|30|45)"
 DASH = r"\s*[-:\u2010-\u2015\u2212]\s*"
@@ -59,6 +61,10 @@ def read_results(rows: Rows) -> pd.DataFrame:
     status = status.mask(first_won | second_won, "forfeit").mask(first_won & second_won, "canceled")
 
     noted = rows.read("notes", _noted_status)
+    for order, has_won in (("first", home > away), ("second", away > home)):
+        has_given_up = rows.read("notes", _who_gave_up) == rows.read(f"{order}_team", folded)
+        rows.refuse(has_given_up & has_won, "its note says that the team which won forfeited")
+        noted = noted.mask(has_given_up, "forfeit")
     is_forfeit = rows.read("forfeit", _is_marked).astype(bool)
     has_result = status.isna() & home.notna()
     rows.note(
@@ -73,7 +79,14 @@ def read_results(rows: Rows) -> pd.DataFrame:
             ~rows.read("played", lambda text: not text or flag(text)).astype(bool), "scheduled"
         )
     stated = rows.read("status", _stated_status)
+    is_called_off = stated.isin(["postponed", "canceled"])
+    rows.note(has_result & is_called_off, "By their status, these were not played")
     status = status.mask(stated.notna(), stated)
+    is_odd = rows.read("notes", lambda text: bool(re.search(IRREGULAR, text.lower()))).astype(bool)
+    rows.note(
+        is_odd & has_result & status.isna(),
+        "These are rated as played. If their notes mean otherwise, write just forfeit or abandoned",
+    )
     rows.refuse(
         (status == "forfeit") & ~((home - away).abs() > 0),
         "it is a forfeit, and its score must say who won, as W and L or 1 and 0",
@@ -92,12 +105,19 @@ def _refuse_kickoff_times(rows: Rows, column: str) -> None:
 def _noted_status(text: str) -> str | None:
     """Only a note that is about that and little else. Prose may mean anything."""
     text = text.lower()
-    if re.fullmatch(r"((game|match) )?(postponed|cancell?ed|abandoned|void)( ?[-(:,].*)?\.?", text):
+    rest = r"( ?[-(:,].*| (after |at )?\d+ ?min\w*)?\.?"
+    if re.fullmatch(rf"((game|match) )?(postponed|cancell?ed|abandoned|void){rest}", text):
         return _called_off(re.findall("postponed|cancell?ed|abandoned|void", text)[0])
     is_plain = re.fullmatch(
-        rf"(?!.*\b(no|not|if|would|may|nearly)\b)(\S+ ){{0,3}}{FORFEIT_WORDS}( ?[-(:,].*)?\.?", text
+        rf"(?!.*\b(no|not|if|would|may|nearly)\b)(\S+ ){{0,3}}{FORFEIT_WORDS}{rest}", text
     )
     return "forfeit" if is_plain else None
+
+
+def _who_gave_up(text: str) -> str | None:
+    gave_up = "(?:forfeit(?:s|ed)?|conceded)"
+    match = re.fullmatch(rf"(?:{gave_up} by (.+?)|(.+) {gave_up})\.?", folded(text))
+    return match and (match[1] or match[2])
 
 
 def _stated_status(text: str) -> str | None:

@@ -59,9 +59,11 @@ class Rows:
     def note(self, applies: pd.Series, remark: str) -> None:
         """Tell the user which rows were treated in some way."""
         if len(numbers := applies.index[applies]):
-            more = f" and {len(numbers) - MOST_LISTED:,} more" if len(numbers) > MOST_LISTED else ""
-            listed = ", ".join(map(str, numbers[:MOST_LISTED]))
-            self.notices.append(f"{remark}: {self.cells.index.name} {listed}{more}.")
+            self.notices.append(f"{remark}: {self.listed(numbers)}.")
+
+    def listed(self, numbers: pd.Index) -> str:
+        more = f" and {len(numbers) - MOST_LISTED:,} more" if len(numbers) > MOST_LISTED else ""
+        return f"{self.cells.index.name} {', '.join(map(str, numbers[:MOST_LISTED]))}{more}"
 
     def keep(self, is_kept: pd.Series) -> None:
         self.cells, self.problem = self.cells[is_kept], self.problem[is_kept].copy()

@@ -28,17 +28,11 @@ def dask(rams, county):
 
         def start(role, **environment):
             options = {
-                "scheduler": ["--port", str(port), "--dashboard-address", "127.0.0.1:0"],
+                "scheduler": ["--port", str(port)],
                 "worker": [address, "--nthreads", "1", "--no-nanny"],
             }
-            command = [
-                Path(sys.executable).with_name("dask"),
-                role,
-                "--host",
-                "127.0.0.1",
-                "--no-dashboard",
-                *options[role],
-            ]
+            local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+            command = [Path(sys.executable).with_name("dask"), role, *local, *options[role]]
             process = stack.enter_context(
                 subprocess.Popen(
                     command,

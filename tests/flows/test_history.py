@@ -118,6 +118,12 @@ def test_diff_shows_the_loss_of_the_last_days_games(rams, county):
     assert [row["change"] for row in rams.json("diff", "county")][-2:] == ["withdrawn"] * 2
 
 
+def test_diff_of_two_days_with_no_snapshot_between_names_the_backfill(rams, county):
+    county(simulate_league(teams=4, seasons=3, weeks=4).games)
+    rams("run")
+    assert "`rams backfill county`" in rams.error("diff", "county", "2024-09-08", "2024-09-22")
+
+
 def test_diff_names_a_change_of_settings(rams, county):
     county(GAMES)
     rams("run")

@@ -52,6 +52,13 @@ def test_a_failure_outside_the_flow_reaches_status(rams):
     assert "Cannot reach Prefect" in rams.attempt("status").out
 
 
+def test_a_run_finishes_when_nobody_reads_its_output(rams, county):
+    county(GAMES)
+    with subprocess.Popen([RAMS, "run"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as run:
+        run.stdout.close()
+    assert rams.sql("SELECT is_success, snapshots_added FROM runs") == [(True, 4)]
+
+
 def test_a_webhook_hears_of_failures_alone_and_as_text(rams, county, server, monkeypatch):
     monkeypatch.setenv("RAMS_WEBHOOK_URL", f"{server.url}/hook")
     county(GAMES)

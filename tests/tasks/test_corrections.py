@@ -61,6 +61,11 @@ def test_an_added_game_joins_its_season_and_points_out_a_new_team(correct):
     assert "new team, Elm" in corrector.notices[0]
 
 
+def test_an_added_team_with_a_slip_in_its_name_gets_a_suggestion(correct):
+    _, corrector = correct('[[add]]\ndate = 2024-09-28\nhome_team = "Alder"\naway_team = "Cedars"')
+    assert corrector.notices[0].endswith("Did you mean Cedar?")
+
+
 def test_merged_names_are_one_team_under_either_name(correct):
     games, corrector = correct(
         '[merge]\n"birch fc" = "Birch"\nCedar = "Cedar Town"\n'

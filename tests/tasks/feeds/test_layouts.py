@@ -159,6 +159,7 @@ def test_one_score_column(score, expected):
         ("W/O,,", [1, 0, "forfeit"]),
         ("FF,W,", [0, 1, "forfeit"]),
         ("20,0,B forfeited", [20, 0, "forfeit"]),
+        ("20,0,Conceded by b.", [20, 0, "forfeit"]),
         ("20,0,no forfeit", [20, 0, "final"]),
         ("20,0,B said that they would forfeit next time", [20, 0, "final"]),
         ("20,10,Abandoned - rain", [None, None, "canceled"]),
@@ -175,6 +176,8 @@ def test_two_score_columns(cells, expected):
     ("body", "message"),
     [
         ("Date,Home,Away,Score\n2024-09-14,A,B,03-Jan", "line 2.*a spreadsheet has changed it"),
+        ("Home,Away,Score,Notes\nA,B,3-1,forfeited by A", r"line 2 \(A v B\): .*won forfeited"),
+        ("Home,Away,Score\nA,B,x\nA,C,1-0\nB,C,y\nC,A,z", "line 2.*Also wrong: line 4, 5"),
         ("Date,Home,Away,Score\n2024-09-14,A,B,W/O", "line 2.*W-L for a forfeit"),
         ("Date,Home,Away,Score\n2024-09-14,A,B,2-1\n2024-09-21,A,B,19:45", "line 3.*like a time"),
         ("Date,Home,Away,Score\n2024-09-14,A,B,4-3 pens", "shoot-out"),
@@ -277,6 +280,7 @@ def test_play_all_year_round_needs_the_setting():
         ("Elm Falls", "Elm Falls F.C.", True),
         ("San José", "San Jose", True),
         ("Manchester United", "Man Utd", True),
+        ("The Crown", "Crown", True),
         ("Elm Falls A", "Elm Falls B", False),
         ("Elm Falls U12", "Elm Falls U13", False),
         ("Manchester United", "Manchester City", False),
@@ -290,3 +294,18 @@ def test_a_near_duplicate_is_pointed_out_and_not_merged(name, other, is_alike):
     endings = [message.endswith(f'"{other}" = "{name}"') for message in near_duplicates(games)]
     assert endings == [True] * is_alike
     assert not near_duplicates(games.assign(game_date=games["game_date"].min()))
+
+
+@pytest.mark.parametrize(
+    ("column", "text", "status", "notice"),
+    [
+        ("Notes", "abandoned 60 mins", "canceled", "By their notes, these were not played"),
+        ("Status", "void", "canceled", "By their status, these were not played"),
+        ("Notes", "away team conceded late", "final", "These are rated as played"),
+        ("Notes", "awarded", "final", "These are rated as played"),
+    ],
+)
+def test_a_score_that_may_not_stand_is_pointed_out(column, text, status, notice):
+    file = parsed(f"Home,Away,Score,{column}\nA,B,3-1,{text}\nB,C,2-0,\n")
+    assert list(file.games["status"]) == [status, "final"]
+    assert [text.endswith("line 2.") for text in file.notices if notice in text] == [True]

@@ -50,7 +50,7 @@ def test_an_impossible_row_is_set_aside(change, reason):
 
 
 def test_many_impossible_rows_mean_a_changed_layout():
-    with pytest.raises(RamsError, match="10 more rows"):
+    with pytest.raises(RamsError, match="Also wrong: line 4, .*, 13"):
         read({}, *[{"home_score": "W"}] * 11)
 
 
