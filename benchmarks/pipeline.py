@@ -1,6 +1,8 @@
 """The commands on the whole NFL and college archive: python -m benchmarks.pipeline [FOLDER]"""
 
+import compileall
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -39,12 +41,13 @@ def quiet_night(folder: Path, server: str) -> None:
         lambda: subprocess.run(
             [sys.executable, "-c", EMPTY_FLOW], env=own, capture_output=True, check=True
         ),
-        rounds=3,
+        rounds=5,
     )
     report(f"A night with no change, on {server}", ours, "an empty flow", theirs)
 
 
 def main(folder: Path) -> None:
+    compileall.compile_dir(Path(__file__).parents[1], quiet=2, rx=re.compile(r"/\."))  # as pip does
     with FeedServer() as feed:
         feed.files["/nfl.csv"] = (real_data.DATA / "nflverse/2026-02-08/games.csv").read_bytes()
         for year in SEASONS["cfb"]:

@@ -1,5 +1,7 @@
 """The entry point: run one command, and turn any failure into one message."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -14,6 +16,9 @@ from rams_cli.terminal import notice, reporting
 def main(argv: Sequence[str] | None = None) -> int:
     # Seasons are rated side by side, and matrices of their size are slower on several threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # What Prefect imports all stays. Sweeping it, as it loads and at exit, would take 0.2 s.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     arguments = build_parser().parse_args(argv)
     if isinstance(sys.stdout, TextIOWrapper):
         # Files are UTF-8 wherever they are made. A terminal gets what it can show.

@@ -10,8 +10,6 @@ from importlib.metadata import version
 
 import httpx
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt
-from urllib3.exceptions import InvalidHeader
-from urllib3.util import Retry
 
 from config.errors import RamsError
 from config.models import Fetch
@@ -146,9 +144,11 @@ async def _check(response: httpx.Response, name: str) -> None:
         if b"quota" in words.lower():
             raise RefusedError(f"{answer} Its quota of calls is used up, until it is renewed.")
     if response.status_code in PASSING_STATUSES:
+        from urllib3 import Retry, exceptions  # slow to import, and seldom needed
+
         try:
             seconds = Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
-        except InvalidHeader:
+        except exceptions.InvalidHeader:
             seconds = 0
         if seconds > LONGEST_WAIT_SECONDS:
             raise UnavailableError(
