@@ -18,6 +18,8 @@ from warehouse.queries import Ranking
 
 log = logging.getLogger("rams")
 
+SLOW_FROM_GAMES = 10_000
+
 
 def rate_file(league: League, season: int | None, limits: Fetch) -> Ranking:
     """The ranking of `season`, or of the file's last season that has a result."""
@@ -48,6 +50,8 @@ def rate_file(league: League, season: int | None, limits: Fetch) -> Ranking:
     if games["game_date"].notna().all():
         day = game_days(games, league.rating_settings)[-1]
         key |= {"week": day.week, "as_of": day.as_of}
+    if len(games) > SLOW_FROM_GAMES:
+        log.info("Rating %s games, which can take minutes", f"{len(games):,}")
     ratings, fit = rams_core.rate(games, **league.rating_settings)
     teams = [key | team for team in as_records(ratings)]
     return Ranking({"league": source, **key, **vars(fit)}, teams)
