@@ -51,14 +51,15 @@ def _load(settings: Settings, outcome: LeagueOutcome, fetched: Fetched, reading:
     for file in fetched.files:
         if file is fetched.files[0]:
             log.info("%s: loading", name)
-        errors = len(outcome.errors)
         with noting_failure(outcome):
-            changes, remarks = load(settings, name, file, corrector, reading.accept_withdrawals)
+            try:
+                changes, remarks = load(settings, name, file, corrector, reading.accept_withdrawals)
+            except Exception:
+                # Or a bad answer would be taken as settled, and not asked for again.
+                RawArchive(settings.data_dir).forget(league.url_for(file.season))
+                raise
             outcome.games += changes
             outcome.notice(*remarks)
-        if len(outcome.errors) > errors:
-            # Or a bad answer would be taken as settled, and not asked for again.
-            RawArchive(settings.data_dir).forget(league.url_for(file.season))
     if not outcome.errors:
         outcome.notice(*corrector.remarks())
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rams_core.dolphin.propagation import MAX_SWEEPS, Factors, expanded, refinement
+from rams_core.dolphin.propagation import MAX_SWEEPS, Factors, expanded, next_stride, refinement
 from rams_core.dolphin.strength import Prior
 from rams_core.schedule import Floats
 from rams_core.season import Season
@@ -14,7 +14,7 @@ def no_score_ratings(season: Season, prior: Prior) -> Floats:
     """The posterior means, by expectation propagation over the whole season."""
     unknowns, signs, outcome = season.unknowns, season.signs, np.sign(season.margin)
     factors = expanded(outcome, np.zeros_like(outcome), 1)
-    stride, last_mismatch = 1.0, np.inf
+    stride, last_mismatch = np.array(1.0), np.array(np.inf)
     for _ in range(MAX_SWEEPS):
         covariance = prior.covariance(season, factors.precision)
         mean = covariance @ (prior.shift + season.per_unknown(factors.shift))
@@ -22,11 +22,8 @@ def no_score_ratings(season: Season, prior: Prior) -> Floats:
         del covariance  # before the next is made
         variance = np.einsum("gi,gij,gj->g", signs, cells, signs)
         change, moved = refinement(outcome, factors, season.edges(mean), variance)
-        if moved.mean() <= MISMATCH_PER_GAME:
+        if (mismatch := np.asarray(moved.mean())) <= MISMATCH_PER_GAME:
             return np.asarray(mean[:-1] - mean[:-1][season.sets_zero].mean())
-        # All games move at once, which can overshoot.
-        if moved.mean() > 0.9 * last_mismatch:
-            stride = max(stride / 2, 0.25)
-        last_mismatch = moved.mean()
+        stride, last_mismatch = next_stride(stride, mismatch, last_mismatch), mismatch
         factors = Factors(*np.array(factors) + stride * np.array(change))
     raise ArithmeticError("The no-score ratings did not converge.")

@@ -107,6 +107,11 @@ def refinement(
     return Factors(precision, shift), moved
 
 
+def next_stride(stride: Floats, mismatch: Floats, last_mismatch: Floats) -> Floats:
+    """The share of each change to take. All games move at once, which can overshoot."""
+    return np.where(mismatch > 0.9 * last_mismatch, np.maximum(stride / 2, 0.25), stride)
+
+
 def propagate(
     problems: Problems,
     start: Factors,
@@ -133,8 +138,7 @@ def propagate(
         goes_on = ~(mismatch <= floor + tolerance(now.mean))
         if not goes_on.any():
             return found
-        # All games move at once, which can overshoot.
-        stride = np.where(mismatch > 0.9 * last_mismatch, np.maximum(stride / 2, 0.25), stride)
+        stride = next_stride(stride, mismatch, last_mismatch)
         factors = Factors(
             (old.precision + stride[:, None] * change.precision)[goes_on],
             (old.shift + stride[:, None] * change.shift)[goes_on],

@@ -60,9 +60,9 @@ def read_results(rows: Rows) -> pd.DataFrame:
     away = away.mask(first_won | second_won, second_won.astype(float))
     status = status.mask(first_won | second_won, "forfeit").mask(first_won & second_won, "canceled")
 
-    noted = rows.read("notes", _noted_status)
+    noted, gave_up = rows.read("notes", _noted_status), rows.read("notes", _who_gave_up)
     for order, has_won in (("first", home > away), ("second", away > home)):
-        has_given_up = rows.read("notes", _who_gave_up) == rows.read(f"{order}_team", folded)
+        has_given_up = gave_up == rows.read(f"{order}_team", folded)
         rows.refuse(has_given_up & has_won, "its note says that the team which won forfeited")
         noted = noted.mask(has_given_up, "forfeit")
     is_forfeit = rows.read("forfeit", _is_marked).astype(bool)

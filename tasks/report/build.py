@@ -149,6 +149,7 @@ class _Site:
     def _file(self, content: bytes, suffix: str) -> str:
         name = f"{_hash(content)}.{suffix}"
         if name not in self._present:
+            # Not `replacing`, which would wait for the disk on each of thousands of files.
             draft = self._folder / "files" / ".draft"
             draft.write_bytes(content)
             draft.replace(self._folder / "files" / name)
