@@ -35,5 +35,13 @@ def study(name: str) -> Study:
     return Study(_joined(seasons), "basketball", None, 2013, 2016)
 
 
+def fitted_games(name: str, with_readings: bool) -> pd.DataFrame:
+    """The NFL's lines and quarterbacks begin in 1999, and are scored from 2010."""
+    games, _, _, first, end = study(name)
+    if with_readings and name == "nfl":
+        games, end = _joined([real_data.nfl()]), 2010
+    return games[games["season"].between(first, end - 1)]
+
+
 def _joined(seasons: Iterable[pd.DataFrame]) -> pd.DataFrame:
     return pd.concat(seasons, ignore_index=True).query("status == 'final'")

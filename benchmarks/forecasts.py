@@ -6,43 +6,33 @@ import pandas as pd
 from benchmarks.forecast_data import study
 from rams_core import forecast
 from rams_core.forecasts import rivals, scoring
+from rams_core.forecasts.constants import FITTED_SETS
 from rams_core.forecasts.league import is_within
+from rams_core.forecasts.ordering import in_order_of_play
 from tests import real_data
 from tests.real_data import DATA
-
-COLUMNS = ["expected_margin", "p_home_win", "p_tie"]
+from warehouse.games import READINGS
 
 
 def report(
-    title: str, measure: str, games: pd.DataFrame, name: str, first: int, **others: pd.DataFrame
+    title: str, measures: str, games: pd.DataFrame, name: str, first: int, **others: pd.DataFrame
 ) -> None:
     sport, division = study(name)[1:3]
-    ours = forecast(games, sport=sport, constants=name).past
-    ordered = games.loc[ours.index]
-    made = {"ours": ours[COLUMNS], "plain Elo": scoring.with_ties(rivals.elo(ordered), ordered)}
-    made["ours, no sport named"] = forecast(games).past[COLUMNS]
-    made |= {key.replace("_", " "): frame.reindex(columns=COLUMNS) for key, frame in others.items()}
-    scored = games[(games["season"] >= first) & is_within(games, division)]
-    card = scoring.scorecard(made, (scored["home_score"] - scored["away_score"]).astype(float))
-    shown = [
-        "method",
-        "games",
-        measure,
-        f"{measure}_behind",
-        f"{measure}_behind_se",
-        "calibration_slope",
-    ]
-    print(f"\n{title}\n{card[shown].round(4).to_string(index=False)}", flush=True)
-
-
-def market(games: pd.DataFrame, paths: list[str]) -> pd.DataFrame:
-    lines = pd.concat(real_data.any_file(path).lines for path in paths).set_index("game_id")
-    return (
-        games[["game_id"]]
-        .join(lines.drop(columns="game_date"), on="game_id")
-        .iloc[:, 1:]
-        .set_axis(COLUMNS, axis=1)
+    made = {"scores alone": forecast(games, sport=sport, constants=name, scores_only=True).past}
+    ordered = in_order_of_play(games).query("status == 'final'")
+    if games[list(READINGS)].notna().any(axis=None):
+        made = {"ours": forecast(games, sport=sport, constants=name).past} | made
+        made["market"] = rivals.market(ordered, sport == "soccer")
+    made["no sport named"] = forecast(games).past
+    made["Elo"] = scoring.with_ties(rivals.elo(ordered, [FITTED_SETS[name]]), ordered)
+    made |= {key.replace("_", " "): frame for key, frame in others.items()}
+    card = scoring.scorecard(
+        made, ordered[(ordered["season"] >= first) & is_within(ordered, division)]
     )
+    main, *rest = measures.split()
+    shown = ["method", "games", main, f"{main}_behind", f"{main}_behind_se", "calibration_slope"]
+    card = card[[*shown, *rest]].set_axis([*shown[:3], "behind", "se", "slope", *rest], axis=1)
+    print(f"\n{title}\n{card.round(4).to_string(index=False)}", flush=True)
 
 
 def college_rivals(games: pd.DataFrame) -> dict[str, pd.DataFrame]:
@@ -72,40 +62,11 @@ if __name__ == "__main__":
     )
     elo = published.to_frame("p_home_win").assign(p_tie=0.0)
     report("NFL 2002-2020", "log_loss", nfl.games, "nfl", nfl.scored_from, published_Elo=elo)
-    games = real_data.nfl()
-    report(
-        "NFL 2010-2025",
-        "log_loss",
-        games,
-        "nfl",
-        2010,
-        market=market(games, ["nflverse/2026-02-08/games.csv"]),
-    )
-    report(
-        "FBS v FBS 2015-2021",
-        "margin_error",
-        cfb.games,
-        "cfb",
-        cfb.scored_from,
-        **college_rivals(cfb.games),
-    )
-    files = [f"football-data/{year}{year + 1}/E0.csv" for year in range(12, 25)]
-    report(
-        "Premier League 2012-13 to 2024-25",
-        "ranked_probability_score",
-        epl.games,
-        "epl",
-        epl.scored_from,
-        market=market(epl.games, files),
-    )
-    report(
-        "Men's college basketball 2016-17 and 2017-18",
-        "log_loss",
-        mbb.games,
-        "mbb",
-        mbb.scored_from,
-    )
-    lines = market(mls.games, ["football-data/new/USA.csv"])
-    report(
-        "MLS 2020-2026", "ranked_probability_score", mls.games, "mls", mls.scored_from, market=lines
-    )
+    report("NFL 2010-2025", "log_loss total_error", real_data.nfl(), "nfl", 2010)
+    others = college_rivals(cfb.games)
+    report("FBS v FBS 2015-2021", "margin_error total_error", cfb.games, "cfb", 2015, **others)
+    soccer = "ranked_probability_score over_2_5_log_loss"
+    report("Premier League 2012-13 to 2024-25", soccer, epl.games, "epl", epl.scored_from)
+    report("MLS 2020-2026", soccer, mls.games, "mls", mls.scored_from)
+    title = "Men's college basketball 2016-17 and 2017-18"
+    report(title, "log_loss total_error", mbb.games, "mbb", mbb.scored_from)

@@ -17,7 +17,6 @@ class Feed:
     old_seasons_keep_days: int = 0  # for so long, a finished season is not asked for again
     ids_repeat: bool = False  # from one season's file to the next
     relists_postponed: bool = False  # under a new id
-    has_lines: bool = False  # betting lines, for backtests
 
 
 FEEDS = {

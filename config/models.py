@@ -27,6 +27,8 @@ SeasonNumber = Annotated[int, Field(ge=1, le=9999)]
 
 EARLIEST_ZONE = "Pacific/Kiritimati"  # the first to reach each new day
 
+MOST_SIMULATIONS = 10_000_000
+
 SEASON_MARK = r"\{(?:season|year|yyzz)\}"
 
 RATING_SETTINGS = {
@@ -135,6 +137,8 @@ class League(Section):
     corrections: Path | None = None
     forecast_like: Literal["nfl", "cfb", "epl", "mls", "mbb"] | None = None
     forecast: ForecastConstants | None = None
+    scores_only: bool = False
+    simulations: int = Field(default=10_000, ge=1, le=MOST_SIMULATIONS)
     ranking: str = "rams_rank"
     min_games: int | None = Field(default=None, ge=1)
     team_list: Path | None = None
@@ -262,6 +266,7 @@ class League(Section):
             "sport": self.sport,
             "ranked_division": self.ranked_division,
             "constants": constants,
+            "scores_only": self.scores_only,
         }
 
     def today(self) -> date:

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections import deque
 from collections.abc import Iterable
 from contextlib import ExitStack
 from typing import Any
@@ -12,7 +13,7 @@ from config.corrections import load_corrections
 from config.errors import in_runs
 from config.models import Reading, Settings
 from flows.outcome import LeagueOutcome, noting_failure
-from flows.runners import Runners
+from flows.runners import WORKERS, Runners
 from tasks.analysis.snapshots import RatedDay, SeasonJob
 from tasks.ingest.corrections import Corrector
 from tasks.ingest.plausibility import HeldBackError
@@ -21,6 +22,7 @@ from tasks.ingest.sources import RawArchive
 from tasks.steps.fetch import Fetched
 from tasks.steps.forecast import forecast_league
 from tasks.steps.load import load
+from tasks.steps.odds import plan_odds, store_odds
 from tasks.steps.plan import plan, season_batches
 from tasks.steps.store import store
 from tasks.steps.tables import store_tables
@@ -42,6 +44,8 @@ def update_league(
         outcome.notice(*store_tables(settings, outcome.league))
     with noting_failure(outcome):
         outcome.notice(*forecast_league(settings, outcome.league))
+    with noting_failure(outcome), ExitStack() as stack:
+        _simulate(settings, outcome.league, every_day, stack)
 
 
 def _load(settings: Settings, outcome: LeagueOutcome, fetched: Fetched, reading: Reading) -> None:
@@ -96,3 +100,14 @@ def _collect(
         if time.monotonic() > shown_at + PROGRESS_EVERY_SECONDS:
             shown_at, saved = time.monotonic(), len(outcome.snapshots)
             log.info("%s: rated through %s; %d snapshots saved", name, job.days[-1].as_of, saved)
+
+
+def _simulate(settings: Settings, name: str, every_day: bool, stack: ExitStack) -> None:
+    runners, under_way = Runners(settings.dask_scheduler, stack), deque[Any]()
+    for job in plan_odds(settings, name, every_day):
+        log.info("%s: odds for %s", name, job.season)
+        under_way.append(runners.submit_odds(job))
+        if len(under_way) > WORKERS:
+            store_odds(settings.data_dir, under_way.popleft()())
+    for result in under_way:
+        store_odds(settings.data_dir, result())

@@ -1,10 +1,10 @@
-"""Where the rating tasks run: on the flow's threads, in local processes, or on a Dask cluster."""
+"""Where the long tasks run: on the flow's threads, in local processes, or on a Dask cluster."""
 
 import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,12 +14,14 @@ from prefect.task_runners import ProcessPoolTaskRunner
 
 from flows.cluster import Cluster, connected
 from tasks.analysis.snapshots import SeasonJob
+from tasks.steps.odds import OddsJob, simulate_season
 from tasks.steps.rate import rate_season
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 WORKERS = min(CORES, 8)
 # Starting the processes takes about as long as rating this many teams' days.
 POOL_PAYS_FROM = 8000
+POOL_PAYS_FROM_GAMES = 30_000_000  # or simulating this many
 # Past this many teams, one fit takes gigabytes, so fits take turns.
 MOST_TEAMS_SIDE_BY_SIDE = 3000
 
@@ -28,6 +30,7 @@ MOST_TEAMS_SIDE_BY_SIDE = 3000
 class Runners:
     dask_scheduler: str | None
     stack: ExitStack
+    _simulated: int = 0  # games
 
     def submit(self, jobs: Sequence[SeasonJob]) -> Iterable[Any]:
         """Each job's future, in order."""
@@ -42,6 +45,17 @@ class Runners:
         ):
             return self._pool.map(rate_season, {"job": jobs})
         return (rate_season.submit(job) for job in jobs)
+
+    def submit_odds(self, job: OddsJob) -> Callable[[], Any]:
+        """Returns a call that waits for the result."""
+        if self.dask_scheduler:
+            future = self._cluster.runner.submit(simulate_season, {"job": job})
+            return lambda: self._cluster.finished(future).result()
+        self._simulated += sum(day.simulations * len(day.now.games) for day in job.days)
+        if WORKERS > 1 and len(job.days) > 1 and self._simulated > POOL_PAYS_FROM_GAMES:
+            return self._pool.submit(simulate_season, {"job": job}).result
+        found = simulate_season(job)
+        return lambda: found
 
     @cached_property
     def _cluster(self) -> Cluster:

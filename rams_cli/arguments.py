@@ -10,7 +10,7 @@ from typing import Any, NoReturn, get_args
 from config.clock import utc_moment
 from config.models import DateOrder, Sport
 from config.rulebooks import RULEBOOKS
-from tasks.analysis.orderings import ORDERINGS
+from tasks.analysis.orderings import FORECAST_RATING, ORDERINGS
 
 
 class Parser(ArgumentParser):
@@ -33,7 +33,8 @@ def build_parser() -> Parser:
         )
         sub.set_defaults(module=module or name, format="table")
         if table:
-            sub.add_argument("--format", choices=("table", "csv", "json"), help="default: table")
+            forms = ["table", "csv", "json", *["markdown"] * (name in ("predict", "odds"))]
+            sub.add_argument("--format", choices=forms, help="default: table")
         # No defaults here, or they would undo the same options given before the command.
         _add_common(sub, config=SUPPRESS, debug=SUPPRESS)
         return sub
@@ -54,13 +55,13 @@ def build_parser() -> Parser:
 
     rate = command("rate", "rank one file of results at once, storing nothing")
     _add_file(rate, "FILE", "CSV, xlsx or Parquet: a path or an address")
-    _add_ranking(rate)
+    _add_ranking(rate, FORECAST_RATING)
     _add_as_of(rate)
     _add_parts(rate)
 
     show = command("show", "print a stored ranking")
     show.add_argument("league", metavar="LEAGUE")
-    _add_ranking(show)
+    _add_ranking(show, FORECAST_RATING)
     _add_snapshot(show)
     _add_what_if(show)
 
@@ -77,6 +78,22 @@ def build_parser() -> Parser:
         _add_what_if(table)
         _add_file(table, "LEAGUE", "a league, or a file of results")
         _add_table_rules(table)
+
+    odds = command("odds", "print the chances of the playoffs, the title, relegation and the rest")
+    _add_file(odds, "LEAGUE", "a league, or a file of results and fixtures")
+    odds.add_argument("team", nargs="?", metavar="TEAM", help="its odds, and whom to root for")
+    what = odds.add_mutually_exclusive_group()
+    what.add_argument("--stakes", action="store_true", help="what each coming game would change")
+    what.add_argument("--each", choices=("place", "seed"), help="the chances of each of these")
+    odds.add_argument(
+        "--outcome", metavar="NAME", help="that the games matter to, such as playoffs"
+    )
+    odds.add_argument("--simulations", type=_positive, metavar="N", help="default: 10000")
+    _add_season(odds)
+    _add_as_of(odds)
+    _add_parts(odds)
+    _add_what_if(odds)
+    _add_table_rules(odds)
 
     freeze = command("freeze", "name a ranking, table and seeds as official", table=False)
     freeze.add_argument("league", metavar="LEAGUE")
@@ -115,6 +132,8 @@ def build_parser() -> Parser:
     predict.add_argument("teams", nargs="*", metavar="TEAM", help="the home team and the visitor")
     predict.add_argument("--neutral", action="store_true", help="they meet at a neutral site")
     predict.add_argument("--records", action="store_true", help="projected final records")
+    predict.add_argument("--week", type=int, metavar="N", help="default: the next seven days")
+    predict.add_argument("--top", type=_positive, metavar="N", help="only the N best-rated teams")
 
     backtest = command("backtest", "score past forecasts, beside other methods'")
     backtest.add_argument("league", metavar="LEAGUE")
@@ -145,7 +164,7 @@ def build_parser() -> Parser:
     )
     export.set_defaults(format="file")
     export.add_argument("--league", help="only this league's rows of the view")
-    _add_ranking(export)
+    _add_ranking(export, FORECAST_RATING)
     _add_snapshot(export)
 
     serve = command("serve", "keep leagues up to date on a schedule", table=False)
@@ -205,6 +224,10 @@ def _add_table_rules(parser: Parser) -> None:
     add("--points", type=_points, metavar="3-1-0", help="or 3-2-1-0, with overtime wins and losses")
     add("--tiebreakers", type=lambda text: re.findall(r"[^,\s]+", text), metavar="STEP,STEP")
     add("--places", type=_positive, metavar="N", help="in the playoffs, for each class")
+    add("--round-robin", type=_positive, metavar="N", help="each pair of teams meets N times")
+    add("--games", type=_positive, metavar="N", help="for each team in the regular season")
+    add("--promoted", type=_positive, metavar="N", help="from the top of the table")
+    add("--relegated", type=_positive, metavar="N", help="from its foot")
     add("--seed-by", metavar="RANK", help="such as blind_seed (default: the table)")
 
 
@@ -218,7 +241,7 @@ def _add_what_if(parser: Parser) -> None:
         "--what-if",
         action="append",
         metavar="CHANGE",
-        help='suppose "flip A v B", "A beats B" or "A 24-17 B"; repeatable',
+        help='suppose "flip A v B", "A beats B", "A draws B" or "A 24-17 B"; repeatable',
     )
 
 
@@ -281,18 +304,18 @@ def _add_snapshot(parser: Parser) -> None:
     _add_parts(parser)
 
 
-def _add_ranking(parser: Parser) -> None:
-    _add_order(parser)
+def _add_ranking(parser: Parser, *others: str) -> None:
+    _add_order(parser, *others)
     parser.add_argument("--top", type=_positive, metavar="N", help="only the first N teams")
 
 
-def _add_order(parser: Parser) -> None:
+def _add_order(parser: Parser, *others: str) -> None:
     _add_season(parser)
     parser.add_argument(
         "--by",
-        choices=ORDERINGS,
+        choices=(choices := [*ORDERINGS, *others]),
         metavar="COLUMN",
-        help=f"one of {', '.join(ORDERINGS)} (default: the league's own)",
+        help=f"one of {', '.join(choices)} (default: the league's own)",
     )
 
 

@@ -1,12 +1,14 @@
 """From the options that commands share to what an `Archive` takes."""
 
 from argparse import Namespace
+from pathlib import Path
 from typing import Any, cast
 
+from config.addresses import is_address
 from config.errors import RamsError
 from config.models import League
 from config.rulebooks import USUAL_POINTS
-from config.settings import load_settings, validated
+from config.settings import built_in_leagues, load_settings, validated
 from rams_ratings import Archive
 from tasks.analysis.parts import Part
 from warehouse.rankings import When
@@ -43,14 +45,36 @@ def file_options(arguments: Namespace) -> dict[str, Any]:
     points, usual = own.get("points"), USUAL_POINTS.get(arguments.sport, {})
     if points and "overtime_loss" in usual:  # hockey's 2-1-0
         points = {"overtime_loss": points["draw"]} | points
-    if own.get("tiebreakers") and not arguments.rules:
+    rules = given(
+        tiebreakers=own.get("tiebreakers"),
+        round_robin=own.get("round_robin"),
+        regular_games=own.get("games"),
+        top=given(promotion=own.get("promoted")),
+        bottom=given(relegation=own.get("relegated")),
+    )
+    if rules and not arguments.rules:
         points = points or usual
     return given(
-        **{key: value for key, value in own.items() if key in League.model_fields},
+        **{
+            key: value
+            for key, value in own.items()
+            if key in League.model_fields.keys() - {"simulations"}
+        },
         columns=dict(arguments.column),
-        table=given(points=points, tiebreakers=own.get("tiebreakers")),
+        table=given(points=points, **rules),
         playoffs=given(places=own.get("places"), by=own.get("seed_by")),
     )
+
+
+def is_a_file(arguments: Namespace, archive: Archive) -> bool:
+    """For a command that takes a league or a file."""
+    name = arguments.file
+    is_league = name in built_in_leagues() | archive.settings.leagues
+    if not is_league and (is_address(name) or Path(name).is_file() or Path(name).suffix):
+        return True
+    if options := file_options(arguments):
+        raise RamsError(f"For a league, set {', '.join(options)} in rams.toml, and run it.")
+    return False
 
 
 def file_league(arguments: Namespace) -> League:

@@ -1,15 +1,22 @@
 """Printing a ranking."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from rich.cells import cell_len, set_cell_size
 
+from rams_cli.page import Page
 from rams_cli.tables import print_aligned, print_records
 from rams_cli.terminal import WIDTH, notice, wrapped
 from rams_core.methods.catalogue import COLUMNS
 from tasks.analysis.ranking import Listing, count_sets
 from tasks.report.words import cell, move, rank_columns, set_title, won_lost
 from warehouse.queries import Row
+
+if TYPE_CHECKING:
+    from tasks.analysis.forecast_ranking import ForecastRanking
 
 
 def print_ranking(listing: Listing, form: str) -> None:
@@ -28,6 +35,20 @@ def print_ranking(listing: Listing, form: str) -> None:
     else:
         print_records(listing.rows, form)
     notice(*listing.notices)
+
+
+def print_forecast_ranking(ranking: ForecastRanking, form: str) -> None:
+    if form in ("csv", "json"):
+        print_records(ranking.rows, form)
+        return
+    page, has_ties = Page(form == "markdown"), any(team["ties"] for team in ranking.rows)
+    rows = [
+        [str(t["forecast_rank"]), t["team"], won_lost(t, has_ties), f"{t['forecast_rating']:+z.2f}"]
+        for t in ranking.rows
+    ]
+    page.heading(ranking.title)
+    page.table([["Rank", "Team", "W-L-T" if has_ties else "W-L", "Rating"], *rows], (0, 2, 3))
+    page.note("The margin to expect over an average team, with earlier seasons counted.")
 
 
 def _print_teams(title: str, teams: Sequence[Row], listing: Listing) -> None:

@@ -14,6 +14,6 @@ for _name in ("config", "tasks", "warehouse"):
 
 from config.errors import RamsError  # noqa: E402
 from rams_ratings.archive import Archive  # noqa: E402
-from rams_ratings.files import read_games, read_standings  # noqa: E402
+from rams_ratings.files import read_games, read_odds, read_standings  # noqa: E402
 
-__all__ = ["Archive", "RamsError", "read_games", "read_standings"]
+__all__ = ["Archive", "RamsError", "read_games", "read_odds", "read_standings"]

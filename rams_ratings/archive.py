@@ -15,11 +15,18 @@ from duckdb import DuckDBPyConnection
 from config.errors import RamsError
 from config.models import League, Settings
 from config.settings import built_in_leagues, select_leagues
-from rams_ratings.choices import season_of, seasons_of, snapshot_of
-from tasks.analysis.answers import framed
-from tasks.analysis.orderings import ordering_by
+from rams_ratings.choices import (
+    changes_of,
+    part_of,
+    question_of,
+    season_of,
+    seasons_of,
+    snapshot_of,
+)
+from tasks.analysis.answers import as_frame, framed
+from tasks.analysis.orderings import FORECAST_RATING, ordering_by
 from tasks.analysis.parts import Part
-from tasks.analysis.predict import Outlook, outlook, pairing
+from tasks.analysis.predict import Outlook, chosen, outlook, pairing
 from tasks.analysis.ranking import Listing
 from tasks.analysis.status import HealthReport, status
 from warehouse.files import open_published
@@ -36,6 +43,8 @@ if TYPE_CHECKING:
     from tasks.analysis.compare import Comparison
     from tasks.analysis.diff import Difference
     from tasks.analysis.explain import Explanation
+    from tasks.analysis.forecast_ranking import ForecastRanking
+    from tasks.analysis.odds import Odds
     from tasks.analysis.standings import Standings
     from tasks.analysis.verify import Verification
 
@@ -58,18 +67,56 @@ class Archive:
 
     def ranking(self, league: str, **choice: Any) -> pd.DataFrame:
         """One row per team, as `rams show --format csv` prints them. See `listing`."""
-        return framed(self.listing(league, **choice))
+        is_forecast = choice.get("by") == FORECAST_RATING
+        return framed((self.forecast_ranking if is_forecast else self.listing)(league, **choice))
 
     def standings(self, league: str, **choice: Any) -> pd.DataFrame:
         """The league's table. It takes `season`, `as_of`, `official`, `what_if` and the parts."""
-        return framed(self.table_and_games(league, _part(choice), **choice)[0])
+        return framed(self.table_and_games(league, part_of(choice), **choice)[0])
 
     def bracket(self, league: str, **choice: Any) -> pd.DataFrame:
         """One row per playoff tie. The keywords are those of `standings`."""
         from tasks.analysis.bracket import bracket_of
 
-        found = self.table_and_games(league, _part(choice), **choice)
+        found = self.table_and_games(league, part_of(choice), **choice)
         return framed(bracket_of(*found, snapshot_of({"as_of": choice.get("as_of")}).get("as_of")))
+
+    def odds(self, league: str, **choice: Any) -> pd.DataFrame:
+        """One row per team and outcome, on one day.
+
+        It takes `season`, `as_of`, `what_if`, `simulations` and the parts.
+        """
+        return framed(self.chances(league, **choice))
+
+    def stakes(self, league: str, team: str | None = None, **choice: Any) -> pd.DataFrame:
+        """By each coming game's result, the odds of its two teams, or else of `team`."""
+        return as_frame(self.chances(league, team=team, with_stakes=True, **choice).stakes)
+
+    def chances(self, league: str, **choice: Any) -> Odds:
+        from tasks.analysis.asked_odds import archive_odds
+
+        usual = self.settings.leagues.get(league) or League.model_construct()
+        with self.connect() as db:
+            return archive_odds(db, league, question_of(choice), usual.simulations)
+
+    def forecast_ranking(
+        self, league: str, top: int | None = None, **choice: Any
+    ) -> ForecastRanking:
+        from tasks.analysis.asked_odds import stored_history
+        from tasks.analysis.forecast_ranking import forecast_ranking
+
+        part, week = part_of(choice), choice.pop("week", None)
+        when = snapshot_of({key: choice.pop(key, None) for key in ("season", "as_of")})
+        if given := [key for key, value in choice.items() if value and key != "by"]:
+            raise RamsError(
+                f"{FORECAST_RATING} is not stored in versions, so it takes no {given[0]}."
+            )
+        with self.connect() as db:
+            if week is not None:
+                snapshot = find_ranking(db, league, **snapshot_of({**when, "week": week})).snapshot
+                when = {"season": snapshot["season"], "as_of": snapshot["as_of"]}
+            history = stored_history(db, league)
+        return forecast_ranking(history, part, when.get("season"), when.get("as_of"), top)
 
     def table_and_games(
         self,
@@ -93,7 +140,7 @@ class Archive:
                 day = when.get("season"), when.get("as_of")
                 table, games = stored_tables.stored_standings(db, league, *day)
         if what_if:
-            table, games = stored_tables.supposing(table, games, _changes(what_if))
+            table, games = stored_tables.supposing(table, games, changes_of(what_if))
         return replace(table, part=part), games
 
     def games(self, league: str | None = None, season: int | None = None) -> pd.DataFrame:
@@ -129,7 +176,7 @@ class Archive:
     ) -> Listing:
         """`by` is the league's own ranking unless given. The parts that ranks may be counted
         within are `division`, `conference` and `group`."""
-        part, supposing, remarks = _part(when), list[str](), list[str]()
+        part, supposing, remarks = part_of(when), list[str](), list[str]()
         with self.connect() as db:
             if official:
                 from tasks.analysis import stored_tables
@@ -145,7 +192,7 @@ class Archive:
                 season = ranking.snapshot["season"]
                 members = season_teams(db, league, season) if part.chosen else []
             if what_if:
-                ranking, supposing, remarks = _supposed(db, ranking, _changes(what_if))
+                ranking, supposing, remarks = _supposed(db, ranking, changes_of(what_if))
             by = by or self._own_ranking(db, league)
         return Listing(ranking, by, top, supposing, part, members, official, remarks)
 
@@ -181,18 +228,29 @@ class Archive:
                 ordering_by(by or self._own_ranking(db, league)),
             )
 
-    def predict(self, league: str, *teams: str, neutral: bool = False) -> Outlook:
-        """The coming games, or a home team and a visitor."""
+    def predict(
+        self,
+        league: str,
+        *teams: str,
+        neutral: bool = False,
+        week: int | None = None,
+        top: int | None = None,
+    ) -> Outlook:
+        """The coming games, or a home team and a visitor. `top` keeps the best teams' games."""
         if len(teams) not in (0, 2):
             raise RamsError("Name no team for the coming games, or two for a pairing.")
         with self.connect() as db:
-            return pairing(db, league, teams, neutral) if teams else outlook(db, league)
+            if not teams:
+                return chosen(db, outlook(db, league), week, top)
+            if week is not None or top:
+                raise RamsError("A pairing takes no week or top.")
+            return pairing(db, league, teams, neutral)
 
     def backtest(self, league: str, seasons: Sequence[int] = ()) -> Backtest:
         from tasks.analysis.backtest import backtest
 
         with self.connect() as db:
-            return backtest(db, self.path, league, self._league(db, league), seasons_of(seasons))
+            return backtest(db, league, self._league(db, league), seasons_of(seasons))
 
     def past_forecasts(self, league: str, seasons: Sequence[int] = ()) -> pd.DataFrame:
         """Each final game, as today's model forecasts it from earlier days."""
@@ -255,15 +313,6 @@ class Archive:
         return League.model_validate(
             {"url": name, **stored_settings(find_ranking(db, name).snapshot)}
         )
-
-
-def _part(choice: dict[str, Any]) -> Part:
-    """Takes its keywords out of `choice`."""
-    return Part(*(choice.pop(kind, None) for kind in ("division", "conference", "group")))
-
-
-def _changes(what_if: Sequence[str]) -> Sequence[str]:
-    return [what_if] if isinstance(what_if, str) else what_if
 
 
 def _refuse_beside_official(choice: dict[str, Any]) -> None:

@@ -1,6 +1,6 @@
 """A caller's choice of snapshots and seasons, however it is typed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from typing import Any, cast
 
@@ -9,6 +9,7 @@ from pydantic import field_validator
 from config.clock import utc_moment
 from config.models import Section
 from config.settings import validated
+from tasks.analysis.parts import Part, Question
 from warehouse.rankings import When
 
 
@@ -40,3 +41,18 @@ def season_of(season: Any) -> int | None:
 def seasons_of(seasons: Any) -> list[int]:
     is_one = isinstance(seasons, str) or not hasattr(seasons, "__iter__")
     return list(filter(None, map(season_of, [seasons] if is_one else seasons)))
+
+
+def part_of(choice: dict[str, Any]) -> Part:
+    """Takes its keywords out of `choice`."""
+    return Part(*(choice.pop(kind, None) for kind in ("division", "conference", "group")))
+
+
+def changes_of(what_if: Sequence[str] | None) -> Sequence[str]:
+    return [what_if] if isinstance(what_if, str) else what_if or ()
+
+
+def question_of(choice: dict[str, Any]) -> Question:
+    when = snapshot_of({key: choice.pop(key, None) for key in ("season", "as_of")})
+    changes = changes_of(choice.pop("what_if", None))
+    return Question(part_of(choice), when.get("season"), when.get("as_of"), changes, **choice)

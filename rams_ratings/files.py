@@ -14,7 +14,7 @@ from config.corrections import load_corrections
 from config.errors import RamsError
 from config.models import Fetch, League
 from config.settings import validated
-from rams_ratings.choices import season_of, snapshot_of
+from rams_ratings.choices import question_of, season_of, snapshot_of
 from tasks.analysis.answers import framed
 from tasks.analysis.parts import Part
 from tasks.analysis.ranking import Listing
@@ -22,6 +22,7 @@ from tasks.analysis.ranking import Listing
 if TYPE_CHECKING:
     import pandas as pd
 
+    from tasks.analysis.positions import History
     from tasks.analysis.standings import Standings
 
 
@@ -83,6 +84,31 @@ def file_standings(
     if what_if:
         table, games = supposing(table, games, what_if)
     return replace(table, part=part), games
+
+
+def read_odds(
+    source: str | Path,
+    season: int | None = None,
+    as_of: date | str | None = None,
+    what_if: Sequence[str] = (),
+    **settings: Any,
+) -> pd.DataFrame:
+    """A file's odds. The keywords are a league's settings, such as `rules` and `simulations`."""
+    from tasks.analysis.asked_odds import answer
+
+    league = validated(League, {"url": str(source), **settings}, "read_odds")
+    asked = question_of({"season": season, "as_of": as_of, "what_if": what_if})
+    return framed(answer(history_of(league, Fetch(), asked.season), asked, league.simulations))
+
+
+def history_of(league: League, limits: Fetch, season: int | None) -> History:
+    from tasks.analysis.asked_odds import file_history
+    from tasks.ingest.results_file import read_season
+
+    games = read_season(
+        league, season if league.has_file_per_season else "all", limits, or_fixtures=True
+    )
+    return file_history(league, games, shown(league.url_for(season)))
 
 
 def _table(league: League, games: pd.DataFrame, as_of: date | None) -> Standings:

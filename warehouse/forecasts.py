@@ -30,6 +30,7 @@ def add_forecasts(
     league: str,
     as_of: date | None,
     settings: str,
+    fingerprint: str,
     calibration: str,
     games: "pd.DataFrame",
     teams: "pd.DataFrame",
@@ -44,8 +45,8 @@ def add_forecasts(
         "INSERT INTO team_forecasts BY NAME SELECT ? AS forecast_id, * FROM outlook", [forecast_id]
     )
     db.execute(
-        f"INSERT INTO forecast_sets VALUES (?, ?, ?, {NOW}, ?, ?, ?::JSON)",
-        [forecast_id, league, as_of, last_load(db, league), settings, calibration],
+        f"INSERT INTO forecast_sets VALUES (?, ?, ?, {NOW}, ?, ?, ?::JSON, ?)",
+        [forecast_id, league, as_of, last_load(db, league), settings, calibration, fingerprint],
     )
 
 
@@ -109,8 +110,14 @@ def coming_games(db: DuckDBPyConnection, made: Row) -> list[Row]:
     return records(db, query, made["forecast_id"])
 
 
+def week_of(db: DuckDBPyConnection, league: str, season: int, week: int) -> list[Row]:
+    query = """SELECT * EXCLUDE (home_score, away_score, status) FROM forecasts
+        WHERE league = ? AND season = ? AND week = ? ORDER BY game_date, game_id"""
+    return records(db, query, league, season, week)
+
+
 def games_left(db: DuckDBPyConnection, made: Row) -> int:
-    """Those that the projections play out: coming, overdue or postponed."""
+    """Those that were forecast: coming, overdue or postponed."""
     query = "SELECT count(*) AS games FROM game_forecasts WHERE forecast_id = ?"
     return int(records(db, query, made["forecast_id"])[0]["games"])
 
@@ -121,13 +128,7 @@ def projected_records(db: DuckDBPyConnection, made: Row) -> list[Row]:
         FROM team_forecasts AS t JOIN forecast_sets USING (forecast_id)
         WHERE forecast_id = $1 QUALIFY season = max(season) OVER () OR season IN (
             SELECT season FROM game_forecasts WHERE forecast_id = $1 AND game_date >= as_of
-        ) ORDER BY season, projected_wins DESC, forecast_rating DESC, team_id"""
+        )
+        ORDER BY season, projected_points DESC, projected_wins DESC,
+            forecast_rating DESC, team_id"""
     return records(db, query, made["forecast_id"])
-
-
-def raw_files(db: DuckDBPyConnection, league: str) -> list[list[str]]:
-    """The files that each season's games were last changed by, newest first."""
-    query = """SELECT raw_sha256s FROM loads WHERE load_id IN (
-        SELECT max(load_id) FROM game_revisions WHERE league = ? GROUP BY season
-    ) ORDER BY load_id DESC"""
-    return [row["raw_sha256s"] for row in records(db, query, league)]

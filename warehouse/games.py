@@ -37,6 +37,13 @@ GAME_COLUMNS = (
     "home_is_eligible",
     "away_is_eligible",
 )
+# What else a feed may know of a game. Only the forecasts read them.
+NUMBER_READINGS = (
+    *("spread_line", "total_line", "home_odds", "draw_odds", "away_odds"),
+    *("home_shots", "away_shots"),
+)
+STARTERS = ("home_starter", "away_starter")
+READINGS = (*NUMBER_READINGS, *STARTERS)
 PLAYED = ("final", "forfeit")
 SIDES = ("home", "away")
 

@@ -18,7 +18,7 @@ MIGRATIONS: list[Traversable] = sorted(
 )
 
 # Whatever is stored adds a row to one of these.
-COUNTED_TABLES = ("loads", "snapshots", "forecast_sets", "standing_sets")
+COUNTED_TABLES = ("loads", "snapshots", "forecast_sets", "standing_sets", "odds_sets")
 SQL_TYPES = {"rank": "INTEGER", "count": "INTEGER", "flag": "BOOLEAN"}
 NOW = "timezone('UTC', now())"
 

@@ -142,7 +142,15 @@ WITH moves AS (
             coalesce(m.new_away_team_id, f.away_team_id) AS away_team_id,
             f.expected_margin * CASE WHEN m.is_turned THEN -1 ELSE 1 END AS expected_margin,
             CASE WHEN m.is_turned THEN f.p_away_win ELSE f.p_home_win END AS p_home_win,
-            CASE WHEN m.is_turned THEN f.p_home_win ELSE f.p_away_win END AS p_away_win
+            CASE WHEN m.is_turned THEN f.p_home_win ELSE f.p_away_win END AS p_away_win,
+            CASE WHEN m.is_turned THEN f.expected_away_score ELSE f.expected_home_score END
+                AS expected_home_score,
+            CASE WHEN m.is_turned THEN f.expected_home_score ELSE f.expected_away_score END
+                AS expected_away_score,
+            CASE WHEN m.is_turned THEN [
+                {{home_score: one.away_score, away_score: one.home_score, probability: one.probability}}
+                FOR one IN f.scorelines
+            ] ELSE f.scorelines END AS scorelines
         )
     FROM made AS f
     LEFT JOIN moves AS m ON m.league = f.league AND m.season = f.season AND m.game_id = f.game_id
@@ -153,7 +161,10 @@ SELECT
     g.league, g.season, g.week, g.game_id, g.game_date,
     g.home_team_id, g.home_team, g.away_team_id, g.away_team, g.is_neutral,
     f.expected_margin, f.margin_sd, f.p_home_win, f.p_tie, f.p_away_win,
-    g.status, g.home_score, g.away_score, f.forecast_id, f.as_of, f.created_at
+    g.status, g.home_score, g.away_score, f.forecast_id, f.as_of, f.created_at,
+    f.expected_home_score, f.expected_away_score,
+    f.expected_home_score + f.expected_away_score AS expected_total,
+    f.p_over_2_5, f.p_both_score, f.scorelines
 FROM followed AS f
 JOIN games AS g ON g.league = f.league AND g.season = f.season AND g.game_id = f.game_id
     AND g.home_team_id = f.home_team_id AND g.away_team_id = f.away_team_id;
@@ -164,3 +175,23 @@ WHERE as_of IS NULL OR as_of < game_date
 QUALIFY row_number() OVER (
     PARTITION BY league, season, game_id ORDER BY forecast_id DESC, expected_margin
 ) = 1;
+
+CREATE OR REPLACE VIEW readings AS
+SELECT * EXCLUDE (reading_id) FROM reading_revisions
+SEMI JOIN games USING (league, season, game_id)
+QUALIFY reading_id = max(reading_id) OVER (PARTITION BY league, season, game_id);
+
+-- A day drops out if its results are later withdrawn.
+CREATE OR REPLACE VIEW newest_odds_sets AS
+SELECT * FROM odds_sets
+SEMI JOIN games USING (league, season)
+QUALIFY odds_id = max(odds_id) OVER (PARTITION BY league, season, as_of)
+    AND as_of <= arg_max(newest_as_of, odds_id) OVER (PARTITION BY league, season);
+
+CREATE OR REPLACE VIEW odds AS
+SELECT
+    s.league, s.season, s.as_of, t.team_id, t.team, o.outcome, o.probability, o.is_settled,
+    t.* EXCLUDE (odds_id, team_id, team), s.simulations
+FROM newest_odds_sets AS s
+JOIN team_outlooks AS t ON t.odds_id = s.odds_id
+JOIN team_odds AS o ON o.odds_id = s.odds_id AND o.team_id = t.team_id;

@@ -40,6 +40,15 @@ def main(arguments: Namespace) -> None:
     compared = ("log_loss", "ranked_probability_score", "margin_error")
     table = [[row["method"], *(_behind(row, key) for key in compared)] for row in card[1:]]
     print_aligned([["Method", *(measures[key][0] for key in compared)], *table], range(1, 4))
+    totals = {"total_error": ("Total", ".2f"), "over_2_5_log_loss": ("Over 2.5", ".4f")}
+    totals = {key: how for key, how in totals.items() if card[0][key] is not None}
+    table = [
+        [row["method"], *(rounded(row[key], form) for key, (_, form) in totals.items())]
+        for row in card
+        if row["total_error"] is not None
+    ]
+    print("\nThe mean error of the total score, and where goals are few a log loss:\n")
+    print_aligned([["Method", *(title for title, _ in totals.values())], *table], range(1, 3))
     print("\nThe forecast's chances of a home win:\n")
     table = [
         [percent(row["stated"]), f"{row['happened']:.1%}", f"{row['games']:,}"]

@@ -5,10 +5,12 @@ from pathlib import Path
 from config.errors import RamsError
 from config.settings import title_of
 from rams_cli.options import archive_of, order_of, part_of
+from rams_cli.ranking import print_forecast_ranking
 from rams_cli.tables import print_rows
 from rams_cli.terminal import notice
 from rams_cli.workbook import write_workbook
 from rams_ratings import Archive
+from tasks.analysis.orderings import FORECAST_RATING
 from tasks.report.markdown import USUAL_TOP, markdown
 from tasks.report.outputs import refuse_overwriting
 from warehouse.files import replacing
@@ -65,6 +67,10 @@ def _check_options(arguments: Namespace, form: str) -> None:
 def _print(archive: Archive, arguments: Namespace, form: str) -> None:
     if form == "markdown":
         top = arguments.top or USUAL_TOP
+        if arguments.by == FORECAST_RATING:
+            found = archive.forecast_ranking(arguments.name, top=top, **order_of(arguments))
+            print_forecast_ranking(found, form)
+            return
         listing = archive.listing(arguments.name, top=top, **order_of(arguments))
         print(markdown(listing, title_of(archive.settings, arguments.name)), end="")
         notice(*listing.notices)

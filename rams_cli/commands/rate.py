@@ -2,12 +2,19 @@ from argparse import Namespace
 
 from config.settings import load_settings
 from rams_cli.options import file_league, part_of
-from rams_cli.ranking import print_ranking
-from rams_ratings.files import rank_file
+from rams_cli.ranking import print_forecast_ranking, print_ranking
+from rams_ratings.files import history_of, rank_file
+from tasks.analysis.forecast_ranking import forecast_ranking
+from tasks.analysis.orderings import FORECAST_RATING
 
 
 def main(arguments: Namespace) -> None:
-    limits = load_settings(arguments.config).fetch
-    choice = {key: getattr(arguments, key) for key in ("season", "as_of", "by", "top")}
-    listing = rank_file(file_league(arguments), limits, part_of(arguments), **choice)
-    print_ranking(listing, arguments.format)
+    limits, league = load_settings(arguments.config).fetch, file_league(arguments)
+    choice = {key: getattr(arguments, key) for key in ("season", "as_of", "top")}
+    if arguments.by == FORECAST_RATING:
+        history = history_of(league, limits, arguments.season)
+        found = forecast_ranking(history, part_of(arguments), **choice)
+        print_forecast_ranking(found, arguments.format)
+    else:
+        listing = rank_file(league, limits, part_of(arguments), by=arguments.by, **choice)
+        print_ranking(listing, arguments.format)

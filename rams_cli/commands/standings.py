@@ -1,12 +1,9 @@
 """`rams standings` and `rams bracket`, for a league or a file."""
 
 from argparse import Namespace
-from pathlib import Path
 
-from config.addresses import is_address
 from config.errors import RamsError
-from config.settings import built_in_leagues
-from rams_cli.options import archive_of, file_league, file_options, part_of
+from rams_cli.options import archive_of, file_league, is_a_file, part_of
 from rams_cli.standings import print_bracket, print_standings
 from rams_ratings.files import file_standings
 from tasks.analysis.bracket import bracket_of
@@ -14,15 +11,12 @@ from tasks.analysis.bracket import bracket_of
 
 def main(arguments: Namespace) -> None:
     archive, name, as_of = archive_of(arguments), arguments.file, arguments.as_of
-    is_league = name in built_in_leagues() | archive.settings.leagues
     choice = {"season": arguments.season, "as_of": as_of, "what_if": arguments.what_if or ()}
-    if not is_league and (is_address(name) or Path(name).is_file() or Path(name).suffix):
+    if is_a_file(arguments, archive):
         if arguments.official:
             raise RamsError("--official is for a league in the warehouse.")
         league, limits = file_league(arguments), archive.settings.fetch
         table, games = file_standings(league, limits, part_of(arguments), **choice)
-    elif options := file_options(arguments):
-        raise RamsError(f"For a league, set {', '.join(options)} in rams.toml, and run it.")
     else:
         table, games = archive.table_and_games(
             name, part_of(arguments), arguments.official, **choice

@@ -1,6 +1,8 @@
 """How a league's strengths spread and move. Sizes are in units of one game's random variation."""
 
-from typing import NamedTuple
+import tomllib
+from importlib.resources import files
+from typing import Any, NamedTuple
 
 
 class FilterConstants(NamedTuple):
@@ -12,32 +14,64 @@ class FilterConstants(NamedTuple):
     drift: float  # of strength, in 100 days of a season
     newcomer_sd: float  # of a new team's level, about that of newcomers
     absent_keep: float  # the share of its level that a team keeps for each season away
-    home_drift: float  # of home advantage, in a year
-    surprise_cap: float  # the most that one game's surprise can count for
-    win_bonus: float  # what winning adds to the surprise, beyond the margin
-    sharpness: float  # turns an expected margin into the chance of a win
+    home_drift: float  # of home advantage, or of the league's usual total, in a year
+    surprise_cap: float = 8  # the most that one game's surprise can count for
+    win_bonus: float = 0  # what winning adds to the surprise, beyond the margin
+    sharpness: float = 1  # turns an expected margin into the chance of a win
 
 
-SHARE_CONSTANTS = ("level_keep", "season_keep", "absent_keep")
+class ReadingConstants(NamedTuple):
+    """What is learned from more than the score."""
 
-# From benchmarks/tune_forecasts.py.
-FITTED_SETS = {
-    "nfl": FilterConstants(
-        0.134, 0.492, 0.29, 0.694, 0.03, 0.124, 0.345, 0.428, 0.00513, 8.17, 0.326, 1.08
-    ),
-    "epl": FilterConstants(
-        0.274, 0.977, 0.153, 0.767, 0.03, 0.0572, 0.0797, 0.639, 0.00949, 8.14, 0.0447, 1.07
-    ),
-    "cfb": FilterConstants(
-        0.78, 0.978, 0.403, 0.461, 0.0483, 0.385, 1.19, 0.923, 0.0197, 9.49, 0.174, 1.05
-    ),
-    "mls": FilterConstants(
-        0.0863, 0.819, 0.094, 0.428, 0.03, 0.109, 0.273, 0.6, 0.0157, 8.63, 0.0483, 1.1
-    ),
-    "mbb": FilterConstants(
-        0.844, 0.97, 0.359, 0.411, 0.1, 0.16, 0.5, 0.9, 0.0179, 4.25, 0.0427, 0.997
-    ),
-}
+    # Beside a line's noise, so many times wider than beside a game's are: the teams, as a season
+    # begins; their drift; the league's drift; and the starters.
+    line_season: float
+    line_drift: float
+    line_league: float
+    line_starter: float
+    line_venue: float  # the spread of what each ground adds, in units of that noise
+    line_cap: float  # the most that one line's surprise can count for
+    weight_beside_line: float  # of a result
+    shots_share: float  # of the score, that gives way to what the shots were worth
+    weight_with_shots: float
+    starter_sd: float
+    starter_keep: float
+    starter_drift: float
+    starter_recency: float  # the last starter's share in the one that is expected
+
+
+class EloConstants(NamedTuple):
+    k: float
+    home: float
+    keep: float
+    newcomer_handicap: float
+    margin_power: float  # of the margin over the usual one, which multiplies k
+    slope: float  # turns a gap in ratings into a forecast
+
+
+SHARE_CONSTANTS = ("keep", "share", "recency")  # by their names' last words
+
+
+class FittedSet(NamedTuple):
+    margin: FilterConstants
+    margin_readings: ReadingConstants
+    total: FilterConstants
+    total_readings: ReadingConstants
+    elo: EloConstants
+
+
+def _fitted_sets() -> dict[str, FittedSet]:
+    sets = tomllib.loads(files(__package__).joinpath("constants.toml").read_text("utf-8"))
+
+    def part(name: str, which: str) -> dict[str, Any]:
+        own: dict[str, Any] = sets[name].get(which, {})
+        return (part(sets[name]["like"], which) if "like" in sets[name] else {}) | own
+
+    kinds = FittedSet.__annotations__.items()
+    return {name: FittedSet(*(kind(**part(name, one)) for one, kind in kinds)) for name in sets}
+
+
+FITTED_SETS = _fitted_sets()
 
 
 class Usual(NamedTuple):
@@ -47,12 +81,14 @@ class Usual(NamedTuple):
     game_sd: float  # in points
     home_advantage: float
     tie_rate: float
+    total: float
+    overtime_rate: float = 0
 
 
 USUAL_BY_SPORT = {
-    "football": Usual("cfb", 14, 0.2, 0.002),
-    "basketball": Usual("mbb", 11, 0.3, 0),
-    "soccer": Usual("epl", 1.6, 0.22, 0.26),
-    "hockey": Usual("mls", 2.4, 0.1, 0.02),
-    "baseball": Usual("mls", 4.3, 0.04, 0),
+    "football": Usual("cfb", 14, 0.2, 0.002, 48),
+    "basketball": Usual("mbb", 11, 0.3, 0, 145),
+    "soccer": Usual("epl", 1.6, 0.22, 0.26, 2.7),
+    "hockey": Usual("mls", 2.4, 0.1, 0.02, 6, 0.22),
+    "baseball": Usual("mls", 4.3, 0.04, 0, 9),
 }

@@ -1,9 +1,9 @@
-"""A joint Gaussian over named unknowns, which can be redefined, observed and dropped."""
+"""Joint Gaussians over named unknowns, which can be redefined, observed and dropped."""
 
 from collections.abc import Hashable, Mapping
 
 import numpy as np
-from scipy.linalg import blas, cholesky, solve_triangular
+from scipy.linalg import blas, lapack
 
 from rams_core.schedule import Floats, Ints
 
@@ -11,41 +11,51 @@ LEAST_NEW_PLACES = 16
 
 
 class Gaussian:
-    def __init__(self) -> None:
+    """Each unknown is the sum of its parts in several layers, and each layer learns on its own."""
+
+    def __init__(self, layers: int = 1) -> None:
         self.place: dict[Hashable, int] = {}
-        self.mean, self.covariance = np.zeros(0), np.zeros((0, 0))
+        self.mean, self.covariance = np.zeros((layers, 0)), np.zeros((layers, 0, 0))
         self._free: list[int] = []
 
-    def define(self, name: Hashable, terms: Mapping[Hashable, float], variance: float) -> None:
+    def define(
+        self, name: Hashable, terms: Mapping[Hashable, float], variance: Floats | float
+    ) -> None:
         """Make `name` a weighted sum of unknowns, its old self included, plus new noise."""
         if name not in self.place:
             if not self._free:
-                size, more = len(self.mean), max(LEAST_NEW_PLACES, len(self.mean) // 10)
+                size = self.mean.shape[1]
+                more = max(LEAST_NEW_PLACES, size // 10)
                 self._free = list(range(size + more - 1, size - 1, -1))
-                self.mean = np.pad(self.mean, (0, more))
-                self.covariance = np.pad(self.covariance, (0, more))
+                self.mean = np.pad(self.mean, ((0, 0), (0, more)))
+                self.covariance = np.pad(self.covariance, ((0, 0), (0, more), (0, more)))
             self.place[name] = self._free.pop()
         at, sources = self.place[name], [self.place[term] for term in terms]
         weights = np.fromiter(terms.values(), float)
-        row = weights @ self.covariance[sources]
-        row[at] = weights @ row[sources] + variance
-        self.mean[at] = weights @ self.mean[sources]
-        self.covariance[at] = self.covariance[:, at] = row
+        row = weights @ self.covariance[:, sources]
+        row[:, at] = row[:, sources] @ weights + variance
+        self.mean[:, at] = self.mean[:, sources] @ weights
+        self.covariance[:, at] = self.covariance[:, :, at] = row
 
     def drop(self, name: Hashable) -> None:
         self._free.append(self.place.pop(name))
 
-    def sums(self, places: Ints, signs: Floats) -> tuple[Floats, Floats]:
-        """The mean and variance of each row's signed sum of unknowns."""
-        blocks = self.covariance[places[:, :, None], places[:, None, :]]
-        return np.vecdot(self.mean[places], signs), np.vecdot(np.matvec(blocks, signs), signs)
+    def means(self, places: Ints, signs: Floats) -> Floats:
+        """Of each row's signed sum of unknowns."""
+        return np.asarray(np.vecdot(self.mean.sum(axis=0)[places], signs))
 
-    def observe(self, places: Ints, signs: Floats, surprise: Floats) -> None:
+    def variances(self, places: Ints, signs: Floats) -> Floats:
+        """By the first layer."""
+        blocks = self.covariance[0][places[:, :, None], places[:, None, :]]
+        return np.asarray(np.vecdot(np.matvec(blocks, signs), signs))
+
+    def observe(self, places: Ints, signs: Floats, surprise: Floats, layer: int = 0) -> None:
         """Each such sum was seen, with noise of variance 1, to exceed its mean by `surprise`."""
-        cross = np.vecmat(signs, self.covariance[places])
-        joint = np.vecdot(cross[:, places], signs) + np.eye(len(signs))
-        root = cholesky(joint, lower=True, check_finite=False)
-        gain = solve_triangular(root, cross, lower=True, check_finite=False)
-        self.mean += solve_triangular(root, surprise, lower=True, check_finite=False) @ gain
+        covariance = self.covariance[layer]
+        cross = np.vecmat(signs, covariance[places])
+        root, _ = lapack.dpotrf(np.vecdot(cross[:, places], signs) + np.eye(len(signs)), lower=True)
+        solved, _ = lapack.dtrtrs(root, np.column_stack([cross, surprise]), lower=True)
+        gain = solved[:, :-1]
+        self.mean[layer] += solved[:, -1] @ gain
         # In place, since copying the covariance each day would take longer than updating it.
-        blas.dgemm(-1, gain, gain, 1, self.covariance.T, trans_a=True, overwrite_c=True)
+        blas.dgemm(-1, gain, gain, 1, covariance.T, trans_a=True, overwrite_c=True)

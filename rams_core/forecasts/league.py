@@ -1,55 +1,56 @@
 """The calls that forecast a league's games and fit its constants."""
 
 from collections.abc import Callable, Hashable, Mapping
-from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rams_core.forecasts.constants import FilterConstants
+from rams_core.forecasts.days import days_of
+from rams_core.forecasts.forecaster import Forecaster
 from rams_core.forecasts.ordering import in_order_of_play
 from rams_core.forecasts.projection import season_outlook
-from rams_core.forecasts.tracker import Day, Forecast, Side, Tracker
+from rams_core.forecasts.scores import with_scorelines
+from rams_core.forecasts.tracker import Tracker
 from rams_core.forecasts.tuning import tuned
-from rams_core.forecasts.walk import best_walk, days_of
-from rams_core.schedule import Floats
+from rams_core.forecasts.walk import Constants, Walker, ln_likelihoods, walk
 from rams_core.season import GamesError, check_division, is_of_division
 
 # Raise this whenever a change moves the forecasts: coming games are then forecast afresh.
-FORECAST_VERSION = 1
+FORECAST_VERSION = 2
 
 
 @dataclass(frozen=True, eq=False)
 class Forecasts:
     """`past` and `coming` have one row per game, under the labels of the games frame."""
 
-    past: pd.DataFrame  # each final game, as forecast from earlier days
     coming: pd.DataFrame  # each scheduled game, from the last season with a result on
-    teams: pd.DataFrame  # per team of those seasons, its rating and projected record
-    _tracker: Tracker = field(repr=False)
-    _today: int = field(repr=False)
+    teams: pd.DataFrame  # per team of those seasons, its rating and projected regular season
+    walked: pd.DataFrame  # `past`, less the scorelines, which are slow
+    _forecaster: Forecaster = field(repr=False)
+
+    @cached_property
+    def past(self) -> pd.DataFrame:
+        """Each final game, as forecast from earlier days."""
+        return with_scorelines(self.walked, self._forecaster.sport)
 
     def __repr__(self) -> str:
         teams = self.teams.sort_values(["season", "forecast_rating"], ascending=[True, False])
         shown = teams[["season", "team", "forecast_rating", "wins", "losses", "projected_wins"]]
-        return (
-            f"Forecasts of {len(self.past):,} past and {len(self.coming):,} coming games\n{shown}"
-        )
+        counts = f"{len(self.walked):,} past and {len(self.coming):,} coming games"
+        return f"Forecasts of {counts}\n{shown}"
 
-    def pairing(self, home: Hashable, away: Hashable, neutral: bool = False) -> dict[str, float]:
+    def pairing(self, home: Hashable, away: Hashable, neutral: bool = False) -> dict[str, Any]:
         """The forecast if two of `teams`, given by id, met now, equally rested."""
-        teams = self.teams.drop_duplicates("team_id", keep="last").set_index("team_id")
+        teams = self.teams.drop_duplicates("team_id", keep="last").set_index("team_id", drop=False)
         if home == away or not {home, away} <= set(teams.index):
             raise GamesError("A pairing needs two different teams of the current season.")
-        chosen = teams.loc[[home, away], ["division", "conference"]].fillna("")
-        first, second = (Side(*row) for row in chosen.itertuples())
-        season, tracker = int(self.teams["season"].max()), deepcopy(self._tracker)
-        day = Day(self._today, season, [first], [second], np.array([1.0 - neutral]), np.zeros(1))
-        places, signs = tracker.arrive(day)
-        signs[:, -1] = 0
-        row = _frame(np.column_stack(tracker.forecast(places, signs)), pd.Index([0])).iloc[0]
-        return {str(name): float(value) for name, value in row.items()}
+        season = int(self.teams["season"].max())
+        made = self._forecaster.pairing(season, teams.loc[[home, away]], neutral)
+        row = with_scorelines(made, self._forecaster.sport).astype(object).iloc[0]
+        return {str(name): value for name, value in row.where(row.notna(), None).items()}
 
 
 def forecast(
@@ -57,48 +58,36 @@ def forecast(
     *,
     sport: str | None = None,
     ranked_division: str | None = None,
-    constants: Mapping[str, float] | str | None = None,
+    constants: Constants = None,
+    scores_only: bool = False,
+    points: Mapping[Any, float] | None = None,
 ) -> Forecasts:
-    """Forecast a league's games, each from final scores of earlier days alone.
+    """Forecast a league's games, each from earlier days alone.
 
-    `games` is as for `rate`, with dates, and with a `season` column if it spans several.
-    `constants` is what `tune` returned, or the name of a fitted set: nfl, cfb, epl, mls or mbb.
+    `games` is as for `rate`, with dates, and with a `season` column if it spans several. Unless
+    `scores_only`, it also learns from any `spread_line`, `total_line` and `draw_odds`, and from
+    `home_` and `away_` columns for `odds`, `shots` and `starter`.
+    `constants` is what `tune` returned, or the name of a fitted set, such as nfl or epl.
     Without it, each day takes the set that has forecast this league best so far.
+    Projections leave out games that are `is_postseason`, and count table `points` if given them.
 
     The result has the frames `past`, `coming` and `teams`, and the method `pairing`. The first two
     have the labels of `games`: for names and dates, use `games.join(result.coming, how="inner")`.
     """
-    ordered = in_order_of_play(games)
-    check_division(games, ranked_division)
-    played = ordered[ordered["status"] == "final"]
-    days = days_of(played)
-    past, tracker = best_walk(days, sport, constants)
-
+    forecaster = Forecaster(games, sport, ranked_division, constants, scores_only)
+    past, ordered = forecaster.through(), forecaster.ordered
     current = ordered[ordered["status"].isin(["final", "forfeit", "scheduled"])]
-    if days:
-        current = current[current["season"] >= played["season"].max()]
+    if len(past):
+        current = current[current["season"] >= forecaster.played["season"].max()]
     if current.empty:
         raise GamesError("No game is played or scheduled, so there is nothing to forecast.")
-    today = days[-1].number if days else days_of(current)[0].number
-    coming, teams, ahead = [], [], deepcopy(tracker)
-    for season, own in current.groupby("season"):
-        scheduled, before = own[own["status"] == "scheduled"], deepcopy(ahead)
-        pending = days_of(scheduled)
-        rows = [np.column_stack(ahead.forecast(*ahead.arrive(day))) for day in pending]
-        made = np.vstack([past[:0], *rows])
-        coming.append(_frame(made, scheduled.index))
-        outlook = season_outlook(before, own, pending, made, today)
-        is_ranked = is_of_division(outlook["division"], ranked_division)
-        outlook["forecast_rating"] -= outlook["forecast_rating"][
-            is_ranked | ~is_ranked.any()
-        ].mean()
-        teams.append(outlook.assign(season=season))
+    seasons = [season_outlook(forecaster, own, points) for _, own in current.groupby("season")]
+    coming, teams = zip(*seasons, strict=True)
     return Forecasts(
-        _frame(past, played.index),
-        pd.concat(coming),
+        with_scorelines(pd.concat(coming), sport),
         pd.concat(teams, ignore_index=True),
-        tracker,
-        today,
+        past,
+        forecaster,
     )
 
 
@@ -107,28 +96,29 @@ def tune(
     *,
     sport: str | None = None,
     ranked_division: str | None = None,
-    constants: Mapping[str, float] | str | None = None,
+    constants: Constants = None,
     on_round: Callable[[], None] = lambda: None,
 ) -> dict[str, float]:
-    """The constants that would have forecast these games best, starting from those in use.
+    """The constants that would have forecast these margins best, from scores alone.
 
-    With `ranked_division`, only games within it are scored.
+    They start from those in use. With `ranked_division`, only games within it are scored.
     """
-    played = in_order_of_play(games).query("status == 'final'")
+    played = in_order_of_play(games, scores_only=True).query("status == 'final'")
     check_division(games, ranked_division)
     if played.empty:
         raise GamesError("No game has a final score, so there is nothing to fit.")
-    days = days_of(played)
-    start: FilterConstants = best_walk(days, sport, constants)[1].constants
-    found = tuned(days, is_within(played, ranked_division), sport, start, on_round)
-    return {name: float(f"{value:.3g}") for name, value in found._asdict().items()}
+    days, is_scored = days_of(played), is_within(played, ranked_division)
+    walker, margin = Walker(days, sport, constants), np.concatenate([d.margin.score for d in days])
+    walker.through()
+    start = walker.margins
+
+    def ln_likelihood(trial: dict[str, float]) -> float:
+        made = walk(days, Tracker(start.constants._replace(**trial), start.readings, sport))
+        return float(ln_likelihoods(made, margin)[is_scored].sum())
+
+    return tuned(ln_likelihood, start.constants._asdict(), on_round)
 
 
 def is_within(games: pd.DataFrame, division: str | None) -> np.ndarray:
     home, away = (is_of_division(games[f"{side}_division"], division) for side in ("home", "away"))
     return home & away
-
-
-def _frame(forecasts: Floats, labels: pd.Index) -> pd.DataFrame:
-    frame = pd.DataFrame(forecasts, labels, list(Forecast._fields))
-    return frame.assign(p_away_win=(1 - frame["p_home_win"] - frame["p_tie"]).clip(lower=0))

@@ -7,9 +7,12 @@ from rams_core.season import GamesError, check_columns, dates_of, prepare, sites
 
 # The filter holds two numbers for each, and their covariances.
 MAX_TEAMS = 2500
+MAX_STARTERS = 2500
+LINES = ("spread_line", "total_line", "home_odds", "draw_odds", "away_odds")
+READINGS = (*LINES, "home_shots", "away_shots")
 
 
-def in_order_of_play(games: pd.DataFrame) -> pd.DataFrame:
+def in_order_of_play(games: pd.DataFrame, scores_only: bool = False) -> pd.DataFrame:
     """In order of play, with every optional column filled in, under the caller's labels."""
     check_columns(games)
     if (dates := dates_of(games)) is None:
@@ -18,7 +21,11 @@ def in_order_of_play(games: pd.DataFrame) -> pd.DataFrame:
     status = games.get("status", has_score.map({True: "final", False: "scheduled"}))
     if (status.isin(["final", "forfeit"]) & has_score).any():
         prepare(games, None)  # for its checks
+    known = games[[]] if scores_only else games
     columns = {
+        **{name: pd.to_numeric(known.get(name, np.nan)) for name in READINGS},
+        "is_postseason": games.get("is_postseason", games.get("postseason", False)),
+        "decided_in": games.get("decided_in"),
         "season": games.get("season", 1),
         "game_date": dates.astype("datetime64[s]"),
         "is_neutral": sites_of(games) == 0,
@@ -28,6 +35,7 @@ def in_order_of_play(games: pd.DataFrame) -> pd.DataFrame:
         columns |= {
             f"{side}_team_id": games.get(f"{side}_team_id", games[f"{side}_team"]),
             f"{side}_team": games[f"{side}_team"],
+            f"{side}_starter": known.get(f"{side}_starter"),
             f"{side}_score": pd.to_numeric(games[f"{side}_score"]).to_numpy(float, na_value=np.nan),
             **{
                 f"{side}_{what}": games.get(f"{side}_{what}") for what in ("division", "conference")
@@ -39,8 +47,13 @@ def in_order_of_play(games: pd.DataFrame) -> pd.DataFrame:
 
 
 def _check_size(ordered: pd.DataFrame) -> None:
-    recent: list[set[object]] = []
-    for _, season in ordered.groupby("season"):
-        recent = [*recent[-6:], {*season["home_team_id"], *season["away_team_id"]}]
-        if len(set().union(*recent)) > MAX_TEAMS:
-            raise GamesError(f"Forecasts are limited to {MAX_TEAMS:,} teams in any seven seasons.")
+    limits = (("team_id", MAX_TEAMS, "teams", 7), ("starter", MAX_STARTERS, "starters", 3))
+    for column, most, what, seasons in limits:
+        recent: list[set[object]] = []
+        for _, season in ordered.groupby("season"):
+            own = {*season[f"home_{column}"].dropna(), *season[f"away_{column}"].dropna()}
+            recent = [*recent, own][-seasons:]
+            if len(set().union(*recent)) > most:
+                raise GamesError(
+                    f"Forecasts are limited to {most:,} {what} in any {seasons} seasons."
+                )

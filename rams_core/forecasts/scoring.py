@@ -9,6 +9,7 @@ from rams_core.schedule import Floats
 
 # One certain forecast that fails would make any log loss infinite.
 LEAST_CHANCE = 1e-3
+FORECAST_COLUMNS = ("expected_margin", "p_home_win", "p_tie", "expected_total", "p_over_2_5")
 
 
 def with_ties(rival: pd.DataFrame, played: pd.DataFrame) -> pd.DataFrame:
@@ -21,8 +22,14 @@ def with_ties(rival: pd.DataFrame, played: pd.DataFrame) -> pd.DataFrame:
     return rival.assign(p_home_win=rival["share"] - p_tie / 2, p_tie=p_tie).drop(columns="share")
 
 
-def losses(forecasts: pd.DataFrame, margin: pd.Series) -> pd.DataFrame:
-    """Per game. In the first two, a tie is half a win."""
+def losses(forecasts: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
+    """Per game that is forecast. In the first two, a tie is half a win."""
+    forecasts = forecasts.reindex(columns=FORECAST_COLUMNS)
+    home, away = (
+        games.loc[forecasts.index, f"{one}_score"].astype(float) for one in ("home", "away")
+    )
+    margin, total = home - away, home + away
+    over = forecasts["p_over_2_5"].clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
     won = (np.sign(margin) + 1) / 2
     p_home, p_tie = forecasts["p_home_win"], forecasts["p_tie"]
     share = (p_home + p_tie / 2).clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
@@ -36,6 +43,8 @@ def losses(forecasts: pd.DataFrame, margin: pd.Series) -> pd.DataFrame:
             )
             / 2,
             "margin_error": (forecasts["expected_margin"] - margin).abs(),
+            "total_error": (forecasts["expected_total"] - total).abs(),
+            "over_2_5_log_loss": -np.log(over.where(total > 2.5, 1 - over)),
             "winners_picked": ((np.sign(lean * margin) + 1) / 2).where(margin != 0),
         }
     )
@@ -61,19 +70,20 @@ def calibration_bins(p_home_win: pd.Series, margin: pd.Series) -> pd.DataFrame:
     return tenths.mean().assign(games=tenths.size()).reset_index(drop=True)
 
 
-def scorecard(forecasts: dict[str, pd.DataFrame], margin: pd.Series) -> pd.DataFrame:
-    """One row per method, on those of its games that `margin` has.
+def scorecard(forecasts: dict[str, pd.DataFrame], games: pd.DataFrame) -> pd.DataFrame:
+    """One row per method, on those of `games` that it forecast.
 
     Each `_behind` is how much worse it did than the first method, on the same games, and each
     `_behind_se` the standard error of that.
     """
-    ours = losses(next(iter(forecasts.values())).loc[margin.index], margin)
+    ours = losses(next(iter(forecasts.values())).loc[games.index], games)
+    margin = (games["home_score"] - games["away_score"]).astype(float)
     rows = []
     for method, made in forecasts.items():
-        made = made.reindex(margin.index).dropna(how="all")
+        made = made.reindex(games.index, columns=FORECAST_COLUMNS).dropna(how="all")
         if made.empty:
             continue
-        own = losses(made, margin[made.index])
+        own = losses(made, games)
         behind = (own - ours.loc[own.index]).drop(columns="winners_picked")
         rows.append(
             {

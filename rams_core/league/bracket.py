@@ -22,6 +22,7 @@ class Entrant(NamedTuple):
 class Tie(NamedTuple):
     pool: int | None  # None: between the pools' winners
     round: int  # 0 for a play-in
+    to_go: int  # the ties that its teams must still win, this one included; 0 for a play-in
     name: str
     best_of: int
     first: Entrant
@@ -44,7 +45,7 @@ def play(pools: Sequence[Ints], playoffs: Playoffs, decide: Decide) -> list[Ints
         usual = LAST_ROUNDS[last - number] if last - number < 3 else f"Round {number}"
         name = playoffs.rounds[number - 1] if number <= len(playoffs.rounds) else usual
         best_of = playoffs.best_of[min(number, len(playoffs.best_of)) - 1]
-        winner = decide(Tie(pool, number, name, best_of, first, second))
+        winner = decide(Tie(pool, number, last - number + 1, name, best_of, first, second))
         return Entrant(winner, np.where(winner == first.team, first.seed, second.seed))
 
     winners, last = [], 0
@@ -92,7 +93,7 @@ def _after_play_in(pool: int, teams: Ints, decide: Decide) -> Ints:
     a, b, c, d = (_entrant(teams, teams.shape[1] - back) for back in (3, 2, 1, 0))
 
     def game(first: Entrant, second: Entrant) -> tuple[Entrant, Entrant]:
-        winner = decide(Tie(pool, 0, "Play-in", 1, first, second))
+        winner = decide(Tie(pool, 0, 0, "Play-in", 1, first, second))
         won, lost = (
             np.where(winner == first.team, *pair) for pair in ((first, second), (second, first))
         )

@@ -70,6 +70,7 @@ class Table(_Rules):
     top: dict[str, Count] = {}
     bottom: dict[str, Count] = {}
     regular_games: Count | None = None
+    round_robin: Annotated[int, Field(ge=1, le=20)] | None = None
     regular_season_ends: MonthDay | None = None
     cup_finals: tuple[datetime.date, ...] = ()
 

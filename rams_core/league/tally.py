@@ -29,7 +29,7 @@ class Field:
     pool: Ints  # those that compete for one set of seeds
     deducted: Floats
     named_place: Floats  # the number of a ruling on order, plus a fraction for the place; or NaN
-    lot: Floats
+    lot: Floats  # this and the ranks may also be per season and team
     ranks: Mapping[str, Floats] = field(default_factory=dict)
 
 

@@ -2,10 +2,8 @@
 
 import logging
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
-from pathlib import Path
 
 import pandas as pd
 from duckdb import DuckDBPyConnection
@@ -15,19 +13,19 @@ from config.errors import RamsError, in_runs
 from config.models import League
 from rams_core.forecasts import rivals, scoring
 from rams_core.forecasts.league import is_within
+from rams_core.forecasts.ordering import in_order_of_play
+from rams_core.forecasts.walk import candidates
 from rams_core.settings import RatingSettings
 from tasks.analysis.answers import Answer, Rows, as_rows
-from tasks.ingest.parsing import MARKET_COLUMNS, parse_file
-from tasks.ingest.sources import RawArchive
-from warehouse.forecasts import raw_files
-from warehouse.games import league_games
 from warehouse.queries import unknown_league
+from warehouse.readings import games_with_readings
 
 log = logging.getLogger("rams")
 
 PER_GAME = [
     *("season", "game_id", "game_date", "home_team", "away_team", "home_score", "away_score"),
     *("expected_margin", "p_home_win", "p_tie"),
+    *("expected_home_score", "expected_away_score", "expected_total", "p_over_2_5", "p_both_score"),
 ]
 
 
@@ -53,15 +51,13 @@ class Backtest(Answer):
         return as_rows(self.scorecard)
 
 
-def backtest(
-    db: DuckDBPyConnection, data_dir: Path, name: str, league: League, seasons: Sequence[int]
-) -> Backtest:
+def backtest(db: DuckDBPyConnection, name: str, league: League, seasons: Sequence[int]) -> Backtest:
     games = walk_forward(final_games(db, name, seasons), league)
     scored = scored_games(games, league, seasons)
     years, margin = sorted(set(scored["season"])), scored["home_score"] - scored["away_score"]
-    forecasts = all_forecasts(games, league, years, market_lines(db, data_dir, name, league))
+    forecasts = all_forecasts(games, league, years)
     bins = scoring.calibration_bins(scored["p_home_win"], margin)
-    return Backtest(name, years, scoring.scorecard(forecasts, margin), bins)
+    return Backtest(name, years, scoring.scorecard(forecasts, scored), bins)
 
 
 def past_forecasts(
@@ -77,7 +73,7 @@ def tune_league(
     games, rounds = final_games(db, name, [through] if through else []), count(1)
     constants = rams_core.tune(
         games,
-        **league.forecast_settings,
+        **{key: value for key, value in league.forecast_settings.items() if key != "scores_only"},
         on_round=lambda: log.info("%s: fitting, round %d", name, next(rounds)),
     )
     return constants, int(games["season"].max())
@@ -85,7 +81,7 @@ def tune_league(
 
 def final_games(db: DuckDBPyConnection, name: str, seasons: Sequence[int]) -> pd.DataFrame:
     """The league's final games, through the last of `seasons`."""
-    games = league_games(db, name).query("status == 'final'")
+    games = games_with_readings(db, name).query("status == 'final'")
     if games.empty:
         raise unknown_league(db, name)
     stored = sorted(set(games["season"]))
@@ -110,7 +106,7 @@ def scored_games(games: pd.DataFrame, league: League, seasons: Sequence[int]) ->
 
 
 def all_forecasts(
-    games: pd.DataFrame, league: League, seasons: Sequence[int], lines: pd.DataFrame
+    games: pd.DataFrame, league: League, seasons: Sequence[int]
 ) -> dict[str, pd.DataFrame]:
     """By method, with ours first. `games` comes from `walk_forward`."""
     by_season = []
@@ -119,31 +115,10 @@ def all_forecasts(
         own = games[games["season"] == season]
         by_season.append(rivals.within_season(own, RatingSettings(**league.rating_settings)))
     shares = {name: pd.concat(one[name] for one in by_season) for name in by_season[0]}
+    sets = candidates(league.sport, league.forecast_settings["constants"])
     others = {
         name: scoring.with_ties(rival, games)
-        for name, rival in (shares | {"Elo": rivals.elo(games)}).items()
+        for name, rival in (shares | {"Elo": rivals.elo(in_order_of_play(games), sets)}).items()
     }
-    columns = ["expected_margin", "p_home_win", "p_tie"]
-    market = games[["game_id", "game_date"]].join(
-        lines.set_index(["game_id", "game_date"]), on=["game_id", "game_date"]
-    )
-    return {
-        "Forecast": games[columns],
-        **others,
-        "Market": market[list(MARKET_COLUMNS)].set_axis(columns, axis=1).astype(float),
-    }
-
-
-def market_lines(db: DuckDBPyConnection, data_dir: Path, name: str, league: League) -> pd.DataFrame:
-    """From the raw files. Lines move all week, so they are never stored with the games."""
-    found = [
-        pd.DataFrame(
-            {"game_id": [], "game_date": pd.to_datetime([])} | dict.fromkeys(MARKET_COLUMNS, 0.0)
-        )
-    ]
-    if league.source.has_lines:
-        for sha256 in dict.fromkeys(files[0] for files in raw_files(db, name) if len(files) == 1):
-            # A restored warehouse may have no raw files, and a league may have changed its feed.
-            with suppress(OSError, RamsError):
-                found.append(parse_file(RawArchive(data_dir).read(sha256), name, league).lines)
-    return pd.concat(found[1:] or found).drop_duplicates(["game_id", "game_date"])
+    market = rivals.market(games, bool(games["p_over_2_5"].notna().any()))
+    return {"Forecast": games, **others, "Market": market}

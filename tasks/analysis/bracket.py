@@ -68,6 +68,7 @@ def bracket_of(standings: Standings, games: pd.DataFrame, as_of: date | None) ->
             row[f"{prefix}wins"] = wins[team["team_id"]] if met else None
         row["result"] = _result(met, a["team_id"], tie.best_of)
         row["winner"] = next((one["team"] for one in (a, b) if one["team_id"] == winner), None)
+        row["winner_id"] = winner
         ties.append(row)
         return np.array([numbers[winner == b["team_id"]] if winner else UNKNOWN])
 

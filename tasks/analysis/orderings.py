@@ -8,6 +8,9 @@ from rams_core.methods.catalogue import COLUMNS, METHODS, RANKS, Column, Method
 
 Team = TypeVar("Team", bound=Mapping[str, Any])
 
+# It is no part of a snapshot, and is worked out when asked for.
+FORECAST_RATING = "forecast_rating"
+
 
 class Ordering(NamedTuple):
     keys: Sequence[str]

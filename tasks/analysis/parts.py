@@ -1,7 +1,8 @@
-"""A reader's choice of one division, conference or group."""
+"""A reader's choice of one division, conference or group, and of the odds to see."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from config.errors import RamsError
 from warehouse.queries import Row
@@ -27,3 +28,16 @@ class Part:
                 choice = f"Choose from {', '.join(names)}." if names else "The league has none."
                 raise RamsError(f"There is no {kind} '{name}'. {choice}")
         return list(teams)
+
+
+@dataclass(frozen=True)
+class Question:
+    """Of a league's odds."""
+
+    part: Part
+    season: int | None = None
+    as_of: date | None = None
+    what_if: Sequence[str] = ()
+    simulations: int | None = None
+    with_stakes: bool = False
+    team: str | None = None  # whose odds the stakes are of

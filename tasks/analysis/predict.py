@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 
 from duckdb import DuckDBPyConnection
 
+from config.errors import RamsError
 from tasks.analysis.answers import Answer
 from warehouse import forecasts
-from warehouse.games import league_games
+from warehouse.games import SIDES
 from warehouse.queries import Row, stored_settings
+from warehouse.readings import games_with_readings
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,6 +46,30 @@ def outlook(db: DuckDBPyConnection, league: str) -> Outlook:
     return Outlook(made, games, teams, forecasts.games_left(db, made) - len(games))
 
 
+def chosen(db: DuckDBPyConnection, now: Outlook, week: int | None, top: int | None) -> Outlook:
+    """One week's games, and those of the teams that the forecast rates best."""
+    games, teams = now.games, now.teams
+    if week is not None:
+        season = games[0]["season"] if games else teams[-1]["season"]
+        is_its = [game for game in games if (game["season"], game["week"]) == (season, week)]
+        coming = {game["game_id"] for game in is_its}
+        made = forecasts.week_of(db, now.made["league"], season, week)
+        games = [game for game in made if game["game_id"] not in coming] + is_its
+        if not games:
+            raise RamsError(
+                f"No game of week {week} of {season} was forecast ahead. "
+                "`rams backtest --per-game` has what would have been said."
+            )
+    if top is not None:
+        if top < 1:
+            raise RamsError("top must be 1 or more.")
+        best = sorted(now.ranked_teams, key=lambda team: -team["forecast_rating"])
+        teams = [t for t in teams if t in [o for o in best if o["season"] == t["season"]][:top]]
+        own = {(team["season"], team["team_id"]) for team in teams}
+        games = [g for g in games if own & {(g["season"], g[f"{s}_team_id"]) for s in SIDES}]
+    return replace(now, games=sorted(games, key=lambda game: game["game_date"]), teams=teams)
+
+
 def pairing(db: DuckDBPyConnection, league: str, names: Sequence[str], neutral: bool) -> Outlook:
     """With the settings of the stored forecasts. The first team is at home."""
     from rams_core import forecast  # only this needs pandas
@@ -53,7 +79,7 @@ def pairing(db: DuckDBPyConnection, league: str, names: Sequence[str], neutral: 
     teams = list({team["team_id"]: team for team in now.teams}.values())
     home, away = (find_team(teams, name, f"{league} {now.teams[-1]['season']}") for name in names)
     settings = {key: value for key, value in stored_settings(now.made).items() if key != "version"}
-    chances = forecast(league_games(db, league), **settings).pairing(
+    chances = forecast(games_with_readings(db, league), **settings).pairing(
         home["team_id"], away["team_id"], neutral
     )
     sides = {

@@ -20,15 +20,20 @@ from warehouse.rankings import Ranking, find_ranking
 from warehouse.standings import frozen_rows, newest_sets, season_on
 
 
-def stored_standings(
-    db: DuckDBPyConnection, league: str, season: int | None, as_of: date | None
-) -> tuple[Standings, pd.DataFrame]:
-    """By the rules of the last run. Also returns the season's games."""
+def required_sets(db: DuckDBPyConnection, league: str) -> dict[int, Row]:
     if not (sets := newest_sets(db, league)):
         find_ranking(db, league)  # which names the leagues that there are
         raise RamsError(
             f"{league} has no table yet. `rams run {league}` makes one, or says why not."
         )
+    return sets
+
+
+def stored_standings(
+    db: DuckDBPyConnection, league: str, season: int | None, as_of: date | None
+) -> tuple[Standings, pd.DataFrame]:
+    """By the rules of the last run. Also returns the season's games."""
+    sets = required_sets(db, league)
     season = season or season_on(db, league, as_of) or min(sets)
     if season not in sets:
         raise RamsError(f"{league} has no table for season {season}. It has {in_runs(list(sets))}.")
@@ -45,7 +50,7 @@ def supposing(
     day = pd.Timestamp(real.as_of or games["game_date"].min())
     is_in = is_played_by(games, day)
     coming = games[~is_in & games["status"].isin([*PLAYED, "scheduled"])]
-    results, understood = supposed(games[is_in], coming, changes, day, real.league)
+    results, _, understood = supposed(games[is_in], coming, changes, day, real.league)
     games = pd.concat([results, coming.assign(status="scheduled")], ignore_index=True)
     games = games.fillna({"season": real.season})
     found = standings_of(real.league, games, real.setup, real.as_of)

@@ -41,12 +41,12 @@ def table_rows(
     if not teams["is_listed"].any():
         return teams.iloc[:0], notices
     results, rules = regular[is_played_by(regular, as_of)], setup.rules
-    field = _field(teams, results, setup, as_of, notices)
+    field = field_of(teams, results, setup, as_of, notices)
     by = rules.playoffs.by if rules.playoffs else "table"
     has_strays = rules.table.groups and teams["group_name"][teams["is_listed"]].isna().any()
     if has_strays or results.empty or (by != "table" and np.isnan(field.ranks[by]).all()):
         rules = rules.model_copy(update={"playoffs": None})
-    games = _games(results, teams)
+    games = games_as_arrays(results, teams)
     try:
         places = places_of(field, games, rules)
     except SeedingError as error:
@@ -88,7 +88,7 @@ def _doubts(
             yield f"{level:,} shoot-outs are level, and count as ties. Give the winner a goal."
 
 
-def _games(results: pd.DataFrame, teams: pd.DataFrame) -> Games:
+def games_as_arrays(results: pd.DataFrame, teams: pd.DataFrame) -> Games:
     ids = pd.Index(teams["team_id"])
     endings = results["decided_in"].map({"overtime": OVERTIME, "shootout": SHOOTOUT})
     home, away = (ids.get_indexer(results[f"{side}_team_id"]) for side in SIDES)
@@ -99,7 +99,7 @@ def _games(results: pd.DataFrame, teams: pd.DataFrame) -> Games:
     )
 
 
-def _field(
+def field_of(
     teams: pd.DataFrame, results: pd.DataFrame, setup: Setup, as_of: date | None, notices: list[str]
 ) -> Field:
     rules, ids, finder = setup.rules, pd.Index(teams["team_id"]), finder_of(teams, setup)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import cast
+from typing import NamedTuple, cast
 
 import pandas as pd
 
@@ -17,7 +17,14 @@ from tasks.ingest.typed.endings import ending
 from warehouse.queries import Row, Snapshot, stored_settings
 from warehouse.rankings import Ranking
 
-WAYS_TO_WRITE = '"flip A v B", "flip A v B on 2024-11-30", "A beats B" or "A 24-17 B"'
+DRAWS = "(draws?|ties?)(?: with)?"
+WAYS_TO_WRITE = '"flip A v B", "flip A v B on 2024-11-30", "A beats B", "A draws B" or "A 24-17 B"'
+
+
+class Supposed(NamedTuple):
+    games: pd.DataFrame  # the results as changed
+    coming: pd.DataFrame  # the fixtures that are left
+    understood: list[str]
 
 
 def suppose(
@@ -25,7 +32,7 @@ def suppose(
 ) -> tuple[Ranking, list[str]]:
     """The new ranking, with its moves from the real one, and each change as it was understood."""
     day = pd.Timestamp(ranking.snapshot["as_of"])
-    games, understood = supposed(results, schedule, changes, day, where(ranking))
+    games, _, understood = supposed(results, schedule, changes, day, where(ranking))
     ratings, fit = rate_so_far(games, stored_settings(ranking.snapshot))
     real, teams = {team["team_id"]: team for team in ranking.teams}, as_rows(ratings)
     teams = [
@@ -48,8 +55,9 @@ def supposed(
     changes: Sequence[str],
     day: pd.Timestamp,
     of: str,
-) -> tuple[pd.DataFrame, list[str]]:
-    """The results as changed, with new ones on `day`; and each change as it was understood."""
+    usual: pd.DataFrame | None = None,
+) -> Supposed:
+    """New results are dated `day`. One with no score gets that of a typical game of `usual`."""
     games, schedule, understood = in_rating_order(results), schedule.copy(), []
     names = {
         game[f"{side}_team_id"]: game[f"{side}_team"]
@@ -61,10 +69,13 @@ def supposed(
         if match := re.fullmatch(r"(?i)flip (.+) vs? (.+?)(?: on (\d{4}-\d\d-\d\d))?", text):
             row = _flip(games, *_two_teams(teams, of, match[1], match[2]), match[3])
         elif match := re.fullmatch(
-            r"(?i)(.+) (?:beats?|(\d{1,4})-(\d{1,4})(?: (OT|SO))?) (.+)", text
+            rf"(?i)(.+) (?:beats?|(\d{{1,4}})-(\d{{1,4}})(?: (OT|SO))?|{DRAWS}) (.+)", text
         ):
-            scores = (int(match[2]), int(match[3])) if match[2] else _usual_win(results)
-            game = _added(schedule, day, _two_teams(teams, of, match[1], match[5]), scores)
+            won, lost = _usual_win(results if usual is None else usual)
+            scores = (
+                (int(match[2]), int(match[3])) if match[2] else (lost if match[5] else won, lost)
+            )
+            game = _added(schedule, day, _two_teams(teams, of, match[1], match[6]), scores)
             game["decided_in"] = ending(match[4] or "") or "regulation"
             games, row = pd.concat([games, pd.DataFrame([game])], ignore_index=True), len(games)
         else:
@@ -72,7 +83,7 @@ def supposed(
         (game,) = as_rows(games.iloc[[row]])
         words = "{home_team} {home_score}-{away_score} {away_team}".format(**game)
         understood.append(words + ", neutral" * bool(game["is_neutral"]))
-    return games, understood
+    return Supposed(games, schedule, understood)
 
 
 def _two_teams(teams: Sequence[Row], of: str, *names: str) -> tuple[Row, Row]:
@@ -114,19 +125,13 @@ def _added(
     schedule: pd.DataFrame, day: pd.Timestamp, teams: tuple[Row, Row], scores: tuple[int, int]
 ) -> Row:
     """At the site of their next game, which it uses up, or else at a neutral one."""
-    sides, is_neutral = list(zip(teams, scores, strict=True)), True
+    sides = list(zip(teams, scores, strict=True))
+    game: Row = {"is_neutral": True, "is_postseason": False}
     if len(coming := _between(schedule, *teams)):
-        schedule.loc[coming.index[0], "home_team_id"] = None
-        is_neutral = bool(coming["is_neutral"].iloc[0])
-        sides.sort(key=lambda side: side[0]["team_id"] != coming["home_team_id"].iloc[0])
-    game = {
-        "game_date": day,
-        "is_neutral": is_neutral,
-        "is_postseason": bool(coming["is_postseason"].iloc[:1].any()),
-        "status": "final",
-    }
+        schedule.drop(coming.index[0], inplace=True)
+        game = {str(key): value for key, value in coming.iloc[0].dropna().items()}
+        sides.sort(key=lambda side: side[0]["team_id"] != game["home_team_id"])
     for name, (team, score) in zip(("home", "away"), sides, strict=True):
-        game |= {f"{name}_{key}": team[key] for key in ("team_id", "team")} | {
-            f"{name}_score": score
-        }
-    return game
+        game |= {f"{name}_{key}": team[key] for key in ("team_id", "team")}
+        game[f"{name}_score"] = score
+    return game | {"game_date": day, "status": "final"}

@@ -99,7 +99,12 @@ class Corrector:
         held = lost.stored.assign(is_corrected=True).set_axis(
             range(first, first + len(lost.stored))
         )
-        return pd.concat([games.drop(doubtful, errors="ignore"), held.astype(games.dtypes)])
+        return pd.concat(
+            [
+                games.drop(doubtful, errors="ignore"),
+                held.reindex(columns=games.columns).astype(games.dtypes),
+            ]
+        )
 
     def _merged(self, games: pd.DataFrame) -> pd.DataFrame:
         teams = _teams(games)
@@ -260,9 +265,10 @@ class Corrector:
         if isinstance(entry, Scored) and entry.site:
             game["is_neutral"] = entry.site.lower() == "neutral"
             if not game["is_neutral"] and self._side_of(game, entry.site, entry) == "away":
-                for column in (*TEAM_COLUMNS, "score"):
+                for column in (*TEAM_COLUMNS, "score", "odds", "shots", "starter"):
                     home, away = f"home_{column}", f"away_{column}"
                     game[home], game[away] = game[away], game[home]
+                game["spread_line"] = game["spread_line"] and -game["spread_line"]
         if isinstance(entry, Fix) and entry.new_date:
             game["game_date"] = pd.Timestamp(entry.new_date)
             others = games[games["game_id"] != game["game_id"]]

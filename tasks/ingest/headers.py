@@ -48,4 +48,4 @@ def named(required: Sequence[str], optional: Sequence[str] = ()) -> Chooser:
 
 
 def key(name: str) -> str:
-    return re.sub(r"[\W_]", "", name).lower()
+    return re.sub(r"[\W_]", "", name.replace(">2", "over2").replace("<2", "under2")).lower()

@@ -17,7 +17,7 @@ from tasks.ingest.names import near_duplicates
 from tasks.ingest.outliers import outlandish_scores
 from tasks.ingest.rows import Rows
 from tasks.ingest.typed import massey
-from warehouse.games import GAME_COLUMNS, PLAYED
+from warehouse.games import GAME_COLUMNS, NUMBER_READINGS, PLAYED, READINGS, STARTERS
 
 
 class Reader(Protocol):
@@ -31,8 +31,7 @@ class Reader(Protocol):
 MOST_SET_ASIDE = 10
 MOST_SET_ASIDE_SHARE = 0.05
 MAX_TEAMS = 100_000
-# For backtests to compare with. No rating or forecast reads them.
-MARKET_COLUMNS = ("market_margin", "market_home_win", "market_tie")
+COLUMNS = [*GAME_COLUMNS, *READINGS]
 
 
 @dataclass(frozen=True)
@@ -46,10 +45,9 @@ class SetAside:
 
 @dataclass(frozen=True, eq=False)
 class ParsedFile:
-    games: pd.DataFrame  # in GAME_COLUMNS, by line or row number
+    games: pd.DataFrame  # in COLUMNS, by line or row number
     set_aside: list[SetAside]
     notices: list[str]
-    lines: pd.DataFrame  # game_id, game_date and MARKET_COLUMNS
     team_id: Callable[[str], str] | None  # from a name, where the feed gives teams no ids
     is_public: bool
 
@@ -92,9 +90,7 @@ def _parse(body: bytes, league: League, season: int | None, teams: bytes | None)
     is_massey = not is_public and is_masseys(body)
     rows = Rows(massey.read(body, teams) if is_massey else reader.read(body, league))
     if rows.cells.empty:
-        return _parsed(
-            pd.DataFrame(columns=[*GAME_COLUMNS, *MARKET_COLUMNS]), [], rows, reader, is_public
-        )
+        return _parsed(pd.DataFrame(columns=COLUMNS), [], rows, reader, is_public)
     if is_public:
         # A program wrote the file, so a short row is damage, not a habit of typing.
         is_short = rows.cells["extra_cells"] < 0
@@ -102,9 +98,7 @@ def _parse(body: bytes, league: League, season: int | None, teams: bytes | None)
             raise RamsError(f"it is cut off in line {is_short.index[-1]}. Run again later.")
         rows.refuse(is_short, "it has fewer cells than the header")
 
-    games = with_status(
-        reader.parse(rows, league, season).reindex(columns=[*GAME_COLUMNS, *MARKET_COLUMNS])
-    )
+    games = with_status(reader.parse(rows, league, season).reindex(columns=COLUMNS))
     games = refuse_impossible(games, rows, league.last_possible_day(), season)
     problems = rows.problem[games.index].dropna().sort_index()
     tolerated = max(MOST_SET_ASIDE, MOST_SET_ASIDE_SHARE * len(games)) if is_public else 0
@@ -128,13 +122,9 @@ def _parse(body: bytes, league: League, season: int | None, teams: bytes | None)
 def _parsed(
     games: pd.DataFrame, set_aside: list[SetAside], rows: Rows, reader: Reader, is_public: bool
 ) -> ParsedFile:
-    games = _typed(games)
-    lines = games[["game_id", "game_date", *MARKET_COLUMNS]].dropna(
-        subset=MARKET_COLUMNS, how="all"
-    )
     team_id = getattr(reader, "team_id", None)
-    games = games[list(GAME_COLUMNS)].rename_axis(str(rows.cells.index.name))
-    return ParsedFile(games, set_aside, rows.notices, lines, team_id, is_public)
+    games = _typed(games)[COLUMNS].rename_axis(str(rows.cells.index.name))
+    return ParsedFile(games, set_aside, rows.notices, team_id, is_public)
 
 
 def _describe(games: pd.DataFrame, line: object, problem: str) -> str:
@@ -149,7 +139,8 @@ def _describe(games: pd.DataFrame, line: object, problem: str) -> str:
 
 def _typed(games: pd.DataFrame) -> pd.DataFrame:
     is_played = games["status"].isin(PLAYED)
-    types = dict.fromkeys(GAME_COLUMNS, "str") | {
+    types = dict.fromkeys([*GAME_COLUMNS, *STARTERS], "str") | {
+        **dict.fromkeys(NUMBER_READINGS, "float64"),
         "season": "int64",
         "week": "int64",
         "game_date": "datetime64[s]",

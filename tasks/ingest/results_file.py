@@ -12,10 +12,10 @@ from config.errors import RamsError, in_runs
 from config.models import Fetch, League
 from tasks.ingest.checks import check_division
 from tasks.ingest.corrections import Corrector
-from tasks.ingest.parsing import parse_file
+from tasks.ingest.parsing import COLUMNS, parse_file
 from tasks.ingest.sources import read_source, teams_url
 from tasks.ingest.team_list import with_team_list
-from warehouse.games import GAME_COLUMNS, PLAYED
+from warehouse.games import PLAYED
 
 log = logging.getLogger("rams")
 
@@ -63,4 +63,4 @@ def read_season(
     remarks += parsed.rows_set_aside(source, set(games["season"]))
     for remark in (*remarks, *parsed.remarks(source, games, league.sport), *corrector.remarks()):
         log.warning("%s", remark)
-    return games[list(GAME_COLUMNS)].reset_index(drop=True)
+    return games[COLUMNS].reset_index(drop=True)

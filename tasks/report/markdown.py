@@ -1,7 +1,7 @@
-"""A ranking as Markdown, for a forum or for Prefect's UI."""
+"""Rankings and tables as Markdown, for a forum or for Prefect's UI."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from rams_core.methods.catalogue import COLUMNS
 from tasks.analysis.ranking import Listing, caveats
@@ -25,8 +25,8 @@ def markdown(listing: Listing, title: str) -> str:
     title += f" ({listing.official})" if listing.official else ""
     moves = f", with moves since {since}" if since else ""
     foot = [f"Through {snapshot['as_of']}{moves}. By {ordering.method.credit}."]
-    foot += map(_as_text, caveats(ranking, ordering))
-    return f"**{_as_text(title)}: top {shown}, {week}**\n\n{''.join(tables)}{' '.join(foot)}\n"
+    foot += map(as_text, caveats(ranking, ordering))
+    return f"**{as_text(title)}: top {shown}, {week}**\n\n{''.join(tables)}{' '.join(foot)}\n"
 
 
 def _table(teams: Sequence[Row], listing: Listing, with_moves: bool) -> str:
@@ -40,21 +40,28 @@ def _table(teams: Sequence[Row], listing: Listing, with_moves: bool) -> str:
             *(COLUMNS[key].title for key in ordering.ratings),
             "Move",
         ],
-        ["--:", ":--", *["--:"] * (len(ordering.ratings) + 2)],
         *(
             [
                 cell(rank, team[rank]),
-                _as_text(team["team"]),
+                team["team"],
                 won_lost(team, bool(team["ties"])),
-                *(_as_text(cell(key, team[key])) for key in ordering.ratings),
+                *(cell(key, team[key]) for key in ordering.ratings),
                 move(team[f"{ordering.rank}_change"]),
             ]
             for team in teams
         ),
     ]
-    return "".join(f"| {' | '.join(row[: None if with_moves else -1])} |\n" for row in rows) + "\n"
+    lines = [row[: None if with_moves else -1] for row in rows]
+    return table(lines, {*range(len(lines[0]))} - {1})
 
 
-def _as_text(text: str) -> str:
+def table(lines: Sequence[Sequence[str]], flush_right: Collection[int]) -> str:
+    """From a header and rows of text."""
+    header, *rows = ([*map(as_text, line)] for line in lines)
+    rule = ["--:" if place in flush_right else ":--" for place in range(len(header))]
+    return "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows)) + "\n"
+
+
+def as_text(text: str) -> str:
     """Entities are the one escape that every forum's Markdown reads."""
     return re.sub(r"[&<>\\`*_\[\]|~#@$^!:]", lambda mark: f"&#{ord(mark[0])};", plain(text))

@@ -18,12 +18,26 @@ def percent(chance: float) -> str:
     return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{chance:.1%}"
 
 
+def chance(probability: float, is_settled: bool = False) -> str:
+    """In whole percents where it can be. Only what is proved is yes or no."""
+    if is_settled:
+        return "yes" if probability > 0.5 else "no"
+    return f"{probability:.0%}" if 0.0095 <= probability <= 0.9905 else percent(probability)
+
+
 def move(places: int | None) -> str:
     return f"{places:+}" if places else ""
 
 
 def won_lost(team: Mapping[str, Any], with_ties: bool) -> str:
     return "-".join(str(team[key]) for key in ("wins", "losses", "ties")[: 2 + with_ties])
+
+
+def record(team: Mapping[str, Any], sport: str | None) -> str:
+    """In the sport's own order."""
+    if sport == "soccer":
+        return "{wins}-{ties}-{losses}".format(**team)
+    return won_lost(team, bool(team["ties"]))
 
 
 def rounded(value: Any, form: str) -> str:

@@ -1,5 +1,6 @@
 """Forecast a league's scheduled games, whenever its games or settings have changed."""
 
+import hashlib
 import json
 import logging
 
@@ -8,15 +9,18 @@ from duckdb import DuckDBPyConnection
 import rams_core
 from config.models import Settings
 from rams_core.forecasts.scoring import calibration_bins
+from tasks.analysis.league_setup import Setup
+from tasks.analysis.positions import History, row_hashes
+from tasks.analysis.projections import projected
 from tasks.ingest import succession
 from tasks.steps.step import step
 from warehouse.files import open_master
-from warehouse.forecasts import add_forecasts, add_moves, last_load, newest_set, stranded_games
-from warehouse.games import league_games, stored_games
+from warehouse.forecasts import add_forecasts, add_moves, newest_set, stranded_games
+from warehouse.games import stored_games
+from warehouse.readings import games_with_readings
+from warehouse.standings import newest_sets
 
 log = logging.getLogger("rams")
-
-GAME_KEY = ["season", "game_id", "game_date", "home_team_id", "away_team_id"]
 
 
 @step(task_run_name="forecast {name}")
@@ -26,30 +30,30 @@ def forecast_league(settings: Settings, name: str) -> list[str]:
     described = json.dumps(league.forecast_settings | {"version": rams_core.FORECAST_VERSION})
     with open_master(settings.data_dir) as db:
         _follow_games(db, name)
-        load_id, last = last_load(db, name), newest_set(db, name)
-        if not load_id or (last and (last["load_id"], last["settings"]) == (load_id, described)):
-            return []
-        games = league_games(db, name)
+        games, last, tables = (
+            games_with_readings(db, name),
+            newest_set(db, name),
+            newest_sets(db, name),
+        )
+    setups = {season: Setup.model_validate_json(one["setup"]) for season, one in tables.items()}
+    rules = [setup.rules for setup in setups.values()][-2:]
+    inputs = f"{described} {rules} {row_hashes(games).sum()}"
+    fingerprint = hashlib.sha256(inputs.encode()).hexdigest()
+    if games.empty or (last and last["fingerprint"] == fingerprint):
+        return []
 
     log.info("%s: forecasting", name)
-    if not league.source.relists_postponed:
-        games["status"] = games["status"].replace("postponed", "scheduled")
+    history = History(name, games, setups, league.forecast_settings, {})
     try:
-        made = rams_core.forecast(games, **league.forecast_settings)
+        made, coming, teams = projected(history, league.source.relists_postponed)
     except rams_core.GamesError as error:
         return [f"no forecasts were made. {error}"]
-    as_of = games.loc[made.past.index, "game_date"].max().date() if len(made.past) else None
-    past = games.join(made.past, how="inner")
+    past = games.join(made.walked, how="inner")
+    as_of = past["game_date"].max().date() if len(past) else None
     bins = calibration_bins(past["p_home_win"], past["home_score"] - past["away_score"])
     with open_master(settings.data_dir) as db:
         add_forecasts(
-            db,
-            name,
-            as_of,
-            described,
-            bins.to_json(orient="records"),
-            made.coming.join(games[GAME_KEY]),
-            made.teams,
+            db, name, as_of, described, fingerprint, bins.to_json(orient="records"), coming, teams
         )
     return []
 

@@ -17,6 +17,7 @@ from tasks.steps.step import step
 from warehouse.corrections import corrected_games, record_corrected
 from warehouse.files import open_master
 from warehouse.games import GameChanges, record_games, stored_games, stored_seasons, team_spans
+from warehouse.readings import record_readings
 
 
 @step(task_run_name="load {file.source}")
@@ -48,6 +49,7 @@ def load(
         hashes = [sha256 for sha256 in (file.sha256, file.teams_sha256) if sha256]
         changes = record_games(db, name, seasons, games, kept, hashes)
         record_corrected(db, name, follower.applied)
+        record_readings(db, name, games)
 
         remarks = parsed.rows_set_aside(file.source, seasons)
         # Nobody can mend a public feed, so its oddities are told once, as they come in.

@@ -103,3 +103,62 @@ CREATE TABLE freezes (
     standings_id INTEGER NOT NULL,
     created_at TIMESTAMP NOT NULL
 );
+
+CREATE TABLE reading_revisions (
+    reading_id INTEGER NOT NULL,
+    league VARCHAR NOT NULL,
+    season INTEGER NOT NULL,
+    game_id VARCHAR NOT NULL,
+    spread_line DOUBLE,
+    total_line DOUBLE,
+    home_odds DOUBLE,
+    draw_odds DOUBLE,
+    away_odds DOUBLE,
+    home_shots DOUBLE,
+    away_shots DOUBLE,
+    home_starter VARCHAR,
+    away_starter VARCHAR
+);
+
+ALTER TABLE game_forecasts ADD COLUMN expected_home_score DOUBLE;
+ALTER TABLE game_forecasts ADD COLUMN expected_away_score DOUBLE;
+ALTER TABLE game_forecasts ADD COLUMN p_over_2_5 DOUBLE;
+ALTER TABLE game_forecasts ADD COLUMN p_both_score DOUBLE;
+ALTER TABLE game_forecasts
+    ADD COLUMN scorelines STRUCT(home_score INTEGER, away_score INTEGER, probability DOUBLE)[];
+ALTER TABLE team_forecasts ADD COLUMN projected_points DOUBLE;
+ALTER TABLE forecast_sets ADD COLUMN fingerprint VARCHAR;
+
+CREATE TABLE odds_sets (
+    odds_id INTEGER NOT NULL,
+    league VARCHAR NOT NULL,
+    season INTEGER NOT NULL,
+    as_of DATE NOT NULL,
+    newest_as_of DATE NOT NULL,
+    games INTEGER NOT NULL,
+    simulations INTEGER NOT NULL,
+    outcome_titles JSON NOT NULL,
+    fingerprint VARCHAR NOT NULL,
+    created_at TIMESTAMP NOT NULL
+);
+
+CREATE TABLE team_outlooks (
+    odds_id INTEGER NOT NULL,
+    team_id VARCHAR NOT NULL,
+    team VARCHAR NOT NULL,
+    forecast_rating DOUBLE NOT NULL,
+    projected_wins DOUBLE NOT NULL,
+    projected_losses DOUBLE NOT NULL,
+    projected_ties DOUBLE NOT NULL,
+    projected_points DOUBLE,
+    games_left INTEGER NOT NULL,
+    remaining_schedule DOUBLE
+);
+
+CREATE TABLE team_odds (
+    odds_id INTEGER NOT NULL,
+    team_id VARCHAR NOT NULL,
+    outcome VARCHAR NOT NULL,
+    probability DOUBLE NOT NULL,
+    is_settled BOOLEAN NOT NULL
+);

@@ -10,7 +10,7 @@ from config.models import League
 from tasks.ingest.cells import read_cells
 from tasks.ingest.dates import iso_day
 from tasks.ingest.headers import named
-from tasks.ingest.rows import Rows, flag, name, number, score, small_number
+from tasks.ingest.rows import Rows, flag, label, name, number, score, small_number
 
 REQUIRED = (
     "game_id",
@@ -24,14 +24,17 @@ REQUIRED = (
     "away_score",
     "location",
 )
-LINES = ("spread_line", "home_moneyline", "away_moneyline")
+OPTIONAL = (
+    *("overtime", "spread_line", "total_line"),
+    *("home_moneyline", "away_moneyline", "home_qb_id", "away_qb_id"),
+)
 
 _TEAMS = tomllib.loads(files(__package__).joinpath("nfl_teams.toml").read_text(encoding="utf-8"))
 _CODE_TODAY = {old: code for code, team in _TEAMS.items() for old in team.get("old_codes", ())}
 
 
 def read(body: bytes, league: League) -> pd.DataFrame:
-    return read_cells(body, named(REQUIRED, [*LINES, "overtime"]), league)
+    return read_cells(body, named(REQUIRED, OPTIONAL), league)
 
 
 def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
@@ -54,11 +57,10 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
         games[f"{side}_team"] = [teams[key]["name"] for key in keys]
         games[f"{side}_conference"] = [teams[key].get("conference") for key in keys]
         games[f"{side}_score"] = rows.read(f"{side}_score", score)
-    spread, *moneylines = (rows.read(column, number).astype(float) for column in LINES)
-    home, away = (line.abs().where(line < 0, 100) / (line.abs() + 100) for line in moneylines)
-    return games.assign(
-        market_margin=spread, market_home_win=home / (home + away), market_tie=0 * home
-    )
+        games[f"{side}_starter"] = rows.read(f"{side}_qb_id", label)
+        line = rows.read(f"{side}_moneyline", number).astype(float)
+        games[f"{side}_odds"] = 1 + (line / 100).where(line > 0, -100 / line)
+    return games.assign(**{one: rows.read(one, number) for one in ("spread_line", "total_line")})
 
 
 def _code(text: str) -> str:

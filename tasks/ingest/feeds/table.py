@@ -11,10 +11,11 @@ from rams_core.season_split import UnclearSeasonsError, seasons_of
 from tasks.ingest.cells import read_cells
 from tasks.ingest.dates import calendar_weeks
 from tasks.ingest.names import one_spelling
-from tasks.ingest.rows import Rows, flag, label, name, number, season_number, tidy
+from tasks.ingest.rows import Rows, flag, label, name, season_number, tidy
 from tasks.ingest.typed import layouts
 from tasks.ingest.typed.dating import date_by_headings, date_by_new_dates, moments
 from tasks.ingest.typed.endings import decided_in, with_shootout_goals
+from tasks.ingest.typed.readings import readings
 from tasks.ingest.typed.results import FORFEIT_WORDS, read_results
 from tasks.ingest.typed.sites import at_home_first
 from tasks.ingest.typed.unread import is_telling, note_unread
@@ -57,15 +58,8 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
             games[f"{order}_{part}"] = both.get(order)
     if "season" in rows:
         games["season"] = rows.read("season", season_number)
-    if "home_odds" in rows and "home_first" in rows:
-        odds = [
-            rows.read(f"{side}_odds", number).astype(float) for side in ("home", "draw", "away")
-        ]
-        home, draw, away = (1 / price.where(price >= 1) for price in odds)
-        draw = draw if "draw_odds" in rows else 0 * home
-        games["market_home_win"], games["market_tie"] = (
-            p / (home + draw + away) for p in (home, draw)
-        )
+    if "home_first" in rows:
+        games = games.assign(**readings(rows))
     games = at_home_first(_without_false_draws(games, rows, league), rows)
     if rows.problem.notna().any() or games.empty:
         return games  # the file is refused, and the rest needs every value

@@ -62,9 +62,17 @@ OTHER_HEADERS = {
     "forfeit": "forfeit walkover",
     "notes": "notes note comments comment remarks",
     # Decimal odds, closing ones first.
-    "home_odds": "psch avgch avgh b365h homeodds",
-    "draw_odds": "pscd avgcd avgd b365d drawodds",
-    "away_odds": "psca avgca avga b365a awayodds",
+    "home_odds": "psch avgch avgh bbavh b365h whh homeodds",
+    "draw_odds": "pscd avgcd avgd bbavd b365d whd drawodds",
+    "away_odds": "psca avgca avga bbava b365a wha awayodds",
+    "over_odds": "avgcover25 avgover25 bbavover25 b365over25 over25 over25odds",
+    "under_odds": "avgcunder25 avgunder25 bbavunder25 b365under25 under25 under25odds",
+    "spread_line": "spreadline",
+    "total_line": "totalline",
+    "home_shots": "hst homeshotsontarget homeshots",
+    "away_shots": "ast awayshotsontarget awayshots",
+    "home_starter": "homestarter homeqb homequarterback homepitcher homestartingpitcher",
+    "away_starter": "awaystarter awayqb awayquarterback awaypitcher awaystartingpitcher",
 }
 AWAY_FIRST = "away_home_score"
 PER_SIDE = {

@@ -1,0 +1,66 @@
+"""The speed of the odds, on one core: python -m benchmarks.odds_speed"""
+
+import resource
+import time
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.odds_data import history
+from benchmarks.timing import median_seconds, report
+from config.models import League
+from rams_core.league.odds import Position, odds, play_out
+from tasks.analysis.asked_odds import file_history
+from tasks.analysis.positions import History
+from tests import real_data
+
+NFLSEEDR_SECONDS = 127  # as reported for this job, on one core of a like machine
+LOOPED = 200
+
+
+def position(own: History, day: date) -> Position:
+    now, through = own.asked(None, day)
+    (forecaster := own.forecaster()).through(through)
+    return now.position(forecaster)
+
+
+def baseball() -> History:
+    """Retrosheet's 2022 and 2023, by its fields."""
+    logs = pd.concat(
+        pd.read_csv(real_data.DATA / f"retrosheet/gl{year}.txt", header=None)
+        for year in (2022, 2023)
+    )
+    codes = {"ANA": "LAA", "CHA": "CWS", "CHN": "CHC", "KCA": "KC", "LAN": "LAD", "NYA": "NYY"}
+    codes |= {"NYN": "NYM", "SDN": "SD", "SFN": "SF", "SLN": "STL", "TBA": "TB", "WAS": "WSH"}
+    table = logs[[0, 6, 3, 10, 9]].replace(codes).assign(game_id=range(len(logs)))
+    header = ["date", "home_team", "away_team", "home_score", "away_score", "game_id"]
+    league = League(url="mlb.csv", rules="mlb")
+    body = table.to_csv(index=False, header=header).encode()
+    return file_history(league, real_data.parse_file(body, "mlb", league).games, "mlb")
+
+
+def whole_job() -> None:
+    odds(position(history("nfl"), date(2024, 11, 5)), 10_000)
+
+
+if __name__ == "__main__":
+    week_9, rng = position(history("nfl"), date(2024, 11, 5)), np.random.default_rng(0)
+    ours, with_walk, loop = median_seconds(
+        lambda: odds(week_9, 10_000),
+        whole_job,
+        lambda: [play_out(week_9, rng, 1) for _ in range(LOOPED)],
+        rounds=3,
+    )
+    report("10,000 NFL seasons from week 9 of 2024", ours, "nflseedR", NFLSEEDR_SECONDS)
+    report("The same, with the forecast from 1999", with_walk, "nflseedR", NFLSEEDR_SECONDS)
+    report("The same, in arrays", ours, "a plain loop, scaled up", loop * 10_000 / LOOPED)
+    opening_day = position(baseball(), date(2023, 3, 29))
+    for title, own, seasons in (
+        ("MLB from opening day", opening_day, 10_000),
+        ("NFL", week_9, 10**6),
+    ):
+        start = time.perf_counter()
+        odds(own, seasons)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+        print(f"{seasons:,} seasons, {title}: {time.perf_counter() - start:.1f} s, {peak:.2f} GB")

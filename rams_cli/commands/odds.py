@@ -1,0 +1,47 @@
+from argparse import Namespace
+from dataclasses import replace
+
+from config.errors import RamsError
+from rams_cli import odds as printing
+from rams_cli.options import archive_of, file_league, is_a_file, part_of
+from rams_cli.page import Page
+from rams_cli.tables import print_records
+from rams_cli.terminal import notice
+from rams_ratings.choices import question_of
+from rams_ratings.files import history_of
+from tasks.analysis.asked_odds import answer
+
+
+def main(arguments: Namespace) -> None:
+    archive, team, each = archive_of(arguments), arguments.team, arguments.each
+    keys = ("season", "as_of", "what_if", "simulations", "team")
+    choice = {key: getattr(arguments, key) for key in keys} | vars(part_of(arguments))
+    is_table = arguments.format in ("table", "markdown")
+    choice["with_stakes"] = arguments.stakes or bool(team and is_table and not each)
+    if is_a_file(arguments, archive):
+        league = file_league(arguments)
+        history = history_of(league, archive.settings.fetch, arguments.season)
+        found = answer(history, question_of(choice), league.simulations)
+    else:
+        found = archive.chances(arguments.file, **choice)
+
+    if outcome := arguments.outcome:
+        known = found.headlines if choice["with_stakes"] else found.titles
+        if outcome not in known:
+            raise RamsError(f"There is no outcome '{outcome}'. Choose from {', '.join(known)}.")
+        found = replace(found, outcome=outcome)
+    if each and f"{each}_1" not in found.titles:
+        raise RamsError(f"{arguments.file} has no playoffs, so it has no seeds.")
+    page = Page(arguments.format == "markdown")
+    if not is_table:
+        rows = [row for row in found.rows if row["outcome"].startswith(f"{each}_" * bool(each))]
+        print_records(found.chosen_stakes if arguments.stakes else rows, arguments.format)
+    elif each:
+        printing.print_each(found, page, each)
+    elif team:
+        printing.print_team(found, page)
+    elif arguments.stakes:
+        printing.print_stakes(found, page)
+    else:
+        printing.print_odds(found, page)
+    notice(*found.notices)

@@ -1,0 +1,113 @@
+"""A league's forecast as it stood on any day. It walks forward only."""
+
+from copy import copy, deepcopy
+from datetime import date
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from rams_core.forecasts.constants import USUAL_BY_SPORT
+from rams_core.forecasts.days import Day, Seen, days_of, sides_of
+from rams_core.forecasts.ordering import in_order_of_play
+from rams_core.forecasts.prospects import Prospects
+from rams_core.forecasts.scores import with_scores
+from rams_core.forecasts.strengths import LEAGUE
+from rams_core.forecasts.walk import Constants, Walker
+from rams_core.season import check_division, is_of_division
+
+UNSEEN = Seen(*np.zeros((4, 0)))
+EPOCH = date(1970, 1, 1)
+OVERTIME_MEMORY_GAMES, USUAL_OVERTIME_COUNTS_AS_GAMES = 2000, 50
+
+
+class Forecaster:
+    def __init__(
+        self,
+        games: pd.DataFrame,
+        sport: str | None = None,
+        ranked_division: str | None = None,
+        constants: Constants = None,
+        scores_only: bool = False,
+    ) -> None:
+        self.sport, self.ranked_division = sport, ranked_division
+        self.ordered = in_order_of_play(games, scores_only)
+        check_division(games, ranked_division)
+        self.played = self.ordered[self.ordered["status"] == "final"]
+        self._walker, self._walked = Walker(days_of(self.played), sport, constants), 0
+
+    def through(self, day: date = date.max) -> pd.DataFrame:
+        """Learn from the results up to a day. Returns the forecasts of those that are new."""
+        made = self._walker.through((day - EPOCH).days)
+        first, self._walked = self._walked, self._walked + len(made)
+        return with_scores(made, self.played.index[first : self._walked])
+
+    def has_passed(self, day: date) -> bool:
+        return bool((self.played["game_date"].iloc[: self._walked] > pd.Timestamp(day)).any())
+
+    def until(self, day: date) -> Self:
+        """A small copy that can walk on to a day, in another process if need be."""
+        twin, start = copy(self), max(0, self._walked - OVERTIME_MEMORY_GAMES)
+        twin._walker, twin._walked = self._walker.until((day - EPOCH).days), self._walked - start
+        twin.played = self.played[self.played["game_date"] <= pd.Timestamp(day)].iloc[start:]
+        twin.ordered = twin.played
+        return twin
+
+    def prospects(self, season: int, teams: pd.DataFrame, fixtures: pd.DataFrame) -> Prospects:
+        """`teams` has ids, divisions and conferences. `fixtures` come from `in_order_of_play`."""
+        pending, ids = days_of(fixtures), pd.Index(teams["team_id"])
+        margins, totals = self._walker.margins, self._walker.totals
+        # Every team is brought up to the first fixture, so that all can be drawn together.
+        today = max([margins.strengths.today or 0, *(day.number for day in pending[:1])])
+        sides, site = sides_of(teams), np.zeros(len(teams))
+        now = deepcopy(margins)
+        places, _ = now.arrive(Day(today, season, sides, sides, site, UNSEEN, UNSEEN))
+        state, own = now.strengths.state, places[:, [0, 2]]  # the team and its usual starter
+        rating = state.means(own, np.ones(own.shape))
+        is_ranked = is_of_division(teams["division"], self.ranked_division)
+        doubt = sum(state.covariance[0][np.ix_(a, b)] for a in own.T for b in own.T)
+
+        made = [np.zeros((0, 5))]
+        margins, totals = deepcopy(margins), deepcopy(totals)
+        for day in pending:
+            margin = margins.forecast(*margins.arrive(day))
+            total = totals.forecast(*totals.arrive(day._replace(lead=margin.mean / margin.sd)))
+            made.append(np.column_stack([*margin, total.mean]))
+        return Prospects(
+            rating - rating[is_ranked | ~is_ranked.any()].mean(),
+            np.asarray(doubt),
+            now.constants.drift**2 / 100,
+            now.game_sd,
+            now.constants.sharpness,
+            float(state.mean[:, LEAGUE].sum()),
+            now.tie_width,
+            self._overtime_rate(),
+            totals.game_sd,
+            ids.get_indexer(fixtures["home_team_id"]),
+            ids.get_indexer(fixtures["away_team_id"]),
+            1 - fixtures["is_neutral"].to_numpy(float),
+            fixtures["game_date"].to_numpy("datetime64[D]").astype(int) - today,
+            np.vstack(made) * [1, 1, 1, 1, 1 if self.sport or self._walked else np.nan],
+        )
+
+    def pairing(self, season: int, teams: pd.DataFrame, is_neutral: bool) -> pd.DataFrame:
+        """Two teams, the first at home, equally rested."""
+        home, away = sides_of(teams)
+        margins, totals = deepcopy((self._walker.margins, self._walker.totals))
+        site, today = np.array([1.0 - is_neutral]), margins.strengths.today or 0
+        day = Day(today, season, [home], [away], site, UNSEEN, UNSEEN)
+        places, signs = margins.arrive(day)
+        signs[:, -1] = 0
+        margin = margins.forecast(places, signs)
+        total = totals.forecast(*totals.arrive(day._replace(lead=margin.mean / margin.sd)))
+        return with_scores(np.column_stack([*margin, total.mean]), pd.Index([0]))
+
+    def _overtime_rate(self) -> float:
+        recent = self.played.iloc[: self._walked].tail(OVERTIME_MEMORY_GAMES)
+        recent = recent[recent["decided_in"].notna()]
+        is_late = recent["decided_in"].ne("regulation") & recent["home_score"].ne(
+            recent["away_score"]
+        )
+        usual = USUAL_BY_SPORT[self.sport].overtime_rate if self.sport else 0
+        weight = USUAL_OVERTIME_COUNTS_AS_GAMES
+        return float((is_late.sum() + weight * usual) / (len(recent) + weight))

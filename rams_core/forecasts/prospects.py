@@ -1,0 +1,112 @@
+"""The rest of a season, as chances and as random draws. Draws have a column per season."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+from numpy.typing import NDArray
+from scipy.special import ndtr, ndtri
+
+from rams_core.schedule import Floats, Ints, Schedule
+
+Draws = NDArray[np.float32]
+DRIFT_EVERY_DAYS = 7
+MOST_DRIFT_STEPS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Prospects:
+    rating: Floats  # per team, in points
+    doubt: Floats  # the ratings' covariance, in units of a game's variance
+    drift: float  # their variance in a day, likewise
+    game_sd: float
+    sharpness: float
+    home_advantage: float
+    tie_width: float
+    overtime_rate: float
+    total_sd: float
+    # Per fixture.
+    home: Ints
+    away: Ints
+    site: Floats
+    days_ahead: Ints
+    made: Floats  # the fields of its `Forecast`, and its total
+
+    @cached_property
+    def overtime_width(self) -> float:
+        """A win came in overtime when its lead, in units of its spread, is within this of zero."""
+        return float(ndtri(min(0.99, ndtr(self.tie_width) + self.overtime_rate / 2)))
+
+    def projected(self, points: Mapping[Any, float] | None) -> pd.DataFrame:
+        """Per team, what the fixtures should add to its record, and how hard they are."""
+        mean, sd, p_home, p_tie, _ = self.made.T
+        lead, p_away, size = self.sharpness * mean / sd, 1 - p_home - p_tie, len(self.rating)
+        late_home = p_home - ndtr(lead - self.overtime_width)
+        late_away = p_away - ndtr(-lead - self.overtime_width)
+
+        total = Schedule(size, self.home, self.away).total
+        wins, losses, ties = total(p_home, p_away), total(p_away, p_home), total(p_tie, p_tie)
+        earned = np.full(size, np.nan)
+        if points:
+            win, loss = points["win"], points.get("loss", 0)
+            earned = win * wins + loss * losses + points.get("draw", 0) * ties
+            earned += (points.get("overtime_win", win) - win) * total(late_home, late_away)
+            earned += (points.get("overtime_loss", loss) - loss) * total(late_away, late_home)
+        edge, left = self.home_advantage * self.site, total(1 + 0 * mean, 1 + 0 * mean)
+        opponents = total(self.rating[self.away] - edge, self.rating[self.home] + edge)
+        return pd.DataFrame(
+            {"wins": wins, "losses": losses, "ties": ties, "points": earned}
+            | {"games_left": left.astype(int)}
+            | {"remaining_schedule": opponents / np.where(left > 0, left, np.nan)}
+        )
+
+    def strengths(self, rng: Generator, seasons: int) -> Draws:
+        """Per week, team and season: how far the team really is from its rating."""
+        steps = rng.standard_normal((self._week.max(initial=0) + 1, len(self.rating), seasons), "f")
+        steps[0] = self._root @ steps[0]
+        for week in range(1, len(steps)):
+            steps[week] *= np.sqrt(self.drift * DRIFT_EVERY_DAYS)
+            steps[week] += steps[week - 1]
+        return steps
+
+    def leads(self, rng: Generator, strengths: Draws) -> Draws:
+        """Per fixture and season, in units of the margin's spread. The stated chances hold."""
+        mean, sd = self.made.T[:2]
+        home, away, week, own = self.home, self.away, self._week, self.doubt.diagonal()
+        known = own[home] + own[away] - 2 * self.doubt[home, away]
+        known += 2 * self.drift * DRIFT_EVERY_DAYS * week
+        scale = np.minimum(self.game_sd / sd, 1 / np.sqrt(known + 1e-9))
+        columns = np.array([self.sharpness * mean / sd, scale, np.sqrt(1 - known * scale**2)])
+        centre, scale32, luck = columns.astype("f")[..., None]
+        leads: Draws = (strengths[week, home] - strengths[week, away]) * scale32 + centre
+        leads += luck * rng.standard_normal(leads.shape, "f")
+        return leads
+
+    def scores(self, rng: Generator, leads: Draws) -> tuple[Draws, Draws]:
+        """The home and away scores that go with such leads."""
+        _, sd, _, _, total = self.made.T.astype("f")[..., None]
+        size = np.abs(leads)
+        margin = np.maximum(np.rint(size * sd * (size > self.overtime_width)), 1)
+        margin *= size > self.tie_width
+        loser = rng.standard_normal(leads.shape, "f") * self.total_sd + np.nan_to_num(total)
+        loser = np.maximum(np.rint((loser - margin) / 2), 0)
+        return loser + margin * (leads > 0), loser + margin * (leads <= 0)
+
+    def chance(self, strengths: Draws, first: Ints, second: Ints, site: Floats) -> Floats:
+        """Per season, that the first team wins a game that must have a winner."""
+        seasons = np.arange(len(first))
+        mean = self.rating[first] - self.rating[second] + self.home_advantage * site
+        luck = strengths[-1, first, seasons] - strengths[-1, second, seasons]
+        return np.asarray(ndtr(self.sharpness * mean / self.game_sd + luck))
+
+    @cached_property
+    def _week(self) -> Ints:
+        return np.asarray(self.days_ahead.clip(0) // DRIFT_EVERY_DAYS).clip(max=MOST_DRIFT_STEPS)
+
+    @cached_property
+    def _root(self) -> Draws:
+        return np.linalg.cholesky(self.doubt + 1e-9 * np.eye(len(self.doubt))).astype("f")

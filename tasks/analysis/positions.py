@@ -1,0 +1,222 @@
+"""A season as it stood on a day, ready to be played out."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cache, cached_property
+from typing import Any
+
+import pandas as pd
+
+from config.errors import RamsError, in_runs
+from rams_core import FORECAST_VERSION, METHODS_VERSION
+from rams_core.forecasts.forecaster import Forecaster
+from rams_core.forecasts.ordering import in_order_of_play
+from rams_core.league import ODDS_VERSION, TABLE_VERSION
+from rams_core.league.bracket import UNKNOWN
+from rams_core.league.knockout import RealTie
+from rams_core.league.odds import Position
+from tasks.analysis.bracket import bracket_of
+from tasks.analysis.days import is_played_by
+from tasks.analysis.fixtures import Neighbours, Remaining, games_each, remaining
+from tasks.analysis.league_setup import Setup
+from tasks.analysis.membership import by_stage, teams_of
+from tasks.analysis.standings import Standings, standings_of
+from tasks.analysis.table_rows import field_of, games_as_arrays
+from warehouse.games import PLAYED
+from warehouse.queries import Row
+
+
+class NoOddsError(RamsError):
+    """The schedule is not whole."""
+
+
+@dataclass(frozen=True, eq=False)
+class SeasonOn:
+    league: str
+    games: pd.DataFrame  # the season's
+    setup: Setup
+    day: date
+    known: Neighbours
+    has_had_playoffs: bool
+
+    @property
+    def season(self) -> int:
+        return int(self.games["season"].iloc[0])
+
+    @cached_property
+    def teams(self) -> pd.DataFrame:
+        regular, _ = by_stage(self.games, self.setup.rules.table)
+        return teams_of(regular, self.setup, self.day)[0]
+
+    @cached_property
+    def left(self) -> Remaining:
+        return remaining(self.games, self.teams, self.setup.rules.table, self.day, self.known)
+
+    @cached_property
+    def standings(self) -> Standings:
+        return standings_of(self.league, self.games, self.setup, self.day)
+
+    @cached_property
+    def ties(self) -> list[Row]:
+        """Those of the real bracket whose teams are known."""
+        is_over = self.left.fixtures.empty and not self.left.unlisted.any()
+        if not (
+            is_over and self.setup.rules.playoffs and any(t["seed"] for t in self.standings.teams)
+        ):
+            return []
+        ties = bracket_of(self.standings, self.games, self.day).ties
+        return [tie for tie in ties if tie["team_id"] and tie["other_team_id"]]
+
+    @cached_property
+    def fixtures(self) -> pd.DataFrame:
+        """In the order that they are played out."""
+        return self.left.fixtures.sort_values("game_date", kind="stable", ignore_index=True)
+
+    def check(self) -> None:
+        if not self.teams["is_listed"].any():
+            raise NoOddsError(f"{self.league} lists no team yet, so there are no odds.")
+        if self.left.lacking:
+            raise NoOddsError(
+                f"{self.league} has no odds for season {self.season}. {self.left.lacking}"
+            )
+
+    def position(self, forecaster: Forecaster) -> Position:
+        """The forecaster must have walked through the day, and no further."""
+        self.check()
+        teams, rules, results = self.teams, self.setup.rules, self.left.results
+        if rules.table.groups and teams["group_name"][teams["is_listed"]].isna().any():
+            rules = rules.model_copy(update={"playoffs": None})
+        number = {team: at for at, team in enumerate(teams["team_id"])}
+        ties = [
+            RealTie(
+                tie["round_number"],
+                number[tie["team_id"]],
+                number[tie["other_team_id"]],
+                tie["wins"] or 0,
+                tie["other_wins"] or 0,
+                number.get(tie["winner_id"], UNKNOWN),
+            )
+            for tie in self.ties
+        ]
+        return Position(
+            field_of(teams, results, self.setup, self.day, []),
+            games_as_arrays(results, teams),
+            forecaster.prospects(self.season, teams, in_order_of_play(self.fixtures, True)),
+            rules,
+            ties,
+            self.left.unlisted,
+            not self.has_had_playoffs,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """A league's games, and what its forecasts and tables go by."""
+
+    league: str
+    games: pd.DataFrame
+    setups: Mapping[int, Setup]
+    forecast_settings: Mapping[str, Any]
+    first_listed: Mapping[int, int]
+
+    def forecaster(self) -> Forecaster:
+        return Forecaster(self.games, **self.forecast_settings)
+
+    @property
+    def last_day(self) -> date | None:
+        """With a result."""
+        days = self.games["game_date"][self.games["status"].isin(PLAYED)]
+        return days.max().date() if len(days) else None
+
+    def season_at(self, as_of: date | None) -> int:
+        """That of the last result or, once it has nothing left, the next."""
+        games, day = self.games, pd.Timestamp(as_of or date.max)
+        seasons, played = sorted(self._seasons), games[is_played_by(games, day)]
+        if played.empty:
+            return seasons[0]
+        last = played.iloc[played["game_date"].argmax()]
+        season, own = int(last["season"]), self._seasons[int(last["season"])]
+        is_on = own["status"].isin([*PLAYED, "scheduled"]) & (own["game_date"] > last["game_date"])
+        later = [one for one in seasons if one > season]
+        is_past = not is_on.any() and day - timedelta(14) > last["game_date"]
+        return later[0] if later and is_past else season
+
+    def days(self, season: int) -> list[date]:
+        """Those on which its odds can move: the eve of its first game, results and rulings."""
+        games, rules = self._seasons[season], self.setups[season].rules
+        played = set(games["game_date"][games["status"].isin(PLAYED)].dt.date)
+        eve = (min(played) if played else games["game_date"].min().date()) - timedelta(1)
+        rulings: Sequence[Any] = [*rules.deduct, *rules.order]
+        return sorted({eve, *played, *(one.date for one in rulings if one.date and one.date > eve)})
+
+    def week_ends(self, season: int) -> list[date]:
+        """The eve of its first game, and the last day with a result in each week to a Monday."""
+        eve, *days = self.days(season)
+        return [eve, *{(day.toordinal() - 2) // 7: day for day in days}.values()]
+
+    def asked(self, season: int | None, as_of: date | None) -> tuple[SeasonOn, date]:
+        """Also the last day whose results may be read."""
+        season = season or self.season_at(as_of)
+        if season not in self.setups:
+            have = in_runs(sorted(self.setups))
+            raise RamsError(f"{self.league} has no table for season {season}. It has {have}.")
+        eve, *days = self.days(season)
+        day = max((one for one in days if one <= (as_of or date.max)), default=eve)
+        return self.on(season, day), min(day, as_of or date.max)
+
+    def on(self, season: int, day: date) -> SeasonOn:
+        known, late, had_playoffs = self._around(season)
+        had_playoffs = had_playoffs or bool(is_played_by(late, day).any())
+        games = self._seasons[season]
+        return SeasonOn(self.league, games, self.setups[season], day, known, had_playoffs)
+
+    @cached_property
+    def _around(self) -> Callable[[int], tuple[Neighbours, pd.DataFrame, bool]]:
+        @cache
+        def around(season: int) -> tuple[Neighbours, pd.DataFrame, bool]:
+            """Also its playoff games, and whether the league is known to have any."""
+            late = by_stage(self._seasons[season], self.setups[season].rules.table)[1]
+            is_later = (self.games["season"] > season) & self.games["status"].isin(PLAYED)
+            is_over = bool(is_later.any() or late["status"].isin(PLAYED).any())
+            known = Neighbours(is_over, first_listed=self.first_listed.get(season, 0))
+            if not (last := max((one for one in self.setups if one < season), default=None)):
+                return known, late, False
+            regular, playoffs = by_stage(self._seasons[last], self.setups[last].rules.table)
+            teams = teams_of(regular, self.setups[last])[0].query("is_listed")["team_id"]
+            each = float(teams.map(games_each(regular)).median()) if len(teams) else 0
+            return known._replace(last_games=each, last_teams=len(teams)), late, len(playoffs) > 0
+
+        return around
+
+    def fingerprint(self, now: SeasonOn, through: date) -> str:
+        """Of all that the day's odds are made from."""
+        read = self._hashes[is_played_by(self.games, through)].sum()
+        fixtures = now.fixtures[["game_date", "home_team_id", "away_team_id", "is_neutral"]]
+        versions = ODDS_VERSION, FORECAST_VERSION, TABLE_VERSION
+        parts = [
+            (*versions, METHODS_VERSION * bool(now.setup.rules.ranks)),
+            json.dumps(self.forecast_settings),
+            now.setup.rules.model_dump_json(exclude_defaults=True),
+            (int(read), now.has_had_playoffs, now.left.unlisted.tolist()),
+            fixtures.to_csv(index=False),
+            now.teams.to_csv(index=False),
+        ]
+        return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+    @cached_property
+    def _seasons(self) -> dict[int, pd.DataFrame]:
+        return {int(str(season)): own for season, own in self.games.groupby("season")}
+
+    @cached_property
+    def _hashes(self) -> pd.Series:
+        return row_hashes(self.games)
+
+
+def row_hashes(games: pd.DataFrame) -> pd.Series:
+    """The same for the same game, whatever types a frame's other rows gave its columns."""
+    numbers = games.columns[games.columns.str.contains("_score|_is_eligible")]
+    alike = games.astype(dict.fromkeys(numbers, "Float64")).astype(object).where(games.notna(), "")
+    return pd.util.hash_pandas_object(alike, index=False)

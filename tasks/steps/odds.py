@@ -1,0 +1,100 @@
+"""Store the odds of each day that should have them, and whose games or rules have changed."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from config.models import Settings
+from rams_core.forecasts.forecaster import Forecaster
+from tasks.analysis.asked_odds import stored_history
+from tasks.analysis.odds import Made, simulated
+from tasks.analysis.positions import History, NoOddsError, SeasonOn
+from tasks.steps.step import step
+from warehouse.files import open_master
+from warehouse.forecasts import newest_set
+from warehouse.odds import add_odds, odds_sets
+from warehouse.queries import Row
+from warehouse.standings import newest_sets
+
+log = logging.getLogger("rams")
+
+MOST_WEEKLY_SIMULATIONS = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class OddsDay:
+    now: SeasonOn
+    simulations: int
+    about: Row
+
+
+class OddsJob:
+    """Not a dataclass, which Prefect would walk through."""
+
+    def __init__(self, forecaster: Forecaster, days: list[OddsDay]) -> None:
+        self.forecaster, self.days = forecaster, days
+        self.league, self.season = days[0].now.league, days[0].now.season
+
+
+def plan_odds(settings: Settings, name: str, every_day: bool) -> Iterator[OddsJob]:
+    """The newest day of the current seasons. A backfill adds every season's weeks."""
+    league = settings.leagues[name]
+    with open_master(settings.data_dir) as db:
+        if not (newest_set(db, name) and newest_sets(db, name)):
+            return
+        history, stored = stored_history(db, name), odds_sets(db, name)
+    current, forecaster = history.season_at(history.last_day), None
+    for season in sorted(set(history.setups).intersection(league.seasons or history.setups)):
+        own, days, due = stored.get(season, {}), history.days(season), list[OddsDay]()
+        wanted = {days[-1]} if every_day or season >= current or own else set()
+        if every_day:
+            wanted |= {*own.keys() & set(days), *history.week_ends(season)}
+        for day in sorted(wanted):
+            now, count = history.on(season, day), league.simulations
+            try:
+                now.check()
+            except NoOddsError as error:
+                if day == days[-1]:
+                    log.info("%s", error)
+                continue
+            if season < current or day < days[-1]:
+                count = min(count, MOST_WEEKLY_SIMULATIONS)
+            about = {"fingerprint": history.fingerprint(now, day), "newest_as_of": days[-1]}
+            held = own.get(day, {})
+            is_newest_lost = day == days[-1] and day != max(own, default=day)
+            is_short = held.get("simulations", 0) < count
+            if held.get("fingerprint") != about["fingerprint"] or is_short or is_newest_lost:
+                due.append(OddsDay(now, count, about))
+        if due:
+            forecaster = _through(history, forecaster, due[0].now.day)
+            yield OddsJob(forecaster.until(due[-1].now.day), due)
+
+
+def _through(history: History, forecaster: Forecaster | None, day: date) -> Forecaster:
+    """Seasons may overlap, and a forecaster cannot walk back."""
+    if forecaster is None or forecaster.has_passed(day):
+        forecaster = history.forecaster()
+    forecaster.through(day)
+    return forecaster
+
+
+@step(task_run_name="odds {job.league} {job.season}")
+def simulate_season(job: OddsJob) -> list[Made]:
+    found = []
+    for day in job.days:
+        job.forecaster.through(day.now.day)
+        try:
+            made, _ = simulated(day.now, day.now.position(job.forecaster), day.simulations)
+        except NoOddsError as error:
+            log.info("%s", error)
+        else:
+            found.append(made._replace(about=made.about | day.about))
+    return found
+
+
+def store_odds(data_dir: Path, found: list[Made]) -> None:
+    with open_master(data_dir) as db:
+        for made in found:
+            add_odds(db, *made)

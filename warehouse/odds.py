@@ -1,0 +1,41 @@
+"""Storing and reading odds. Like snapshots, they are only ever appended."""
+
+from __future__ import annotations
+
+from datetime import date
+from typing import TYPE_CHECKING
+
+from duckdb import DuckDBPyConnection
+
+from warehouse.queries import Row, records
+from warehouse.schema import NOW
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def odds_sets(db: DuckDBPyConnection, league: str) -> dict[int, dict[date, Row]]:
+    """By season and day."""
+    found: dict[int, dict[date, Row]] = {}
+    for row in records(db, "FROM newest_odds_sets WHERE league = ? ORDER BY as_of", league):
+        found.setdefault(row["season"], {})[row["as_of"]] = row
+    return found
+
+
+def add_odds(db: DuckDBPyConnection, made: Row, teams: pd.DataFrame, odds: pd.DataFrame) -> None:
+    """`made` has the columns of odds_sets that are not bookkeeping."""
+    ((number,),) = db.execute(
+        f"""INSERT INTO odds_sets ({", ".join(made)}, odds_id, created_at)
+        SELECT {"?, " * len(made)} coalesce(max(odds_id), 0) + 1, {NOW} FROM odds_sets
+        RETURNING odds_id""",
+        list(made.values()),
+    ).fetchall()
+    for table, rows in (("team_outlooks", teams), ("team_odds", odds)):
+        db.register("made", rows)
+        db.execute(f"INSERT INTO {table} BY NAME SELECT ? AS odds_id, * FROM made", [number])
+
+
+def stored_odds(db: DuckDBPyConnection, odds_id: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    query = "SELECT * EXCLUDE (odds_id) FROM query_table(?) WHERE odds_id = ? ORDER BY rowid"
+    teams, odds = (db.execute(query, [one, odds_id]).df() for one in ("team_outlooks", "team_odds"))
+    return teams, odds
