@@ -54,7 +54,8 @@ class Forecaster:
         return twin
 
     def prospects(self, season: int, teams: pd.DataFrame, fixtures: pd.DataFrame) -> Prospects:
-        """`teams` has ids, divisions and conferences. `fixtures` come from `in_order_of_play`."""
+        """`teams` has ids, divisions and conferences. `fixtures` are games, in order of date."""
+        fixtures = in_order_of_play(fixtures, True) if len(fixtures) else self.played.iloc[:0]
         pending, ids = days_of(fixtures), pd.Index(teams["team_id"])
         margins, totals = self._walker.margins, self._walker.totals
         # Every team is brought up to the first fixture, so that all can be drawn together.

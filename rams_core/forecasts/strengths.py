@@ -39,7 +39,12 @@ class Strengths:
         r = readings
         wider = np.array([[1] * 4, [r.line_season, r.line_drift, r.line_league, r.line_starter]])
         self._team, self._drift, self._league, self._starter = (wider[: 1 + has_lines] ** 2).T
-        for name, sd in ((LEAGUE, league_sd), (REST, MISMATCH_SD if is_total else REST_SD), (RELIEF, RELIEF_SD), (NOTHING, 0)):
+        for name, sd in (
+            (LEAGUE, league_sd),
+            (REST, MISMATCH_SD if is_total else REST_SD),
+            (RELIEF, RELIEF_SD),
+            (NOTHING, 0),
+        ):
             self.state.define(name, {}, sd**2 * self._team)
         self._seasons: list[int] = []
         self.today: int | None = None
@@ -112,13 +117,16 @@ class Strengths:
             usual = {} if first else {self._shared("new starters", "", r.starter_sd): 1.0}
             state.define(name, usual, self._starter * r.starter_sd**2)
         elif season < day.season:
-            keep = r.starter_keep
-            state.define(name, {name: keep}, self._starter * r.starter_sd**2 * (1 - keep**2))
+            self._age_starter(name)
         else:
             at, days = state.place[name], max(0, day.number - last_day)
             state.covariance[:, at, at] += self._starter * r.starter_drift**2 * days / 100
         self._starters[side.starter] = max(day.season, season or 0), max(day.number, last_day)
         return state.place[name]
+
+    def _age_starter(self, name: Hashable) -> None:
+        keep, sd = self.readings.starter_keep, self.readings.starter_sd
+        self.state.define(name, {name: keep}, self._starter * sd**2 * (1 - keep**2))
 
     def _begin_season(self, season: int) -> None:
         self._seasons.append(season)
@@ -148,6 +156,8 @@ class Strengths:
         strength, level = ("strength", side.team), ("level", side.team)
         if len(state.mean) > LINES and last_season is None:
             state.define(("venue", side.team), {}, np.array([0, self.readings.line_venue**2]))
+        if (starter := ("usual starter", side.team)) in state.place:
+            self._age_starter(starter)
         # Divisions differ far less in how much they score than in how good they are.
         narrower = 0.1 if self.is_total else 1
         usual = [self._shared("division", side.division, narrower * DIVISION_SD)]

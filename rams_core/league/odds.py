@@ -18,7 +18,7 @@ from rams_core.league.tally import OVERTIME, SHOOTOUT, Array, Field, Games, Tall
 from rams_core.schedule import Bools, Floats, Ints
 
 SEED = 0
-GAMES_AT_ONCE = 1_500_000  # in a batch of seasons
+GAMES_AT_ONCE = 3_000_000  # in a batch of seasons
 LOTS_TRIED = 256
 SHOOTOUT_SHARE = 0.35  # of the games that need overtime
 
@@ -87,7 +87,7 @@ def play_out(
         field = replace(field, lot=rng.random((seasons, len(field.group))))
     if rules.ranks and len(leads):
         field = replace(field, ranks=ranks_stand_in(position.tally, games))
-    places, knockout = places_of(field, games, rules), None
+    places, knockout = places_of(field, games, rules, with_conferences=False), None
     short = np.full(places.seed.shape, NONE)
     if rules.playoffs:
         knockout = Knockout(places, rules.playoffs, position.ties, prospects, strengths, rng)

@@ -41,23 +41,30 @@ class Places:
     orders: list[Sorted] = field(default_factory=list)
 
 
-def places_of(teams: Field, games: Games, rules: Rules) -> Places:
+def places_of(teams: Field, games: Games, rules: Rules, with_conferences: bool = True) -> Places:
     table, playoffs = rules.table, rules.playoffs
     spots = playoffs.places if playoffs else 0
     tally = Tally(teams, games, table.points, table.forfeit_score, table.least_meetings, spots)
     found = Places(tally, tally.group_rank, 0 * tally.group_rank, 0 * tally.group_rank)
-    seasons = np.arange(tally.seasons)
     is_seeding = playoffs is not None and (playoffs.per, playoffs.by) == ("conference", "table")
 
     def members(codes: Ints) -> Iterator[Ints]:
         for code in np.unique(codes[teams.is_listed]):
             yield np.tile(np.flatnonzero((codes == code) & teams.is_listed), (tally.seasons, 1))
 
+    def stacked(codes: Ints) -> list[Ints]:
+        """Like sets are sorted as one, unless a lone season's reasons are to be kept."""
+        alike: dict[object, list[Ints]] = {}
+        for at, own in enumerate(members(codes)):
+            kind = own.shape[1], bool(np.ptp(teams.group[own[0]]))
+            alike.setdefault(kind if tally.seasons > 1 else at, []).append(own)
+        return [np.vstack(sets) for sets in alike.values()]
+
     def in_order(of: str, own: Ints, by: str = "table", automatic: int = 0) -> Ints:
-        is_across = bool(np.ptp(teams.group[own[0]]))
+        is_across, seasons = bool(np.ptp(teams.group[own[0]])), np.arange(len(own)) % tally.seasons
         sorter = Sorter(tally, table, is_across, [] if tally.seasons == 1 else None)
         sort: Sort = sorter.by_table if by == "table" else partial(sorter.by_rank, by)
-        is_automatic = np.take_along_axis(tally.group_rank, own, axis=1) <= automatic
+        is_automatic = tally.group_rank[seasons[:, None], own] <= automatic
         ordered = arranged(seasons, own, is_automatic.astype(float), sort)
         if sorter.splits:
             gives_seeds = of == ("conference" if is_seeding else "pool")
@@ -65,12 +72,13 @@ def places_of(teams: Field, games: Games, rules: Rules) -> Places:
         return ordered
 
     def number(ranks: Ints, ordered: Ints) -> None:
+        seasons = np.arange(len(ordered)) % tally.seasons
         ranks[seasons[:, None], ordered] = np.arange(1, ordered.shape[1] + 1)
 
-    for ordered in [in_order("group", own) for own in members(teams.group)]:
+    for ordered in [in_order("group", own) for own in stacked(teams.group)]:
         number(found.group_rank, ordered)
     first = playoffs.group_places if playoffs and playoffs.group_seeds == "first" else 0
-    for own in members(teams.conference):
+    for own in stacked(teams.conference) if is_seeding or with_conferences else ():
         number(found.conference_rank, in_order("conference", own, automatic=first * is_seeding))
     for own in members(teams.pool) if playoffs else ():
         assert playoffs

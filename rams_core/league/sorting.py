@@ -85,15 +85,18 @@ def arranged(
 ) -> Ints:
     """Each row by its figures, highest first. `then` gets the runs that are level, size by size."""
     figures, width = figures.round(9), teams.shape[1]
-    order = np.argsort(-figures, axis=1, kind="stable")
-    teams, figures = np.take_along_axis(teams, order, 1), np.take_along_axis(figures, order, 1)
-    is_start = np.ones(teams.shape, bool)
-    is_start[:, 1:] = figures[:, 1:] != figures[:, :-1]
-    starts = np.flatnonzero(is_start)
-    sizes = np.diff(starts, append=teams.size)
+    if width > 1 and (figures == figures[:, :1]).all():
+        return then(seasons, teams.copy())
+    order = np.arange(len(teams))[:, None], np.argsort(-figures, axis=1, kind="stable")
+    teams, figures = teams[order], figures[order]
+    is_start = np.ones(teams.size + 1, bool)
+    is_start[:-1].reshape(teams.shape)[:, 1:] = figures[:, 1:] != figures[:, :-1]
+    edges = is_start.nonzero()[0]
+    starts, sizes = edges[:-1], edges[1:] - edges[:-1]
     is_open = (sizes > 1) & ((starts % width == 0) | (not only_top))
-    for size in np.unique(sizes[is_open]):
-        rows, first = np.divmod(starts[is_open & (sizes == size)], width)
+    starts, sizes = starts[is_open], sizes[is_open]
+    for size in np.bincount(sizes).nonzero()[0]:
+        rows, first = np.divmod(starts[sizes == size], width)
         run = rows[:, None], first[:, None] + np.arange(size)
         teams[run] = then(seasons[rows], teams[run])
     return teams

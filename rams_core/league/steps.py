@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from rams_core.league.tally import REGULATION, SHOOTOUT, Array, Level, ratio
 from rams_core.methods.catalogue import RANKS
@@ -41,7 +42,8 @@ def _sweep(level: Level) -> Floats:
 
 
 def _season_series(level: Level) -> Floats:
-    opponent, lead = level.each(level.tally.opponent), level.each(level.tally.share - 0.5)
+    opponent = level.each(level.tally.opponent)
+    lead = 1 * level.each(level.tally.won) - level.each(level.tally.lost)
     series = (
         (lead * (opponent == rival[:, None, None])).sum(axis=2) > 0 for rival in level.teams.T
     )
@@ -79,29 +81,28 @@ def _enough_common_games(level: Level) -> Floats:
 
 def _strength(level: Level, of: Array | bool) -> Floats:
     tally = level.tally
-    wins = (level.opponents(tally.percentage * tally.played) * of).sum(axis=2)
+    wins = (level.opponents(tally.wins) * of).sum(axis=2)
     return np.nan_to_num(ratio(wins, level.sum(tally.played[tally.opponent], of)))
 
 
 def _places(values: Floats, codes: Ints) -> Floats:
     """Per season and team, 1 plus the teams of its code with a higher value."""
-    from scipy.stats import rankdata  # slow to import, and seldom reached
-
-    places = np.zeros(values.shape)
-    for code in np.unique(codes):
-        places[:, codes == code] = rankdata(-values[:, codes == code].round(9), "min", axis=1)
-    return places
+    return pd.DataFrame(-values.T.round(9)).groupby(codes).rank(method="min").to_numpy().T
 
 
 def _scoring_places(level: Level, codes: Ints) -> Floats:
-    tally = level.tally
-    both = _places(tally.total(tally.scored), codes) + _places(-tally.total(tally.allowed), codes)
-    return -level.of(both)
+    tally, own = level.tally, level.seasons
+    scored, allowed = tally.total(tally.scored[own]), tally.total(tally.allowed[own])
+    both = _places(scored, codes) + _places(-allowed, codes)
+    return -np.take_along_axis(both, level.teams, axis=1)
 
 
 def _against_playoff_teams(level: Level, is_own: bool) -> Floats:
     tally, conference = level.tally, level.tally.field.conference
-    is_in = _places(tally.percentage, conference) <= tally.playoff_places
+    is_in = np.zeros(tally.percentage.shape, bool)
+    is_in[level.seasons] = (
+        _places(tally.percentage[level.seasons], conference) <= tally.playoff_places
+    )
     return level.record(level.opponents(is_in) & level.each(tally.is_within(conference) == is_own))
 
 

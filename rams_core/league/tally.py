@@ -16,6 +16,7 @@ from rams_core.season import GamesError
 Array = NDArray[Any]
 
 REGULATION, OVERTIME, SHOOTOUT = range(3)
+MOST_DENSE_TEAMS = 64
 MOST_TEAMS_TIMES_GAMES = 20_000_000
 
 
@@ -68,12 +69,16 @@ class Tally:
         other = np.hstack([games.away_score, games.home_score])
         self.won, self.lost, self.drew = own > other, own < other, own == other
         self.is_forfeit, self.ending = np.tile(games.is_forfeit, 2), np.tile(games.ending, 2)
-        self.scored = np.where(self.is_forfeit, self.won * self.forfeit_score, own)
-        self.allowed = np.where(self.is_forfeit, self.lost * self.forfeit_score, other)
+        self.scored, self.allowed, forfeits = own, other, self.is_forfeit
+        own[:, forfeits] = self.won[:, forfeits] * self.forfeit_score
+        other[:, forfeits] = self.lost[:, forfeits] * self.forfeit_score
 
     def total(self, values: Array) -> Floats:
         """Per season and team, from a value per season and side."""
-        return np.asarray(values @ self._incidence)
+        if values.dtype != np.float32 or self.size > MOST_DENSE_TEAMS:
+            return np.asarray(values @ self._incidence)
+        # Simulated scores and halves of wins, whose sums are exact in single precision.
+        return np.asarray(values @ self._incidence.toarray().astype("f"), float)
 
     def record(self, counts: Array) -> Floats:
         """The winning percentage in the sides that count. With none, it is NaN."""
@@ -84,7 +89,7 @@ class Tally:
 
     @cached_property
     def share(self) -> Floats:
-        return np.asarray(self.won + self.drew / 2)
+        return np.asarray(self.won + np.float32(0.5) * self.drew)
 
     @cached_property
     def margin(self) -> Array:
@@ -110,8 +115,13 @@ class Tally:
         return self.total(self.earned) - self.field.deducted
 
     @cached_property
+    def wins(self) -> Floats:
+        """A tie is half of one."""
+        return self.total(self.share)
+
+    @cached_property
     def percentage(self) -> Floats:
-        return self.total(self.share) / np.maximum(self.played, 1)
+        return self.wins / np.maximum(self.played, 1)
 
     @cached_property
     def sides_of(self) -> Ints:
@@ -156,8 +166,12 @@ class Level:
         """Per set, team and game, from a value per side. It is 0 past a team's last game."""
         if not len(self.tally.team):
             return np.zeros(self._sides.shape, values.dtype)
-        at = (self._sides,) if values.ndim == 1 else (self.seasons[:, None, None], self._sides)
-        return np.asarray(values[at] * (self._sides >= 0))
+        if values.ndim == 1:
+            return np.asarray(
+                (values[self.tally.sides_of] * (self.tally.sides_of >= 0))[self.teams]
+            )
+        own = values.take(self._cells)
+        return own if self.tally.played.min() == own.shape[2] else own * (self._sides >= 0)
 
     def opponents(self, values: Array) -> Array:
         """As `each`, from a value per season and team."""
@@ -165,16 +179,17 @@ class Level:
         return np.asarray(values[self.seasons[:, None, None], opponent] * (self._sides >= 0))
 
     def sum(self, values: Array, counts: Array | bool = True) -> Floats:
-        return np.asarray((self.each(values) * counts).sum(axis=2), float)
+        return np.asarray(np.einsum("...i->...", self.each(values) * counts, dtype=float))
 
     def record(self, counts: Array) -> Floats:
-        return ratio(self.sum(self.tally.share, counts), counts.sum(axis=2))
+        return ratio(self.sum(self.tally.share, counts), np.count_nonzero(counts, axis=2))
 
     @cached_property
     def is_mutual(self) -> Bools:
         """The games among a set. None count until each team has as many as the rules ask."""
-        own = np.arange(len(self.teams))[:, None] * self.tally.size + self.teams
-        is_among = np.isin(self._opponent_keys, own) & (self._sides >= 0)
+        is_own = np.zeros((len(self.teams), self.tally.size), bool)
+        np.put_along_axis(is_own, self.teams, True, axis=1)
+        is_among = is_own.take(self._opponent_keys) & (self._sides >= 0)
         is_ready = np.asarray(is_among.any(axis=2))
         if least := self.tally.least_meetings:
             met = self.tally.meetings
@@ -186,14 +201,17 @@ class Level:
     def is_common(self) -> Bools:
         """The games against an opponent that every team of the set has met."""
         is_first = self.each(self.tally.meetings["first"].to_numpy())
-        keys, counts = np.unique(self._opponent_keys[is_first], return_counts=True)
-        return np.isin(self._opponent_keys, keys[counts == self.teams.shape[1]]) & (
-            self._sides >= 0
-        )
+        keys = self._opponent_keys
+        counts = np.bincount(keys[is_first], minlength=len(keys) * self.tally.size)
+        return np.asarray((counts == self.teams.shape[1]).take(keys) & (self._sides >= 0))
 
     @cached_property
     def _sides(self) -> Ints:
         return self.tally.sides_of[self.teams]
+
+    @cached_property
+    def _cells(self) -> Ints:
+        return self._sides + len(self.tally.team) * self.seasons[:, None, None]
 
     @cached_property
     def _opponent_keys(self) -> Ints:

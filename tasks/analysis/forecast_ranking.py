@@ -44,7 +44,7 @@ def forecast_ranking(
         raise RamsError("top must be 1 or more.")
     now, through = history.asked(season, as_of)
     (forecaster := history.forecaster()).through(through)
-    rating = forecaster.prospects(now.season, now.teams, forecaster.ordered.iloc[:0]).rating
+    rating = forecaster.prospects(now.season, now.teams, pd.DataFrame()).rating
     table = now.standings
     teams = pd.DataFrame(table.teams)[list(SHOWN)].assign(
         forecast_rating=lambda own: own["team_id"].map(pd.Series(rating, now.teams["team_id"]))

@@ -13,7 +13,6 @@ import pandas as pd
 from config.errors import RamsError, in_runs
 from rams_core import FORECAST_VERSION, METHODS_VERSION
 from rams_core.forecasts.forecaster import Forecaster
-from rams_core.forecasts.ordering import in_order_of_play
 from rams_core.league import ODDS_VERSION, TABLE_VERSION
 from rams_core.league.bracket import UNKNOWN
 from rams_core.league.knockout import RealTie
@@ -104,7 +103,7 @@ class SeasonOn:
         return Position(
             field_of(teams, results, self.setup, self.day, []),
             games_as_arrays(results, teams),
-            forecaster.prospects(self.season, teams, in_order_of_play(self.fixtures, True)),
+            forecaster.prospects(self.season, teams, self.fixtures),
             rules,
             ties,
             self.left.unlisted,
