@@ -68,10 +68,9 @@ def against_538(scores_only: bool) -> None:
 
 def describe(title: str, rows: pd.DataFrame) -> None:
     stated, happened = rows["probability"], rows["happened"]
+    brier = np.mean((stated - happened) ** 2)
     slope = calibration_slope(stated, happened - 0.5)
-    print(
-        f"{title}: {len(rows):,} odds, Brier {np.mean((stated - happened) ** 2):.4f}, slope {slope:.2f}"
-    )
+    print(f"{title}: {len(rows):,} odds, Brier {brier:.4f}, slope {slope:.2f}")
 
 
 if __name__ == "__main__":

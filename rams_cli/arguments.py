@@ -84,7 +84,9 @@ def build_parser() -> Parser:
     odds.add_argument("team", nargs="?", metavar="TEAM", help="its odds, and whom to root for")
     what = odds.add_mutually_exclusive_group()
     what.add_argument("--stakes", action="store_true", help="what each coming game would change")
-    what.add_argument("--each", choices=("place", "seed"), help="the chances of each of these")
+    what.add_argument(
+        "--each", choices=("place", "seed", "round"), help="the chances of each of these"
+    )
     odds.add_argument(
         "--outcome", metavar="NAME", help="that the games matter to, such as playoffs"
     )

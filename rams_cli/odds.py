@@ -12,21 +12,15 @@ from warehouse.queries import Row
 
 SHOWN_DAYS, MOST_GAMES, MOST_EACH = 7, 20, 24
 SHORT_TITLES = {
-    "Conference championship": "Conf final",
-    "Conference semifinals": "Conf semi",
-    "Conference finals": "Conf final",
-    "Stanley Cup Final": "Final",
-    "Division Series": "DS",
-    "Championship Series": "LCS",
     "Champions League": "UCL",
     "Europa League": "UEL",
     "Conference League": "UECL",
 }
 
 
-def print_odds(odds: Odds, page: Page) -> None:
-    table, headlines = odds.standings, odds.headlines
-    has_points, main = bool(table.setup.rules.table.points), next(iter(headlines))
+def print_odds(odds: Odds, page: Page, outcomes: Sequence[str]) -> None:
+    table, headlines = odds.standings, {one: odds.titles[one] or one for one in outcomes}
+    has_points, main = bool(table.setup.rules.table.points), outcomes[0]
     has_left = any(team["games_left"] for team in odds.outlooks.values())
     page.heading(odds.title)
     for heading, teams in _tables(odds):
@@ -59,7 +53,7 @@ def print_odds(odds: Odds, page: Page) -> None:
 def print_each(odds: Odds, page: Page, what: str) -> None:
     page.heading(odds.title)
     for heading, teams in _tables(odds):
-        every = (f"{what}_{n}" for n in range(1, MOST_EACH + 1))
+        every = odds.each(what)[:MOST_EACH]
         names = [name for name in every if (teams[0]["team_id"], name) in odds.chances]
         rows = [
             [team["team"], *(_briefly(odds.chances[team["team_id"], name]) for name in names)]

@@ -36,6 +36,6 @@ def add_odds(db: DuckDBPyConnection, made: Row, teams: pd.DataFrame, odds: pd.Da
 
 
 def stored_odds(db: DuckDBPyConnection, odds_id: int) -> tuple[pd.DataFrame, pd.DataFrame]:
-    query = "SELECT * EXCLUDE (odds_id) FROM query_table(?) WHERE odds_id = ? ORDER BY rowid"
-    teams, odds = (db.execute(query, [one, odds_id]).df() for one in ("team_outlooks", "team_odds"))
+    query = "SELECT * EXCLUDE (odds_id) FROM {} WHERE odds_id = ? ORDER BY rowid".format
+    teams, odds = (db.execute(query(one), [odds_id]).df() for one in ("team_outlooks", "team_odds"))
     return teams, odds

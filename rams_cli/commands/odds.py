@@ -30,12 +30,14 @@ def main(arguments: Namespace) -> None:
         if outcome not in known:
             raise RamsError(f"There is no outcome '{outcome}'. Choose from {', '.join(known)}.")
         found = replace(found, outcome=outcome)
-    if each and f"{each}_1" not in found.titles:
-        raise RamsError(f"{arguments.file} has no playoffs, so it has no seeds.")
+    if each in ("seed", "round") and not found.each("seed"):
+        raise RamsError(f"{arguments.file} has no playoffs, so it has no {each}s.")
     page = Page(arguments.format == "markdown")
     if not is_table:
-        rows = [row for row in found.rows if row["outcome"].startswith(f"{each}_" * bool(each))]
+        rows = [row for row in found.rows if not each or row["outcome"] in found.each(each)]
         print_records(found.chosen_stakes if arguments.stakes else rows, arguments.format)
+    elif each == "round":
+        printing.print_odds(found, page, ["playoffs", *found.each(each), "champion"])
     elif each:
         printing.print_each(found, page, each)
     elif team:
@@ -43,5 +45,9 @@ def main(arguments: Namespace) -> None:
     elif arguments.stakes:
         printing.print_stakes(found, page)
     else:
-        printing.print_odds(found, page)
+        printing.print_odds(
+            found,
+            page,
+            [o for o in found.headlines if o not in found.each("round")[:-1] or outcome],
+        )
     notice(*found.notices)

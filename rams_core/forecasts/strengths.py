@@ -94,13 +94,14 @@ class Strengths:
 
     def note_starters(self, day: Day) -> None:
         """A blend of a team's recent starters stands in wherever none is named."""
-        share = self.readings.starter_recency
-        for side in (*day.home, *day.away):
-            if side.starter:
-                usual, own = ("usual starter", side.team), ("starter", side.starter)
-                blend: dict[Hashable, float] = {usual: 1 - share, own: share}
-                self.state.define(usual, blend if usual in self.state.place else {own: 1}, 0)
-                self._starts.setdefault(side.team, []).append(side.starter)
+        for side in (side for side in (*day.home, *day.away) if side.starter):
+            (starts := self._starts.setdefault(side.team, [])).append(side.starter)
+            usual, own = ("usual starter", side.team), ("starter", side.starter)
+            is_the_regular = starts.count(side.starter) > max(RELIEF_STARTS, len(starts) / 2)
+            share = self.readings.starter_recency
+            blend: dict[Hashable, float] = {usual: 1 - share, own: share}
+            is_alone = is_the_regular or usual not in self.state.place
+            self.state.define(usual, {own: 1} if is_alone else blend, 0)
 
     def _is_relief(self, side: Side) -> bool:
         if not (side.starter and (starts := self._starts.get(side.team))):

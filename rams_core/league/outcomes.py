@@ -23,6 +23,7 @@ class Outcome(NamedTuple):
     first: Ints | int  # per team, if they differ
     last: Ints | int
     is_feared: bool = False
+    each: str | None = None  # the series that it is one of: place, seed or round
 
     def happened(self, finishes: Array) -> Bools:
         """`finishes` are per way, season and team."""
@@ -52,7 +53,7 @@ def outcomes_of(
             found.append(Outcome("play_in", "Play-in", SEED, playoffs.places - 3, playoffs.places))
         found.insert(0, Outcome("playoffs", "Playoffs", SHORT, 0, NONE - 1))
         found += [
-            Outcome(_name(title), title, SHORT, 0, left)
+            Outcome(_name(title), title, SHORT, 0, left, each="round")
             for left, title in sorted(rounds.items(), reverse=True)[1:]
         ]
         found.append(Outcome("champion", "Title", SHORT, 0, 0))
@@ -69,7 +70,7 @@ def outcomes_of(
         ("seed", SEED, playoffs.places if playoffs else 0),
     ):
         each = range(1, min(count, MOST_PLACES) + 1)
-        found += [Outcome(f"{word}_{n}", None, finish, n, n) for n in each]
+        found += [Outcome(f"{word}_{n}", None, finish, n, n, each=word) for n in each]
     return _named_apart(found)
 
 

@@ -12,6 +12,7 @@ from rams_core.methods.catalogue import COLUMNS
 if TYPE_CHECKING:
     import pandas as pd
 
+ALWAYS_REAL = ("probability_change", "projected_points", "remaining_schedule", "p_if_tie")
 Rows = Sequence[Mapping[str, Any]]
 
 
@@ -52,11 +53,17 @@ def as_frame(rows: Rows) -> pd.DataFrame:
     frame = pd.DataFrame(list(rows), dtype=object)
     for name in frame:
         kind = pd.api.types.infer_dtype(frame[name].dropna())
-        if kind == "integer" or str(name).endswith(("_rank", "_change", "seed")):
+        if kind == "integer" or str(name).endswith(
+            ("_rank", "_rank_change", "seed", "seed_change")
+        ):
             frame[name] = frame[name].astype("Int64")
         elif kind == "date" or str(name).endswith("as_of"):
             frame[name] = frame[name].astype("datetime64[us]")
-        elif kind == "floating" or (name in COLUMNS and COLUMNS[str(name)].kind != "flag"):
+        elif (
+            kind == "floating"
+            or name in ALWAYS_REAL
+            or (name in COLUMNS and COLUMNS[str(name)].kind != "flag")
+        ):
             frame[name] = frame[name].astype(float)
     return frame.infer_objects()
 

@@ -53,7 +53,13 @@ class Odds(Answer):
     @cached_property
     def titles(self) -> Mapping[str, str | None]:
         """By outcome, in order."""
-        return dict(json.loads(self.made.about["outcome_titles"]))
+        outcomes = json.loads(self.made.about["outcome_titles"])
+        return {name: title and title[0].upper() + title[1:] for name, title, _ in outcomes}
+
+    def each(self, kind: str) -> list[str]:
+        """The outcomes that are places, seeds or rounds."""
+        outcomes = json.loads(self.made.about["outcome_titles"])
+        return [name for name, _, own in outcomes if own == kind]
 
     @property
     def headlines(self) -> dict[str, str]:
@@ -126,7 +132,7 @@ def simulated(
     )
     size = np.bincount(tally.field.group)[tally.field.group]
     # A table of four has no fifth place, though another may.
-    has = [~(one.name.startswith("place_") & (size < one.first)) for one in chances.outcomes]
+    has = [~((one.each == "place") & (size < one.first)) for one in chances.outcomes]
     outcome, team = np.nonzero(has & tally.field.is_listed)
     rows = {
         "team_id": teams["team_id"].to_numpy()[team],
@@ -140,6 +146,6 @@ def simulated(
         "as_of": now.day,
         "games": len(now.left.results) + len(now.fixtures),
         "simulations": simulations,
-        "outcome_titles": json.dumps([[one.name, one.title] for one in chances.outcomes]),
+        "outcome_titles": json.dumps([[one.name, one.title, one.each] for one in chances.outcomes]),
     }
     return Made(about, outlooks[teams["is_listed"]], pd.DataFrame(rows)), chances

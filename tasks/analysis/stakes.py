@@ -25,7 +25,10 @@ def stakes_of(now: SeasonOn, chances: Chances, team_id: str | None) -> list[Row]
         seasons = chances.seasons_with[:, at]
         own = [team_id] if team_id else [game["home_team_id"], game["away_team_id"]]
         for team in (number[one] for one in own if is_listed[number[one]]):
-            for n, outcome in (one for one in outcomes if not chances.is_settled[one[0], team]):
+            for n, outcome in outcomes:
+                is_tie = at >= len(now.fixtures)
+                if chances.is_settled[n, team] or (is_tie and outcome.name != "champion"):
+                    continue
                 given = chances.given[outcome.name][:, at, team] / np.maximum(seasons, 1)
                 shown = np.where(seasons >= LEAST_SEASONS, given, None).tolist()  # type: ignore[call-overload]
                 chance = float(chances.probability[n, team])

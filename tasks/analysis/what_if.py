@@ -83,7 +83,7 @@ def supposed(
         (game,) = as_rows(games.iloc[[row]])
         words = "{home_team} {home_score}-{away_score} {away_team}".format(**game)
         understood.append(words + ", neutral" * bool(game["is_neutral"]))
-    return Supposed(games, schedule, understood)
+    return Supposed(games, schedule.dropna(subset="home_team_id"), understood)
 
 
 def _two_teams(teams: Sequence[Row], of: str, *names: str) -> tuple[Row, Row]:
@@ -128,7 +128,7 @@ def _added(
     sides = list(zip(teams, scores, strict=True))
     game: Row = {"is_neutral": True, "is_postseason": False}
     if len(coming := _between(schedule, *teams)):
-        schedule.drop(coming.index[0], inplace=True)
+        schedule.loc[coming.index[0], "home_team_id"] = None
         game = {str(key): value for key, value in coming.iloc[0].dropna().items()}
         sides.sort(key=lambda side: side[0]["team_id"] != game["home_team_id"])
     for name, (team, score) in zip(("home", "away"), sides, strict=True):

@@ -114,7 +114,7 @@ def test_backtest_and_tune(rams, county):
     county(games)
     rams("run")
     rows = rams.json("backtest", "county", "--per-game")
-    assert list(rows[0])[-3:] == ["expected_margin", "p_home_win", "p_tie"]
+    assert list(rows[0])[7:10] == ["expected_margin", "p_home_win", "p_tie"]
     expected = forecast(games, sport="football").past["expected_margin"]
     assert sorted(row["expected_margin"] for row in rows) == approx(sorted(expected))
 
@@ -137,13 +137,22 @@ def test_backtest_and_tune(rams, county):
     assert float(used) == tomllib.loads(fitted)["leagues"]["county"]["forecast"]["drift"]
 
 
-def test_betting_lines_are_compared_with_and_never_read(rams, server, prefect):
-    rams.configure(f'[leagues.nfl]\nurl = "{server.url}/games.csv"')
-    lines = {"spread_line": 7, "home_moneyline": -300, "away_moneyline": 300}
-    server.files["/games.csv"] = nflverse_csv(lines)
-    rams("run")
+def test_lines_are_kept_once_a_game_is_final_and_move_only_forecasts(rams, server, prefect):
+    def serve(first, second):
+        coming = {"gameday": "2020-09-20", "home_score": "", "away_score": "", "week": 2}
+        odds = {"home_moneyline": -300, "away_moneyline": 300}
+        files = nflverse_csv(odds | {"spread_line": first}, coming | {"spread_line": second})
+        server.files["/games.csv"] = files
+        rams("run")
+        return rams.sql("SELECT count(*) FROM forecast_sets"), rams.json("predict", "nfl")[0]
+
+    rams.configure(settings := f'[leagues.nfl]\nurl = "{server.url}/games.csv"')
+    sets, game = serve(7, 3)
     market = rams.json("backtest", "nfl")[-1]
     assert (market["margin_error"], market["brier_score"]) == approx((3, 0.25**2))
-    server.files["/games.csv"] = nflverse_csv(lines | {"spread_line": -20})
-    assert "nothing changed" in rams("run").out
-    assert rams.sql("SELECT count(*) FROM forecast_sets") == [(1,)]
+    assert serve(7, -20) == (sets, game)
+    assert serve(-7, 3)[1]["expected_margin"] < game["expected_margin"] - 1
+    assert rams.sql("SELECT count(*) FROM snapshots") == [(1,)]
+    assert rams.sql("SELECT spread_line FROM readings") == [(-7,)]
+    rams.configure(f"{settings}\nscores_only = true")
+    assert serve(-7, 3)[1]["expected_margin"] == serve(7, 3)[1]["expected_margin"]

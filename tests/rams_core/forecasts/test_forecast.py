@@ -7,7 +7,7 @@ from pytest import approx
 
 from rams_core import GamesError, forecast, simulate_league, tune
 from rams_core.forecasts import ordering, rivals, scoring
-from rams_core.forecasts.constants import FITTED_SETS
+from rams_core.forecasts.constants import FITTED_SETS, EloConstants
 from rams_core.forecasts.gaussian import Gaussian
 from rams_core.settings import RatingSettings
 from tests.support import games_of
@@ -40,8 +40,8 @@ def test_the_filter_is_bayes_rule():
     design, seen = np.array([[1.0, -1], [1, 0.5]]), np.array([3.0, -1])
     state.observe(np.array([[0, 1], [0, 1]]), design, seen)
     covariance = np.linalg.inv(np.linalg.inv(prior) + design.T @ design)
-    assert state.covariance[:2, :2] == approx(covariance)
-    assert state.mean[:2] == approx(covariance @ design.T @ seen)
+    assert state.covariance[0, :2, :2] == approx(covariance)
+    assert state.mean[0, :2] == approx(covariance @ design.T @ seen)
 
 
 @settings(max_examples=15)
@@ -121,7 +121,7 @@ def test_one_season_and_no_sport_gives_sensible_forecasts_at_any_scale():
         games = simulate_league(teams=64, weeks=30, seed=seed).games
         made = forecast(games).past
         slopes.append(scoring.calibration_slope(made["p_home_win"], margin_of(games)))
-        assert scoring.losses(made, margin_of(games))["log_loss"].mean() < 0.62
+        assert scoring.losses(made, games)["log_loss"].mean() < 0.62
     assert 0.9 < np.mean(slopes) < 1.1
     assert (made["margin_sd"].iloc[-1], made["p_tie"].iloc[500:].mean()) == approx(
         (15, 0.024), rel=0.35
@@ -166,9 +166,9 @@ def test_a_pairing():
 def test_tuning_finds_that_simulated_strengths_do_not_drift():
     games = simulate_league(teams=16, seasons=5, weeks=20).games
     constants = tune(games, sport="football", constants="cfb")
-    assert constants["drift"] < FITTED_SETS["cfb"].drift / 2
+    assert constants["drift"] < FITTED_SETS["cfb"].margin.drift / 2
     errors = [
-        scoring.losses(forecast(games, sport="football", constants=c).past, margin_of(games))
+        scoring.losses(forecast(games, sport="football", constants=c).past, games)
         for c in (constants, "cfb")
     ]
     assert errors[0]["log_loss"].mean() < errors[1]["log_loss"].mean()
@@ -189,7 +189,8 @@ def test_the_rivals_read_earlier_days_alone():
         date=["2024-09-01", "2024-09-08"], neutral=True
     )
     played = ordering.in_order_of_play(games)
-    assert list(rivals.elo(played)["share"]) == approx([0.5, 1 / (1 + 10 ** (-20 / 400))])
+    elo = FITTED_SETS["nfl"]._replace(elo=EloConstants(20, 60, 0.7, 0, margin_power=1, slope=1))
+    assert list(rivals.elo(played, [elo])["share"]) == approx([0.5, 1 / (1 + 10 ** (-24 / 400))])
     found = rivals.within_season(played, RatingSettings(sport="football"))
     assert list(found["RAMS"]["expected_margin"]) == approx([0, 10])
     assert (
@@ -201,11 +202,21 @@ def test_the_rivals_read_earlier_days_alone():
 
 def test_the_measures():
     made = pd.DataFrame({"expected_margin": 1.0, "p_home_win": 0.5, "p_tie": 0.3}, index=[0, 1])
-    assert scoring.losses(made, pd.Series([-2.0, 0])).to_numpy() == approx(
+    made = made.assign(expected_total=2.5, p_over_2_5=0.4)
+    games = pd.DataFrame({"home_score": [1, 1], "away_score": [3, 1]})
+    assert scoring.losses(made, games).to_numpy() == approx(
         np.array(
             [
-                [-np.log(0.35), 0.65**2, (0.5**2 + 0.8**2) / 2, 3, 0],
-                [-np.log(0.35 * 0.65) / 2, 0.15**2, (0.5**2 + 0.2**2) / 2, 1, np.nan],
+                [-np.log(0.35), 0.65**2, (0.5**2 + 0.8**2) / 2, 3, 1.5, -np.log(0.4), 0],
+                [
+                    -np.log(0.35 * 0.65) / 2,
+                    0.15**2,
+                    (0.5**2 + 0.2**2) / 2,
+                    1,
+                    0.5,
+                    -np.log(0.6),
+                    np.nan,
+                ],
             ]
         ),
         nan_ok=True,
