@@ -3,5 +3,5 @@
 import subprocess
 import sys
 
-for name in ("fits", "pipeline", "scale"):
+for name in ("fits", "pipeline", "scale", "odds_speed"):
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

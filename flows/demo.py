@@ -25,6 +25,8 @@ report_dir = "report"
 title = "Simulated league"
 url = "games.csv"
 sport = "football"
+table = {{ regular_games = 12 }}
+playoffs = {{ places = 6, per = "league" }}
 """
 
 

@@ -29,7 +29,7 @@ def test_every_cookbook_query_finds_rows_and_the_python_page_runs(rams, server, 
     )
     rows = games.replace(codes).rename(columns={"date": "gameday"})
     rows = rows.assign(gameday=rows["gameday"].dt.date).to_dict("records")
-    rams.configure(f'[leagues.nfl]\nurl = "{server.url}/games.csv"')
+    rams.configure(f'[leagues.nfl]\nurl = "{server.url}/games.csv"\ntable.regular_games = 8')
     for correction, last in ((0, {"home_score": "", "away_score": ""}), (7, {})):
         rows[0]["home_score"] += correction
         server.files["/games.csv"] = nflverse_csv(*rows[:-3], *(row | last for row in rows[-3:]))

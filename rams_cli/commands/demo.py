@@ -26,6 +26,7 @@ Try next:
 
   {rams} show {LEAGUE} --week 4 {config}
   {rams} explain {LEAGUE} "Elm Bay" {config}
+  {rams} odds {LEAGUE} {config}
   {rams} predict {LEAGUE} {config}
   {rams} sql "{QUERY}" {config}
   {rams} rate {scores} --season 2024 --top 5
