@@ -27,7 +27,7 @@ OUTCOMES = {
 
 
 def odds_on(own: History, days: Iterable[tuple[int, date]]) -> pd.DataFrame:
-    forecaster, found = own.forecaster(), []
+    forecaster, found = own.forecaster(0), []
     for season, day in sorted(days):
         now, through = own.asked(season, day)
         forecaster.through(through)

@@ -21,7 +21,7 @@ LOOPED = 200
 
 def position(own: History, day: date) -> Position:
     now, through = own.asked(None, day)
-    (forecaster := own.forecaster()).through(through)
+    (forecaster := own.forecaster(now.season)).through(through)
     return now.position(forecaster)
 
 

@@ -4,12 +4,19 @@ import datetime
 from pathlib import Path
 from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from config.models import SeasonNumber, Section
 from config.settings import read_toml, validated
 
-Score = Annotated[int, Field(ge=0, le=9999, strict=True)]
+
+def _is_a_number(value: object) -> object:
+    if type(value) not in (int, float):
+        raise ValueError("write a score as a number, with no quotes")
+    return value
+
+
+Score = Annotated[int | float, Field(ge=0, le=9999), BeforeValidator(_is_a_number)]
 Name = Annotated[str, Field(min_length=1)]
 
 

@@ -9,6 +9,10 @@ class RamsError(Exception):
     """Its message names the cause and the remedy, and is shown without a traceback."""
 
 
+class UnsoundError(RamsError):
+    """A file was published with made-up scores."""
+
+
 def describe(error: BaseException) -> str:
     """One message for any failure, foreseen or not."""
     # rams_core knows nothing of this package, so its own such error is known by name.

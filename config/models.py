@@ -21,7 +21,8 @@ from config.addresses import is_address
 from config.feeds import FEEDS, Feed
 from config.rulebooks import RULEBOOKS, sport_of
 
-Sport = Literal["football", "basketball", "soccer", "hockey", "baseball"]
+Sport = Literal["football", "basketball", "soccer", "hockey", "baseball", "volleyball"]
+FittedSet = Literal["nfl", "cfb", "epl", "mls", "mbb", "wbb", "nba", "nhl", "mlb", "internationals"]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 SeasonNumber = Annotated[int, Field(ge=1, le=9999)]
 
@@ -42,6 +43,7 @@ RATING_SETTINGS = {
     "form_days",
     "reference_teams",
     "rpi_weights",
+    "window_days",
 }
 
 
@@ -123,6 +125,11 @@ class League(Section):
     sport: Sport | None = None
     seasons: tuple[SeasonNumber, ...] | None = Field(default=None, min_length=1)
     first_season: int | None = Field(default=None, ge=1800)
+    # Where finished seasons come from, if `feed` is to give only the current one.
+    history_feed: str | None = None
+    history_url: SecretStr | None = None
+    history_from: int | None = Field(default=None, ge=1800)
+    window_days: int | None = Field(default=None, ge=1, le=36_525)
     timezone: Zone | None = None
     ranked_division: str | None = None
     fictitious_game_weight: float = Field(default=0.5, ge=1e-6, le=0.5)
@@ -135,7 +142,7 @@ class League(Section):
     date_order: DateOrder | None = None
     season_start: str | None = None
     corrections: Path | None = None
-    forecast_like: Literal["nfl", "cfb", "epl", "mls", "mbb"] | None = None
+    forecast_like: FittedSet | None = None
     forecast: ForecastConstants | None = None
     scores_only: bool = False
     simulations: int = Field(default=10_000, ge=1, le=MOST_SIMULATIONS)
@@ -163,10 +170,10 @@ class League(Section):
         is_dict = isinstance(values, dict)
         return {"sport": sport_of(values.get("rules"))} | values if is_dict else values
 
-    @field_validator("feed")
+    @field_validator("feed", "history_feed")
     @classmethod
-    def _is_a_feed(cls, name: str) -> str:
-        if name not in FEEDS:
+    def _is_a_feed(cls, name: str | None) -> str | None:
+        if name is not None and name not in FEEDS:
             raise ValueError(f"choose from {', '.join(FEEDS)}")
         return name
 
@@ -177,7 +184,7 @@ class League(Section):
             raise ValueError(f"choose from {', '.join(RULEBOOKS)}")
         return name.lower() if name else None
 
-    @field_validator("url", "teams")
+    @field_validator("url", "teams", "history_url")
     @classmethod
     def _has_a_clear_login(cls, url: SecretStr | None) -> SecretStr | None:
         """A password with a bare / in it would pass for part of the path, and be shown."""
@@ -222,7 +229,13 @@ class League(Section):
 
     @model_validator(mode="after")
     def _knows_which_files(self) -> Self:
-        if self.has_file_per_season and not (self.seasons or self.first_season):
+        if self.history_url and not (
+            self.history_feed and re.search(SEASON_MARK, self.history_url.get_secret_value())
+        ):
+            raise ValueError("a history_url needs {season} in it, and a history_feed")
+        if self.has_file_per_season and not (
+            self.seasons or self.first_season or self.history_from
+        ):
             raise ValueError("a url with {season} needs 'seasons' or 'first_season'")
         if self.is_day_by_day and not self.season_start:
             raise ValueError(
@@ -233,6 +246,18 @@ class League(Section):
     @property
     def source(self) -> Feed:
         return FEEDS[self.feed]
+
+    @property
+    def history(self) -> Self | None:
+        """The league as its finished seasons are read."""
+        if not (self.history_url and self.is_day_by_day):
+            return None
+        return self.model_copy(update={"feed": self.history_feed, "url": self.history_url})
+
+    @property
+    def sources(self) -> list[Feed]:
+        """Those to credit."""
+        return [one.source for one in (self, self.history) if one and one.source.credit]
 
     @property
     def is_day_by_day(self) -> bool:

@@ -5,12 +5,13 @@ import time
 from collections import deque
 from collections.abc import Iterable
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 from prefect.utilities.annotations import quote
 
 from config.corrections import load_corrections
-from config.errors import in_runs
+from config.errors import UnsoundError, in_runs
 from config.models import Reading, Settings
 from flows.outcome import LeagueOutcome, noting_failure
 from flows.runners import WORKERS, Runners
@@ -21,11 +22,12 @@ from tasks.ingest.scoreboard import doubt_todays_answers
 from tasks.ingest.sources import RawArchive
 from tasks.steps.fetch import Fetched
 from tasks.steps.forecast import forecast_league
-from tasks.steps.load import load
+from tasks.steps.load import league_of, load
 from tasks.steps.odds import plan_odds, store_odds
 from tasks.steps.plan import plan, season_batches
 from tasks.steps.store import store
 from tasks.steps.tables import store_tables
+from tasks.steps.unchanged import inputs_hash, load_mark
 
 log = logging.getLogger("rams")
 
@@ -51,21 +53,33 @@ def update_league(
 def _load(settings: Settings, outcome: LeagueOutcome, fetched: Fetched, reading: Reading) -> None:
     name, league = outcome.league, settings.leagues[outcome.league]
     corrector = Corrector(load_corrections(league.corrections), league)
+    inputs = inputs_hash(league, Fetched())
     for file in fetched.files:
         if file is fetched.files[0]:
             log.info("%s: loading", name)
+        own, archive = league_of(settings, name, file), RawArchive(settings.data_dir)
+        # An archive's many files seldom change, and each takes a second or two to read.
+        note, now = f"loaded {name} {file.season}", partial(load_mark, settings, name, inputs, file)
+        is_passable = own.source.is_archive and not (league.corrections or reading.refresh)
+        if is_passable and archive.recall(note) == now():
+            continue
         with noting_failure(outcome):
             try:
                 changes, remarks = load(settings, name, file, corrector, reading)
             except Exception as error:
+                if file.is_history and isinstance(error, UnsoundError) and not league.seasons:
+                    outcome.notice(f"season {file.season} is left out. {error}")
+                    archive.remember(note, now())
+                    continue
                 # Or a bad answer would be taken as settled, and not asked for again.
-                archive = RawArchive(settings.data_dir)
-                archive.forget(league.url_for(file.season))
+                archive.forget(own.url_for(file.season))
                 if isinstance(error, HeldBackError) and file.season:
                     doubt_todays_answers(archive, league, file.season)
                 raise
             outcome.games += changes
             outcome.notice(*remarks)
+            if is_passable:
+                archive.remember(note, now())
     if not outcome.errors:
         outcome.notice(*corrector.remarks())
     outcome.errors += corrector.errors

@@ -33,7 +33,12 @@ def build_parser() -> Parser:
         )
         sub.set_defaults(module=module or name, format="table")
         if table:
-            forms = ["table", "csv", "json", *["markdown"] * (name in ("predict", "odds"))]
+            forms = [
+                "table",
+                "csv",
+                "json",
+                *["markdown"] * (name in ("predict", "odds", "history")),
+            ]
             sub.add_argument("--format", choices=forms, help="default: table")
         # No defaults here, or they would undo the same options given before the command.
         _add_common(sub, config=SUPPRESS, debug=SUPPRESS)
@@ -114,6 +119,14 @@ def build_parser() -> Parser:
     compare.add_argument("teams", nargs=2, metavar="TEAM", help="an id or a name")
     _add_order(compare)
     _add_snapshot(compare)
+
+    history = command("history", "print the best seasons of all time, or one team's seasons")
+    history.add_argument("league", metavar="LEAGUE")
+    history.add_argument(
+        "team", nargs="?", metavar="TEAM", help="an id, or any name that it has had"
+    )
+    history.add_argument("--upsets", action="store_true", help="the greatest upsets instead")
+    history.add_argument("--top", type=_positive, metavar="N", help="default: 25")
 
     diff = command("diff", "show what changed between two snapshots of a season")
     diff.add_argument("league", metavar="LEAGUE")
@@ -218,6 +231,7 @@ def _add_file(parser: Parser, name: str, what: str) -> None:
     add("--corrections", metavar="FILE", help="such as names to merge")
     add("--rules", type=str.lower, choices=RULEBOOKS, help="a built-in league's groups and rules")
     add("--team-list", metavar="FILE", help="each team's class, conference and group")
+    add("--window-days", type=_positive, metavar="N", help="for a league with no seasons")
     add("--min-games", type=_positive, metavar="N", help="the least for a rank")
 
 

@@ -14,6 +14,7 @@ from warehouse.queries import Row
 Cell = Callable[[Row], object]
 
 TOTALS = {"soccer": "GF GA GD", "hockey": "GF GA Diff", "baseball": "RS RA Diff"}
+TOTALS |= {"volleyball": "SW SL Diff"}
 TEXT = ("Team", "Form", "Zone")
 
 
@@ -63,7 +64,9 @@ def _columns(standings: Standings) -> dict[str, Cell]:
     if table.leading_step == "percentage" and sport in ("baseball", "basketball"):
         columns["GB"] = lambda team: team["games_behind"] or "-"
     columns |= {scored: itemgetter("points_for"), allowed: itemgetter("points_against")}
-    columns[difference] = lambda team: f"{team['score_difference']:+}".replace("+0", "0")
+    columns[difference] = lambda team: (
+        f"{team['score_difference']:+.10g}" if team["score_difference"] else "0"
+    )
     if has_points:
         columns["Pts"] = itemgetter("table_points")
     if "regulation_wins" in table.steps(2, False):
@@ -94,7 +97,7 @@ def _notes(teams: Sequence[Row]) -> list[str]:
 
 
 def _text(value: object) -> str:
-    return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+    return "" if value is None else f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
 def print_bracket(bracket: Bracket, form: str) -> None:

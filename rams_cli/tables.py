@@ -22,6 +22,19 @@ def print_rows(columns: Sequence[str], rows: Iterable[Sequence[Any]], form: str)
     {"csv": _print_csv, "json": _print_json, "table": _print_table}[form](columns, rows)
 
 
+def print_query(columns: Sequence[str], rows: Iterable[Sequence[Any]], form: str) -> None:
+    """Scores are stored with room for decimals, so any whole number is printed as one."""
+
+    def whole(value: Any) -> Any:
+        return (
+            int(value)
+            if type(value) is float and value.is_integer() and abs(value) < 1e15
+            else value
+        )
+
+    print_rows(columns, ([*map(whole, row)] for row in rows), form)
+
+
 def print_records(records: Rows, form: str) -> None:
     """Records of several kinds make one table, with blanks."""
     columns = list(dict.fromkeys(column for row in records for column in row))

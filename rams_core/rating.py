@@ -14,7 +14,7 @@ from rams_core.methods.dolphin.routes import ROUTES, superiorities
 from rams_core.methods.dolphin.worth import worth_of_results
 from rams_core.ranks import rank_by
 from rams_core.schedule import Floats, Ints
-from rams_core.season import Found, GamesError, Season, check_division, prepare
+from rams_core.season import Found, GamesError, Season, check_division, last_days, prepare
 from rams_core.season_split import check_one_season
 from rams_core.settings import RatingSettings
 
@@ -52,14 +52,15 @@ def rate(games: pd.DataFrame, **settings: Any) -> Result:
     `games` has `home_team`, `away_team`, `home_score` and `away_score`; a row with neither score
     is unplayed. It may also have `date` (or `game_date`), `neutral` (or `is_neutral`), `home_` and
     `away_` columns for `team_id`, `division` and `conference`, and a `status`. Then only `final`
-    games have scores, and a `forfeit` is a win for the higher one. A team takes the last name,
+    games have scores, and a `forfeit` is a win for the higher one, as is a game that
+    `is_unscored`, which may also be level. A team takes the last name,
     division and conference given for it. The teams come back in order of `rams_rank`, which
     starts again in each `component` once the season is under way.
 
     The keywords, all optional:
 
     - `rams_only`: leave the other methods' columns null, which is about a hundred times faster.
-    - `sport`: football, basketball, soccer, hockey or baseball. It sets the next four.
+    - `sport`: football, basketball, soccer, hockey, baseball or volleyball. It sets the next four.
     - `score_variance`: K. With neither this nor a sport, K is estimated and the blind columns
       are null.
     - `prior_width`, `home_advantage`: what is expected of those before any game.
@@ -69,6 +70,7 @@ def rate(games: pd.DataFrame, **settings: Any) -> Result:
       `away_is_eligible` also makes a team an opponent with no rank.
     - `reference_teams`: expected losses are for the average of so many best teams, not of all.
     - `fictitious_game_weight`: up to 0.5, how hard Point Rating pulls on Winning Propensity.
+    - `window_days`: rate only so many days, up to the last result, whatever their seasons.
     - `rpi_weights`: of the team's winning percentage, its opponents' and theirs.
 
     Raises `GamesError` for a missing column, a bad score, a team that plays itself, an unknown
@@ -84,9 +86,11 @@ def rate_so_far(
 ) -> Result:
     """As `rate`, for a season's first games too, which may include no ranked team."""
     chosen, season = _prepared(games, settings)
-    found: Found = {}
+    found: Found = {"component": season.links.component + 1}
     wanted = {one for name in methods for one in (name, *METHODS[name].needs)}
     for method in (method for name, method in METHODS.items() if name in wanted):
+        if method.needs_scores and season.keeps_no_scores:
+            continue
         found |= resolve_name(method.function)(season, chosen, *[found] * bool(method.needs))
     for name, rank in RANKS.items():
         if name not in found and rank.of in found:
@@ -117,7 +121,7 @@ def compare(
     numbers = _numbers(season, table.to_numpy().ravel().tolist())
     if (numbers[0::2] == numbers[1::2]).any():
         raise GamesError("A team cannot be compared with itself.")
-    if table.empty or not is_within_limits(season):
+    if table.empty or season.keeps_no_scores or not is_within_limits(season):
         return table.assign(**dict.fromkeys(ROUTES, np.nan))
     chances = pd.DataFrame(superiorities(season, chosen.constants, numbers.reshape(-1, 2)))
     return table.join(chances[~season.links.are_apart(numbers.reshape(-1, 2))])
@@ -130,7 +134,7 @@ def results_worth(games: pd.DataFrame, team: Hashable, **settings: Any) -> pd.Se
     """
     chosen, season = _prepared(games, settings)
     (number,) = _numbers(season, [team])
-    if not is_within_limits(season):
+    if season.keeps_no_scores or not is_within_limits(season):
         return pd.Series(dtype=float)
     own, worth = worth_of_results(season, chosen.constants, number)
     return pd.Series(worth, season.labels[own])
@@ -138,8 +142,11 @@ def results_worth(games: pd.DataFrame, team: Hashable, **settings: Any) -> pd.Se
 
 def _prepared(games: pd.DataFrame, settings: Mapping[str, Any]) -> tuple[RatingSettings, Season]:
     chosen = RatingSettings(**settings)
+    if chosen.window_days:
+        games = last_days(games, chosen.window_days)
     season = prepare(games, chosen.ranked_division, chosen.min_games)
-    check_one_season(games)
+    if not chosen.window_days:
+        check_one_season(games)
     return chosen, season
 
 
@@ -162,7 +169,14 @@ def _table(season: Season, columns: dict[str, Floats]) -> pd.DataFrame:
     among_all = rank_by(
         *np.nan_to_num([columns["log10_winning_propensity"], columns["point_rating"]])
     )
-    order = np.lexsort((among_all, columns["rams_rank"], sets, ~season.is_ranked))
+    order = np.lexsort(
+        (
+            among_all,
+            columns["no_score_rank" if season.keeps_no_scores else "rams_rank"],
+            sets,
+            ~season.is_ranked,
+        )
+    )
     table: dict[str, Any] = {name: column[order] for name, column in season.teams.items()}
     for name, column in columns.items():
         values, kind = column[order], COLUMNS[name].kind

@@ -31,6 +31,7 @@ class Season:
     schedule: Schedule
     outcome: Floats  # for the home team: 1, -1, or 0 for a tie
     is_scored: Bools
+    keeps_no_scores: bool
     margin: Floats  # home score less away score; 0 in a forfeit
     total: Floats  # the two scores together
     site: Floats  # 1, or 0 at a neutral site
@@ -131,6 +132,8 @@ def prepare(games: pd.DataFrame, ranked_division: str | None, min_games: int = 0
     is_scored = np.ones(len(games), dtype=bool)
     if "status" in games:
         is_scored = games["status"].isin(["final"]).to_numpy()
+    is_unscored = games.get("is_unscored", pd.Series(False, games.index)).isin([True]).to_numpy()
+    is_scored = is_scored & ~is_unscored
     division, _ = pd.factorize(_folded(teams["division"]), sort=True, use_na_sentinel=False)
     return Season(
         teams=teams,
@@ -138,6 +141,7 @@ def prepare(games: pd.DataFrame, ranked_division: str | None, min_games: int = 0
         schedule=Schedule(len(ids), home, away),
         outcome=np.sign(margin),
         is_scored=is_scored,
+        keeps_no_scores=bool(is_unscored.any() and not is_scored.any()),
         margin=margin * is_scored,
         total=total * is_scored,
         site=sites_of(games),
@@ -146,6 +150,14 @@ def prepare(games: pd.DataFrame, ranked_division: str | None, min_games: int = 0
         division=division,
         divisions=teams["division"][np.unique(division, return_index=True)[1]].tolist(),
     )
+
+
+def last_days(games: pd.DataFrame, days: int) -> pd.DataFrame:
+    """The games of so many days, up to the last result."""
+    games, *_ = _results(games)
+    if (dates := dates_of(games)) is None:
+        raise GamesError("window_days needs each game's date.")
+    return games[dates > dates.max() - np.timedelta64(days, "D")]
 
 
 def is_of_division(divisions: Iterable[Any], wanted: str | None) -> Bools:

@@ -181,7 +181,10 @@ def _by_calendar(days: list[date], breaks: list[tuple[date, date]]) -> list[int]
     starts, ends = [days[0], *(b for _, b in breaks)], [*(a for a, _ in breaks), days[-1]]
     stretches = list(zip(starts, ends, strict=True))
     if any((end - begin).days > 365 for begin, end in stretches):
-        raise UnclearSeasonsError(f"its games run all year round, so its seasons need {REMEDY}.")
+        raise UnclearSeasonsError(
+            f"its games run all year round. Set window_days (--window-days) to rate so many days "
+            f"at a time, or give {REMEDY}."
+        )
     cut = _opening_day([(days[0] - timedelta(longest), days[0]), *breaks])
     middles = (begin + (end - begin) / 2 for begin, end in stretches)
     return [middle.year - (f"{middle:%m-%d}" < cut) for middle in middles]

@@ -23,6 +23,8 @@ SPORTS = {
     "soccer": SportConstants(0.809, 0.39, 0.21, 0.1, inf),
     "hockey": SportConstants(1.12, 0.17, 0.13, 0.1, inf),
     "baseball": SportConstants(2.2, 0.2, 0.1, 0.1, inf),
+    # In sets. Between equals, best of five gives a K of 1.2.
+    "volleyball": SportConstants(1.1, 0.8, 0.15, 0.1, inf),
 }
 ANY_SPORT = SportConstants(None, 0.6, 0, 0.3, inf)
 
@@ -33,6 +35,7 @@ ALLOWED_RANGES = {
     "home_advantage": (-3, 3),
     "form_days": (1, inf),
     "reference_teams": (1, inf),
+    "window_days": (1, inf),
 }
 
 
@@ -50,6 +53,7 @@ class RatingSettings:
     home_advantage: float | None = None
     form_days: float | None = None
     reference_teams: int | None = None
+    window_days: int | None = None
     rpi_weights: Sequence[float] = (0.25, 0.5, 0.25)
 
     def __post_init__(self) -> None:

@@ -39,6 +39,7 @@ from warehouse.users_sql import failing_clearly, run_query, view
 if TYPE_CHECKING:
     import pandas as pd
 
+    from tasks.analysis.all_time import AllTime
     from tasks.analysis.backtest import Backtest
     from tasks.analysis.compare import Comparison
     from tasks.analysis.diff import Difference
@@ -142,6 +143,18 @@ class Archive:
         if what_if:
             table, games = stored_tables.supposing(table, games, changes_of(what_if))
         return replace(table, part=part), games
+
+    def history(
+        self, league: str, team: str | None = None, *, upsets: bool = False, top: int | None = None
+    ) -> pd.DataFrame:
+        """The best seasons of all time, or one franchise's; or else the greatest `upsets`."""
+        return framed(self.all_time(league, team, upsets, top))
+
+    def all_time(self, league: str, team: str | None, upsets: bool, top: int | None) -> AllTime:
+        from tasks.analysis.all_time import all_time
+
+        with self.connect() as db:
+            return all_time(db, league, team, upsets, top)
 
     def games(self, league: str | None = None, season: int | None = None) -> pd.DataFrame:
         return self.view("games", league, season)

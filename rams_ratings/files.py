@@ -64,7 +64,11 @@ def rank_file(
     from tasks.ingest.results_file import read_season
 
     games = read_season(league, season, limits, as_of)
-    members = _table(league, games, as_of).teams if part.chosen else []
+    members = (
+        _table(league, games.assign(season=games["season"].max()), as_of).teams
+        if part.chosen
+        else []
+    )
     return Listing(rate_file(league, games, as_of), by or league.ranking, top, (), part, members)
 
 

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date, timedelta
 from typing import TYPE_CHECKING, Any
 
 from duckdb import DuckDBPyConnection
 
+from warehouse.queries import stored_settings
 from warehouse.schema import NOW
 
 if TYPE_CHECKING:  # a night with no change never waits for it
@@ -36,6 +38,7 @@ GAME_COLUMNS = (
     "away_group_name",
     "home_is_eligible",
     "away_is_eligible",
+    "is_unscored",
 )
 # What else a feed may know of a game. Only the forecasts read them.
 NUMBER_READINGS = (
@@ -62,6 +65,18 @@ class GameChanges:
     withdrawn: int
 
 
+def is_scored(games: pd.DataFrame) -> pd.Series:
+    """A forfeit has no score of its own, and nor has a result that was given without one."""
+    return (games["status"] == "final") & ~games["is_unscored"].isin([True])
+
+
+def with_whole_scores(games: pd.DataFrame) -> pd.DataFrame:
+    """As integers, unless some have decimals."""
+    scores = games[["home_score", "away_score"]].astype(float)
+    kind = "Float64" if (scores % 1 > 0).any(axis=None) else "Int64"
+    return games.assign(**{column: scores[column].astype(kind) for column in scores})
+
+
 def stored_seasons(db: DuckDBPyConnection, league: str) -> list[int]:
     query = "SELECT DISTINCT season FROM games WHERE league = ? ORDER BY season"
     return [season for (season,) in db.execute(query, [league]).fetchall()]
@@ -70,7 +85,7 @@ def stored_seasons(db: DuckDBPyConnection, league: str) -> list[int]:
 def played_games(db: DuckDBPyConnection, league: str, seasons: Sequence[int]) -> pd.DataFrame:
     query = f"""SELECT {_COLUMNS} FROM games
         WHERE league = ? AND season IN (SELECT unnest(?)) AND status IN {PLAYED}"""
-    return db.execute(query, [league, list(seasons)]).df()
+    return with_whole_scores(db.execute(query, [league, list(seasons)]).df())
 
 
 def stored_games(
@@ -81,7 +96,7 @@ def stored_games(
                 AND coalesce(load_id < $3, true)
             QUALIFY revision = max(revision) OVER (PARTITION BY season, game_id)
         ) WHERE NOT is_withdrawn ORDER BY season, game_date, game_id"""
-    return db.execute(query, [league, list(seasons), before_load]).df()
+    return with_whole_scores(db.execute(query, [league, list(seasons), before_load]).df())
 
 
 def team_spans(db: DuckDBPyConnection, league: str) -> pd.DataFrame:
@@ -95,26 +110,49 @@ def loaded_files(db: DuckDBPyConnection) -> set[str]:
     return {sha256 for (sha256,) in db.execute("SELECT unnest(raw_sha256s) FROM loads").fetchall()}
 
 
+def games_by_kind_of_feed(
+    db: DuckDBPyConnection, league: str, seasons: Sequence[int], feeds: Sequence[str]
+) -> tuple[set[bool], dict[tuple[int, str], bool]]:
+    """Whether loads of those seasons came from one of `feeds`; and by game, whether its result did."""
+    query = f"""SELECT season, game_id, coalesce(list_contains($3, feed), false),
+            status IN {PLAYED} AND NOT is_withdrawn
+        FROM game_revisions JOIN loads USING (league, load_id)
+        WHERE league = $1 AND season IN (SELECT unnest($2)) ORDER BY revision DESC"""
+    rows = db.execute(query, [league, list(seasons), list(feeds)]).fetchall()
+    return {row[2] for row in rows}, {row[:2]: row[2] for row in rows if row[3]}
+
+
 def league_games(db: DuckDBPyConnection, league: str, season: int | None = None) -> pd.DataFrame:
     query = f"""SELECT {_COLUMNS} FROM games WHERE league = ?
         AND season = coalesce(?::INTEGER, season) ORDER BY game_date, season, game_id"""
-    return db.execute(query, [league, season]).df()
+    return with_whole_scores(db.execute(query, [league, season]).df())
 
 
-def results_behind(db: DuckDBPyConnection, snapshot: Mapping[str, Any]) -> pd.DataFrame:
-    """The results that a snapshot was made from, as they stood then."""
+def results_behind(
+    db: DuckDBPyConnection, snapshot: Mapping[str, Any], first_day: date | None = None
+) -> pd.DataFrame:
+    """The results that a snapshot was made from, as they stood then.
+
+    Where it rates a window of days, those of all the windows from `first_day` on.
+    """
     query = f"""SELECT {_COLUMNS} FROM (
-            FROM game_revisions WHERE league = $league AND season = $season AND load_id <= $load_id
-            QUALIFY revision = max(revision) OVER (PARTITION BY game_id)
-        ) WHERE NOT is_withdrawn AND status IN {PLAYED} AND game_date <= $as_of"""
-    keys = ("league", "season", "load_id", "as_of")
-    return db.execute(query, {key: snapshot[key] for key in keys}).df()
+            FROM game_revisions WHERE league = $league AND load_id <= $load_id
+                AND (season = $season OR $since::DATE IS NOT NULL)
+            QUALIFY revision = max(revision) OVER (PARTITION BY season, game_id)
+        ) WHERE NOT is_withdrawn AND status IN {PLAYED} AND game_date <= $as_of
+            AND coalesce(game_date > $since, true)"""
+    values = {key: snapshot[key] for key in ("league", "season", "load_id", "as_of")}
+    days = stored_settings(snapshot).get("window_days")
+    values["since"] = days and (first_day or snapshot["as_of"]) - timedelta(days)
+    return with_whole_scores(db.execute(query, values).df())
 
 
 def games_after(db: DuckDBPyConnection, snapshot: Mapping[str, Any]) -> pd.DataFrame:
     query = f"""SELECT {_COLUMNS} FROM games WHERE league = ? AND season = ?
         AND (game_date > ? OR status = 'scheduled') ORDER BY game_date"""
-    return db.execute(query, [snapshot[key] for key in ("league", "season", "as_of")]).df()
+    return with_whole_scores(
+        db.execute(query, [snapshot[key] for key in ("league", "season", "as_of")]).df()
+    )
 
 
 def record_games(
@@ -124,6 +162,7 @@ def record_games(
     games: pd.DataFrame,
     kept_ids: Sequence[str] | None,
     raw_sha256s: Sequence[str],
+    feed: str,
 ) -> list[GameChanges]:
     """Add a revision for each game of `seasons` that is new, different or absent from `games`.
 
@@ -150,8 +189,8 @@ def record_games(
     changes = [GameChanges(*row) for row in db.execute(_COUNT_CHANGES).fetchall()]
     if changes:
         db.execute(
-            f"INSERT INTO loads SELECT coalesce(max(load_id), 0) + 1, ?, {NOW}, ? FROM loads",
-            [league, list(raw_sha256s)],
+            f"INSERT INTO loads SELECT coalesce(max(load_id), 0) + 1, ?, {NOW}, ?, ? FROM loads",
+            [league, list(raw_sha256s), feed],
         )
         db.execute(_APPEND_REVISIONS, {"league": league})
     return changes

@@ -168,13 +168,16 @@ def _beside(db: DuckDBPyConnection, path: Path) -> Iterator[bool]:
 
 def _table_lacking_rows(db: DuckDBPyConnection, *, exactly: bool) -> str | None:
     """The first of our tables in which `other` has a row that this warehouse has not."""
-    query = """SELECT table_name, list(column_name) FROM duckdb_columns()
+    query = """SELECT table_name, list(column_name ORDER BY column_index) FROM duckdb_columns()
         SEMI JOIN duckdb_tables() USING (database_name, table_name)
         WHERE database_name = 'other' AND table_name IN (SELECT unnest(?))
         GROUP BY ALL ORDER BY ALL"""
     tables = [table for table in dictionary()["relations"] if table not in _BOOKKEEPING]
     for table, columns in db.execute(query, [tables]).fetchall():
-        row = f"hash({quoted_names(columns)})"
+        # The first format's scores are whole numbers.
+        row = f"hash({quoted_names(columns)})".replace(
+            '_score", "away_score"', '_score"::DOUBLE, "away_score"::DOUBLE'
+        )
         test = (
             f"""SELECT count(*) > 0
             FROM (SELECT {row} FROM other.{table} EXCEPT ALL SELECT {row} FROM {table})"""

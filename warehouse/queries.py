@@ -11,6 +11,7 @@ from config.errors import RamsError
 
 # A row of a view, under its SQL names. The ranking views take theirs from the catalogue.
 Row = dict[str, Any]
+SCORES = {"home_score", "away_score", "points_for", "points_against", "score_difference"}
 
 
 class Snapshot(TypedDict):
@@ -47,4 +48,13 @@ def unknown_league(db: DuckDBPyConnection, league: str) -> RamsError:
 def records(db: DuckDBPyConnection, query: str, *parameters: Any) -> list[Any]:
     rows = db.execute(query, parameters).fetchall()
     columns = [column[0] for column in db.description]
-    return [dict(zip(columns, row, strict=True)) for row in rows]
+    return whole_scores([dict(zip(columns, row, strict=True)) for row in rows])
+
+
+def whole_scores(rows: list[Any]) -> list[Any]:
+    """Scores may have decimals, and those that have none are to be shown with none."""
+    for column in SCORES.intersection(rows[0] if rows else ()):
+        for row in rows:
+            if isinstance(value := row[column], float) and value.is_integer():
+                row[column] = int(value)
+    return rows

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
-from warehouse.games import GAME_COLUMNS, NUMBER_READINGS, READINGS
+from warehouse.games import GAME_COLUMNS, NUMBER_READINGS, READINGS, with_whole_scores
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,4 +37,4 @@ def games_with_readings(db: DuckDBPyConnection, league: str) -> pd.DataFrame:
     query = f"""SELECT {", ".join((*GAME_COLUMNS, *READINGS))}
         FROM games LEFT JOIN readings USING (league, season, game_id)
         WHERE league = ? ORDER BY game_date, season, game_id"""
-    return db.execute(query, [league]).df()
+    return with_whole_scores(db.execute(query, [league]).df())

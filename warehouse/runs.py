@@ -40,6 +40,13 @@ def holdings(db: DuckDBPyConnection, league: str) -> list[int]:
     return [count for _, count in sorted(db.execute(query, [league]).fetchall())]
 
 
+def revisions(db: DuckDBPyConnection, league: str, season: int | None) -> int:
+    query = (
+        "SELECT count(*) AS n FROM game_revisions WHERE league = ? AND season = coalesce(?, season)"
+    )
+    return int(records(db, query, league, season)[0]["n"])
+
+
 def last_run(db: DuckDBPyConnection, league: str) -> Row | None:
     query = "FROM runs WHERE league = ? ORDER BY run_id DESC LIMIT 1"
     return next(iter(records(db, query, league)), None)

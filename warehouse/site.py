@@ -42,3 +42,8 @@ def season_games(db: DuckDBPyConnection, league: str, season: int) -> list[Row]:
         WHERE league = ? AND season = ? AND status IN {PLAYED}
         ORDER BY g.game_date, game_id"""
     return records(db, query, league, season)
+
+
+def feeds_used(db: DuckDBPyConnection, league: str) -> list[str | None]:
+    query = "SELECT feed FROM loads WHERE league = ? GROUP BY feed ORDER BY min(load_id)"
+    return [row["feed"] for row in records(db, query, league)]

@@ -195,3 +195,77 @@ SELECT
 FROM newest_odds_sets AS s
 JOIN team_outlooks AS t ON t.odds_id = s.odds_id
 JOIN team_odds AS o ON o.odds_id = s.odds_id AND o.team_id = t.team_id;
+
+CREATE OR REPLACE VIEW game_likelihoods AS
+WITH latest AS (
+    SELECT * FROM newest_snapshots QUALIFY as_of = max(as_of) OVER (PARTITION BY league, season)
+), odds AS (
+    SELECT
+        g.league, g.season, g.week, g.game_id, g.game_date,
+        g.home_team_id, g.home_team, g.away_team_id, g.away_team, g.home_score, g.away_score,
+        s.snapshot_id,
+        s.log10_correlation_factor * (h.point_rating - a.point_rating) AS log10_odds
+    FROM games AS g
+    JOIN latest AS s ON s.league = g.league AND s.season = g.season AND g.game_date <= s.as_of
+    JOIN team_ratings AS h ON h.snapshot_id = s.snapshot_id AND h.team_id = g.home_team_id
+    JOIN team_ratings AS a ON a.snapshot_id = s.snapshot_id AND a.team_id = g.away_team_id
+    WHERE g.status = 'final'
+)
+SELECT
+    * EXCLUDE (log10_odds),
+    CASE
+        WHEN home_score > away_score THEN 1 / (1 + pow(10, -log10_odds))
+        WHEN home_score < away_score THEN 1 / (1 + pow(10, log10_odds))
+        ELSE 1 / sqrt((1 + pow(10, -log10_odds)) * (1 + pow(10, log10_odds)))
+    END AS lor
+FROM odds;
+
+-- An estimate is nearer the average than the truth is, so the teams' true spread counts their doubt.
+CREATE OR REPLACE VIEW team_seasons AS
+WITH latest AS (
+    SELECT * FROM newest_snapshots QUALIFY as_of = max(as_of) OVER (PARTITION BY league, season)
+), unfinished AS (
+    SELECT league, season FROM games JOIN latest USING (league, season)
+    WHERE status = 'scheduled' AND game_date > as_of
+    INTERSECT SELECT league, max(season) FROM latest GROUP BY league
+), rated AS (
+    SELECT *, coalesce(strength, no_score_rating) AS rating FROM ranking_versions
+    WHERE snapshot_id IN (SELECT snapshot_id FROM latest)
+        AND coalesce(rams_rank, no_score_rank) IS NOT NULL
+)
+SELECT
+    league, season, r.as_of, team_id, r.team, r.wins, r.losses, r.ties,
+    (rating - avg(rating) OVER own) / nullif(
+        sqrt(var_pop(rating) OVER own + coalesce(avg(strength_sd * strength_sd) OVER own, 0)), 0
+    ) AS dominance,
+    point_rating, strength, rams_rank, strength_rank, group_rank, seed,
+    (league, season) NOT IN (SELECT (league, season) FROM unfinished) AS is_finished
+FROM rated AS r LEFT JOIN standings USING (league, season, team_id)
+WINDOW own AS (PARTITION BY league, season);
+
+-- The chance is the normal curve's tail, by formula 26.2.17 of Abramowitz and Stegun.
+CREATE OR REPLACE VIEW upsets AS
+WITH latest AS (
+    SELECT * FROM newest_snapshots QUALIFY as_of = max(as_of) OVER (PARTITION BY league, season)
+), results AS (
+    SELECT
+        g.league, g.season, g.game_id, g.game_date,
+        g.home_team_id, g.home_team, g.away_team_id, g.away_team, g.home_score, g.away_score,
+        g.is_neutral, g.is_postseason,
+        CASE WHEN home_score > away_score THEN home_team ELSE away_team END AS winner,
+        sign(away_score - home_score) * (
+            h.strength - a.strength + CASE WHEN is_neutral THEN 0 ELSE s.home_advantage END
+        ) / sqrt(1 + h.strength_sd * h.strength_sd + a.strength_sd * a.strength_sd) AS z,
+        1 / (1 + 0.2316419 * z) AS t
+    FROM games AS g
+    JOIN latest AS s ON s.league = g.league AND s.season = g.season AND g.game_date <= s.as_of
+    JOIN team_ratings AS h ON h.snapshot_id = s.snapshot_id AND h.team_id = g.home_team_id
+    JOIN team_ratings AS a ON a.snapshot_id = s.snapshot_id AND a.team_id = g.away_team_id
+    WHERE g.status = 'final' AND NOT g.is_unscored
+)
+SELECT
+    * EXCLUDE (z, t),
+    exp(-z * z / 2) / sqrt(2 * pi()) * t * (0.319381530 + t * (-0.356563782 + t * (
+        1.781477937 + t * (-1.821255978 + t * 1.330274429)
+    ))) AS p_winner
+FROM results WHERE z > 0;

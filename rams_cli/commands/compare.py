@@ -51,7 +51,7 @@ def _print_ratings(comparison: Comparison) -> None:
     if teams[0]["component"] != teams[1]["component"]:
         verdict = "No chain of games links them, so there is no spread, and there are no odds."
     elif spread is None:
-        verdict = "A team with only forfeits has no Point Rating, so there is no spread."
+        verdict = "A team with no scores has no Point Rating, so there is no spread."
     else:
         verdict = f"RAMS point spread: {teams[spread < 0]['team']} by {abs(spread):.1f}."
     if log10_odds is not None:

@@ -6,7 +6,7 @@ from config.errors import RamsError
 from config.settings import title_of
 from rams_cli.options import archive_of, order_of, part_of
 from rams_cli.ranking import print_forecast_ranking
-from rams_cli.tables import print_rows
+from rams_cli.tables import print_query
 from rams_cli.terminal import notice
 from rams_cli.workbook import write_workbook
 from rams_ratings import Archive
@@ -79,7 +79,7 @@ def _print(archive: Archive, arguments: Namespace, form: str) -> None:
         rows = view(
             db, arguments.name, arguments.league, arguments.season, part_of(arguments).chosen
         )
-        print_rows(*streamed(db, rows.sql_query()), form)
+        print_query(*streamed(db, rows.sql_query()), form)
 
 
 def _write(archive: Archive, arguments: Namespace, form: str, path: Path) -> None:

@@ -72,6 +72,8 @@ def _fitted_sets() -> dict[str, FittedSet]:
 
 
 FITTED_SETS = _fitted_sets()
+# A league that names no set tries these beside its sport's. Between them they span the others.
+TRIED_SETS = ("nfl", "epl", "cfb", "mls", "mbb")
 
 
 class Usual(NamedTuple):
@@ -89,6 +91,7 @@ USUAL_BY_SPORT = {
     "football": Usual("cfb", 14, 0.2, 0.002, 48),
     "basketball": Usual("mbb", 11, 0.3, 0, 145),
     "soccer": Usual("epl", 1.6, 0.22, 0.26, 2.7),
-    "hockey": Usual("mls", 2.4, 0.1, 0.02, 6, 0.22),
-    "baseball": Usual("mls", 4.3, 0.04, 0, 9),
+    "hockey": Usual("nhl", 2.4, 0.1, 0.02, 6, 0.22),
+    "baseball": Usual("mlb", 4.3, 0.04, 0, 9),
+    "volleyball": Usual("mbb", 1.9, 0.15, 0, 3.7),
 }

@@ -21,6 +21,10 @@ def in_order_of_play(games: pd.DataFrame, scores_only: bool = False) -> pd.DataF
     status = games.get("status", has_score.map({True: "final", False: "scheduled"}))
     if (status.isin(["final", "forfeit"]) & has_score).any():
         prepare(games, None)  # for its checks
+    # In a league that keeps no scores, each win is as one by a point. In any other it is a forfeit.
+    is_unscored = games.get("is_unscored", pd.Series(False, games.index)).isin([True])
+    if ((status == "final") & has_score & ~is_unscored).any():
+        status = status.mask(is_unscored, "forfeit")
     known = games[[]] if scores_only else games
     columns = {
         **{name: pd.to_numeric(known.get(name, np.nan)) for name in READINGS},

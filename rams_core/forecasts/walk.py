@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from rams_core.forecasts.constants import FITTED_SETS, USUAL_BY_SPORT, FittedSet
+from rams_core.forecasts.constants import FITTED_SETS, TRIED_SETS, USUAL_BY_SPORT, FittedSet
 from rams_core.forecasts.days import Day
 from rams_core.forecasts.tracker import Forecast, Tracker
 from rams_core.schedule import Floats
@@ -56,7 +56,7 @@ def candidates(sport: str | None, own: Constants) -> list[FittedSet]:
         return [FITTED_SETS[own]]
     if own:
         return [first._replace(margin=first.margin._replace(**own))]
-    return list(dict.fromkeys([first, *FITTED_SETS.values()]))
+    return list(dict.fromkeys([first, *(FITTED_SETS[name] for name in TRIED_SETS)]))
 
 
 class Walker:

@@ -32,6 +32,7 @@ class Method:
     version: int
     columns: Sequence[Column]
     facts: Sequence[str] = ()  # what it finds about the whole season
+    needs_scores: bool = False  # it is null in a league that keeps none
     needs: Sequence[str] = ()  # earlier methods, whose findings are its third argument
 
 

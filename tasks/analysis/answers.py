@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from rams_core.methods.catalogue import COLUMNS
+from warehouse.queries import whole_scores
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,4 +72,5 @@ def as_frame(rows: Rows) -> pd.DataFrame:
 def as_rows(frame: pd.DataFrame) -> list[Any]:
     """As the warehouse's queries return them."""
     days = {str(column): frame[column].dt.date for column in frame.select_dtypes("datetime")}
-    return frame.assign(**days).astype(object).where(frame.notna(), None).to_dict("records")
+    rows = frame.assign(**days).astype(object).where(frame.notna(), None).to_dict("records")
+    return whole_scores(rows)

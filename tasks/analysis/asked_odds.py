@@ -87,7 +87,7 @@ def answer(
         made = None
 
     def played_out(history: History, now: SeasonOn, with_stakes: bool) -> tuple[Made, list[Row]]:
-        (forecaster := history.forecaster()).through(through)
+        (forecaster := history.forecaster(season)).through(through)
         found, chances = simulated(now, now.position(forecaster), count, with_stakes)
         return found, stakes_of(now, chances, team_id) if with_stakes else []
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -11,6 +11,7 @@ from typing import Any
 
 import pandas as pd
 
+from tasks.analysis.answers import as_rows
 from warehouse.games import PLAYED
 from warehouse.snapshots import Held
 
@@ -52,31 +53,51 @@ def is_played_by(games: pd.DataFrame, day: date | None) -> pd.Series:
     return games["status"].isin(PLAYED) & ~(games["game_date"] > pd.Timestamp(day or date.max))
 
 
-def game_days(games: pd.DataFrame, settings: Mapping[str, Any]) -> list[GameDay]:
-    """The days of one season's results, which must be in rating order."""
+def game_days(games: pd.DataFrame, settings: Mapping[str, Any], season: int) -> list[GameDay]:
+    """The days of one season's results, which must be in rating order.
+
+    With `window_days`, the games that its windows reach back to are among them.
+    """
     # Stored fingerprints begin so. Any other start would give every stored day a new version.
-    digest = hashlib.sha256(json.dumps([1, settings], sort_keys=True).encode())
+    start = json.dumps([1, settings], sort_keys=True).encode()
     columns = games[FINGERPRINTED].assign(game_date=games["game_date"].dt.strftime("%Y-%m-%d"))
     # The hash must not depend on the types that a frame happened to arrive in.
-    columns = columns.astype({"home_score": int, "away_score": int})
-    rows = columns.astype(object).where(columns.notna(), None).to_numpy().tolist()
+    rows = [list(row.values()) for row in as_rows(columns)]
     is_barred = games.filter(["home_is_eligible", "away_is_eligible"]).isin([False]).to_numpy(bool)
-    for row, barred in zip(rows, is_barred.tolist(), strict=True):
+    flags = zip(rows, is_barred.tolist(), games["is_unscored"].isin([True]), strict=True)
+    for row, barred, is_unscored in flags:
         row[_DIVISIONS] = [name and name.lower() for name in row[_DIVISIONS]]
-        row += barred if any(barred) else []
-    weeks = games["week"].tolist()
+        row += (barred if any(barred) else []) + ["unscored"] * is_unscored
+    weeks = games["week"].where(games["season"] == season, -1).tolist()
 
     days: list[GameDay] = []
-    week = results = 0
-    for day, group in groupby(rows, key=lambda row: row[0]):
-        todays = list(group)
+    digest, window, week, results = hashlib.sha256(start), deque[tuple[date, bytes]](), 0, 0
+    for text, group in groupby(rows, key=lambda row: row[0]):
+        day, todays = date.fromisoformat(text), list(group)
         # A postponed game may keep its old week, so go by most of the day's games, and never back.
-        counts = Counter(weeks[results : results + len(todays)])
-        week = max(week, max(sorted(counts), key=counts.__getitem__))
+        counts = Counter(one for one in weeks[results : results + len(todays)] if one >= 0)
+        week = max(week, max(sorted(counts), key=counts.__getitem__, default=0))
         results += len(todays)
-        digest.update(json.dumps([week, todays]).encode())
-        days.append(GameDay(date.fromisoformat(day), week, results, digest.hexdigest()))
+        if reach := settings.get("window_days"):
+            window.append((day, hashlib.sha256(json.dumps(todays).encode()).digest()))
+            while (day - window[0][0]).days >= reach:
+                window.popleft()
+            digest = hashlib.sha256(start + b"%d" % week + b"".join(own for _, own in window))
+        else:
+            digest.update(json.dumps([week, todays]).encode())
+        if counts:
+            days.append(GameDay(day, week, results, digest.hexdigest()))
     return days
+
+
+def rated_with(played: pd.DataFrame, season: int, window_days: int | None) -> pd.DataFrame:
+    """In rating order: a season's results, and any others that its windows reach."""
+    is_in, days = played["season"] == season, played["game_date"]
+    if window_days and is_in.any():
+        is_in = days.between(
+            days[is_in].min() - pd.Timedelta(days=window_days - 1), days[is_in].max()
+        )
+    return in_rating_order(played[is_in])
 
 
 def days_to_rate(

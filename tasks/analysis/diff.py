@@ -13,7 +13,7 @@ from tasks.analysis.answers import Answer, Rows
 from tasks.analysis.orderings import Ordering
 from tasks.analysis.ranking import gap_in
 from warehouse.games import results_behind
-from warehouse.queries import stored_settings
+from warehouse.queries import stored_settings, whole_scores
 from warehouse.rankings import Ranking, When, find_ranking, ranking_before
 from warehouse.snapshots import snapshots_with_methods
 
@@ -126,7 +126,10 @@ def _team_moves(before: Ranking, after: Ranking, rank: str, rating: str) -> list
 
 def _game_changes(before: pd.DataFrame, after: pd.DataFrame) -> list[GameChange]:
     old, new = (
-        {game["game_id"]: game for game in games.astype(object).fillna("").to_dict("records")}
+        {
+            game["game_id"]: game
+            for game in whole_scores(games.astype(object).fillna("").to_dict("records"))
+        }
         for games in (before.drop(columns="decided_in"), after.drop(columns="decided_in"))
     )
     changes = []

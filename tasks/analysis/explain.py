@@ -11,7 +11,7 @@ from rams_core.methods.catalogue import RANKS
 from tasks.analysis.answers import Answer, Rows, as_rows
 from tasks.analysis.appeal import Appeal, appeal
 from tasks.analysis.days import in_rating_order
-from tasks.analysis.ranking import Listing
+from tasks.analysis.ranking import Listing, is_ranked
 from tasks.analysis.standings import Standings, placings
 from tasks.analysis.teams import TeamGame, find_team, games_of, where
 from warehouse.queries import Row, stored_settings
@@ -89,7 +89,7 @@ def explain(
         share = 0.0 if game.margin is None else (game.margin + rating) / scored
         games.append((game, Worth(rank, rating, share, worth.get(row))))
 
-    unranked = ordering.sort(one for one in ranking.teams if one["rams_rank"] is None)
+    unranked = ordering.sort(one for one in ranking.teams if not is_ranked(one))
     lists = [[teams[one["team_id"]] for one in own] for own in listing.ranked]
     apart = [ordering.sort(own) for own in ranking.lists]
     peers = next((own for own in [*lists, *apart] if team in own), unranked)

@@ -43,7 +43,7 @@ def forecast_ranking(
     if top is not None and top < 1:
         raise RamsError("top must be 1 or more.")
     now, through = history.asked(season, as_of)
-    (forecaster := history.forecaster()).through(through)
+    (forecaster := history.forecaster(now.season)).through(through)
     rating = forecaster.prospects(now.season, now.teams, pd.DataFrame()).rating
     table = now.standings
     teams = pd.DataFrame(table.teams)[list(SHOWN)].assign(

@@ -15,6 +15,10 @@ from tasks.analysis.orderings import ordering_by
 
 # A file that stops in mid-season knows nothing of the league's later rulings.
 RULINGS_FOLLOW_WITHIN = timedelta(14)
+NO_OVERTIME = (
+    "This season's source does not say which games went to overtime, so it has no points or seeds, "
+    "and goes by winning percentage. It is not the league's own table."
+)
 
 
 class Setup(BaseModel):
@@ -37,6 +41,11 @@ def setup_of(league: League, corrections: Corrections, games: pd.DataFrame) -> S
         lists = dict.fromkeys(("tiebreakers_for_three", "tiebreakers_across_groups"))
         rules = overlaid(rules, {"table": lists})
     rules = overlaid(rules, league.model_dump(include={"table", "playoffs"}, exclude_none=True))
+    endings = games["decided_in"][games["status"] == "final"]
+    needs_endings = "overtime_loss" in (rules.get("table", {}).get("points") or ())
+    if league.rules and needs_endings and len(endings) and endings.isna().all():
+        table = rules["table"] | {"points": None, "by": "percentage"}
+        rules |= {"table": table, "playoffs": None, "note": NO_OVERTIME}
     for kind in ("deduct", "order"):
         own = [one for one in getattr(corrections, kind) if one.season == season]
         rules[kind] = [

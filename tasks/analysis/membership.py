@@ -52,7 +52,7 @@ def teams_of(
     teams["is_listed"] = (
         ~teams["is_eligible"].isin([False])
         & is_of_division(teams["division"], settings.get("ranked_division"))
-        & (by_team.size() >= settings.get("min_games", 0))
+        & (by_team.size() >= (0 if settings.get("window_days") else settings.get("min_games", 0)))
     )
     table, finder = setup.rules.table, finder_of(teams.reset_index(), setup)
     if table.groups:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache, cached_property
+from itertools import accumulate
 from typing import Any
 
 import pandas as pd
@@ -26,6 +27,8 @@ from tasks.analysis.standings import Standings, standings_of
 from tasks.analysis.table_rows import field_of, games_as_arrays
 from warehouse.games import PLAYED
 from warehouse.queries import Row
+
+REMEMBERED_GAMES, LEAST_REMEMBERED_SEASONS = 20_000, 4
 
 
 class NoOddsError(RamsError):
@@ -77,6 +80,11 @@ class SeasonOn:
     def check(self) -> None:
         if not self.teams["is_listed"].any():
             raise NoOddsError(f"{self.league} lists no team yet, so there are no odds.")
+        table = self.setup.rules.table
+        if self.setup.rating_settings.get("window_days") and not (
+            table.round_robin or table.regular_games
+        ):
+            raise NoOddsError(f"{self.league} has no seasons to win, so there are no odds.")
         if self.left.lacking:
             raise NoOddsError(
                 f"{self.league} has no odds for season {self.season}. {self.left.lacking}"
@@ -121,8 +129,21 @@ class History:
     forecast_settings: Mapping[str, Any]
     first_listed: Mapping[int, int]
 
-    def forecaster(self) -> Forecaster:
-        return Forecaster(self.games, **self.forecast_settings)
+    def forecaster(self, season: int) -> Forecaster:
+        return Forecaster(self.remembered_in(season), **self.forecast_settings)
+
+    def remembered_in(self, season: int) -> pd.DataFrame:
+        return self.games[self.games["season"] >= self.first_remembered(season)]
+
+    def first_remembered(self, season: int) -> int:
+        """Seasons of long ago would cost each night minutes, and tell it nothing."""
+        earlier = [one for one in sorted(self._seasons, reverse=True) if one < season]
+        counts = accumulate(len(self._seasons[one]) for one in earlier)
+        too_far = (
+            one for one, games in zip(earlier, counts, strict=True) if games > REMEMBERED_GAMES
+        )
+        # In steps, so that a backfill need not start again for every season.
+        return min(next(too_far, 0), season - LEAST_REMEMBERED_SEASONS) // 4 * 4
 
     @property
     def last_day(self) -> date | None:
@@ -192,7 +213,8 @@ class History:
 
     def fingerprint(self, now: SeasonOn, through: date) -> str:
         """Of all that the day's odds are made from."""
-        read = self._hashes[is_played_by(self.games, through)].sum()
+        is_remembered = self.games["season"] >= self.first_remembered(now.season)
+        read = self._hashes[is_played_by(self.games, through) & is_remembered].sum()
         fixtures = now.fixtures[["game_date", "home_team_id", "away_team_id", "is_neutral"]]
         versions = ODDS_VERSION, FORECAST_VERSION, TABLE_VERSION
         parts = [

@@ -73,15 +73,17 @@ def chosen(db: DuckDBPyConnection, now: Outlook, week: int | None, top: int | No
 def pairing(db: DuckDBPyConnection, league: str, names: Sequence[str], neutral: bool) -> Outlook:
     """With the settings of the stored forecasts. The first team is at home."""
     from rams_core import forecast  # only this needs pandas
+    from tasks.analysis.positions import History
     from tasks.analysis.teams import find_team
 
     now = outlook(db, league)
     teams = list({team["team_id"]: team for team in now.teams}.values())
     home, away = (find_team(teams, name, f"{league} {now.teams[-1]['season']}") for name in names)
     settings = {key: value for key, value in stored_settings(now.made).items() if key != "version"}
-    chances = forecast(games_with_readings(db, league), **settings).pairing(
-        home["team_id"], away["team_id"], neutral
-    )
+    history = History(league, games_with_readings(db, league), {}, settings, {})
+    chances = forecast(
+        history.remembered_in(history.season_at(history.last_day)), **settings
+    ).pairing(home["team_id"], away["team_id"], neutral)
     sides = {
         f"{side}_{key}": team[key]
         for side, team in (("home", home), ("away", away))

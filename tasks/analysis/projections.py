@@ -14,8 +14,9 @@ def projected(
     history: History, relists_postponed: bool
 ) -> tuple[Forecasts, pd.DataFrame, pd.DataFrame]:
     """Also the rows of game_forecasts and team_forecasts."""
-    games, made_up, points_now = history.games.copy(), [], dict[tuple[int, str], float]()
     current = history.season_at(history.last_day)
+    games, made_up = history.remembered_in(current).copy(), []
+    points_now, is_postponed = dict[tuple[int, str], float](), games["status"] == "postponed"
     points = history.setups[current].rules.table.points if current in history.setups else None
     if not relists_postponed:
         games["status"] = games["status"].replace("postponed", "scheduled")
@@ -28,13 +29,14 @@ def projected(
         games.loc[is_own, "is_postseason"] = ~is_counted
         games.loc[is_counted & (games["status"] == "postponed"), "status"] = "scheduled"
         late = by_stage(now.games, now.setup.rules.table)[1]["game_id"]
-        is_listed_again = (history.games["status"] == "postponed") & ~games["game_id"].isin(late)
+        is_listed_again = is_postponed & ~games["game_id"].isin(late)
         games.loc[is_own & ~is_counted & is_listed_again, "status"] = "postponed"
         made_up.append(now.fixtures[now.fixtures["game_id"].isna()])
         if points and now.teams["is_listed"].any():
             points_now |= {(season, t["team_id"]): t["table_points"] for t in now.standings.teams}
 
-    games = pd.concat([games, *made_up], ignore_index=True)
+    if len(added := pd.concat([games[:0], *made_up])):
+        games = pd.concat([games, added.set_axis(range(-len(added), 0))])
     made = forecast(games, **history.forecast_settings, points=points)
     coming = made.coming.drop(columns="expected_total").join(games[GAME_KEY])
     keys = zip(made.teams["season"], made.teams["team_id"], strict=True)

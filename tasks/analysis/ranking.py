@@ -10,7 +10,7 @@ from rams_core.methods.catalogue import COLUMNS, METHODS, RANKS
 from tasks.analysis.answers import Answer
 from tasks.analysis.orderings import ORDERINGS, Ordering, ordering_by
 from tasks.analysis.parts import Part
-from warehouse.queries import Row
+from warehouse.queries import Row, stored_settings
 from warehouse.rankings import Ranking
 
 
@@ -26,6 +26,8 @@ class Listing(Answer):
     remarks: Sequence[str] = ()
 
     def __post_init__(self) -> None:
+        if self.by == "rams_rank" and keeps_no_scores(self.ranking):
+            object.__setattr__(self, "by", "no_score_rank")
         if self.top is not None and self.top < 1:
             raise RamsError("top must be 1 or more.")
         if not can_list(self.ranking, self.ordering.keys[0]):
@@ -74,13 +76,13 @@ class Listing(Answer):
     @cached_property
     def ranked(self) -> list[list[Row]]:
         """Each list whose ranks start at 1, whole."""
-        lists = (self._sorted(teams) for teams in self.ranking.lists if teams[0]["rams_rank"])
+        lists = (self._sorted(teams) for teams in self.ranking.lists if is_ranked(teams[0]))
         return [teams for teams in lists if teams]
 
     @property
     def apart(self) -> list[Row]:
         """Those in sets too small to rank, as far as `top` leaves room."""
-        lists = [self._sorted(one) for one in self.ranking.lists if not one[0]["rams_rank"]]
+        lists = [self._sorted(one) for one in self.ranking.lists if not is_ranked(one[0])]
         return [team for teams in lists for team in teams][: self._room]
 
     @property
@@ -101,10 +103,20 @@ class Listing(Answer):
         return None if self.top is None else max(0, self.top - sum(map(len, self.ranked)))
 
 
+def is_ranked(team: Row) -> bool:
+    return bool(team["rams_rank"] or team["no_score_rank"])
+
+
+def keeps_no_scores(ranking: Ranking) -> bool:
+    return not ranking.snapshot["games"] and ranking.snapshot["home_advantage"] is None
+
+
 def can_list(ranking: Ranking, by: str) -> bool:
     if by not in ORDERINGS:
         return False
     method = ORDERINGS[by].method
+    if method.needs_scores and keeps_no_scores(ranking):
+        return False
     columns = [one for name in (method.name, *method.needs[:1]) for one in METHODS[name].columns]
     return any(team[column.name] is not None for team in ranking.teams for column in columns)
 
@@ -113,7 +125,9 @@ def heading(ranking: Ranking, ordering: Ordering = ORDERINGS["rams_rank"]) -> st
     snapshot, method = ranking.snapshot, ordering.method
     facts = [f"{snapshot['games']:,} game{'s' * (snapshot['games'] != 1)}"]
     results = sum(team["wins"] + team["losses"] + team["ties"] for team in ranking.teams) // 2
-    if forfeits := results - snapshot["games"]:
+    if keeps_no_scores(ranking):
+        facts = [f"{results:,} result{'s' * (results != 1)}, with no scores"]
+    elif forfeits := results - snapshot["games"]:
         facts.append(f"{forfeits:,} forfeit{'s' * (forfeits != 1)}")
     if ranking.teams[0]["is_provisional"]:
         facts.append("provisional")
@@ -124,6 +138,8 @@ def heading(ranking: Ranking, ordering: Ordering = ORDERINGS["rams_rank"]) -> st
     if ranking.newest_version > 1:
         facts.append(f"version {snapshot['version']} of {ranking.newest_version}")
     when = f", season {snapshot['season']}, through {snapshot['as_of']} (week {snapshot['week']})"
+    if days := stored_settings(snapshot).get("window_days"):
+        when = f", the {days:,} days through {snapshot['as_of']}"
     name = snapshot["league"] + (when if snapshot["as_of"] else "")
     return f"{name}\n{', '.join(facts)}\nBy {method.credit}"
 
@@ -145,7 +161,7 @@ def caveats(ranking: Ranking, ordering: Ordering) -> list[str]:
             "and teams of different sets cannot be compared yet."
         )
     if len(lists) > 1:
-        unranked = sum(len(teams) for teams in lists if not teams[0]["rams_rank"])
+        unranked = sum(len(teams) for teams in lists if not is_ranked(teams[0]))
         found.append(
             f"The teams form {len(lists)} sets that no games link, which cannot be compared."
             + f" {unranked} teams are in sets too small to rank." * bool(unranked)
@@ -181,6 +197,8 @@ def count_sets(teams: Sequence[Row]) -> int:
 
 def _why_null(ranking: Ranking) -> str | None:
     games, variance = ranking.snapshot["games"], ranking.snapshot["score_variance"]
+    if keeps_no_scores(ranking):
+        return "The results have no scores, so RAMS and the other ratings that need them are null."
     if variance is None and games:
         return "The season has too many teams or games for Dolphin's ratings. See docs/dolphin.md."
     if any(team["blind_rating"] is not None for team in ranking.teams):

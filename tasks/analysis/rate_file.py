@@ -23,9 +23,9 @@ SLOW_FROM_GAMES = 10_000
 def rate_file(league: League, games: pd.DataFrame, as_of: date | None) -> Ranking:
     games = in_rating_order(games[is_played_by(games, as_of)])
     settings = league.rating_settings
-    key: Row = {"season": int(games["season"].iloc[0]), "week": None, "as_of": None}
+    key: Row = {"season": int(games["season"].iloc[-1]), "week": None, "as_of": None}
     if games["game_date"].notna().all():
-        day = game_days(games, settings)[-1]
+        day = game_days(games, settings, key["season"])[-1]
         key |= {"week": day.week, "as_of": day.as_of}
     if len(games) > SLOW_FROM_GAMES:
         log.info("Rating %s games, which can take minutes", f"{len(games):,}")

@@ -92,7 +92,7 @@ def games_as_arrays(results: pd.DataFrame, teams: pd.DataFrame) -> Games:
     ids = pd.Index(teams["team_id"])
     endings = results["decided_in"].map({"overtime": OVERTIME, "shootout": SHOOTOUT})
     home, away = (ids.get_indexer(results[f"{side}_team_id"]) for side in SIDES)
-    scored, allowed = (results[f"{side}_score"].to_numpy(int)[None] for side in SIDES)
+    scored, allowed = (results[f"{side}_score"].to_numpy(float)[None] for side in SIDES)
     is_forfeit = (results["status"] == "forfeit").to_numpy()
     return Games(
         home, away, is_forfeit, scored, allowed, endings.fillna(REGULATION).to_numpy(int)[None]
@@ -170,13 +170,13 @@ def _records(tally: Tally, setup: Setup) -> dict[str, Any]:
     letters = (
         np.char.replace(letters, "T", "D") if setup.sport == "soccer" and len(letters) else letters
     )
-    scored, allowed = count(tally.scored), count(tally.allowed)
+    scored, allowed = (tally.total(one)[0].round(9) for one in (tally.scored, tally.allowed))
     return {
         "played": tally.played,
         **{name: count(is_so) for name, is_so in kinds.items()},
         "points_for": scored,
         "points_against": allowed,
-        "score_difference": scored - allowed,
+        "score_difference": (scored - allowed).round(9),
         "table_points": tally.table_points[0] if points else np.nan,
         "points_deducted": tally.field.deducted if points else np.nan,
         "win_percentage": tally.percentage[0],

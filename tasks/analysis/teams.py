@@ -25,7 +25,7 @@ class TeamGame(NamedTuple):
     site: str
     outcome: str
     score: str
-    margin: int | None  # None for a forfeit
+    margin: float | None  # None with no score
 
     @property
     def result(self) -> str:
@@ -64,15 +64,15 @@ def games_of(results: pd.DataFrame, team_id: str) -> dict[int, TeamGame]:
     for row, game in zip(own_games.index, as_rows(own_games), strict=True):
         own, other = ("home", "away") if game["home_team_id"] == team_id else ("away", "home")
         score, against = game[f"{own}_score"], game[f"{other}_score"]
-        is_forfeit = game["status"] == "forfeit"
+        lacks = "forfeit" if game["status"] == "forfeit" else "no score" * bool(game["is_unscored"])
         found[row] = TeamGame(
             game["game_date"],
             game[f"{other}_team_id"],
             game[f"{other}_team"],
             site="neutral" if game["is_neutral"] else own,
             outcome="W" if score > against else "L" if score < against else "T",
-            score="forfeit" if is_forfeit else f"{score}-{against}",
-            margin=None if is_forfeit else score - against,
+            score=lacks or f"{score}-{against}",
+            margin=None if lacks else round(score - against, 9),
         )
     return found
 

@@ -71,8 +71,9 @@ def verify(db: DuckDBPyConnection, leagues: Sequence[str], seasons: Sequence[int
 def _checks(db: DuckDBPyConnection, snapshots: list[tuple[Snapshot, Held]]) -> Iterator[Check]:
     """For snapshots made from one state of a season's games, with the same settings."""
     last = max((snapshot for snapshot, _ in snapshots), key=itemgetter("as_of"))
-    settings, games = stored_settings(last), in_rating_order(results_behind(db, last))
-    days = {day.as_of: day for day in game_days(games, settings)}
+    first_day = min(snapshot["as_of"] for snapshot, _ in snapshots)
+    settings, games = stored_settings(last), in_rating_order(results_behind(db, last, first_day))
+    days = {day.as_of: day for day in game_days(games, settings, last["season"])}
     stored = stored_rows(db, [held.snapshot_id for _, held in snapshots])
 
     for snapshot, held in snapshots:

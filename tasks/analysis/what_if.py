@@ -17,6 +17,7 @@ from tasks.ingest.typed.endings import ending
 from warehouse.queries import Row, Snapshot, stored_settings
 from warehouse.rankings import Ranking
 
+SCORE = r"\d{1,4}(?:\.\d{1,4})?"
 DRAWS = "(draws?|ties?)(?: with)?"
 WAYS_TO_WRITE = '"flip A v B", "flip A v B on 2024-11-30", "A beats B", "A draws B" or "A 24-17 B"'
 
@@ -69,14 +70,17 @@ def supposed(
         if match := re.fullmatch(r"(?i)flip (.+) vs? (.+?)(?: on (\d{4}-\d\d-\d\d))?", text):
             row = _flip(games, *_two_teams(teams, of, match[1], match[2]), match[3])
         elif match := re.fullmatch(
-            rf"(?i)(.+) (?:beats?|(\d{{1,4}})-(\d{{1,4}})(?: (OT|SO))?|{DRAWS}) (.+)", text
+            rf"(?i)(.+) (?:beats?|({SCORE})-({SCORE})(?: (OT|SO))?|{DRAWS}) (.+)", text
         ):
             won, lost = _usual_win(results if usual is None else usual)
             scores = (
-                (int(match[2]), int(match[3])) if match[2] else (lost if match[5] else won, lost)
+                (float(match[2]), float(match[3]))
+                if match[2]
+                else (lost if match[5] else won, lost)
             )
             game = _added(schedule, day, _two_teams(teams, of, match[1], match[6]), scores)
             game["decided_in"] = ending(match[4] or "") or "regulation"
+            game["is_unscored"] = bool(len(games) and games["is_unscored"].all())
             games, row = pd.concat([games, pd.DataFrame([game])], ignore_index=True), len(games)
         else:
             raise RamsError(f"Cannot read --what-if '{text}'. Write {WAYS_TO_WRITE}.")
@@ -122,7 +126,7 @@ def _usual_win(results: pd.DataFrame) -> tuple[int, int]:
 
 
 def _added(
-    schedule: pd.DataFrame, day: pd.Timestamp, teams: tuple[Row, Row], scores: tuple[int, int]
+    schedule: pd.DataFrame, day: pd.Timestamp, teams: tuple[Row, Row], scores: tuple[float, float]
 ) -> Row:
     """At the site of their next game, which it uses up, or else at a neutral one."""
     sides = list(zip(teams, scores, strict=True))

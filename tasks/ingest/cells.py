@@ -6,6 +6,7 @@ import json
 import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ import pandas as pd
 from config.errors import RamsError
 from config.models import League
 from tasks.ingest.headers import HEADER_WITHIN_LINES, Chooser, find_header, key
-from tasks.ingest.workbook import results_sheet
+from tasks.ingest.workbook import first_sheet, results_sheet
 from warehouse.files import connect
 
 MAX_ROWS = 3_000_000
@@ -57,6 +58,20 @@ def read_cells(
         above = [line.strip(f'{separator}" \r\n') for line in top[: header_line - 1]]
     cells.attrs["above"] = next(filter(str.strip, reversed(above)), "")
     return cells
+
+
+def every_way_to_split(body: bytes, league: League) -> Iterator[list[tuple[int, list[str]]]]:
+    """For a file with no header: its filled rows, by each separator and last of all by none."""
+    if body.startswith(b"PK\x03\x04"):
+        yield [row for row in first_sheet(body, league.sheet) if "".join(row[1]).strip()]
+    elif not body.startswith(b"PAR1"):
+        text = text_of(body, league.encoding)
+        for separator in (one for one in ";\t|," if one in text):
+            with suppress(RamsError):
+                rows = csv_rows(io.StringIO(text, newline=""), separator, 0)
+                yield [row for row in rows if "".join(row[1]).strip()]
+        lines = enumerate((line.strip(' ",;\t') for line in re.split("\r\n?|\n", text)), start=1)
+        yield [(number, [line.replace("\t", " ")]) for number, line in lines if line]
 
 
 def text_of(body: bytes, encoding: str | None = None) -> str:

@@ -16,7 +16,7 @@ from tasks.ingest.dates import week_number
 from tasks.ingest.following import Follower, LostGameError, meetings
 from tasks.ingest.identity import MADE_ID
 from tasks.ingest.names import folded
-from warehouse.games import PLAYED, SIDES
+from warehouse.games import PLAYED, SIDES, with_whole_scores
 
 TEAM_COLUMNS = ("team_id", "team", "division", "conference", "group_name")
 # An added or moved game joins the season that has a game within this many days of it.
@@ -66,7 +66,9 @@ class Corrector:
         `team_id` makes an id from a name, as the feed does. None if it has ids of its own.
         """
         self._team_id, self._seasons, self._follower = team_id, seasons, follower
-        games = games.assign(is_corrected=False)
+        games = games.astype({"home_score": "Float64", "away_score": "Float64"}).assign(
+            is_corrected=False
+        )
         if len(games) and self._merges:
             games = self._merged(games)
         if len(games) and self._entries:
@@ -79,7 +81,7 @@ class Corrector:
                     games = self._held(games, entry, lost)
                 except RamsError as error:
                     raise RamsError(f"{self._league.corrections}: {entry}: {error}") from error
-        return games if seasons is None else games[games["season"].isin(seasons)]
+        return with_whole_scores(games if seasons is None else games[games["season"].isin(seasons)])
 
     def _held(self, games: pd.DataFrame, entry: Entry, lost: LostGameError) -> pd.DataFrame:
         game = lost.stored.iloc[0]
@@ -240,15 +242,17 @@ class Corrector:
             "game_date": pd.Timestamp(entry.date),
             "week": _week(season, pd.Timestamp(entry.date)),
             "is_neutral": False,
+            "is_unscored": False,
             "is_postseason": entry.postseason,
             "status": "scheduled",
         }
         return pd.Series(game | facts, dtype=object)
 
     def _edit(self, game: "pd.Series[Any]", entry: Entry, games: pd.DataFrame) -> None:
-        def set_result(status: str, scores: tuple[int | None, int | None], first: str) -> None:
+        def set_result(status: str, scores: tuple[float | None, float | None], first: str) -> None:
             home, away = scores if first == "home" else scores[::-1]
             game["status"], game["home_score"], game["away_score"] = status, home, away
+            game["is_unscored"] &= status == "final" and sum(filter(None, scores)) == 1
 
         if isinstance(entry, LeaveOut):
             set_result("excluded", (None, None), "home")

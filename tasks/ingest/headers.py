@@ -1,6 +1,7 @@
 """Finding a file's header among its first rows."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
@@ -48,4 +49,5 @@ def named(required: Sequence[str], optional: Sequence[str] = ()) -> Chooser:
 
 
 def key(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.replace(">2", "over2").replace("<2", "under2")).lower()
+    plain = unicodedata.normalize("NFKD", name.casefold())  # which sets the accents apart
+    return re.sub(r"[\W_]", "", plain.replace(">2", "over2").replace("<2", "under2"))

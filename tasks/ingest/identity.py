@@ -1,4 +1,4 @@
-"""Keeping a doubleheader's ids with their games, whichever was typed in first."""
+"""Ids for games that have none, which stay with their games whichever was typed in first."""
 
 from collections import defaultdict
 from itertools import count
@@ -8,9 +8,24 @@ import pandas as pd
 MADE_ID = r"^(\d{4}-\d\d-\d\d .+ v .+?)(?: #\d+)?$"
 
 
+def made_ids(games: pd.DataFrame) -> pd.Series:
+    """Of the date and teams, which no other row's place can change."""
+    order = games.sort_values(["moment", "home_score", "away_score"])
+    day = order["game_date"].dt.date.astype(str).fillna("undated")
+    made = day + " " + order["home_team_id"].astype(str) + " v " + order["away_team_id"].astype(str)
+    nth = made.groupby(made).cumcount() + 1
+    return made.where(nth == 1, made + " #" + nth.astype(str))
+
+
+def score_texts(games: pd.DataFrame) -> pd.Series:
+    home, away = (
+        games[f"{side}_score"].astype("string").str.removesuffix(".0") for side in ("home", "away")
+    )
+    return (home + "-" + away).astype("str")
+
+
 def with_feed_scores(games: pd.DataFrame) -> pd.DataFrame:
-    home, away = (games[f"{side}_score"].astype("string") for side in ("home", "away"))
-    return games.assign(feed_score=(home + "-" + away).astype("str"))
+    return games.assign(feed_score=score_texts(games))
 
 
 def with_stored_ids(games: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFrame:

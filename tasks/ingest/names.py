@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations
+from statistics import median
 
 import pandas as pd
 
@@ -16,6 +17,7 @@ CLUB_WORD = re.compile(
 SHORT_FORMS = {"utd": "united", "state": "st", "saint": "st", "and": "", "the": ""}
 MOST_ALIKE = 12  # a likeness that more names share is a pattern, not a slip
 MOST_REPORTED = 10
+FULL_SCHEDULE_SHARE = 0.7  # of the usual team's games. A team that is split in two has half
 
 
 def folded(text: str) -> str:
@@ -76,19 +78,23 @@ def _plain_words(name: str) -> list[str]:
 
 def near_duplicates(games: pd.DataFrame) -> list[str]:
     """A message for each two teams of a season that may be one. Nothing is merged."""
-    found: dict[tuple[str, str], None] = {}
+    found: dict[frozenset[str], tuple[str, str]] = {}
+    apart: set[frozenset[str]] = set()
     for _, season in games.groupby("season"):
         names = pd.concat([season["home_team"], season["away_team"]])
         counts = Counter(names)
         if not (pairs := set(_alike(list(counts)))):
             continue
-        # Teams that meet, or play on one day, are two teams.
+        # Teams that meet, play on one day, or each have a whole schedule, are two teams.
         met = set(zip(season["home_team"], season["away_team"], strict=True))
         days = pd.concat([season["game_date"]] * 2).groupby(names.to_numpy()).unique()
+        whole = max(2, FULL_SCHEDULE_SHARE * median(counts.values()))
         for a, b in sorted(pairs):
-            if not ({(a, b), (b, a)} & met or (set(days[a]) & set(days[b])) - {pd.NaT}):
-                found[(a, b) if counts[a] <= counts[b] else (b, a)] = None
-    return [_merge_hint(rare, common) for rare, common in list(found)[:MOST_REPORTED]]
+            is_full = min(counts[a], counts[b]) >= whole
+            if is_full or {(a, b), (b, a)} & met or (set(days[a]) & set(days[b])) - {pd.NaT}:
+                apart.add(frozenset((a, b)))
+            found.setdefault(frozenset((a, b)), (a, b) if counts[a] <= counts[b] else (b, a))
+    return [_merge_hint(*own) for pair, own in found.items() if pair not in apart][:MOST_REPORTED]
 
 
 def namesakes(teams: pd.DataFrame, seasons: Collection[int]) -> list[str]:
@@ -128,7 +134,8 @@ def _merge_hint(name: str, other: str) -> str:
 
 def _marks(words: Collection[str]) -> frozenset[str]:
     """Under 12s and Under 13s, or an A and a B team, differ on purpose, unlike a founding year."""
-    return frozenset(w for w in words if re.fullmatch(r".|[ivx]+|(?!1[89]\d\d$).*\d.*", w))
+    marks = r".|[ivx]+|(?!1[89]\d\d$).*\d.*|(north|south)?(east|west)?(ern)?"
+    return frozenset(word for word in words if word and re.fullmatch(marks, word))
 
 
 def _alike(names: list[str]) -> Iterator[tuple[str, str]]:

@@ -3,8 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from warehouse.games import is_scored
+
 # One winning score in ten is higher. It stands in for the league's own while that has few games.
 USUAL_HIGH = {"soccer": 4, "hockey": 6, "baseball": 10, "football": 50, "basketball": 110}
+USUAL_HIGH |= {"volleyball": 3}
 ENOUGH_GAMES = 20
 MOST_NAMED = 5
 
@@ -35,6 +38,4 @@ def outlandish_scores(games: pd.DataFrame, sport: str | None) -> list[str]:
 
 
 def _scores(games: pd.DataFrame) -> pd.DataFrame:
-    return (
-        games[["home_score", "away_score"]].astype(float).where(games["status"] == "final", axis=0)
-    )
+    return games[["home_score", "away_score"]].astype(float).where(is_scored(games), axis=0)

@@ -8,7 +8,7 @@ from typing import Protocol, cast
 
 import pandas as pd
 
-from config.errors import RamsError
+from config.errors import RamsError, UnsoundError
 from config.feeds import FEEDS
 from config.models import League
 from tasks.ingest.checks import refuse_impossible, with_status
@@ -17,7 +17,14 @@ from tasks.ingest.names import near_duplicates
 from tasks.ingest.outliers import outlandish_scores
 from tasks.ingest.rows import Rows
 from tasks.ingest.typed import massey
-from warehouse.games import GAME_COLUMNS, NUMBER_READINGS, PLAYED, READINGS, STARTERS
+from warehouse.games import (
+    GAME_COLUMNS,
+    NUMBER_READINGS,
+    PLAYED,
+    READINGS,
+    STARTERS,
+    with_whole_scores,
+)
 
 
 class Reader(Protocol):
@@ -49,7 +56,11 @@ class ParsedFile:
     set_aside: list[SetAside]
     notices: list[str]
     team_id: Callable[[str], str] | None  # from a name, where the feed gives teams no ids
-    is_public: bool
+    feed: str  # that it was read as
+
+    @property
+    def is_public(self) -> bool:
+        return FEEDS[self.feed].is_public
 
     def rows_set_aside(self, source: str, seasons: Collection[int]) -> list[str]:
         rows = [row for row in self.set_aside if row.season in (None, *seasons)]
@@ -71,7 +82,8 @@ def parse_file(
     try:
         return _parse(body, league, season, teams)
     except RamsError as error:
-        raise RamsError(f"{source}: {error}") from error
+        kind = UnsoundError if isinstance(error, UnsoundError) else RamsError
+        raise kind(f"{source}: {error}") from error
 
 
 def _feed_of(body: bytes, league: League) -> str:
@@ -90,7 +102,7 @@ def _parse(body: bytes, league: League, season: int | None, teams: bytes | None)
     is_massey = not is_public and is_masseys(body)
     rows = Rows(massey.read(body, teams) if is_massey else reader.read(body, league))
     if rows.cells.empty:
-        return _parsed(pd.DataFrame(columns=COLUMNS), [], rows, reader, is_public)
+        return _parsed(pd.DataFrame(columns=COLUMNS), [], rows, reader, name)
     if is_public:
         # A program wrote the file, so a short row is damage, not a habit of typing.
         is_short = rows.cells["extra_cells"] < 0
@@ -116,15 +128,15 @@ def _parse(body: bytes, league: League, season: int | None, teams: bytes | None)
     games = games.drop(problems.index).sort_index()
     if (count := len({*games["home_team_id"], *games["away_team_id"]})) > MAX_TEAMS:
         raise RamsError(f"it has {count:,} teams, and the limit is {MAX_TEAMS:,}.")
-    return _parsed(games, set_aside, rows, reader, is_public)
+    return _parsed(games, set_aside, rows, reader, name)
 
 
 def _parsed(
-    games: pd.DataFrame, set_aside: list[SetAside], rows: Rows, reader: Reader, is_public: bool
+    games: pd.DataFrame, set_aside: list[SetAside], rows: Rows, reader: Reader, feed: str
 ) -> ParsedFile:
     team_id = getattr(reader, "team_id", None)
     games = _typed(games)[COLUMNS].rename_axis(str(rows.cells.index.name))
-    return ParsedFile(games, set_aside, rows.notices, team_id, is_public)
+    return ParsedFile(games, set_aside, rows.notices, team_id, feed)
 
 
 def _describe(games: pd.DataFrame, line: object, problem: str) -> str:
@@ -144,15 +156,18 @@ def _typed(games: pd.DataFrame) -> pd.DataFrame:
         "season": "int64",
         "week": "int64",
         "game_date": "datetime64[s]",
-        "home_score": "Int64",
-        "away_score": "Int64",
+        "home_score": "float64",
+        "away_score": "float64",
+        "is_unscored": "bool",
         "is_neutral": "bool",
         "is_postseason": "bool",
         "home_is_eligible": "boolean",
         "away_is_eligible": "boolean",
     }
-    return games.assign(
+    games = games.assign(
+        is_unscored=games["is_unscored"].isin([True]) & (games["status"] == "final"),
         home_score=games["home_score"].where(is_played),
         away_score=games["away_score"].where(is_played),
         decided_in=games["decided_in"].where(games["status"] == "final"),
-    ).astype(types)
+    )
+    return with_whole_scores(games.astype(types))

@@ -8,9 +8,10 @@ from scipy.special import bdtrc
 
 from config.errors import RamsError, in_runs
 from config.models import League, Reading
+from tasks.ingest.identity import score_texts
 from tasks.ingest.outliers import are_outlandish
 from tasks.ingest.succession import heirs
-from warehouse.games import PLAYED
+from warehouse.games import PLAYED, is_scored
 
 SMALLEST_BATCH = 3
 LEAST_CHANCE = 1e-5
@@ -55,12 +56,12 @@ def check_plausible(
         is_feeds = is_kept & ~now["is_corrected"]
         rewritten = was[is_feeds & _is_rewritten(was, now, found["is_turned"])]
         redated = was[is_feeds & ((was["game_date"] - now["game_date"]).abs().dt.days > 1)]
-        batch = games[(games["status"] == "final") & ~games["is_corrected"]]
+        batch = games[is_scored(games) & ~games["is_corrected"]]
         batch = batch.drop(found["heir"], errors="ignore")
         doubts = [
             _by_season("changes the result", rewritten, had, most_rewritten),
             _by_season("changes the date", redated, had, most_redated),
-            _doubt_of(batch, had[had["status"] == "final"], league.sport),
+            _doubt_of(batch, had[is_scored(had)], league.sport),
         ]
         problems += filter(None, doubts)
         options += ["--accept-scores"] * any(doubts)
@@ -91,10 +92,8 @@ def _is_rewritten(was: pd.DataFrame, now: pd.DataFrame, is_turned: pd.Series) ->
     score, new_score = was["feed_score"].astype("str"), now["feed_score"].astype("str")
     # At a neutral site, the order of the teams means nothing.
     is_reordered = is_turned & now["is_neutral"]
-    reordered = new_score.str.replace(r"(\d+)-(\d+)", r"\2-\1", regex=True)
-    is_as_fed = score == was["home_score"].astype("string") + "-" + was["away_score"].astype(
-        "string"
-    )
+    reordered = new_score.str.replace(r"(.+)-(.+)", r"\2-\1", regex=True)
+    is_as_fed = score == score_texts(was)
     return score.notna() & (
         (score != new_score.mask(is_reordered, reordered))
         | (is_as_fed & ((is_turned & ~is_reordered) | (was["status"] != now["status"])))

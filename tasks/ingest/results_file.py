@@ -9,6 +9,7 @@ import pandas as pd
 from config.addresses import shown
 from config.corrections import load_corrections
 from config.errors import RamsError, in_runs
+from config.feeds import FEEDS
 from config.models import Fetch, League
 from tasks.ingest.checks import check_division
 from tasks.ingest.corrections import Corrector
@@ -52,15 +53,22 @@ def read_season(
         )
     if named is not None and named not in seasons:
         raise RamsError(f"{source} has no results in season {named}, only in {in_runs(seasons)}.")
-    if season is None and as_of is None and seasons[:-1]:
+    if season is None and as_of is None and seasons[:-1] and not league.window_days:
         log.warning(
             "Taking season %s. --season picks another: %s.", seasons[-1], in_runs(seasons[:-1])
         )
     if season != "all":
-        games = games[games["season"] == (named or seasons[-1])]
+        is_own, days = games["season"] == (named or seasons[-1]), games["game_date"]
+        if league.window_days and not or_fixtures:
+            last = days[is_own & is_in].max()
+            is_own |= days.between(last - pd.Timedelta(days=league.window_days - 1), last)
+        games = games[is_own]
     games, remarks = with_team_list(games, league)
     check_division(league, games if league.team_list else parsed.games, source)
     remarks += parsed.rows_set_aside(source, set(games["season"]))
+    remarks += filter(None, [FEEDS[parsed.feed].notice])
+    if parsed.feed == "internationals" and not (league.window_days or league.season_start):
+        remarks.append("A season here is a calendar year. --window-days 1461 rates the last four.")
     for remark in (*remarks, *parsed.remarks(source, games, league.sport), *corrector.remarks()):
         log.warning("%s", remark)
     return games[COLUMNS].reset_index(drop=True)

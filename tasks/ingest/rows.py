@@ -23,7 +23,7 @@ class Rows:
     def __init__(self, cells: pd.DataFrame) -> None:
         self.cells = cells
         self.problem = pd.Series(None, index=cells.index, dtype=object)
-        self.notices: list[str] = []
+        self.notices: list[str] = list(filter(None, [cells.attrs.pop("told", "")]))
         # Taken out, since pandas would copy it at every step.
         self.above: str = cells.attrs.pop("above", "")
         self.refuse(cells["extra_cells"] > 0, "it has more cells than the header")
@@ -108,6 +108,13 @@ def small_number(text: str) -> int:
     if (number := whole_number(text)) > MAX_SCORE:
         raise ValueError(f"is above the limit of {MAX_SCORE}")
     return number
+
+
+def decimal_score(text: str) -> float:
+    """With a point or a comma."""
+    if not re.fullmatch(r"\d{0,4}[.,]\d{1,17}", text):
+        return small_number(text)
+    return round(float(text.replace(",", ".")), 6)  # a spreadsheet may save 98.1 as 98.0999...
 
 
 def season_number(text: str) -> int:

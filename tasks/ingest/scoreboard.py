@@ -54,6 +54,11 @@ def doubt_todays_answers(archive: RawArchive, league: League, season: int) -> No
         archive.remember(name, memory)
 
 
+def is_begun(archive: RawArchive, league: League, season: int) -> bool:
+    """Whether any of its days has been read."""
+    return bool((archive.recall(_memory_name(league, season)) or {}).get("answers"))
+
+
 def current_season(league: League) -> int:
     season = league.today().year + 1
     while season_start(league, season) > league.today():

@@ -75,11 +75,12 @@ class RawArchive:
         if not is_address(url):
             return self.keep(read_source(url, limits))
         last = self.recall(url)
+        is_kept = last and self._path(last["sha256"]).exists()
+        if last and is_kept and date.fromisoformat(last["read_on"]) >= reuse_since:
+            return str(last["sha256"])  # if it then cannot be read, it is forgotten
         # Without an intact copy there is nothing to fall back on, so ask for the whole file.
         if not last or not self._is_intact(last["sha256"]):
             last = {"conditions": {}}
-        elif date.fromisoformat(last["read_on"]) >= reuse_since:
-            return str(last["sha256"])
         response = download(url, limits, {**(headers or {}), **last["conditions"]})
         if response.body is not None:
             sha256 = self.keep(unpacked(response.body, shown(url), limits))

@@ -6,7 +6,7 @@ import re
 import warnings
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import chain, islice
 from typing import Any
@@ -39,6 +39,18 @@ def results_sheet(body: bytes, choose: Chooser, name: str | None) -> Iterator[Sh
         raise RamsError(
             "it is damaged, or is not an xlsx workbook. Save it as xlsx or CSV."
         ) from error
+
+
+def first_sheet(body: bytes, name: str | None) -> list[tuple[int, list[str]]]:
+    """All its rows. A workbook with several filled sheets must name one."""
+
+    def choose(cells: Sequence[str]) -> dict[str, int]:
+        if not "".join(cells).strip():
+            raise NotAHeaderError("no rows", cells, 0)
+        return {}
+
+    with results_sheet(body, choose, name) as (above, first, _, rows):
+        return [(len(above) + 1, first), *rows]
 
 
 def _check(archive: zipfile.ZipFile) -> None:

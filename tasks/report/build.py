@@ -25,7 +25,7 @@ from config.errors import RamsError
 from config.models import Settings
 from config.settings import built_in_leagues, title_of
 from tasks.analysis.orderings import ORDERINGS
-from tasks.report.data import catalogue_data, outlook_data, season_data
+from tasks.report.data import catalogue_data, outlook_data, season_data, sources_of
 from tasks.report.outputs import refuse_overwriting
 from warehouse.files import open_published, replacing
 from warehouse.forecasts import newest_set
@@ -142,9 +142,10 @@ class _Site:
             "name": name,
             "title": title_of(settings, name),
             "ranking": ORDERINGS.get(league.ranking if league else "", ORDERINGS["rams_rank"]).rank,
-            "source": {key: getattr(league.source, key) for key in ("credit", "terms")}
-            if league and league.source.credit
-            else None,
+            "sources": [
+                {key: getattr(source, key) for key in ("credit", "terms", "notice")}
+                for source in sources_of(db, name, league)
+            ],
             "file": self._part([marks, made and made["created_at"]], whole),
         }
 

@@ -10,6 +10,8 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from config.feeds import FEEDS, Feed
+from config.models import League
 from rams_core.methods.catalogue import COLUMNS, METHODS, RANKS
 from tasks.analysis.orderings import ORDERINGS
 from tasks.analysis.predict import outlook
@@ -37,6 +39,12 @@ def catalogue_data() -> Row:
         "columns": {name: asdict(COLUMNS[name]) for name in (*RANKS, *RATINGS)},
         "credits": {name: method.credit for name, method in METHODS.items()},
     }
+
+
+def sources_of(db: DuckDBPyConnection, name: str, league: League | None) -> list[Feed]:
+    """Those that its games came from."""
+    names = [one or (league and league.feed) for one in site.feeds_used(db, name)]
+    return [FEEDS[one] for one in dict.fromkeys(names) if one in FEEDS and FEEDS[one].credit]
 
 
 def table(rows: Iterable[Row], columns: Sequence[str]) -> Row:

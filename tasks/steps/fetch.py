@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 
 from config.addresses import is_address, shown
@@ -26,6 +26,7 @@ class FeedFile:
     sha256: str
     season: int | None  # None: the one file holds every season
     teams_sha256: str | None = None
+    is_history: bool = False  # it is from the league's history_url
     is_whole: bool = True  # if not, a game that it lacks is not withdrawn
 
 
@@ -47,7 +48,9 @@ def fetch(settings: Settings, name: str, reading: Reading) -> Fetched:
     if not league.has_file_per_season:
         return Fetched([_fetch_file(settings, league, None, reading)])
 
-    every_season = range(league.first_season or league.today().year, league.today().year + 1)
+    every_season = range(
+        league.first_season or league.history_from or league.today().year, league.today().year + 1
+    )
     wanted = league.seasons or {*every_season, *stored}
     fetched, absent = _fetch_seasons(settings, league, wanted, reading)
     source = shown(league.url.get_secret_value())
@@ -125,12 +128,26 @@ def _fetch_scoreboards(
     from tasks.ingest.scoreboard import (  # only this feed needs pandas to fetch
         Scoreboard,
         current_season,
+        is_begun,
     )
 
     league, archive, fetched = settings.leagues[name], RawArchive(settings.data_dir), Fetched()
     current = current_season(league)
     first = league.first_season or min([current, *stored[-1:]])
-    for season in sorted(league.seasons or {*stored, *range(first, current + 1)}, reverse=True):
+    wanted = {*(league.seasons or {*stored, *range(first, current + 1)})}
+    if history := league.history:
+        since = league.first_season or league.history_from or current
+        # A season stays with the source that it began with.
+        finished = {*(league.seasons or {*wanted, *range(since, current)})}
+        finished = {one for one in finished if one < current and not is_begun(archive, league, one)}
+        fetched, absent = _fetch_seasons(settings, history, finished, reading)
+        fetched.files[:] = [replace(file, is_history=True) for file in fetched.files]
+        # An archive lags by some weeks. A season that it lacks long after is not worth 200 requests.
+        lacking = {one for one in absent if league.seasons or one == current - 1}
+        wanted = (wanted - finished) | lacking
+        if others := sorted(set(absent) - lacking):
+            log.warning("%s: its archive has no season %s.", name, in_runs(others))
+    for season in sorted(wanted, reverse=True):
         if not 1900 < season <= current + 1:
             raise RamsError(f"There is no season {season}. The current one is {current}.")
         board = Scoreboard(
@@ -142,4 +159,5 @@ def _fetch_scoreboards(
         fetched.errors += board.errors
         if board.is_down:
             break
+    fetched.files.sort(key=lambda file: file.season or 0)
     return fetched

@@ -3,14 +3,13 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
 from pathlib import Path
 
 from config.models import Settings
 from rams_core.forecasts.forecaster import Forecaster
 from tasks.analysis.asked_odds import stored_history
 from tasks.analysis.odds import Made, simulated
-from tasks.analysis.positions import History, NoOddsError, SeasonOn
+from tasks.analysis.positions import NoOddsError, SeasonOn
 from tasks.steps.step import step
 from warehouse.files import open_master
 from warehouse.forecasts import newest_set
@@ -45,7 +44,7 @@ def plan_odds(settings: Settings, name: str, every_day: bool) -> Iterator[OddsJo
         if not (newest_set(db, name) and newest_sets(db, name)):
             return
         history, stored = stored_history(db, name), odds_sets(db, name)
-    current, forecaster = history.season_at(history.last_day), None
+    current, forecaster, start = history.season_at(history.last_day), None, 0
     for season in sorted(set(history.setups).intersection(league.seasons or history.setups)):
         own, days, due = stored.get(season, {}), history.days(season), list[OddsDay]()
         wanted = {days[-1]} if every_day or season >= current or own else set()
@@ -68,16 +67,12 @@ def plan_odds(settings: Settings, name: str, every_day: bool) -> Iterator[OddsJo
             if held.get("fingerprint") != about["fingerprint"] or is_short or is_newest_lost:
                 due.append(OddsDay(now, count, about))
         if due:
-            forecaster = _through(history, forecaster, due[0].now.day)
+            # Seasons may overlap, and a forecaster cannot walk back.
+            is_stale = start != (start := history.first_remembered(season))
+            if forecaster is None or is_stale or forecaster.has_passed(due[0].now.day):
+                forecaster = history.forecaster(season)
+            forecaster.through(due[0].now.day)
             yield OddsJob(forecaster.until(due[-1].now.day), due)
-
-
-def _through(history: History, forecaster: Forecaster | None, day: date) -> Forecaster:
-    """Seasons may overlap, and a forecaster cannot walk back."""
-    if forecaster is None or forecaster.has_passed(day):
-        forecaster = history.forecaster()
-    forecaster.through(day)
-    return forecaster
 
 
 @step(task_run_name="odds {job.league} {job.season}")

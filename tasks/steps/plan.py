@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from config.models import Settings
-from tasks.analysis.days import days_to_rate, game_days, in_rating_order
+from tasks.analysis.days import days_to_rate, game_days, rated_with
 from tasks.analysis.snapshots import SeasonJob
 from tasks.steps.step import step
 from warehouse.files import open_master
@@ -30,18 +30,19 @@ def season_batches(settings: Settings, name: str) -> list[list[int]]:
 def plan(settings: Settings, name: str, seasons: Sequence[int], every_day: bool) -> list[SeasonJob]:
     """The jobs for those of `seasons` that have days to rate."""
     with open_master(settings.data_dir) as db:
-        played = played_games(db, name, seasons)
+        window = settings.leagues[name].window_days
+        played = played_games(db, name, stored_seasons(db, name) if window else seasons)
         held = held_snapshots(db, name)
         newest, late = newest_season(db, name), late_days(db, name)
     rating_settings = settings.leagues[name].rating_settings
 
     jobs = []
     for season in seasons:
-        games = in_rating_order(played[played["season"] == season])
+        games = rated_with(played, season, window)
         if games.empty:
             continue
         days = days_to_rate(
-            game_days(games, rating_settings),
+            game_days(games, rating_settings, season),
             held.get(season, {}),
             {day for of, day in late if of == season},
             every_week=season == newest,

@@ -1,15 +1,18 @@
 """Knowing, without reading a single game, that a league has nothing to do tonight."""
 
 import hashlib
+import re
 from importlib.util import find_spec
 from pathlib import Path
 
-from config.models import League
-from tasks.steps.fetch import Fetched
+from config.models import League, Settings
+from tasks.steps.fetch import FeedFile, Fetched
 from warehouse.files import open_master
-from warehouse.runs import holdings, last_run
+from warehouse.runs import holdings, last_run, revisions
 
 BACKFILLED_SUFFIX = "+"  # a backfill has done all that a run would
+# The notices of a row dated in the future, a 0-0 that is not yet a result, and a ruling to come.
+TIME_MAY_MEND = re.compile("in the future|or not yet|waits for")
 
 
 def inputs_hash(league: League, fetched: Fetched) -> str:
@@ -27,11 +30,16 @@ def state_hash(data_dir: Path, name: str, inputs: str, every_day: bool) -> tuple
     found = (
         hashlib.sha256(repr([inputs, stored]).encode()).hexdigest() + BACKFILLED_SUFFIX * every_day
     )
-    # A notice may be of a row dated in the future, which time alone can put right.
-    is_clean = last and last["is_success"] and not last["notices"]
+    is_clean = last and last["is_success"] and not any(map(TIME_MAY_MEND.search, last["notices"]))
     if last and is_clean and last["inputs_hash"] in (found, found + BACKFILLED_SUFFIX):
         return last["inputs_hash"], True
     return found, False
+
+
+def load_mark(settings: Settings, name: str, inputs: str, file: FeedFile) -> dict[str, object]:
+    """It is the same for as long as reading a season's file again would change nothing."""
+    with open_master(settings.data_dir) as db:
+        return {"inputs": inputs, "file": file.sha256, "rows": revisions(db, name, file.season)}
 
 
 def _code() -> list[Path]:

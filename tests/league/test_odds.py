@@ -124,7 +124,7 @@ def test_the_simulated_games_have_the_forecasts_chances():
     games = unplayed(season(), 20)
     history = file_history(League(url="f", sport="soccer"), games, "f")
     now, through = history.asked(None, None)
-    (forecaster := history.forecaster()).through(through)
+    (forecaster := history.forecaster(now.season)).through(through)
     prospects, rng = now.position(forecaster).prospects, np.random.default_rng(0)
     home, away = prospects.scores(rng, prospects.leads(rng, prospects.strengths(rng, 40_000)))
     assert (home > away).mean(axis=1) == approx(prospects.made[:, 2], abs=0.01)

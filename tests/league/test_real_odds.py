@@ -19,7 +19,7 @@ from tests import real_data
 def test_nothing_settled_in_a_real_season_failed(shared, path, rules, places, champion):
     games = real_data.any_file(path, rules=rules).games
     history = file_history(League(url=path, rules=rules), games, path)
-    (season,), forecaster, weeks = history.setups, history.forecaster(), []
+    (season,), forecaster, weeks = history.setups, history.forecaster(0), []
     for day in history.week_ends(season)[-13:][::2]:
         forecaster.through(day)
         now = history.on(season, day)

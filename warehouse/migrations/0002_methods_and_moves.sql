@@ -3,6 +3,10 @@ ALTER TABLE game_revisions ADD COLUMN home_group_name VARCHAR;
 ALTER TABLE game_revisions ADD COLUMN away_group_name VARCHAR;
 ALTER TABLE game_revisions ADD COLUMN home_is_eligible BOOLEAN;
 ALTER TABLE game_revisions ADD COLUMN away_is_eligible BOOLEAN;
+ALTER TABLE game_revisions ADD COLUMN is_unscored BOOLEAN DEFAULT false;
+ALTER TABLE game_revisions ALTER home_score TYPE DOUBLE;
+ALTER TABLE game_revisions ALTER away_score TYPE DOUBLE;
+ALTER TABLE loads ADD COLUMN feed VARCHAR;
 
 CREATE TABLE snapshot_methods (
     snapshot_id INTEGER NOT NULL,
@@ -63,9 +67,9 @@ CREATE TABLE team_standings (
     losses INTEGER,
     ties INTEGER,
     overtime_losses INTEGER,
-    points_for INTEGER,
-    points_against INTEGER,
-    score_difference INTEGER,
+    points_for DOUBLE,
+    points_against DOUBLE,
+    score_difference DOUBLE,
     table_points DOUBLE,
     points_deducted DOUBLE,
     win_percentage DOUBLE,

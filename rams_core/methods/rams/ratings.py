@@ -40,7 +40,6 @@ def fit(season: Season, settings: RatingSettings) -> Found:
         order = (ln_wp, point_rating)
 
     return {
-        "component": season.links.component + 1,
         "rams_rank": season.ranks(*order),
         "point_rating": season.by_scores(point_rating),
         "estimated_winning_propensity": season.by_scores(100 * finite_exp(ln_ewp)),

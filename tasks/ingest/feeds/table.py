@@ -2,24 +2,31 @@
 
 import re
 from collections import Counter
+from itertools import chain
 
 import pandas as pd
 
 from config.errors import RamsError
 from config.models import League
 from rams_core.season_split import UnclearSeasonsError, seasons_of
-from tasks.ingest.cells import read_cells
+from tasks.ingest.cells import every_way_to_split, read_cells
 from tasks.ingest.dates import calendar_weeks
+from tasks.ingest.headers import NotAHeaderError
+from tasks.ingest.identity import made_ids
 from tasks.ingest.names import one_spelling
 from tasks.ingest.rows import Rows, flag, label, name, season_number, tidy
 from tasks.ingest.typed import layouts
 from tasks.ingest.typed.dating import date_by_headings, date_by_new_dates, moments
 from tasks.ingest.typed.endings import decided_in, with_shootout_goals
+from tasks.ingest.typed.headless import as_a_list, by_contents
 from tasks.ingest.typed.readings import readings
 from tasks.ingest.typed.results import FORFEIT_WORDS, read_results
+from tasks.ingest.typed.shapes import as_plain_table
 from tasks.ingest.typed.sites import at_home_first
+from tasks.ingest.typed.twice import once_per_game, without_replaced
 from tasks.ingest.typed.unread import is_telling, note_unread
 from tasks.ingest.typed.verdicts import with_verdicts
+from tasks.ingest.typed.vocabulary import PER_SIDE, TOTAL_WORDS
 
 ORDERS = ("first", "second")
 TO_BE_DECIDED = r"(?i)tb[acd]|bye|\?*"
@@ -28,15 +35,25 @@ NEVER_SCORELESS = ("basketball", "baseball")
 
 
 def read(body: bytes, league: League) -> pd.DataFrame:
-    return read_cells(body, layouts.chooser(league.columns), league, is_telling)
+    try:
+        return read_cells(body, layouts.chooser(league.columns), league, is_telling)
+    except NotAHeaderError:
+        ways = [] if league.columns else list(every_way_to_split(body, league))
+        for cells in chain(map(by_contents, ways), map(as_a_list, ways[-1:])):
+            if cells is not None:
+                return cells
+        raise
 
 
 def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
+    _skip_totals(rows)
     date_by_headings(rows)
     _fill_down(rows)
     is_moved = date_by_new_dates(rows)
+    as_plain_table(rows, league.sport)
     _skip_non_games(rows)
-    games = with_verdicts(read_results(rows), rows).assign(
+    games = with_verdicts(read_results(rows, league.sport), rows).assign(
+        is_unscored="is_unscored" in rows,
         game_id=rows.read("game_id", label),
         is_postseason=rows.read("postseason", _is_postseason).astype(bool)
         | rows.read("week", lambda text: bool(re.search(POSTSEASON_ROUNDS, text))).astype(bool),
@@ -50,7 +67,7 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
     for order in ORDERS:
         games[f"{order}_team_id"] = rows.read(f"{order}_team", team_id, "a team")
         games[f"{order}_team"] = rows.read(f"{order}_team", _team)
-    for part in layouts.PER_SIDE:
+    for part in PER_SIDE:
         own = [f"{order}_{part}" if f"{order}_{part}" in rows else part for order in ORDERS]
         both = pd.concat([rows.read(column, label) for column in own], keys=ORDERS)
         both = both if part == "conference" else one_spelling(both)
@@ -60,6 +77,7 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
         games["season"] = rows.read("season", season_number)
     if "home_first" in rows:
         games = games.assign(**readings(rows))
+    own_ids = games["first_team_id"]
     games = at_home_first(_without_false_draws(games, rows, league), rows)
     if rows.problem.notna().any() or games.empty:
         return games  # the file is refused, and the rest needs every value
@@ -70,10 +88,13 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
         is_left_out = is_moved[games.index] & ~games["season"].isin(league.seasons)
         rows.note(is_left_out, "By their new dates, these are in a season that is not loaded")
     games["week"] = rows.read("week", _week)
+    if "team_first" in rows:
+        games = once_per_game(games, rows, own_ids)
+    games = without_replaced(games, rows)
     if games["week"].isna().any():
         games["week"] = calendar_weeks(games)
     games = _one_spelling(_drop_repeats(games, rows, league))
-    return games.assign(game_id=_game_ids(games))
+    return games.assign(game_id=games["game_id"].where(games["game_id"].notna(), made_ids(games)))
 
 
 def team_id(text: str) -> str:
@@ -96,6 +117,25 @@ def _fill_down(rows: Rows) -> None:
         if is_blank.sum() >= is_game.sum() / 3 and not given.duplicated().any():
             rows.note(is_blank, f"A blank {column} is taken to be the one above")
             rows.cells[column] = rows.cells[column].mask(is_blank).ffill().fillna("")
+
+
+def _skip_totals(rows: Rows) -> None:
+    """A row that names no team, but for such a word, adds up the others."""
+    no_team = rf"^({TOTAL_WORDS}|[\d.,\s-]*)$"
+    is_teamless = rows.matches("first_team", no_team) & rows.matches("second_team", no_team)
+    if not is_teamless.any():
+        return
+    words = rows.cells.drop(columns=["extra_cells", "unread"], errors="ignore")[is_teamless]
+    says_so = words.map(lambda cell: bool(re.fullmatch(TOTAL_WORDS, tidy(cell).lower()))).any(
+        axis=1
+    )
+    is_blank = (rows.read("first_team", str) + rows.read("second_team", str) == "") & (
+        rows.read("date", str) == ""
+    )
+    is_at_foot = is_teamless[::-1].cummin()[::-1] & is_blank & (rows.cells["lone_cell"] == "")
+    is_total = says_so.reindex(is_teamless.index, fill_value=False) | is_at_foot
+    rows.note(is_total, "A row of totals is not a game")
+    rows.keep(~is_total)
 
 
 def _skip_non_games(rows: Rows) -> None:
@@ -161,7 +201,9 @@ def _seasons(games: pd.DataFrame, rows: Rows, league: League) -> pd.Series:
     if "date" not in rows:
         return pd.Series(1, index=games.index)
     try:
-        seasons, remark = seasons_of(games, league.season_start)
+        seasons, remark = seasons_of(
+            games, league.season_start or ("01-01" if league.window_days else None)
+        )
     except UnclearSeasonsError as error:
         raise RamsError(str(error)) from error
     rows.notices += [remark] if remark else []
@@ -184,6 +226,11 @@ def _drop_repeats(games: pd.DataFrame, rows: Rows, league: League) -> pd.DataFra
     )
     # Two fixtures with no scores yet may be a doubleheader.
     is_repeat = same.duplicated() & games["home_score"].notna()
+    if "is_unscored" in rows:
+        rows.note(
+            is_repeat, "With no scores to tell them apart, rows that repeat count as other games"
+        )
+        return games
     if "date" not in rows:
         rows.note(is_repeat, "With no dates, rows that repeat a result count as other games")
         return games
@@ -217,13 +264,3 @@ def _one_spelling(games: pd.DataFrame) -> pd.DataFrame:
 
     best = dict(sorted(counts, key=merit))
     return games.assign(**{f"{side}_team": [best[key] for key in keys[side]] for side in keys})
-
-
-def _game_ids(games: pd.DataFrame) -> pd.Series:
-    """The file's id, or one made of the date and teams, which no other row's place can change."""
-    order = games.sort_values(["moment", "home_score", "away_score"])
-    day = order["game_date"].dt.date.astype(str).fillna("undated")
-    made = day + " " + order["home_team_id"].astype(str) + " v " + order["away_team_id"].astype(str)
-    nth = made.groupby(made).cumcount() + 1
-    made = made.where(nth == 1, made + " #" + nth.astype(str))
-    return games["game_id"].where(games["game_id"].notna(), made)

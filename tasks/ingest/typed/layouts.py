@@ -1,7 +1,8 @@
 """Recognising a table of results by its header.
 
 Whatever the header calls them, a game has a `first` and a `second` team. One more chosen column
-says what they are: `home_first`, `winner_first`, or neither, for team 1 and team 2.
+says what they are: `home_first`, `winner_first`, `team_first` where a row is one team's view of a
+game, or none of these, for team 1 and team 2.
 """
 
 import re
@@ -9,77 +10,18 @@ from collections.abc import Mapping, Sequence
 
 from config.errors import RamsError
 from tasks.ingest.headers import Chooser, NotAHeaderError, key
+from tasks.ingest.typed.vocabulary import (
+    BOTH_SCORES,
+    CHESS_HEADERS,
+    OTHER_HEADERS,
+    PER_SIDE,
+    SET_HEADER,
+    SHARED_SCORES,
+    SIDE_HEADERS,
+    spellings,
+)
 
-# Each pair of sides, and the words for them.
-SIDE_HEADERS = (
-    {
-        "home": "home host homeneutral",
-        "away": "away visitor visitors visiting visitorneutral road guest",
-    },
-    {"winner": "winner winning winnertie w", "loser": "loser losing losertie l"},
-    {"team1": "team1 teama", "team2": "team2 teamb"},
-)
-TEAM_WORDS = ("team", "", "teamname", "name", "side", "club")
-SCORE_WORDS = ("score", "points", "pts", "goals", "runs")
-OWN_SCORES = {
-    "home": "fthg hg",
-    "away": "ftag ag",
-    "team1": "score1 scorea goals1 points1",
-    "team2": "score2 scoreb goals2 points2",
-}
-# A score column with no side in its name stands twice, or holds both scores.
-SHARED_SCORES = (*SCORE_WORDS, "g", "r")
-BOTH_SCORES = (
-    "score",
-    "finalscore",
-    "fulltime",
-    "fulltimescore",
-    "finalresult",
-    "ft",
-    "result",
-    "final",
-)
-OTHER_HEADERS = {
-    "date": "date gamedate matchdate gameday datetime dateplayed startdate fixturedate",
-    "new_date": "newdate rearrangeddate rearranged rearrangedto rearrangedfor rescheduleddate "
-    "rescheduled rescheduledto rescheduledfor reviseddate movedto postponedto makeupdate "
-    "actualdate dateplayed playedon",
-    "time": "time startet starttime gametime kickoff ko",
-    "site": "site location loc wloc",
-    "venue": "venue ground",
-    "neutral": "neutral isneutral neutralsite",
-    "postseason": "postseason ispostseason playoff playoffs",
-    "season": "season",
-    "week": "week wk round matchday gameweek roundnumber",
-    "game_id": "gameid matchid",
-    "group_name": "group pool",
-    "status": "status",
-    "played": "played",
-    "stated_winner": "winner wonby winningteam",
-    "result": "result outcome ftr res matchresult fulltimeresult wl",
-    "overtime": "overtime ot otso decidedin extratime aet extrainnings",
-    "shootout": "shootout",
-    "forfeit": "forfeit walkover",
-    "notes": "notes note comments comment remarks",
-    # Decimal odds, closing ones first.
-    "home_odds": "psch avgch avgh bbavh b365h whh homeodds",
-    "draw_odds": "pscd avgcd avgd bbavd b365d whd drawodds",
-    "away_odds": "psca avgca avga bbava b365a wha awayodds",
-    "over_odds": "avgcover25 avgover25 bbavover25 b365over25 over25 over25odds",
-    "under_odds": "avgcunder25 avgunder25 bbavunder25 b365under25 under25 under25odds",
-    "spread_line": "spreadline",
-    "total_line": "totalline",
-    "home_shots": "hst homeshotsontarget homeshots",
-    "away_shots": "ast awayshotsontarget awayshots",
-    "home_starter": "homestarter homeqb homequarterback homepitcher homestartingpitcher",
-    "away_starter": "awaystarter awayqb awayquarterback awaypitcher awaystartingpitcher",
-}
 AWAY_FIRST = "away_home_score"
-PER_SIDE = {
-    "division": ("division", "class", "classification"),
-    "conference": ("conference", "conf"),
-    "group_name": ("group", "groupname", "pool", "district", "region"),
-}
 
 
 def chooser(named: Mapping[str, str]) -> Chooser:
@@ -107,22 +49,22 @@ def _choose(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int]:
         raise NotAHeaderError(f"no column '{missing[0]}'", header, len(named) - len(missing))
     taken = {key(name) for name in named.values()}
 
+    place_of = {word: at for at, word in reversed(list(enumerate(keys)))}
+
     def find(role: str, words: Sequence[str]) -> int | None:
-        words = [key(named[role])] if role in named else [w for w in words if w not in taken]
-        return next((keys.index(word) for word in words if word in keys), None)
+        if role in named:
+            return place_of[key(named[role])]
+        return next((place_of[w] for w in words if w in place_of and w not in taken), None)
 
-    def side(name: str, words: list[str]) -> list[int | None]:
-        scores = [both for w in words for s in SCORE_WORDS for both in (w + s, s + w)]
-        spellings = [
-            [w + team for team in TEAM_WORDS for w in words if len(w + team) > 1],
-            scores + OWN_SCORES.get(name, "").split(),
-            *([w + name for name in names for w in words] for names in PER_SIDE.values()),
-        ]
-        return [find(*each) for each in zip(_roles(name), spellings, strict=True)]
+    def side(name: str) -> list[int | None]:
+        return [find(*each) for each in zip(_roles(name), spellings(name), strict=True)]
 
-    found = {
-        next(iter(pair)): [side(n, w.split()) for n, w in pair.items()] for pair in SIDE_HEADERS
-    }
+    found = {next(iter(pair)): [*map(side, pair)] for pair in SIDE_HEADERS}
+    if found["team"][1][0] is None and None not in (
+        found["team"][0][1],
+        find("game_id", OTHER_HEADERS["game_id"].split()),
+    ):
+        found["team"][1][:2] = found["team"][0][:2]  # the opponent is in the game's other row
     # The pair that the user named comes first.
     kinds = sorted(found, key=lambda kind: _roles(kind)[0] not in named)
     for kind in kinds:
@@ -140,12 +82,27 @@ def _choose(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int]:
     }
     if kind != "team1":
         places[f"{kind}_first"] = places["first_team"]
+    if first[0] == second[0]:
+        places["opponent_below"] = places["first_team"]
+    if keys[places["first_team"]] in CHESS_HEADERS:
+        places["white_first"] = places["first_team"]
+    others = {role: find(role, words.split()) for role, words in OTHER_HEADERS.items()}
     if role := next((role for role in ("score", AWAY_FIRST) if role in named), None):
         places = {name: place for name, place in places.items() if not name.endswith("_score")}
         order = "first" if role == "score" else "second"
         places[f"scores_{order}_first"] = keys.index(key(named[role]))
     elif not {"first_score", "second_score"} <= set(places):
-        places = _with_unnamed_scores(places, keys, find("score", BOTH_SCORES), header, kind)
+        sets = [at for at, name in enumerate(keys) if re.fullmatch(SET_HEADER, name)]
+        both = find("score", BOTH_SCORES)
+        if len(sets) > 1 and both is None:
+            places |= {f"set_{at}": at for at in sets} | {"scores_first_first": sets[0]}
+        else:
+            names_a_winner = kind == "winner" or bool(
+                {others["stated_winner"], others["result"]} - {None}
+            )
+            places = _with_unnamed_scores(places, keys, both, header, kind, names_a_winner)
+        if both is not None and re.search("set|satz", keys[both]):
+            places["is_in_sets"] = both
     for role in ("first_team", "second_team", "first_score", "second_score"):
         if (
             role in places
@@ -156,7 +113,6 @@ def _choose(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int]:
                 f"it has two columns named {header[places[role]]}. Remove or rename one."
             )
 
-    others = {role: find(role, words.split()) for role, words in OTHER_HEADERS.items()}
     between = range(min(first[0], second[0]) + 1, max(first[0], second[0]))
     if kind == "winner":
         del others["stated_winner"]
@@ -176,6 +132,7 @@ def _with_unnamed_scores(
     both: int | None,
     header: Sequence[str],
     kind: str,
+    names_a_winner: bool,
 ) -> dict[str, int]:
     """Such scores stand in the same order as the teams' columns."""
     left, right = sorted(("first", "second"), key=lambda order: places[f"{order}_team"])
@@ -191,6 +148,8 @@ def _with_unnamed_scores(
         # One header merged over two columns, between the teams.
         return rest | {f"{left}_score": both, f"{right}_score": both + 1}
     if both is not None and rest == places:
+        if kind == "team":
+            return rest | {"scores_first_first": both}
         if kind == "home" and left == "second":
             raise RamsError(
                 f"its visitors stand first, so a score such as 3-1 could be either way round. If "
@@ -198,6 +157,8 @@ def _with_unnamed_scores(
                 f"--column {AWAY_FIRST}={header[both]}. The setting is columns."
             )
         return rest | {f"scores_{left}_first": both}
+    if rest == places and names_a_winner:
+        return rest | {"no_scores": places["first_team"]}
     sides = next(pair for pair in SIDE_HEADERS if kind in pair)
     orders = zip(sides, ("first", "second"), strict=True)
     lacking = [f"{name}_score" for name, order in orders if f"{order}_score" not in places]

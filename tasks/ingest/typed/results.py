@@ -7,10 +7,10 @@ from typing import NamedTuple
 import pandas as pd
 
 from tasks.ingest.names import folded
-from tasks.ingest.rows import NULLS, Rows, flag, small_number
+from tasks.ingest.rows import NULLS, Rows, decimal_score, flag
 
 CALLED_OFF = {
-    "postponed": r"p|pp|ppd|postp|postponed",
+    "postponed": r"p|pp|ppd|postp|postponed|susp|suspended|delayed",
     "canceled": r"c|a|abd|void|expunged|cancell?ed|abandoned",
     "scheduled": r"tb[acd]|vs?|\?+|scheduled|upcoming|pending|live|in progress"
     r"|(un|not |to be )played",
@@ -31,17 +31,20 @@ FINISHED_WORDS = (
 MOVED_WORDS = r"re-?arranged|re-?scheduled|moved"
 FINAL_WITHOUT_SCORE = "These are marked as played and have no score, so they do not count"
 KICKOFF_TIME = r"(0\d|1\d|2[0-3]):(00|15|30|45)"
+THOUSANDS = r"(?<![\d.,])[1-9][.,]\d{3}(?!\d)"
+RARE_DECIMALS_SHARE = 0.1
+NUMBER = r"\d+(?:[.,]\d+)?"
 DASH = r"\s*[-:\u2010-\u2015\u2212]\s*"
 # Such as (aet), OT or (4-3 on penalties). A shoot-out leaves the game a draw.
 SCORE_REMARK = r"(\s*\(.*\)|\s*\*|ot|so|\s+\d?[a-z][a-z./ ]*(?:(?<=ot)\d|(?<=so )\(.*\))?)?"
 
 
 class Score(NamedTuple):
-    points: int | None = None
+    points: float | None = None
     status: str | None = None
 
 
-def read_results(rows: Rows) -> pd.DataFrame:
+def read_results(rows: Rows, sport: str | None) -> pd.DataFrame:
     """`first_score`, `second_score`, `status` where the row gives one, and `is_marked_played`."""
     for order, other in (("first", "second"), ("second", "first")):
         if (column := f"scores_{order}_first") in rows:
@@ -62,6 +65,8 @@ def read_results(rows: Rows) -> pd.DataFrame:
     )
     home, away = first["points"].astype(float), second["points"].astype(float)
     status = first["status"].where(first["status"].notna(), second["status"]).astype(object)
+
+    _check_decimals(rows, pd.concat([home, away], axis=1), sport)
 
     first_won = (first["status"] == "won") | (second["status"] == "lost")
     second_won = (first["status"] == "lost") | (second["status"] == "won")
@@ -107,6 +112,22 @@ def read_results(rows: Rows) -> pd.DataFrame:
             "is_marked_played": is_marked_played,
         }
     )
+
+
+def _check_decimals(rows: Rows, scores: pd.DataFrame, sport: str | None) -> None:
+    has_decimals = (scores % 1 > 0).any(axis=1)
+    if "is_unscored" in rows or not has_decimals.any():
+        return
+    if sport:
+        rows.refuse(has_decimals, f"its score is not a whole number, as those of {sport} are")
+    is_thousands = rows.cells.filter(like="score").map(lambda c: bool(re.search(THOUSANDS, c)))
+    if (scores.max(axis=1).where(~has_decimals) >= 100).any():
+        rows.refuse(
+            is_thousands.any(axis=1),
+            "its score could be over 1,000, or under 10. Leave out the separator",
+        )
+    if has_decimals.mean() < RARE_DECIMALS_SHARE:
+        rows.note(has_decimals, "Only these scores have decimals, and they are rated as they stand")
 
 
 def _refuse_kickoff_times(rows: Rows, column: str) -> None:
@@ -184,15 +205,15 @@ def _score(text: str) -> Score:
         return Score(status="won")
     if re.fullmatch(LOST_BY_FORFEIT, text):
         return Score(status="lost")
-    if match := re.fullmatch(rf"(\d+){SCORE_REMARK}", text):
-        return Score(small_number(match[1]), _remark(match[2]))
-    return Score(small_number(text))
+    if match := re.fullmatch(rf"({NUMBER}){SCORE_REMARK}", text):
+        return Score(decimal_score(match[1]), _remark(match[2]))
+    return Score(decimal_score(text))
 
 
 def both_scores(text: str, is_turned: bool) -> tuple[Score, Score]:
     text = text.lower()
-    if match := re.fullmatch(rf"(?:\(\d+\) ?)?(\d+){DASH}(\d+){SCORE_REMARK}", text):
-        return Score(small_number(match[1]), _remark(match[3])), Score(small_number(match[2]))
+    if match := re.fullmatch(rf"(?:\(\d+\) ?)?({NUMBER}){DASH}({NUMBER}){SCORE_REMARK}", text):
+        return Score(decimal_score(match[1]), _remark(match[3])), Score(decimal_score(match[2]))
     if re.fullmatch(r"[ha][-/]?w|(home|away) (walk-?over|w/o)", text):
         return Score(status="won" if (text[0] == "h") != is_turned else "lost"), Score()
     if re.fullmatch(r"\d{4}-\d\d-\d\d.*|\d+-[a-z]{3}|[a-z]{3}-\d+|\d\d:\d\d:\d\d", text):

@@ -5,14 +5,14 @@ async function leaguePage({ league, data, season, place, go }) {
   const version = day.versions[place.version - 1] ? Number(place.version) : day.versions.length;
   const snapshot = await load(day.versions[version - 1]);
   const teams = rowsOf(snapshot.teams);
-  const rankings = Object.keys(RANKINGS).filter((key) => key === "rams_rank" || teams.some((team) => team[key]));
-  const by = [place.by, league.ranking].find((key) => rankings.includes(key)) ?? "rams_rank";
+  const rankings = Object.keys(RANKINGS).filter((key) => teams.some((team) => team[key]));
+  const by = [place.by, league.ranking].find((key) => rankings.includes(key)) ?? ["rams_rank", "no_score_rank"].find((key) => rankings.includes(key)) ?? "rams_rank";
   const link = (id, name) =>
     teams.some((team) => team.team_id === id)
       ? el("a", { href: href({ league: league.name, season: season.season, team: id }) }, name) : name;
 
   // Sets that no games link are ranked apart, and the smallest not at all.
-  const setOf = (team) => (!snapshot.is_apart ? 1 : team.rams_rank ? team.component : 0);
+  const setOf = (team) => (!snapshot.is_apart ? 1 : team.rams_rank || team.no_score_rank ? team.component : 0);
   const sets = [...new Set(teams.map(setOf))];
   const lists = sets.map((set) => rankingTable(teams.filter((team) => setOf(team) === set), by, link));
   const title = (set) => (set ? `Set ${set}` : "Not ranked, since no games link them to the rest");

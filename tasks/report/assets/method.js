@@ -50,5 +50,5 @@ async function methodPage({ league, data, season }) {
 const credit = (league) => [
   "Point Rating, Correlation Factor and Winning Propensity are from ", el("a", { href: "https://ramsrating.com" }, "RAMS"),
   ". Strength and the win-loss and predictive rankings are the work of ", el("a", { href: "http://www.dolphinsim.com" }, "Andy Dolphin"), ".",
-  league.source && ` Scores: ${league.source.credit}. ${league.source.terms}.`,
+  league.sources.map((one) => ` Scores: ${one.credit}. ${one.terms}.${one.notice ? ` ${one.notice}` : ""}`),
 ];

@@ -1,0 +1,49 @@
+from argparse import Namespace
+
+from rams_cli.options import archive_of
+from rams_cli.page import Page
+from rams_cli.tables import print_records
+from rams_cli.terminal import notice
+from tasks.analysis.all_time import AllTime
+from tasks.report.words import cell, rounded, won_lost
+
+
+def main(arguments: Namespace) -> None:
+    asked = arguments.league, arguments.team, arguments.upsets, arguments.top
+    found, page = archive_of(arguments).all_time(*asked), Page(arguments.format == "markdown")
+    if arguments.format in ("csv", "json"):
+        print_records(found.rows, arguments.format)
+    else:
+        page.heading(found.title)
+        (_print_upsets if found.kind == "upsets" else _print_seasons)(found, page)
+    notice(*found.notices)
+
+
+def _print_seasons(found: AllTime, page: Page) -> None:
+    rows, has_ties = found.rows, any(row["ties"] for row in found.rows)
+    columns = {
+        "All time": [rounded(row["all_time_rank"], ",") for row in rows],
+        "Season": [f"{row['season']}{'' if row['is_finished'] else ' so far'}" for row in rows],
+        "Team": [row["team"] for row in rows],
+        "W-L-T" if has_ties else "W-L": [won_lost(row, has_ties) for row in rows],
+        "Dominance": [rounded(row["dominance"], "+z.2f") for row in rows],
+        "Point Rating": [cell("point_rating", row["point_rating"]) for row in rows],
+        "That season": [rounded(row["strength_rank"], "") for row in rows],
+    }
+    columns = {title: cells for title, cells in columns.items() if any(cells)}
+    numeric = [place for place, title in enumerate(columns) if title not in ("Season", "Team")]
+    page.table([list(columns), *zip(*columns.values(), strict=True)], numeric)
+    page.note("Dominance is strength, in standard deviations above that season's average team.")
+
+
+def _print_upsets(found: AllTime, page: Page) -> None:
+    lines = [["Date", "Winner", "Score", "Loser", "Site", "Chance"]]
+    for game in found.rows:
+        won, lost = ("home", "away")[:: 1 if game["home_score"] > game["away_score"] else -1]
+        score = f"{game[f'{won}_score']}-{game[f'{lost}_score']}"
+        site, chance = "neutral" if game["is_neutral"] else won, f"1 in {1 / game['p_winner']:,.0f}"
+        lines.append(
+            [str(game["game_date"]), game["winner"], score, game[f"{lost}_team"], site, chance]
+        )
+    page.table(lines, (2, 5))
+    page.note("Each chance is in hindsight, by both teams' strengths at the end of that season.")

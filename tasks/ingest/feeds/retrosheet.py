@@ -1,0 +1,85 @@
+"""MLB regular seasons from Retrosheet's game logs: a file for each, with no header."""
+
+import io
+import re
+
+import pandas as pd
+
+from config.errors import RamsError
+from config.models import League
+from tasks.ingest.cells import csv_rows, text_of
+from tasks.ingest.dates import iso_day
+from tasks.ingest.feeds.franchises import franchises
+from tasks.ingest.rows import Rows, label, name, number, score
+from warehouse.games import SIDES
+
+# By Retrosheet's numbers, which start at 1. Each side's batting follows in the order of BATTING.
+PLACES = {"date": 1, "number": 2, "outs": 12, "completed": 14, "forfeit": 15}
+PLACES |= {"away_team": 4, "away_league": 5, "away_score": 10, "away_starter": 102}
+PLACES |= {"home_team": 7, "home_league": 8, "home_score": 11, "home_starter": 104}
+FIRST_OF_BATTING = {"away": 22, "home": 50}
+# Each event's place in the batting, and the runs that it is worth on average.
+BATTING = {
+    "at_bats": (0, -0.09),
+    "hits": (1, 0.56),
+    "doubles": (2, 0.3),
+    "triples": (3, 0.6),
+    "home_runs": (4, 0.93),
+    "hit_by_pitch": (8, 0.33),
+    "walks": (9, 0.33),
+}
+PLACES |= {
+    f"{side}_{event}": first + offset
+    for side, first in FIRST_OF_BATTING.items()
+    for event, (offset, _) in BATTING.items()
+}
+REGULATION_OUTS = 54
+
+
+def read(body: bytes, league: League) -> pd.DataFrame:
+    text = text_of(body, league.encoding).rstrip("\x1a")
+    if not (first := re.search(r'(?m)^"?\d{8}"?([,;\t])', text[:5000])):
+        raise RamsError("it is not a game log of Retrosheet's, whose lines begin with a date.")
+    found = {}
+    title_lines = text.count("\n", 0, first.start())
+    for line, cells in csv_rows(io.StringIO(text, newline=""), first[1], title_lines):
+        if "".join(cells).strip():
+            own = [cells[at - 1] if at <= len(cells) else "" for at in PLACES.values()]
+            found[line] = *own, min(0, len(cells) - max(PLACES.values())), ""
+    columns = [*PLACES, "extra_cells", "lone_cell"]
+    return pd.DataFrame(list(found.values()), pd.Index(found, name="line"), columns, object)
+
+
+def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
+    begun, forfeit = rows.read("date", iso_day), rows.read("forfeit", str.upper)
+    # A suspended game's result is news only on the day that it ends.
+    ended = rows.read("completed", lambda text: iso_day(text[:8]) if text else None)
+    outs = rows.read("outs", number).astype(float)
+    games = pd.DataFrame(
+        {
+            "game_id": rows.read("home_team", str)
+            + rows.read("date", str)
+            + rows.read("number", str),
+            "season": [day and day.year for day in begun],
+            "game_date": ended.where(ended.notna(), begun),
+            "status": forfeit.map({"V": "forfeit", "H": "forfeit", "T": "canceled"}),
+            "decided_in": (outs > REGULATION_OUTS)
+            .map({True: "overtime", False: "regulation"})
+            .where(outs > 0),
+        }
+    )
+    for side, letter in zip(SIDES, "HV", strict=True):
+        clubs = franchises(
+            "mlb", rows.read(f"{side}_team", name), begun.map(lambda d: d and d.year)
+        )
+        games[f"{side}_team_id"], games[f"{side}_team"] = clubs
+        games[f"{side}_conference"] = rows.read(f"{side}_league", lambda text: text or None)
+        runs = rows.read(f"{side}_score", score)
+        games[f"{side}_score"] = runs.mask(games["status"] == "forfeit", 1 * (forfeit == letter))
+        games[f"{side}_starter"] = rows.read(f"{side}_starter", label)
+        events = pd.DataFrame(
+            {one: rows.read(f"{side}_{one}", number) for one in BATTING}, dtype=float
+        )
+        worth = events.where(events >= 0) @ [runs for _, runs in BATTING.values()]
+        games[f"{side}_shots"] = worth.where(events["at_bats"] > 0).round(2)
+    return games

@@ -1,0 +1,66 @@
+"""A season that has come from two sources: an archive, and a feed that follows it day by day."""
+
+from collections.abc import Collection
+
+import pandas as pd
+
+from tasks.ingest.names import some_of
+from tasks.ingest.succession import heirs
+from warehouse.games import PLAYED, READINGS, SIDES
+
+OF_A_TEAM = ("team", "division", "conference")
+
+
+def handed_over(
+    stored: pd.DataFrame, games: pd.DataFrame, others: Collection[tuple[int, str]]
+) -> tuple[pd.DataFrame, list[str]]:
+    """The file's games under their stored ids, with the other source's results left as they are.
+
+    `others` has the season and id of each such result. Also returns where the two disagree.
+    """
+    is_others = pd.Series(
+        [key in others for key in zip(stored["season"], stored["game_id"], strict=True)],
+        stored.index,
+        bool,
+    )
+    found = heirs(stored, games)
+    games = games.copy()
+    games.loc[found["heir"], "game_id"] = stored.loc[found.index, "game_id"].to_numpy()
+    games = _as_stored(games, stored)
+
+    twins = found[is_others[found.index]]
+    was, now = stored.loc[twins.index], games.loc[twins["heir"]].set_axis(twins.index)
+    scores = [
+        frame["feed_score"].fillna("").map(lambda text: sorted(text.split("-")))
+        for frame in (was, now)
+    ]
+    differ = was[(scores[0] != scores[1]) & now["status"].isin(PLAYED)]
+    words = [
+        f"{game['home_team']} v {game['away_team']} on {game['game_date']:%F}"
+        for game in differ.to_dict("records")
+    ]
+    notices = [
+        f"its two sources differ on these results, and the stored ones stay: {some_of(words)}."
+    ]
+
+    kept = stored[is_others].join(now.loc[~twins["is_turned"], list(READINGS)])
+    first = min(0, games.index.min()) - len(kept)
+    kept = kept.reindex(columns=games.columns).set_axis(range(first, first + len(kept)))
+    kept = kept.astype(games.dtypes.drop(["home_score", "away_score"]))
+    return pd.concat([games.drop(twins["heir"]), kept]), notices * bool(words)
+
+
+def _as_stored(games: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFrame:
+    """Each team keeps the name and conference that it has in that season."""
+    for what in OF_A_TEAM:
+        columns = [
+            stored[["season", f"{side}_team_id", f"{side}_{what}"]].dropna() for side in SIDES
+        ]
+        known = {(season, team): own for one in columns for season, team, own in one.to_numpy()}
+        for side in SIDES:
+            keys = zip(
+                games["season"], games[f"{side}_team_id"], games[f"{side}_{what}"], strict=True
+            )
+            own = [known.get((season, team), given) for season, team, given in keys]
+            games[f"{side}_{what}"] = pd.Series(own, games.index, "str")
+    return games

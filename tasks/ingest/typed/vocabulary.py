@@ -1,0 +1,142 @@
+"""What people call the columns of a table of results, without spaces, accents or capitals.
+
+Where a file has several of a kind, the earlier word is the one that counts.
+"""
+
+from functools import cache
+
+# In English, German, Spanish, French, Italian, Portuguese and Dutch.
+SIDE_HEADERS = (
+    {
+        "home": "home host homeneutral white heim gastgeber domicile dom recevant locaux casa "
+        "locali mandante visitado thuis weiss blancas blancs wit local",
+        "away": "away visitor visitors visiting visitorneutral road guest black gast auswarts "
+        "auswaerts gaste visitante visita fuera exterieur ext visiteur visiteurs visiteuse ospite "
+        "ospiti trasferta fuori fuoricasa fora uit bezoekers schwarz negras noirs zwart",
+    },
+    {
+        "winner": "winner winning winnertie w sieger gewinner ganador vainqueur gagnant vincitore "
+        "vincente vencedor winnaar",
+        "loser": "loser losing losertie l verlierer perdedor perdant perdente verliezer",
+    },
+    {
+        f"team{n}": " ".join(
+            word + end
+            for word in (
+                "team",
+                "player",
+                "mannschaft",
+                "equipo",
+                "equipe",
+                "squadra",
+                "equipa",
+                "time",
+                "ploeg",
+            )
+            for end in (str(n), letter)
+        )
+        for n, letter in ((1, "a"), (2, "b"))
+    },
+    {
+        "team": "team school club player mannschaft equipo equipe squadra equipa ploeg",
+        "opponent": "opponent opposition opp vs versus gegner rival adversaire avversario "
+        "adversario tegenstander",
+    },
+)
+CHESS_HEADERS = ("white", "whiteplayer", "weiss", "blancas", "blancs", "wit")
+TEAM_WORDS = (
+    *("team", "", "teamname", "name", "side", "club", "player", "mannschaft", "verein", "equipo"),
+    *("equipe", "squadra", "equipa", "time", "ploeg"),
+)
+SCORE_WORDS = (
+    *("score", "points", "pts", "goals", "runs", "sets", "tore", "punkte", "satze", "goles"),
+    *("puntos", "buts", "gol", "reti", "punti", "gols", "golos", "pontos", "placar", "doelpunten"),
+    "punten",
+)
+JOINING_WORDS = ("", "di", "de", "da", "do", "del", "a", "al", "in", "en")
+OWN_SCORES = {
+    "home": "fthg hg",
+    "away": "ftag ag",
+    "team1": " ".join(word + end for word in SCORE_WORDS for end in "1a"),
+    "team2": " ".join(word + end for word in SCORE_WORDS for end in "2b"),
+    "team": "pointsfor goalsfor runsfor scorefor setswon pf gf rs tm for scored score points pts "
+    "goals runs r",
+    "opponent": "pointsagainst goalsagainst runsagainst scoreagainst pointsallowed runsallowed "
+    "setslost pa ga ra against allowed conceded",
+}
+# A score column with no side in its name stands twice, or holds both scores.
+SHARED_SCORES = (*SCORE_WORDS, "g", "r")
+BOTH_SCORES = (
+    *("score", "finalscore", "fulltime", "fulltimescore", "finalresult", "ft", "sets", "setscores"),
+    *("scores", "result", "final", "ergebnis", "endstand", "endergebnis", "resultado", "marcador"),
+    *("resultat", "risultato", "punteggio", "placar", "uitslag", "eindstand", "satze"),
+)
+SET_HEADER = r"(set|satz|game)[1-7]|[1-7](st|nd|rd|th)?(set|satz)"
+OTHER_HEADERS = {
+    "date": "date gamedate matchdate gameday datetime dateplayed startdate fixturedate datum "
+    "spieldatum fecha data",
+    "new_date": "newdate rearrangeddate rearranged rearrangedto rearrangedfor rescheduleddate "
+    "rescheduled rescheduledto rescheduledfor reviseddate movedto postponedto makeupdate "
+    "actualdate dateplayed playedon",
+    "time": "time startet starttime gametime kickoff ko uhrzeit hora heure ora orario tijd",
+    "site": "site location loc wloc ha homeaway han homeoraway",
+    "venue": "venue ground",
+    "neutral": "neutral isneutral neutralsite",
+    "postseason": "postseason ispostseason playoff playoffs",
+    "season": "season saison temporada stagione epoca seizoen",
+    "week": "week wk round matchday gameweek roundnumber spieltag runde jornada journee giornata "
+    "rodada speelronde speeldag ronde",
+    "game_id": "gameid matchid",
+    "group_name": "group pool gruppe grupo groupe girone poule",
+    "status": "status",
+    "played": "played",
+    "stated_winner": "winner wonby winningteam sieger ganador vainqueur vincitore vencedor winnaar",
+    "result": "result outcome ftr res matchresult fulltimeresult wl",
+    "draw": "draw tie isdraw drawn tied",
+    "overtime": "overtime ot otso decidedin extratime aet extrainnings",
+    "shootout": "shootout",
+    "forfeit": "forfeit walkover",
+    "notes": "notes note comments comment remarks",
+    # Decimal odds, closing ones first.
+    "home_odds": "psch avgch avgh bbavh b365h whh homeodds",
+    "draw_odds": "pscd avgcd avgd bbavd b365d whd drawodds",
+    "away_odds": "psca avgca avga bbava b365a wha awayodds",
+    "over_odds": "avgcover25 avgover25 bbavover25 b365over25 over25 over25odds",
+    "under_odds": "avgcunder25 avgunder25 bbavunder25 b365under25 under25 under25odds",
+    "spread_line": "spreadline",
+    "total_line": "totalline",
+    "home_shots": "hst homeshotsontarget homeshots",
+    "away_shots": "ast awayshotsontarget awayshots",
+    "home_starter": "homestarter homeqb homequarterback homepitcher homestartingpitcher",
+    "away_starter": "awaystarter awayqb awayquarterback awaypitcher awaystartingpitcher",
+}
+PER_SIDE = {
+    "division": ("division", "class", "classification"),
+    "conference": ("conference", "conf"),
+    "group_name": ("group", "groupname", "pool", "district", "region"),
+}
+TOTAL_WORDS = (
+    r"((grand|season|overall) )?(totals?|sum|average|avg|mean|gesamt|summe|totale?s|totale|totaux"
+    r"|totais|totaal)( \w+)?:?"
+)
+
+
+@cache
+def spellings(side: str) -> list[list[str]]:
+    """Of a side's team, its score, and each of PER_SIDE."""
+    words = next(pair[side] for pair in SIDE_HEADERS if side in pair).split()
+
+    def beside(nouns: tuple[str, ...]) -> list[str]:
+        pairs = ((noun, word) for noun in nouns for word in words)
+        return [
+            name
+            for noun, word in pairs
+            for name in (word + noun, *(noun + link + word for link in JOINING_WORDS if noun))
+            if len(name) > 1
+        ]
+
+    return [
+        beside(TEAM_WORDS),
+        beside(SCORE_WORDS) + OWN_SCORES.get(side, "").split(),
+        *([word + name for name in names for word in words] for names in PER_SIDE.values()),
+    ]
