@@ -15,7 +15,7 @@ from rams_core.season import prepare
 from rams_core.settings import ANY_SPORT, SportConstants
 from tests import real_data
 
-FORM_DAYS = (30, 45, 60, 90, 120, 180, 270, 365, 730, inf)
+FORM_DAYS = (30, 45, 60, 90, 120, 180, 270, 365, 730, 1461, inf)
 
 
 def season_constants(games: pd.DataFrame, division: str | None) -> tuple[float, float, float]:
@@ -29,10 +29,10 @@ def season_constants(games: pd.DataFrame, division: str | None) -> tuple[float, 
     return fit.score_variance, width, fit.mean[-1]
 
 
-def form_errors(games: pd.DataFrame, constants: SportConstants) -> np.ndarray:
+def form_errors(games: pd.DataFrame, constants: SportConstants, step_days: int) -> np.ndarray:
     """For each of FORM_DAYS, the squared errors in G of forecasting each week from those before."""
     errors = []
-    week = (games["game_date"] - games["game_date"].min()).dt.days // 7
+    week = (games["game_date"] - games["game_date"].min()).dt.days // step_days
     key = "team_id" if "home_team_id" in games else "team"
     for now in sorted(set(week))[4:]:
         season, coming = prepare(games[week < now], None), games[week == now]
@@ -49,10 +49,12 @@ def form_errors(games: pd.DataFrame, constants: SportConstants) -> np.ndarray:
     return np.hstack(errors)
 
 
-def report(name: str, seasons: Sequence[pd.DataFrame], division: str | None = None) -> None:
+def report(
+    name: str, seasons: Sequence[pd.DataFrame], division: str | None = None, step_days: int = 7
+) -> None:
     k, width, home = np.mean([season_constants(games, division) for games in seasons], axis=0)
     constants = SportConstants(k, width, home, 0.1, inf)
-    errors = np.hstack([form_errors(games, constants) for games in seasons])
+    errors = np.hstack([form_errors(games, constants, step_days) for games in seasons])
     best = errors.mean(axis=1).argmin()
     gain = errors[-1] - errors[best]
     print(
@@ -68,5 +70,11 @@ if __name__ == "__main__":
     report("NFL", [real_data.season_of("nfl", year)[0] for year in range(1999, 2026)])
     report("College basketball", [real_data.massey("mbb", year) for year in range(2014, 2019)])
     report("Premier League", [real_data.premier_league(year) for year in range(2005, 2025)])
-    report("NHL", [real_data.sports_reference("nhl_2025")])
-    report("NBA", [real_data.sports_reference("nba_2025")])
+    report("NHL", [real_data.sports_reference(f"nhl_{year}") for year in (2023, 2024, 2025)])
+    report("NBA", [real_data.sports_reference(f"nba_{year}") for year in (2023, 2025)])
+    report("MLB", [real_data.retrosheet(year) for year in range(2020, 2024)])
+    women = [real_data.women(year).query("status == 'final'") for year in (2024, 2025)]
+    report("Women's college basketball", women, "d1")
+    every = real_data.internationals()
+    cycles = [every[every["season"].between(year - 3, year)] for year in (2006, 2010, 2014)]
+    report("Internationals, four years at a time", cycles, step_days=28)

@@ -31,6 +31,21 @@ def study(name: str) -> Study:
         return Study(
             real_data.any_file("football-data/new/USA.csv").games, "soccer", None, 2012, 2020
         )
+    if name == "mlb":
+        return Study(
+            _joined(map(real_data.retrosheet, range(2020, 2024))), "baseball", None, 2020, 2021
+        )
+    if name == "internationals":
+        return Study(_joined([real_data.internationals()]), "soccer", None, 1990, 2015)
+    # With two or three seasons at hand, all are fitted on, and none is scored.
+    if name == "wbb":
+        return Study(_joined(map(real_data.women, (2024, 2025))), "basketball", "d1", 2024, 2026)
+    if name in ("nba", "nhl"):
+        years, sport = (
+            ((2023, 2025), "basketball") if name == "nba" else ((2023, 2024, 2025), "hockey")
+        )
+        files = (real_data.sports_reference(f"{name}_{year}") for year in years)
+        return Study(_joined(files), sport, None, 2022, 2025)
     seasons = (real_data.massey("mbb", year) for year in range(2014, 2019))
     return Study(_joined(seasons), "basketball", None, 2013, 2016)
 
@@ -40,6 +55,8 @@ def fitted_games(name: str, with_readings: bool) -> pd.DataFrame:
     games, _, _, first, end = study(name)
     if with_readings and name == "nfl":
         games, end = _joined([real_data.nfl()]), 2010
+    if name == "mlb":
+        return games[games["season"].isin([2020, 2023])]
     return games[games["season"].between(first, end - 1)]
 
 

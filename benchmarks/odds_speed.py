@@ -9,7 +9,6 @@ import pandas as pd
 
 from benchmarks.odds_data import history
 from benchmarks.timing import median_seconds, report
-from config.models import League
 from rams_core.league.odds import Position, odds, play_out
 from tasks.analysis.asked_odds import file_history
 from tasks.analysis.positions import History
@@ -26,18 +25,8 @@ def position(own: History, day: date) -> Position:
 
 
 def baseball() -> History:
-    """Retrosheet's 2022 and 2023, by its fields."""
-    logs = pd.concat(
-        pd.read_csv(real_data.DATA / f"retrosheet/gl{year}.txt", header=None)
-        for year in (2022, 2023)
-    )
-    codes = {"ANA": "LAA", "CHA": "CWS", "CHN": "CHC", "KCA": "KC", "LAN": "LAD", "NYA": "NYY"}
-    codes |= {"NYN": "NYM", "SDN": "SD", "SFN": "SF", "SLN": "STL", "TBA": "TB", "WAS": "WSH"}
-    table = logs[[0, 6, 3, 10, 9]].replace(codes).assign(game_id=range(len(logs)))
-    header = ["date", "home_team", "away_team", "home_score", "away_score", "game_id"]
-    league = League(url="mlb.csv", rules="mlb")
-    body = table.to_csv(index=False, header=header).encode()
-    return file_history(league, real_data.parse_file(body, "mlb", league).games, "mlb")
+    games = pd.concat(map(real_data.retrosheet, range(2020, 2024)), ignore_index=True)
+    return file_history(real_data.preset("mlb"), games, "mlb")
 
 
 def whole_job() -> None:

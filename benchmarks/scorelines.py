@@ -40,7 +40,8 @@ def describe(title: str, grids: np.ndarray, games: pd.DataFrame, seconds: float)
     misses = [grids[:, lead >= n].sum(axis=1) - (home - away >= n) for n in (1, 0)]
     over = grids[:, total > 2].sum(axis=1)
     print(
-        f"{title}: {len(home):,} games, exact score {exact:.4f}, RPS {np.square(misses).mean():.4f}, "
+        f"{title}: {len(home):,} games, exact score {exact:.4f}, "
+        f"RPS {np.square(misses).mean():.4f}, "
         f"over 2.5 {-np.log(np.where(home + away > 2, over, 1 - over)).mean():.4f}, {seconds:.1f} s"
     )
 

@@ -20,7 +20,12 @@ SHORT_TITLES = {
 
 def print_odds(odds: Odds, page: Page, outcomes: Sequence[str]) -> None:
     table, headlines = odds.standings, {one: odds.titles[one] or one for one in outcomes}
-    has_points, main = bool(table.setup.rules.table.points), outcomes[0]
+    has_points = bool(table.setup.rules.table.points)
+    moves = {
+        one: sum(abs(odds.chances[team, one]["probability_change"] or 0) for team in odds.outlooks)
+        for one in outcomes
+    }
+    main = max(outcomes, key=moves.__getitem__)
     has_left = any(team["games_left"] for team in odds.outlooks.values())
     page.heading(odds.title)
     for heading, teams in _tables(odds):
@@ -46,7 +51,8 @@ def print_odds(odds: Odds, page: Page, outcomes: Sequence[str]) -> None:
         _basis(odds),
         f"Proj is the final {'points' if has_points else 'wins'} to expect, and Sched how much "
         "better than average the opponents left are, sites included." * has_left,
-        f"+/- is the change {since}, in points of percentage." * bool(odds.before),
+        f"+/- is the change in the column before it {since}, in points of percentage."
+        * bool(odds.before),
     )
 
 
@@ -136,12 +142,12 @@ def _tables(odds: Odds) -> list[tuple[str, list[Row]]]:
 
 
 def _soon(stakes: Sequence[Row]) -> list[Row]:
-    """Fixtures that we have made have no day, and are shown only if no other is left."""
-    first = min((row["game_date"] for row in stakes if row["game_date"]), default=None)
-    ahead = [row["game_date"] for row in stakes if (row["game_date"] or date.min) >= row["as_of"]]
-    if (first := min(ahead, default=first)) is None:
+    """The next week's games, and those overdue. With no day known for any to come, all."""
+    ahead = [row["game_date"] for row in stakes if (row["game_date"] or date.min) > row["as_of"]]
+    if not ahead:
         return list(stakes)
-    return [row for row in stakes if (row["game_date"] or date.max) < first + timedelta(SHOWN_DAYS)]
+    end = min(ahead) + timedelta(SHOWN_DAYS)
+    return [row for row in stakes if (row["game_date"] or date.max) < end]
 
 
 def _most_at_stake(stakes: Sequence[Row]) -> str | None:
@@ -173,7 +179,8 @@ def _if(row: Row, result: str) -> str:
 
 
 def _day(row: Row) -> str:
-    return f"{row['game_date']:%a %b %d}" if row["game_date"] else ""
+    day = row["game_date"]
+    return "" if not day else "overdue" if day < row["as_of"] else f"{day:%a %b %d}"
 
 
 def _schedule(team: Row) -> str:

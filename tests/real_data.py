@@ -1,5 +1,6 @@
 """Real seasons from ../shared/data, as frames that `rams_core.rate` takes."""
 
+import gzip
 from functools import cache
 from pathlib import Path
 
@@ -50,6 +51,21 @@ def massey(league, season):
 
 def premier_league(season):
     return any_file(f"football-data/{season % 100:02}{(season + 1) % 100:02}/E0.csv").games
+
+
+def retrosheet(season):
+    return any_file(f"retrosheet/gl{season}.txt").games
+
+
+@cache
+def internationals():
+    return _read("internationals/results.csv", "internationals")
+
+
+def women(season):
+    body = gzip.decompress((DATA / f"sportsdataverse/wbb_schedule_{season}.csv.gz").read_bytes())
+    league = preset("wbb").history
+    return parse_file(body, "wbb", league).games
 
 
 def sports_reference(name):

@@ -113,7 +113,7 @@ def loaded_files(db: DuckDBPyConnection) -> set[str]:
 def games_by_kind_of_feed(
     db: DuckDBPyConnection, league: str, seasons: Sequence[int], feeds: Sequence[str]
 ) -> tuple[set[bool], dict[tuple[int, str], bool]]:
-    """Whether loads of those seasons came from one of `feeds`; and by game, whether its result did."""
+    """Whether each load of those seasons is from one of `feeds`, and whether each result is."""
     query = f"""SELECT season, game_id, coalesce(list_contains($3, feed), false),
             status IN {PLAYED} AND NOT is_withdrawn
         FROM game_revisions JOIN loads USING (league, load_id)

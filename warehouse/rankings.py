@@ -127,7 +127,8 @@ def _teams(db: DuckDBPyConnection, snapshot: Snapshot) -> list[Row]:
     query = """SELECT r.*, c.previous_as_of, c.* LIKE '%_change'
         FROM ranking_versions AS r JOIN rank_changes AS c USING (snapshot_id, team_id)
         WHERE snapshot_id = ?
-        ORDER BY coalesce(rams_rank, no_score_rank), log10_winning_propensity DESC, point_rating DESC, team_id"""
+        ORDER BY coalesce(rams_rank, no_score_rank),
+            log10_winning_propensity DESC, point_rating DESC, team_id"""
     return records(db, query, snapshot["snapshot_id"])
 
 

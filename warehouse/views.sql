@@ -186,7 +186,7 @@ CREATE OR REPLACE VIEW newest_odds_sets AS
 SELECT * FROM odds_sets
 SEMI JOIN games USING (league, season)
 QUALIFY odds_id = max(odds_id) OVER (PARTITION BY league, season, as_of)
-    AND as_of <= arg_max(newest_as_of, odds_id) OVER (PARTITION BY league, season);
+    AND as_of <= min(newest_as_of) OVER (PARTITION BY league, season ORDER BY odds_id DESC);
 
 CREATE OR REPLACE VIEW odds AS
 SELECT

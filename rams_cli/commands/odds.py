@@ -27,7 +27,8 @@ def main(arguments: Namespace) -> None:
 
     if outcome := arguments.outcome:
         known = found.headlines if choice["with_stakes"] else found.titles
-        if outcome not in known:
+        by_title = {(title or name).casefold(): name for name, title in known.items()}
+        if (outcome := by_title.get(outcome.casefold(), outcome.lower())) not in known:
             raise RamsError(f"There is no outcome '{outcome}'. Choose from {', '.join(known)}.")
         found = replace(found, outcome=outcome)
     if each in ("seed", "round") and not found.each("seed"):

@@ -51,7 +51,8 @@ def _print_games(games: Sequence[Row], page: Page, is_whole: bool) -> None:
     ]
     has_ties, has_goals = any(game["p_tie"] > 0.02 for game in shown), bool(shown[0]["scorelines"])
     chances = {"Win": "p_home_win"} | ({"Tie": "p_tie", "Loss": "p_away_win"} if has_ties else {})
-    chances |= {"O2.5": "p_over_2_5", "Both": "p_both_score"} if has_goals else {}
+    has_few = has_goals and any((game["p_over_2_5"] or 1) < 0.85 for game in shown)
+    chances |= {"O2.5": "p_over_2_5", "Both": "p_both_score"} if has_few else {}
     digits = 1 if games[0]["margin_sd"] > 5 else 2
     figures = ["Goals", "Likeliest"] if has_goals else ["Margin", "Score", "Total"]
     lines = [["Home", "Away", *figures, *chances]]
@@ -73,7 +74,7 @@ def _print_games(games: Sequence[Row], page: Page, is_whole: bool) -> None:
     later = len(games) - len(shown)
     page.note(
         f"All from the home team's side. A margin is uncertain by about {spread:.{digits}f}.",
-        "O2.5 is three goals or more, and Both is that both score." * has_goals,
+        "O2.5 is three goals or more, and Both is that both score." * has_few,
         f"The likeliest scores are {scores}." * bool(scores),
         f"{later:,} later games are in --format csv." * (bool(later) and not page.is_markdown),
     )

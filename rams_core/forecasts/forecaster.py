@@ -31,6 +31,7 @@ class Forecaster:
         scores_only: bool = False,
     ) -> None:
         self.sport, self.ranked_division = sport, ranked_division
+        self._scores_only = scores_only
         self.ordered = in_order_of_play(games, scores_only)
         check_division(games, ranked_division)
         self.played = self.ordered[self.ordered["status"] == "final"]
@@ -55,7 +56,9 @@ class Forecaster:
 
     def prospects(self, season: int, teams: pd.DataFrame, fixtures: pd.DataFrame) -> Prospects:
         """`teams` has ids, divisions and conferences. `fixtures` are games, in order of date."""
-        fixtures = in_order_of_play(fixtures, True) if len(fixtures) else self.played.iloc[:0]
+        fixtures = (
+            in_order_of_play(fixtures, self._scores_only) if len(fixtures) else self.played.iloc[:0]
+        )
         pending, ids = days_of(fixtures), pd.Index(teams["team_id"])
         margins, totals = self._walker.margins, self._walker.totals
         # Every team is brought up to the first fixture, so that all can be drawn together.

@@ -47,6 +47,8 @@ class Tracker:
         self._squares = weight * np.array([usual.game_sd**2 if usual else 1, 1.0])
         tie_rate = usual.tie_rate if usual else ANY_TIE_RATE
         self._ties = np.array([tie_rate, 0.72]) * (5 * weight if usual else 10)
+        # Of those ties, the sport's usual ones, and times its spread. Wider scores tie less.
+        self._usual_ties = self._ties[0] * np.array([1, usual.game_sd]) if usual else np.zeros(2)
         self._shots = np.zeros(2)  # points, and the shots that they came from
         self._season: int | None = None
 
@@ -57,13 +59,15 @@ class Tracker:
     @property
     def tie_width(self) -> float:
         """A game is tied when its lead, in units of its spread, falls within this of zero."""
-        return float(self._ties[0] / self._ties[1])
+        ties = self._ties[0] - max(0, self._usual_ties[0] - self._usual_ties[1] / self.game_sd)
+        return float(max(0, ties) / self._ties[1])
 
     def arrive(self, day: Day) -> tuple[Ints, Floats]:
         """Let time pass until `day`. Returns each game's unknowns, and their weights."""
         if self._season is not None and day.season > self._season:
             self._squares *= LAST_SEASONS_WEIGHT
             self._ties *= LAST_SEASONS_WEIGHT
+            self._usual_ties *= LAST_SEASONS_WEIGHT
         self._season = max(day.season, self._season or day.season)
         return self.strengths.arrive(day)
 

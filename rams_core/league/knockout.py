@@ -24,6 +24,10 @@ class RealTie(NamedTuple):
     second_wins: int
     winner: int  # or UNKNOWN
 
+    @property
+    def is_begun(self) -> bool:
+        return bool(self.first_wins or self.second_wins or self.winner != UNKNOWN)
+
 
 class Knockout:
     """`short` is, per season and team, how many ties it was short of the title."""

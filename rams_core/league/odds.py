@@ -14,7 +14,8 @@ from rams_core.league.places import places_of
 from rams_core.league.proof import finishes_possible
 from rams_core.league.rules import Rules
 from rams_core.league.stand_in import ranks_stand_in
-from rams_core.league.tally import OVERTIME, SHOOTOUT, Array, Field, Games, Tally
+from rams_core.league.steps import STEPS
+from rams_core.league.tally import OVERTIME, SHOOTOUT, Array, Field, Games, Level, Tally
 from rams_core.schedule import Bools, Floats, Ints
 
 SEED = 0
@@ -39,6 +40,14 @@ class Position:
     def tally(self) -> Tally:
         return Tally(self.field, self.results, self.rules.table.points)
 
+    @cached_property
+    def is_lot_drawn(self) -> Bools:
+        """Per team: whether it is level with one that has played where our own lot put it."""
+        begun = [team for tie in self.ties if tie.is_begun for team in (tie.first, tie.second)]
+        level = Level(self.tally, np.zeros(1, int), np.arange(self.tally.size)[None])
+        figure = np.nan_to_num(STEPS[self.rules.table.leading_step].figures(level)[0]).round(9)
+        return np.isin(figure, figure[begun])
+
 
 @dataclass(frozen=True, eq=False)
 class Chances:
@@ -47,10 +56,13 @@ class Chances:
     is_settled: Bools
     # Per result (a home win, a tie, an away win) and coming game: the fixtures, then the real ties.
     seasons_with: Floats
-    given: dict[str, Floats]  # by outcome: per result, game and team, in how many it happened
+    given: dict[
+        str, Floats
+    ]  # by outcome: per result, game and watched team, in how many it happened
 
 
-def odds(position: Position, simulations: int, with_stakes: bool = False) -> Chances:
+def odds(position: Position, simulations: int, watched: Ints | None = None) -> Chances:
+    """`watched` has a row of teams for each coming game, whose odds are counted by its result."""
     rng, prospects = np.random.default_rng(SEED), position.prospects
     games = len(position.results.home) + len(prospects.home) + 8 * len(position.field.group)
     batches = -(-simulations * games // GAMES_AT_ONCE)
@@ -63,12 +75,13 @@ def odds(position: Position, simulations: int, with_stakes: bool = False) -> Cha
             position.field, position.rules, rounds, position.is_first_champion
         )
         counts = counts + _counts(outcomes, finishes)
-        if with_stakes:
+        if watched is not None:
             width = prospects.tie_width
             results = np.array([leads > width, np.abs(leads) <= width, leads < -width], "f")
             seasons_with = seasons_with + results.sum(axis=2)
             for one in (one for one in outcomes if one.title):
-                both = results @ one.happened(finishes).astype("f")
+                happened = one.happened(finishes).T.astype("f")
+                both = np.stack([np.vecdot(results, happened[own]) for own in watched.T], axis=2)
                 given[one.name] = given.get(one.name, 0) + both.astype(float)
     best, worst = _possible(position)
     is_settled = np.array([one.is_settled(best, worst) for one in outcomes])
@@ -83,8 +96,8 @@ def play_out(
     strengths = prospects.strengths(rng, seasons)
     leads = prospects.leads(rng, strengths)
     games = _with_fixtures(position, rng, leads)
-    if not any(tie.first_wins or tie.second_wins for tie in position.ties):
-        field = replace(field, lot=rng.random((seasons, len(field.group))))
+    lots = rng.random((seasons, len(field.group)))
+    field = replace(field, lot=np.where(position.is_lot_drawn, field.lot, lots))
     if rules.ranks and len(leads):
         field = replace(field, ranks=ranks_stand_in(position.tally, games))
     places, knockout = places_of(field, games, rules, with_conferences=False), None

@@ -61,7 +61,7 @@ def as_frame(rows: Rows) -> pd.DataFrame:
         elif kind == "date" or str(name).endswith("as_of"):
             frame[name] = frame[name].astype("datetime64[us]")
         elif (
-            kind == "floating"
+            kind in ("floating", "mixed-integer-float")
             or name in ALWAYS_REAL
             or (name in COLUMNS and COLUMNS[str(name)].kind != "flag")
         ):

@@ -16,7 +16,7 @@ from tasks.analysis.membership import by_stage
 from tasks.analysis.odds import Made, Odds, simulated
 from tasks.analysis.parts import Question
 from tasks.analysis.positions import History, SeasonOn
-from tasks.analysis.stakes import stakes_of
+from tasks.analysis.stakes import stakes_of, teams_at_stake
 from tasks.analysis.stored_tables import required_sets
 from tasks.analysis.teams import find_team
 from tasks.analysis.what_if import supposed
@@ -38,7 +38,6 @@ def stored_history(db: DuckDBPyConnection, league: str) -> History:
         games_with_readings(db, league),
         {season: Setup.model_validate_json(one["setup"]) for season, one in tables.items()},
         settings,
-        first_listed(odds_sets(db, league)),
     )
 
 
@@ -51,11 +50,7 @@ def file_history(league: League, games: pd.DataFrame, source: str) -> History:
         for season, own in games.groupby("season")
         if not own["is_postseason"].all()
     }
-    return History(source, games, setups, league.forecast_settings, {})
-
-
-def first_listed(sets: Mapping[int, Mapping[date, Row]]) -> dict[int, int]:
-    return {season: own[min(own)]["games"] for season, own in sets.items()}
+    return History(source, games, setups, league.forecast_settings)
 
 
 def archive_odds(db: DuckDBPyConnection, league: str, asked: Question, usual: int) -> Odds:
@@ -88,8 +83,9 @@ def answer(
 
     def played_out(history: History, now: SeasonOn, with_stakes: bool) -> tuple[Made, list[Row]]:
         (forecaster := history.forecaster(season)).through(through)
-        found, chances = simulated(now, now.position(forecaster), count, with_stakes)
-        return found, stakes_of(now, chances, team_id) if with_stakes else []
+        watched = teams_at_stake(now, team_id) if with_stakes else None
+        found, chances = simulated(now, now.position(forecaster), count, watched)
+        return found, [] if watched is None else stakes_of(now, chances, watched)
 
     listed, stakes = now.standings.teams, list[Row]()
     team_id = asked.team and find_team(listed, asked.team, f"{history.league} {season}")["team_id"]
@@ -97,7 +93,9 @@ def answer(
     if asked.what_if:
         before, made = made or played_out(history, now, False)[0], None
         history, understood = _supposing(history, now, asked.what_if, through)
-        now = replace(now, games=history.games[history.games["season"] == season])
+        games, unlisted = history.games[history.games["season"] == season], now.left.unlisted
+        now = replace(now, games=games, known=now.known._replace(is_over=True))
+        now.left.unlisted = unlisted
         notices.append(f"What if: {'; '.join(understood)}. Nothing is stored.")
     if made is None or asked.with_stakes:
         made, stakes = played_out(history, now, asked.with_stakes)
@@ -123,7 +121,8 @@ def _supposing(
         for tie in now.ties
         for _ in range(0 if tie["winner"] else tie["best_of"])
     ]
-    coming = pd.concat([now.fixtures, pd.DataFrame(ties)], ignore_index=True)
+    listed = [now.games_of(tie) for tie in now.ties if not tie["winner"]]
+    coming = pd.concat([now.fixtures, *listed, pd.DataFrame(ties)], ignore_index=True)
     where = f"{now.league} {now.season}"
     earlier = history.games[is_played_by(history.games, day)]
     found = supposed(results, coming, changes, pd.Timestamp(day), where, earlier)
@@ -135,4 +134,5 @@ def _supposing(
     fixtures = found.coming[~found.coming["is_postseason"].astype(bool)]
     games = pd.concat([others, found.games, fixtures, off], ignore_index=True)
     kinds = {"season": int, "is_neutral": bool, "is_postseason": bool}
+    games["is_unscored"] = games["is_unscored"].isin([True])
     return replace(history, games=games.astype(kinds)), found.understood

@@ -23,6 +23,7 @@ class Bracket(Answer):
     standings: Standings
     ties: list[Row]
     notices: Sequence[str]
+    is_astray: bool = False  # a team that is still in it has a result that fits no tie
 
     @property
     def title(self) -> str:
@@ -79,6 +80,10 @@ def bracket_of(standings: Standings, games: pd.DataFrame, as_of: date | None) ->
             f"{len(left)} playoff results fit no tie of this bracket, such as "
             "{home_team} v {away_team} on {game_date}.".format(**left[0])
         )
+    sides = ((tie, tie[key]) for tie in ties for key in ("team_id", "other_team_id"))
+    out = {team for tie, team in sides if tie["winner_id"] not in (None, team)}
+    alive = {team["team_id"] for team in teams if team["seed"]} - out
+    is_astray = any(_teams(game) & alive for game in left)
     if standings.part.chosen:
         own = {team["team_id"] for team in standings.rows}
         kept = {
@@ -87,7 +92,7 @@ def bracket_of(standings: Standings, games: pd.DataFrame, as_of: date | None) ->
             if own & {teams[n]["team_id"] for n in pool}
         }
         ties = [tie for tie in ties if tie["pool"] in kept]
-    return Bracket(standings, ties, notices)
+    return Bracket(standings, ties, notices, is_astray)
 
 
 def _pools(standings: Standings) -> dict[str, list[int]]:

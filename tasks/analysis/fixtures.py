@@ -29,7 +29,6 @@ class Neighbours(NamedTuple):
     is_over: bool = False  # playoffs or a later season have results
     last_games: float = 0  # of the median team, in the season before
     last_teams: int = 0
-    first_listed: int = 0  # games, when the season first had odds
 
 
 @dataclass
@@ -48,14 +47,18 @@ def remaining(
     regular, late = by_stage(games, table)
     is_in = is_played_by(regular, day)
     results, coming = regular[is_in], as_fixtures(regular[~is_in])
-    found = Remaining(results, coming.iloc[:0], np.zeros(len(teams), int))
-    # What is still unplayed when the playoffs begin stays so.
-    if is_played_by(late, day).any() and not regular["status"][~is_in].isin(PLAYED).any():
+    # Once a division's playoffs have begun, its games that are overdue stay unplayed.
+    division = teams.set_index("team_id")["division"].fillna("")
+    begun = late["home_team_id"][is_played_by(late, day)].map(division)
+    is_open = teams["is_listed"] & ~division.isin(begun).to_numpy()
+    is_due = coming["game_date"] <= pd.Timestamp(day)
+    coming = coming[~(is_due & coming["home_team_id"].map(division).isin(begun))]
+    found = Remaining(results, _each_once(results, coming, table), np.zeros(len(teams), int))
+    if not is_open.any():
         return found
+    teams, listed = teams.assign(is_listed=is_open), pd.concat([results, found.fixtures])
     is_off = ~games["status"].isin([*PLAYED, "scheduled", "postponed"]) & ~games["is_postseason"]
-    off = games[is_off]
-    found.fixtures = _each_once(pd.concat([results, off]), coming, table)
-    listed = pd.concat([results, found.fixtures, off])
+    listed = pd.concat([listed, games[is_off][~_is_listed_again(games[is_off], listed)]])
     if table.round_robin:
         _complete_round_robin(found, listed, teams, table, day, known)
     elif table.regular_games:
@@ -78,26 +81,30 @@ def _pairs(games: pd.DataFrame) -> list[tuple[str, str]]:
     return list(zip(games["home_team_id"], games["away_team_id"], strict=True))
 
 
+def _is_listed_again(games: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
+    """Whether the same host meets the same visitor on a later day."""
+    last = others.groupby(["home_team_id", "away_team_id"])["game_date"].max().to_dict()
+    days = zip(_pairs(games), games["game_date"], strict=True)
+    return np.array([last.get(pair, day) > day for pair, day in days], bool)
+
+
 def _each_once(counted: pd.DataFrame, coming: pd.DataFrame, table: Table) -> pd.DataFrame:
     """Less postponed games that are listed again, and playoffs that nothing marks."""
     is_postponed = coming["status"] == "postponed"
     firm = pd.concat([counted, coming[~is_postponed]])
-    last_listed = dict(
-        sorted(zip(_pairs(firm), firm["game_date"], strict=True), key=lambda x: x[1])
-    )
     usual = games_each(firm).median()
     pairs = _pairs(counted)
     met, played = Counter(map(frozenset, pairs)), Counter(one for pair in pairs for one in pair)
     kept, ordered = [], pd.concat([coming[~is_postponed], coming[is_postponed]])
-    columns = ordered.index, _pairs(ordered), ordered["game_date"], ordered["status"]
-    for row, pair, day, status in zip(*columns, strict=True):
+    columns = ordered.index, _pairs(ordered), _is_listed_again(ordered, firm), ordered["status"]
+    for row, pair, is_again, status in zip(*columns, strict=True):
         fewer = min(played[team] for team in pair)
         if table.round_robin:
             is_extra = status == "postponed" and met[frozenset(pair)] >= table.round_robin
         elif table.regular_games:
             is_extra = fewer >= table.regular_games
         else:
-            is_extra = status == "postponed" and last_listed.get(pair, day) > day and fewer >= usual
+            is_extra = status == "postponed" and is_again and fewer >= usual
         if not is_extra:
             kept.append(row)
             met.update([frozenset(pair)])
@@ -184,20 +191,17 @@ def _check_unknown_length(
     met, tables = Counter(map(frozenset, _pairs(listed))), _tables(teams, table)
     times = {met[frozenset(pair)] for own in tables for pair in combinations(own, 2)} or {0}
     is_round_robin = len(times) == 1 and min(times) > 0
-    is_whole = (
-        0 < known.last_games <= each
-        or (is_round_robin and (min(times) > 1 or len(found.fixtures) > 0))
-        or (found.fixtures.empty and len(listed) <= 1.1 * known.first_listed)
-    )
+    has_coming = (found.fixtures["game_date"] > pd.Timestamp(day)).any()
+    is_whole = 0 < known.last_games <= each or (is_round_robin and (min(times) > 1 or has_coming))
     last = listed["game_date"].max().date()
     if each < LEAST_SHARE_OF_LAST_SEASON * known.last_games:
         found.lacking = (
             f"Teams have about {each:.0f} games listed, and had {known.last_games:.0f} last "
             f"season. Add the fixtures, {HOW_TO_SAY}"
         )
-    elif found.fixtures.empty and not is_whole:
+    elif not (has_coming or is_whole):
         found.lacking = (
-            "No fixture is listed, and nothing says that the season is over. "
+            "No coming fixture is listed, and nothing says that the season is over. "
             f"Add the fixtures, {HOW_TO_SAY}"
         )
     elif not 0 < known.last_games <= each:

@@ -114,10 +114,10 @@ class Odds(Answer):
 
 
 def simulated(
-    now: SeasonOn, position: Position, simulations: int, with_stakes: bool = False
+    now: SeasonOn, position: Position, simulations: int, watched: np.ndarray | None = None
 ) -> tuple[Made, Chances]:
     try:
-        chances = odds(position, simulations, with_stakes)
+        chances = odds(position, simulations, watched)
     except SeedingError as error:
         raise NoOddsError(f"{now.league} has no odds for season {now.season}. {error}") from error
     tally, teams, prospects = position.tally, now.teams, position.prospects
@@ -144,7 +144,6 @@ def simulated(
         "league": now.league,
         "season": now.season,
         "as_of": now.day,
-        "games": len(now.left.results) + len(now.fixtures),
         "simulations": simulations,
         "outcome_titles": json.dumps([[one.name, one.title, one.each] for one in chances.outcomes]),
     }

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cache, cached_property
 from itertools import accumulate
@@ -18,9 +18,9 @@ from rams_core.league import ODDS_VERSION, TABLE_VERSION
 from rams_core.league.bracket import UNKNOWN
 from rams_core.league.knockout import RealTie
 from rams_core.league.odds import Position
-from tasks.analysis.bracket import bracket_of
+from tasks.analysis.bracket import Bracket, bracket_of
 from tasks.analysis.days import is_played_by
-from tasks.analysis.fixtures import Neighbours, Remaining, games_each, remaining
+from tasks.analysis.fixtures import Neighbours, Remaining, as_fixtures, games_each, remaining
 from tasks.analysis.league_setup import Setup
 from tasks.analysis.membership import by_stage, teams_of
 from tasks.analysis.standings import Standings, standings_of
@@ -62,15 +62,35 @@ class SeasonOn:
         return standings_of(self.league, self.games, self.setup, self.day)
 
     @cached_property
-    def ties(self) -> list[Row]:
-        """Those of the real bracket whose teams are known."""
-        is_over = self.left.fixtures.empty and not self.left.unlisted.any()
+    def bracket(self) -> Bracket | None:
+        """The real one, of the divisions whose regular season is over."""
+        division = self.teams.set_index("team_id")["division"].fillna("")
+        is_on = division.index.isin(games_each(self.fixtures).index) | (self.left.unlisted > 0)
+        over = set(
+            division.index[~division.isin(division[is_on & self.teams["is_listed"].to_numpy()])]
+        )
         if not (
-            is_over and self.setup.rules.playoffs and any(t["seed"] for t in self.standings.teams)
+            over and self.setup.rules.playoffs and any(t["seed"] for t in self.standings.teams)
         ):
-            return []
-        ties = bracket_of(self.standings, self.games, self.day).ties
-        return [tie for tie in ties if tie["team_id"] and tie["other_team_id"]]
+            return None
+        whole = bracket_of(self.standings, self.games, self.day)
+        return replace(
+            whole, ties=[t for t in whole.ties if {t["team_id"], t["other_team_id"]} <= over]
+        )
+
+    @property
+    def ties(self) -> list[Row]:
+        """Those whose teams are known."""
+        return self.bracket.ties if self.bracket else []
+
+    def games_of(self, tie: Row) -> pd.DataFrame:
+        """Those still to come, as far as they are listed."""
+        late, own = (
+            by_stage(self.games, self.setup.rules.table)[1],
+            [tie["team_id"], tie["other_team_id"]],
+        )
+        is_its = late["home_team_id"].isin(own) & late["away_team_id"].isin(own)
+        return as_fixtures(late[is_its & ~is_played_by(late, self.day)]).assign(is_postseason=True)
 
     @cached_property
     def fixtures(self) -> pd.DataFrame:
@@ -88,6 +108,11 @@ class SeasonOn:
         if self.left.lacking:
             raise NoOddsError(
                 f"{self.league} has no odds for season {self.season}. {self.left.lacking}"
+            )
+        if self.bracket and self.bracket.is_astray:
+            raise NoOddsError(
+                f"{self.league} has no odds for season {self.season}. {self.bracket.notices[-1]} "
+                "If a tie in the table went another way, give its [[order]] in the corrections."
             )
 
     def position(self, forecaster: Forecaster) -> Position:
@@ -127,7 +152,6 @@ class History:
     games: pd.DataFrame
     setups: Mapping[int, Setup]
     forecast_settings: Mapping[str, Any]
-    first_listed: Mapping[int, int]
 
     def forecaster(self, season: int) -> Forecaster:
         return Forecaster(self.remembered_in(season), **self.forecast_settings)
@@ -189,7 +213,7 @@ class History:
 
     def on(self, season: int, day: date) -> SeasonOn:
         known, late, had_playoffs = self._around(season)
-        had_playoffs = had_playoffs or bool(is_played_by(late, day).any())
+        had_playoffs = had_playoffs or len(late) > 0
         games = self._seasons[season]
         return SeasonOn(self.league, games, self.setups[season], day, known, had_playoffs)
 
@@ -201,7 +225,7 @@ class History:
             late = by_stage(self._seasons[season], self.setups[season].rules.table)[1]
             is_later = (self.games["season"] > season) & self.games["status"].isin(PLAYED)
             is_over = bool(is_later.any() or late["status"].isin(PLAYED).any())
-            known = Neighbours(is_over, first_listed=self.first_listed.get(season, 0))
+            known = Neighbours(is_over)
             if not (last := max((one for one in self.setups if one < season), default=None)):
                 return known, late, False
             regular, playoffs = by_stage(self._seasons[last], self.setups[last].rules.table)

@@ -80,7 +80,7 @@ def pairing(db: DuckDBPyConnection, league: str, names: Sequence[str], neutral: 
     teams = list({team["team_id"]: team for team in now.teams}.values())
     home, away = (find_team(teams, name, f"{league} {now.teams[-1]['season']}") for name in names)
     settings = {key: value for key, value in stored_settings(now.made).items() if key != "version"}
-    history = History(league, games_with_readings(db, league), {}, settings, {})
+    history = History(league, games_with_readings(db, league), {}, settings)
     chances = forecast(
         history.remembered_in(history.season_at(history.last_day)), **settings
     ).pairing(home["team_id"], away["team_id"], neutral)

@@ -1,8 +1,13 @@
 """What each coming game means for the odds of its two teams, or for those of one team."""
 
+from collections.abc import Iterator
+from itertools import product
+
 import numpy as np
 
 from rams_core.league.odds import Chances
+from rams_core.league.outcomes import Outcome
+from rams_core.schedule import Floats
 from tasks.analysis.answers import as_rows
 from tasks.analysis.positions import SeasonOn
 from warehouse.queries import Row
@@ -13,48 +18,60 @@ LEAST_SEASONS = 30  # with a result, for odds to be given on it
 CLEAR_AT_STANDARD_ERRORS = 3
 
 
-def stakes_of(now: SeasonOn, chances: Chances, team_id: str | None) -> list[Row]:
-    """A row per game, team and open outcome. With no `team_id`, the teams are the game's own."""
-    ids, names = (now.teams[column].tolist() for column in ("team_id", "team"))
-    number, is_listed = {team: at for at, team in enumerate(ids)}, now.teams["is_listed"].tolist()
-    key, rows = {"league": now.league, "season": now.season, "as_of": now.day}, []
-    outcomes = [(n, one) for n, one in enumerate(chances.outcomes) if one.title]
-    for at, game in enumerate(_coming(now)):
-        if game is None:
-            continue
-        seasons = chances.seasons_with[:, at]
-        own = [team_id] if team_id else [game["home_team_id"], game["away_team_id"]]
-        for team in (number[one] for one in own if is_listed[number[one]]):
-            for n, outcome in outcomes:
-                is_tie = at >= len(now.fixtures)
-                if chances.is_settled[n, team] or (is_tie and outcome.name != "champion"):
-                    continue
-                given = chances.given[outcome.name][:, at, team] / np.maximum(seasons, 1)
-                shown = np.where(seasons >= LEAST_SEASONS, given, None).tolist()  # type: ignore[call-overload]
-                chance = float(chances.probability[n, team])
-                swing = None if None in shown[::2] else float(given[0] - given[2])
-                error = np.sqrt(chance * (1 - chance) * (1 / np.maximum(seasons[::2], 1)).sum())
-                is_clear = bool(swing and abs(swing) > CLEAR_AT_STANDARD_ERRORS * error)
-                helps = "home_team" if (given[0] > given[2]) != outcome.is_feared else "away_team"
+def teams_at_stake(now: SeasonOn, team_id: str | None) -> np.ndarray:
+    """Per coming game, the number of that team, or else those of the game's own."""
+    ties = [[tie["team_id"], tie["other_team_id"]] for tie in now.ties]
+    pairs = [*now.fixtures[["home_team_id", "away_team_id"]].to_numpy().tolist(), *ties]
+    number = {team: at for at, team in enumerate(now.teams["team_id"])}
+    own = [[number[team] for team in ([team_id] if team_id else pair)] for pair in pairs]
+    return np.array(own, int).reshape(len(pairs), 1 if team_id else 2)
+
+
+def stakes_of(now: SeasonOn, chances: Chances, watched: np.ndarray) -> list[Row]:
+    """A row per game, team and open outcome. In the playoffs, that is only the title."""
+    teams, rows = as_rows(now.teams), []
+    key = {"league": now.league, "season": now.season, "as_of": now.day}
+    headlines = [(n, one) for n, one in enumerate(chances.outcomes) if one.title]
+    for at, game, way in _coming(now):
+        is_tie = at >= len(now.fixtures)
+        for (place, team), (n, outcome) in product(enumerate(watched[at]), headlines):
+            is_open = teams[team]["is_listed"] and not chances.is_settled[n, team]
+            if is_open and (outcome.name == "champion" or not is_tie):
+                seasons, happened = (
+                    chances.seasons_with[::way, at],
+                    chances.given[outcome.name][::way, at, place],
+                )
+                own = {name: teams[team][name] for name in ("team_id", "team")}
                 rows.append(
                     key
                     | game
-                    | {"team_id": ids[team], "team": names[team], "outcome": outcome.name}
-                    | {"probability": chance}
-                    | {f"p_if_{result}": p for result, p in zip(RESULTS, shown, strict=True)}
-                    | {"swing": swing and abs(swing)}
-                    | {"root_for": game[helps] if is_clear else None}
+                    | own
+                    | _stake(game, outcome, chances.probability[n, team], seasons, happened)
                 )
     return rows
 
 
-def _coming(now: SeasonOn) -> list[Row | None]:
-    """As `Chances` numbers them. A playoff tie stands for its next game, the better seed first."""
-    games: list[Row | None] = [
-        game if game["game_id"] else game | {"game_date": None}
-        for game in as_rows(now.fixtures[list(GAME)])
+def _stake(game: Row, outcome: Outcome, chance: float, seasons: Floats, happened: Floats) -> Row:
+    given = [
+        float(a / b) if b >= LEAST_SEASONS else None for a, b in zip(happened, seasons, strict=True)
     ]
-    for tie in now.ties:
-        teams = [tie[f"{prefix}{key}"] for prefix in ("", "other_") for key in ("team_id", "team")]
-        games.append(None if tie["winner"] else dict(zip(GAME, [None, None, *teams], strict=True)))
-    return games
+    row: Row = {"outcome": outcome.name, "probability": float(chance)}
+    row |= {f"p_if_{result}": p for result, p in zip(RESULTS, given, strict=True)}
+    if given[0] is None or given[2] is None:
+        return row | {"swing": None, "root_for": None}
+    gain, error = given[0] - given[2], np.sqrt(chance * (1 - chance) * (1 / seasons[::2]).sum())
+    helps = game["home_team" if (gain > 0) != outcome.is_feared else "away_team"]
+    is_clear = abs(gain) > CLEAR_AT_STANDARD_ERRORS * error
+    return row | {"swing": abs(gain), "root_for": helps if is_clear else None}
+
+
+def _coming(now: SeasonOn) -> Iterator[tuple[int, Row, int]]:
+    """Each game's number in `Chances`; the game; and -1 if its sides are the other way round there."""
+    for at, game in enumerate(as_rows(now.fixtures[list(GAME)])):
+        yield at, game if game["game_id"] else game | {"game_date": None}, 1
+    for at, tie in enumerate(now.ties, start=len(now.fixtures)):
+        if not tie["winner"]:
+            teams = [tie[f"{side}{key}"] for side in ("", "other_") for key in ("team_id", "team")]
+            unlisted = dict(zip(GAME, [None, None, *teams], strict=True))
+            game = next(iter(as_rows(now.games_of(tie)[list(GAME)])), unlisted)
+            yield at, game, 1 if game["home_team_id"] == tie["team_id"] else -1

@@ -66,7 +66,9 @@ def supposed(
         for side in ("home", "away")
     }
     teams = [{"team_id": team_id, "team": name} for team_id, name in names.items()]
-    for text in map(str.strip, changes):
+    for text in (
+        re.sub(r"(?i)( \S+-\S+)( .+)( OT| SO)$", r"\1\3\2", one.strip()) for one in changes
+    ):
         if match := re.fullmatch(r"(?i)flip (.+) vs? (.+?)(?: on (\d{4}-\d\d-\d\d))?", text):
             row = _flip(games, *_two_teams(teams, of, match[1], match[2]), match[3])
         elif match := re.fullmatch(
@@ -86,6 +88,9 @@ def supposed(
             raise RamsError(f"Cannot read --what-if '{text}'. Write {WAYS_TO_WRITE}.")
         (game,) = as_rows(games.iloc[[row]])
         words = "{home_team} {home_score}-{away_score} {away_team}".format(**game)
+        if game["is_postseason"] and game["home_score"] == game["away_score"]:
+            raise RamsError(f"{words} is a playoff game, so it needs a winner.")
+        words += {"overtime": " OT", "shootout": " SO"}.get(game["decided_in"], "")
         understood.append(words + ", neutral" * bool(game["is_neutral"]))
     return Supposed(games, schedule.dropna(subset="home_team_id"), understood)
 

@@ -142,7 +142,7 @@ def _fetch_scoreboards(
         finished = {one for one in finished if one < current and not is_begun(archive, league, one)}
         fetched, absent = _fetch_seasons(settings, history, finished, reading)
         fetched.files[:] = [replace(file, is_history=True) for file in fetched.files]
-        # An archive lags by some weeks. A season that it lacks long after is not worth 200 requests.
+        # An archive lags by some weeks. An older season that it lacks is not worth 200 requests.
         lacking = {one for one in absent if league.seasons or one == current - 1}
         wanted = (wanted - finished) | lacking
         if others := sorted(set(absent) - lacking):

@@ -15,7 +15,7 @@ from tasks.analysis.projections import projected
 from tasks.ingest import succession
 from tasks.steps.step import step
 from warehouse.files import open_master
-from warehouse.forecasts import add_forecasts, add_moves, newest_set, stranded_games
+from warehouse.forecasts import add_forecasts, add_moves, last_load, newest_set, stranded_games
 from warehouse.games import stored_games
 from warehouse.readings import games_with_readings
 from warehouse.standings import newest_sets
@@ -35,15 +35,16 @@ def forecast_league(settings: Settings, name: str) -> list[str]:
             newest_set(db, name),
             newest_sets(db, name),
         )
+        load_id = last_load(db, name)
     setups = {season: Setup.model_validate_json(one["setup"]) for season, one in tables.items()}
     rules = [setup.rules for setup in setups.values()][-2:]
-    inputs = f"{described} {rules} {row_hashes(games).sum()}"
+    inputs = f"{described} {rules} {row_hashes(games).sum()} {load_id}"
     fingerprint = hashlib.sha256(inputs.encode()).hexdigest()
     if games.empty or (last and last["fingerprint"] == fingerprint):
         return []
 
     log.info("%s: forecasting", name)
-    history = History(name, games, setups, league.forecast_settings, {})
+    history = History(name, games, setups, league.forecast_settings)
     try:
         made, coming, teams = projected(history, league.source.relists_postponed)
     except rams_core.GamesError as error:

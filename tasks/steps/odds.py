@@ -12,7 +12,7 @@ from tasks.analysis.odds import Made, simulated
 from tasks.analysis.positions import NoOddsError, SeasonOn
 from tasks.steps.step import step
 from warehouse.files import open_master
-from warehouse.forecasts import newest_set
+from warehouse.forecasts import last_load, newest_set
 from warehouse.odds import add_odds, odds_sets
 from warehouse.queries import Row
 from warehouse.standings import newest_sets
@@ -41,7 +41,9 @@ def plan_odds(settings: Settings, name: str, every_day: bool) -> Iterator[OddsJo
     """The newest day of the current seasons. A backfill adds every season's weeks."""
     league = settings.leagues[name]
     with open_master(settings.data_dir) as db:
-        if not (newest_set(db, name) and newest_sets(db, name)):
+        # A league that could not be forecast tonight has been told why.
+        made = newest_set(db, name)
+        if not (made and made["load_id"] == last_load(db, name) and newest_sets(db, name)):
             return
         history, stored = stored_history(db, name), odds_sets(db, name)
     current, forecaster, start = history.season_at(history.last_day), None, 0

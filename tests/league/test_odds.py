@@ -1,5 +1,5 @@
 from datetime import date
-from itertools import permutations
+from itertools import combinations, permutations
 
 import numpy as np
 import pandas as pd
@@ -190,7 +190,7 @@ def test_a_round_robin_is_completed():
 @pytest.mark.parametrize(
     ("games", "table", "lack"),
     [
-        (season()[:18], {}, "No fixture is listed"),
+        (season()[:18], {}, "No coming fixture is listed"),
         (unplayed(season(), 10)[:18], {"regular_games": 10}, "12 games are not listed"),
         (season()[:1], {"round_robin": 2}, "who is in the league"),
         (
@@ -209,6 +209,43 @@ def test_a_round_robin_is_completed():
 def test_half_a_schedule_has_no_odds(games, table, lack):
     with pytest.raises(RamsError, match=lack):
         odds_of(games, table=table)
+
+
+def test_a_cancelled_game_that_is_played_again_displaces_no_fixture():
+    games = unplayed(games_of("A 0-0 B", "A 1-0 C", "B 3-0 C", "A 0-0 B"), 3)
+    games.loc[0, "status"] = "canceled"
+    assert odds_of(games, table={"regular_games": 2}).outlooks["A"]["games_left"] == 1
+    assert odds_of(games, table={"round_robin": 2}).outlooks["A"]["games_left"] == 3
+
+
+def test_one_divisions_playoffs_end_no_others_season():
+    upper = games_of("X 1-0 Y", "Y 0-1 X", "X 0-2 Y playoff").assign(game_id=list("xyz"))
+    parts = [
+        one.assign(home_division=name, away_division=name)
+        for name, one in (("1", upper), ("2", unplayed(season(), 11)))
+    ]
+    rules = {"table": {"round_robin": 2}, "playoffs": {"places": 2}}
+    odds = odds_of(pd.concat(parts, ignore_index=True), **rules)
+    assert sum(team["games_left"] for team in odds.outlooks.values()) == 2 * 19
+    assert grid(odds)["champion"][["X", "Y"]].tolist() == [0, 1]
+
+
+def test_only_a_teams_own_playoff_game_shows_how_a_lot_went():
+    results = [f"{a} {int(a < 'D')}-0 {b}" for a, b in combinations("ABCDE", 2)]
+    rules = {"table": {"round_robin": 1}, "playoffs": {"places": 4}}
+    fourth, fifth = table_of(games_of(*results), **rules).index[3:]
+    odds = odds_of(games_of(*results, "B 1-0 C playoff"), **rules)
+    assert grid(odds)["playoffs"][fifth] == approx(0.5, abs=0.1)
+    odds = odds_of(games_of(*results, f"A 0-1 {fourth} playoff"), **rules)
+    assert grid(odds)["final"][fourth] == 1
+    with pytest.raises(RamsError, match="fit no tie"):
+        odds_of(games_of(*results, f"A 0-1 {fifth} playoff"), **rules)
+
+
+def test_the_table_gives_no_title_where_a_playoff_is_listed():
+    final = unplayed(games_of("A 0-0 B playoff"), 0).assign(game_date=pd.Timestamp("2024-11-01"))
+    games = pd.concat([season(), final], ignore_index=True)
+    assert "champion" not in grid(odds_of(games, table={"round_robin": 2}))
 
 
 def test_fixtures_for_only_the_next_days_settle_nothing():

@@ -139,7 +139,6 @@ CREATE TABLE odds_sets (
     season INTEGER NOT NULL,
     as_of DATE NOT NULL,
     newest_as_of DATE NOT NULL,
-    games INTEGER NOT NULL,
     simulations INTEGER NOT NULL,
     outcome_titles JSON NOT NULL,
     fingerprint VARCHAR NOT NULL,

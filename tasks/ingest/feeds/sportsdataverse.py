@@ -147,5 +147,5 @@ def _refuse_placeholders(scores: pd.DataFrame) -> None:
     commonest = scores.value_counts(normalize=True).max()
     if commonest > MOST_OF_ONE_SCORE or max(at_home, 1 - at_home) > MOST_OF_ONE_SIDE:
         raise UnsoundError(
-            "its scores are placeholders: one score, or one side's win, stands in most of its games."
+            "its scores are placeholders: most games have one score, or one side's win."
         )

@@ -27,18 +27,27 @@ _SCORES = [rf"(?P<{order}_score>{NUMBER})" for order in ("first", "second")]
 _SITE = r"(?P<site>at|@|vs?\.?)"
 _NOTES = r"[\s,;.]*(?P<notes>\(.*\)|\d?OT|SO|aet|\d+ inn\w*|forfeit)?[\s.]*"
 _OFF = r"(?P<notes>ppd|postponed|cancell?ed)"
+_BOTH = f"{_SCORES[0]}{DASH}{_SCORES[1]}"
+_REST = rf"(?:{_SITE} )?{_SECOND} {_SCORES[1]}{_NOTES}"
 LIST_LINES = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"{_FIRST},? (?:def\.?|d\.|beat|defeated) {_SECOND},? {_SCORES[0]}{DASH}{_SCORES[1]}{_NOTES}",
-        rf"{_FIRST} {_SCORES[0]}{DASH}{_SCORES[1]} {_SECOND}(?: {_NOTES})?",
-        rf"{_FIRST} {_SCORES[0]} ?(?:[,;\t|]| {DASH} ) ?(?:{_SITE} )?{_SECOND} {_SCORES[1]}{_NOTES}",
-        rf"{_FIRST} {_SCORES[0]} (?:{_SITE} )?{_SECOND} {_SCORES[1]}{_NOTES}",
+        rf"{_FIRST},? (?:def\.?|d\.|beat|defeated) {_SECOND},? {_BOTH}{_NOTES}",
+        rf"{_FIRST} {_BOTH} {_SECOND}(?: {_NOTES})?",
+        rf"{_FIRST} {_SCORES[0]} ?(?:[,;|]|{DASH}) ?{_REST}",
+        rf"{_FIRST} {_SCORES[0]} {_REST}",
         rf"{_FIRST} {_SITE} {_SECOND},? \(?{_OFF}\b.*",
     )
 ]
-_WHOLE_DATE = r"(?i)(\w+day,? |\w{3}\.?,? )?(\d+[./-]\d+[./-]\d+|(\d\d?\w{0,2} [a-z]{3,9}\.?|[a-z]{3,9}\.? \d\d?\w{0,2}),? \d{4})"
-_NO_TEAM = r"(?i)week|wk|round|matchday|game|day|\w+day,?( \w+\.?)?|(jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.?"
+_WHOLE_DATE = (
+    r"(?i)(\w+day,? |\w{3}\.?,? )?"
+    r"(\d+[./-]\d+[./-]\d+|(\d\d?\w{0,2} [a-z]{3,9}\.?|[a-z]{3,9}\.? \d\d?\w{0,2}),? \d{4})"
+)
+_NO_TEAM = (
+    r"(?i)week|wk|round|matchday|game|day|total"
+    r"|(mon|tues|wednes|thurs|fri|satur|sun)day,?( \w+\.?)?"
+    r"|(jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.?"
+)
 
 
 def by_contents(lines: Lines) -> pd.DataFrame | None:
@@ -96,7 +105,7 @@ def _places(cells: list[str]) -> dict[str, int]:
         return {}
     places |= dict(zip(("first_score", "second_score"), numbers, strict=False))
     places |= {role: own[0] for role in ("date", "site", "overtime") if (own := found[role])}
-    places |= {"scores_first_first": at for at in found["scores"]}
+    places |= dict(zip(["scores_first_first"], found["scores"], strict=False))
     places.setdefault("notes", max(*places.values()) + 1)
     return dict(sorted(places.items(), key=lambda one: one[1]))
 

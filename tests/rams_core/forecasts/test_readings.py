@@ -41,6 +41,15 @@ def test_no_forecast_moves_with_its_own_line_or_any_later_row(day, sport, has_ea
     pd.testing.assert_frame_equal(*made, atol=1e-9, rtol=0)
 
 
+def test_a_coming_game_reads_the_starter_that_is_named():
+    games, is_last = GAMES.assign(**starters(0)), GAMES["date"] == GAMES["date"].max()
+    unplayed = games.assign(
+        **{key: games[key].mask(is_last) for key in ("home_score", "away_score")}
+    )
+    coming = forecast(unplayed).coming["expected_margin"]
+    assert coming.to_numpy() == approx(forecast(games).past["expected_margin"][coming.index])
+
+
 def test_scores_alone_and_the_ratings_read_none_of_it():
     read = GAMES.join(readings(0)).assign(**starters(0))
     pd.testing.assert_frame_equal(forecast(read, scores_only=True).past, forecast(GAMES).past)
