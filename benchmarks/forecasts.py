@@ -53,7 +53,31 @@ def college_rivals(games: pd.DataFrame) -> dict[str, pd.DataFrame]:
     }
 
 
+def baseball_rival(games: pd.DataFrame) -> pd.DataFrame:
+    """FiveThirtyEight's chances. Its teams are nicknames, and a doubleheader's games in order."""
+    file = pd.read_csv(DATA.parent / "reference/mlb_games_538.csv", parse_dates=["date"])
+    names = games["home_team"].str.replace("Indians", "Guardians")
+    own = games.assign(
+        date=games["game_date"],
+        home_team=names.str.extract(f"({'|'.join(file['home_team'].unique())})$"),
+    )
+    own, file = (
+        one.assign(nth=one.groupby(["date", "home_team"]).cumcount())
+        for one in (own, file.sort_values("doubleheader"))
+    )
+    found = own.reset_index().merge(file, on=["date", "home_team", "nth"]).set_index("index")
+    return found[["p_home_win"]].assign(p_tie=0.0)
+
+
+def whole_histories() -> None:
+    games = study("mlb").games.query("season < 2023")
+    report("MLB 2021-2022", "log_loss", games, "mlb", 2021, published_Elo=baseball_rival(games))
+    games = study("internationals").games
+    report("Internationals 2015-2022", "ranked_probability_score", games, "internationals", 2015)
+
+
 if __name__ == "__main__":
+    whole_histories()
     nfl, cfb, epl, mls, mbb = (study(name) for name in ("nfl", "cfb", "epl", "mls", "mbb"))
     # Labels are the file's line numbers. At a neutral site, our first team need not be its team 1.
     file = pd.read_csv(DATA / "fivethirtyeight/nfl_games.csv").rename(lambda row: row + 2)

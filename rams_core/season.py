@@ -157,7 +157,8 @@ def last_days(games: pd.DataFrame, days: int) -> pd.DataFrame:
     games, *_ = _results(games)
     if (dates := dates_of(games)) is None:
         raise GamesError("window_days needs each game's date.")
-    return games[dates > dates.max() - np.timedelta64(days, "D")]
+    is_in: Bools = dates > dates.max() - np.timedelta64(days, "D")
+    return games[is_in]
 
 
 def is_of_division(divisions: Iterable[Any], wanted: str | None) -> Bools:

@@ -21,8 +21,8 @@ SPORTS = {
     "football": SportConstants(3.81, 0.83, 0.23, 0.1, 180),
     "basketball": SportConstants(0.771, 0.82, 0.33, 0.1, 180),
     "soccer": SportConstants(0.809, 0.39, 0.21, 0.1, inf),
-    "hockey": SportConstants(1.12, 0.17, 0.13, 0.1, inf),
-    "baseball": SportConstants(2.2, 0.2, 0.1, 0.1, inf),
+    "hockey": SportConstants(1.07, 0.22, 0.1, 0.1, inf),
+    "baseball": SportConstants(1.93, 0.17, 0.04, 0.1, inf),
     # In sets. Between equals, best of five gives a K of 1.2.
     "volleyball": SportConstants(1.1, 0.8, 0.15, 0.1, inf),
 }

@@ -72,9 +72,10 @@ def is_scored(games: pd.DataFrame) -> pd.Series:
 
 def with_whole_scores(games: pd.DataFrame) -> pd.DataFrame:
     """As integers, unless some have decimals."""
-    scores = games[["home_score", "away_score"]].astype(float)
-    kind = "Float64" if (scores % 1 > 0).any(axis=None) else "Int64"
-    return games.assign(**{column: scores[column].astype(kind) for column in scores})
+    columns = ["home_score", "away_score"]
+    games = games.astype(dict.fromkeys(columns, "Float64"))
+    has_decimals = (games[columns] % 1 > 0).any(axis=None)
+    return games if has_decimals else games.astype(dict.fromkeys(columns, "Int64"))
 
 
 def stored_seasons(db: DuckDBPyConnection, league: str) -> list[int]:

@@ -66,7 +66,7 @@ def _stake(game: Row, outcome: Outcome, chance: float, seasons: Floats, happened
 
 
 def _coming(now: SeasonOn) -> Iterator[tuple[int, Row, int]]:
-    """Each game's number in `Chances`; the game; and -1 if its sides are the other way round there."""
+    """Each game's number in `Chances`; the game; and -1 if its sides are turned round there."""
     for at, game in enumerate(as_rows(now.fixtures[list(GAME)])):
         yield at, game if game["game_id"] else game | {"game_date": None}, 1
     for at, tie in enumerate(now.ties, start=len(now.fixtures)):

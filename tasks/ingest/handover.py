@@ -1,6 +1,6 @@
 """A season that has come from two sources: an archive, and a feed that follows it day by day."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import pandas as pd
 
@@ -50,13 +50,16 @@ def handed_over(
     return pd.concat([games.drop(twins["heir"]), kept]), notices * bool(words)
 
 
+def _is_given(row: Sequence[object]) -> bool:
+    return isinstance(row[-1], str)
+
+
 def _as_stored(games: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFrame:
-    """Each team keeps the name and conference that it has in that season."""
+    """Each team keeps the name and conference that it has in that season, or its lack of one."""
     for what in OF_A_TEAM:
-        columns = [
-            stored[["season", f"{side}_team_id", f"{side}_{what}"]].dropna() for side in SIDES
-        ]
-        known = {(season, team): own for one in columns for season, team, own in one.to_numpy()}
+        columns = [stored[["season", f"{side}_team_id", f"{side}_{what}"]] for side in SIDES]
+        rows = sorted((row for one in columns for row in one.to_numpy()), key=_is_given)
+        known = {(season, team): own for season, team, own in rows}
         for side in SIDES:
             keys = zip(
                 games["season"], games[f"{side}_team_id"], games[f"{side}_{what}"], strict=True

@@ -12,7 +12,9 @@ def made_ids(games: pd.DataFrame) -> pd.Series:
     """Of the date and teams, which no other row's place can change."""
     order = games.sort_values(["moment", "home_score", "away_score"])
     day = order["game_date"].dt.date.astype(str).fillna("undated")
-    made = day + " " + order["home_team_id"].astype(str) + " v " + order["away_team_id"].astype(str)
+    made: pd.Series = (
+        day + " " + order["home_team_id"].astype(str) + " v " + order["away_team_id"].astype(str)
+    )
     nth = made.groupby(made).cumcount() + 1
     return made.where(nth == 1, made + " #" + nth.astype(str))
 

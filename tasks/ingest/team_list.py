@@ -11,7 +11,7 @@ from tasks.ingest.headers import NotAHeaderError, key
 from tasks.ingest.names import Finder, one_spelling, some_of
 from tasks.ingest.rows import NULLS, Rows, flag, label, name, season_number
 from tasks.ingest.sources import read_source
-from tasks.ingest.typed.layouts import PER_SIDE
+from tasks.ingest.typed.vocabulary import PER_SIDE
 from warehouse.games import SIDES
 
 HEADERS = {

@@ -90,6 +90,8 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
     games["week"] = rows.read("week", _week)
     if "team_first" in rows:
         games = once_per_game(games, rows, own_ids)
+        if rows.problem.notna().any():
+            return games
     games = without_replaced(games, rows)
     if games["week"].isna().any():
         games["week"] = calendar_weeks(games)

@@ -26,7 +26,7 @@ def as_plain_table(rows: Rows, sport: str | None) -> None:
 
 
 def _both(rows: Rows) -> str | None:
-    return next(iter(rows.cells.filter(regex="^scores_")), None)  # type: ignore[arg-type]
+    return next((one for one in rows.cells.columns if one.startswith("scores_")), None)
 
 
 def _opponent_from_other_row(rows: Rows) -> None:

@@ -38,20 +38,15 @@ def once_per_game(games: pd.DataFrame, rows: Rows, own_ids: pd.Series) -> pd.Dat
         seen.drop([*agreed.index, *others.index]).dropna(subset="low"),
         ["teams", "low", "high", "host"],
     )
-    second = [one[one["twin"] != one.index] for one in (agreed, others, alone)]
-    is_near = (
-        second[2]["day"] - seen.loc[second[2]["twin"], "day"].to_numpy()
-    ).dt.days.abs() <= NEAR_DAYS
-    for line, twin in pd.concat([second[1].dropna(subset="low"), second[2][is_near]])[
-        "twin"
-    ].items():
-        rows.problem[line] = (
-            f"{rows.cells.index.name} {twin} has the same game with another score, site or date"
-        )
+    same, unlike, apart = (one[one["twin"] != one.index] for one in (agreed, others, alone))
+    is_near = (apart["day"] - apart["twin"].map(seen["day"])).dt.days.abs() <= NEAR_DAYS
+    twin = pd.concat([unlike.dropna(subset="low"), apart[is_near]])["twin"]
+    words = "has the same game with another score, site or date"
+    rows.problem.loc[twin.index] = [f"{rows.cells.index.name} {line} {words}" for line in twin]
     rows.notices.append(
         "Each row is read as one team's view of a game, and a game that both have counts once."
     )
-    return games.drop([*second[0].index, *second[1].index[second[1]["low"].isna()]])
+    return games.drop([*same.index, *unlike.index[unlike["low"].isna()]])
 
 
 def without_replaced(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
