@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from rams_core.forecasts.league import is_within
 from tests import real_data
 
 
@@ -36,7 +38,7 @@ def study(name: str) -> Study:
             _joined(map(real_data.retrosheet, range(2020, 2024))), "baseball", None, 2020, 2021
         )
     if name == "internationals":
-        return Study(_joined([real_data.internationals()]), "soccer", None, 1990, 2015)
+        return Study(_joined([real_data.internationals()]), "soccer", None, 2000, 2015)
     # With two or three seasons at hand, all are fitted on, and none is scored.
     if name == "wbb":
         return Study(_joined(map(real_data.women, (2024, 2025))), "basketball", "d1", 2024, 2026)
@@ -56,8 +58,14 @@ def fitted_games(name: str, with_readings: bool) -> pd.DataFrame:
     if with_readings and name == "nfl":
         games, end = _joined([real_data.nfl()]), 2010
     if name == "mlb":
-        return games[games["season"].isin([2020, 2023])]
+        return games
     return games[games["season"].between(first, end - 1)]
+
+
+def is_fitted(name: str, games: pd.DataFrame) -> np.ndarray:
+    """Baseball's scored seasons lie between the others. They are walked through, and not fitted."""
+    is_own = is_within(games, study(name).ranked_division)
+    return is_own & games["season"].isin([2020, 2023]).to_numpy() if name == "mlb" else is_own
 
 
 def _joined(seasons: Iterable[pd.DataFrame]) -> pd.DataFrame:

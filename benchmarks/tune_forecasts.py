@@ -7,11 +7,10 @@ import sys
 
 import numpy as np
 
-from benchmarks.forecast_data import fitted_games, study
+from benchmarks.forecast_data import fitted_games, is_fitted, study
 from rams_core import tune
 from rams_core.forecasts.constants import FITTED_SETS, FittedSet
 from rams_core.forecasts.days import days_of
-from rams_core.forecasts.league import is_within
 from rams_core.forecasts.ordering import in_order_of_play
 from rams_core.forecasts.rivals import elo_walk
 from rams_core.forecasts.tracker import Tracker
@@ -28,10 +27,10 @@ def fitted(name: str, part: str) -> dict[str, float]:
     own, (_, sport, division, *_) = FITTED_SETS[name], study(name)
     is_total, is_read = part.startswith("total"), part.endswith("readings")
     games = fitted_games(name, with_readings=is_read)
-    if part == "margin":
+    if part == "margin" and name != "mlb":
         return tune(games, sport=sport, ranked_division=division, constants=name)
     played = in_order_of_play(games, scores_only=not is_read)
-    days, is_scored = days_of(played), is_within(played, division)
+    days, is_scored = days_of(played), is_fitted(name, played)
     score, line, lead, shots = np.hstack([day.total if is_total else day.margin for day in days])
     lines = has_lines(days, is_total)
     if is_total:
@@ -42,7 +41,7 @@ def fitted(name: str, part: str) -> dict[str, float]:
         key: value
         for key, value in getattr(own, part)._asdict().items()
         if all(has.get(word, True) for word in key.split("_"))
-        and key not in (*NOT_FITTED, *NOT_OF_TOTALS)
+        and key not in (*NOT_FITTED, *NOT_OF_TOTALS * is_total)
     }
 
     def ln_likelihood(constants: dict[str, float]) -> float:

@@ -120,6 +120,7 @@ class ForecastConstants(Section):
 class League(Section):
     feed: str = "table"
     title: str | None = None
+    colour: str | None = None
     # An address can hold a token. As a secret, it stays out of Prefect's record of parameters.
     url: SecretStr = Field(min_length=1)
     sport: Sport | None = None
@@ -176,6 +177,13 @@ class League(Section):
         if name is not None and name not in FEEDS:
             raise ValueError(f"choose from {', '.join(FEEDS)}")
         return name
+
+    @field_validator("colour")
+    @classmethod
+    def _is_a_colour(cls, text: str | None) -> str | None:
+        if text and not re.fullmatch("#[0-9a-fA-F]{6}", text):
+            raise ValueError(f"'{text}' is not a colour such as '#7a1f3d'")
+        return text
 
     @field_validator("rules")
     @classmethod
@@ -316,6 +324,7 @@ class Reading(Section):
 class Settings(Section):
     data_dir: Path = Path("rams-data")
     report_dir: Path | None = None
+    report_title: str = "Ratings"
     dask_scheduler: str | None = None
     fetch: Fetch = Fetch()
     schedule: Schedule = Schedule()

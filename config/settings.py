@@ -82,9 +82,8 @@ def title_of(settings: Settings, name: str) -> str:
 
 
 def write_starter(path: Path | None, leagues: Sequence[str]) -> Path:
-    headings = "".join(
-        f"[leagues.{name}]\n" for name in select_leagues(Settings(), leagues).leagues
-    )
+    names = select_leagues(Settings(), leagues).leagues if leagues else ()
+    headings = "".join(f"[leagues.{name}]\n" for name in names) or "# [leagues.nfl]\n"
     path = path or DEFAULT_PATH
     try:
         with path.open("x", encoding="utf-8") as file:

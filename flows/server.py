@@ -77,6 +77,8 @@ def own_server(home: Path, port: int | None) -> tuple[str, str]:
             env=environment,
         )
     atexit.register(_stop, process)
+    # Prefect's own threads go by what it reads on import. With no address, they start a server.
+    os.environ.update(PREFECT_API_URL=f"{address}/api", PREFECT_API_AUTH_STRING=login)
     import_module("prefect.flows")  # which takes seconds that the server's start hides
     _wait_for(process, f"{address}/api/health", output)
     return f"{address}/api", login

@@ -51,7 +51,7 @@ def build_parser() -> Parser:
 
     command("leagues", "list the built-in leagues, with their sources and terms")
     init = command("init", "write a starter rams.toml", table=False)
-    init.add_argument("leagues", nargs="*", metavar="LEAGUE", help="built-in ones (default: nfl)")
+    init.add_argument("leagues", nargs="*", metavar="LEAGUE", help="built-in ones to list in it")
 
     run = command("run", "fetch scores, rate what changed and publish")
     _add_update(run, "*", every_day=False)

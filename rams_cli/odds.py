@@ -1,16 +1,15 @@
 """Printing odds, and the games that matter to them."""
 
 from collections.abc import Sequence
-from datetime import date, timedelta
-from itertools import groupby
 from operator import itemgetter
 
 from rams_cli.page import Page
 from tasks.analysis.odds import Odds
+from tasks.analysis.stakes import most_at_stake, soon, weightiest
 from tasks.report.words import chance, record
 from warehouse.queries import Row
 
-SHOWN_DAYS, MOST_GAMES, MOST_EACH = 7, 20, 24
+MOST_GAMES, MOST_EACH = 20, 24
 SHORT_TITLES = {
     "Champions League": "UCL",
     "Europa League": "UEL",
@@ -83,8 +82,8 @@ def print_team(odds: Odds, page: Page) -> None:
         *([t, _cell(one), _change(one)] for t, one in own.items()),
     ]
     page.table([line[: 2 + bool(odds.before)] for line in lines], (1, 2))
-    stakes = _soon(odds.chosen_stakes)
-    outcome = _most_at_stake(stakes)
+    stakes = soon(odds.chosen_stakes)
+    outcome = most_at_stake(stakes)
     games = [row for row in stakes if row["outcome"] == outcome and row["root_for"]]
     if outcome and games:
         page.heading(f"Whom to root for: {odds.headlines[outcome]}")
@@ -107,14 +106,10 @@ def print_team(odds: Odds, page: Page) -> None:
 
 def print_stakes(odds: Odds, page: Page) -> None:
     page.heading(odds.title)
-    soon, games = _soon(odds.chosen_stakes), []
-    has_ties = (
-        any(row["p_if_tie"] is not None for row in soon) and odds.standings.setup.sport == "soccer"
+    games = weightiest(odds.chosen_stakes)
+    has_ties = odds.standings.setup.sport == "soccer" and any(
+        row["p_if_tie"] is not None for sides in games for row in sides
     )
-    for _, rows in groupby(soon, itemgetter("game_id", "home_team_id", "away_team_id")):
-        sides = [list(own) for _, own in groupby(rows, itemgetter("team_id"))]
-        games.append([next(r for r in own if r["outcome"] == _most_at_stake(own)) for own in sides])
-    games.sort(key=lambda sides: -sum(row["swing"] or 0 for row in sides))
     lines = [["Day", "Team", "Opponent", "For", "Now", "Win", *["Draw"] * has_ties, "Loss"]]
     for row in (row for sides in games[:MOST_GAMES] for row in sides):
         is_home = row["team_id"] == row["home_team_id"]
@@ -139,19 +134,6 @@ def _tables(odds: Odds) -> list[tuple[str, list[Row]]]:
             own.sort(key=lambda team: order.index(team["team_id"]))
         found += [(heading, own)] if own else []
     return found
-
-
-def _soon(stakes: Sequence[Row]) -> list[Row]:
-    """The next week's games, and those overdue. With no day known for any to come, all."""
-    ahead = [row["game_date"] for row in stakes if (row["game_date"] or date.min) > row["as_of"]]
-    if not ahead:
-        return list(stakes)
-    end = min(ahead) + timedelta(SHOWN_DAYS)
-    return [row for row in stakes if (row["game_date"] or date.max) < end]
-
-
-def _most_at_stake(stakes: Sequence[Row]) -> str | None:
-    return max(stakes, key=lambda row: row["swing"] or 0)["outcome"] if stakes else None
 
 
 def _basis(odds: Odds) -> str:

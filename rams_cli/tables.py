@@ -1,6 +1,5 @@
 """Rows on standard output, as an aligned table, CSV or JSON."""
 
-import csv
 import io
 import json
 import math
@@ -13,6 +12,7 @@ from typing import Any
 
 from rams_cli.terminal import notice
 from tasks.analysis.answers import Rows
+from tasks.report.spreadsheet import write_csv
 from tasks.report.words import plain
 
 MOST_TABLE_ROWS = 1000
@@ -80,16 +80,7 @@ def _short(value: Any) -> str:
 
 
 def _print_csv(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(map(_not_a_formula, columns))
-    writer.writerows(map(_not_a_formula, row) for row in rows)
-
-
-def _not_a_formula(value: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula. An apostrophe keeps it text."""
-    if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")):
-        return f"'{value}"
-    return value
+    write_csv(sys.stdout, columns, rows)
 
 
 def _print_json(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

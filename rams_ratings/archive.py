@@ -30,7 +30,7 @@ from tasks.analysis.predict import Outlook, chosen, outlook, pairing
 from tasks.analysis.ranking import Listing
 from tasks.analysis.status import HealthReport, status
 from warehouse.files import open_published
-from warehouse.games import games_after, results_behind
+from warehouse.games import games_after, results_behind, with_whole_scores
 from warehouse.queries import stored_settings
 from warehouse.rankings import Ranking, When, find_ranking
 from warehouse.standings import find_freeze, newest_sets, season_teams
@@ -168,7 +168,7 @@ class Archive:
     def view(self, name: str, league: str | None = None, season: int | None = None) -> pd.DataFrame:
         with self.connect() as db:
             frame: pd.DataFrame = view(db, name, league, season_of(season)).df()
-            return frame
+            return with_whole_scores(frame) if "home_score" in frame else frame
 
     def sql(self, query: str, parameters: Sequence[Any] = ()) -> pd.DataFrame:
         """Each ? in the query takes one of `parameters`."""

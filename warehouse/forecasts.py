@@ -31,10 +31,11 @@ def add_forecasts(
     as_of: date | None,
     settings: str,
     fingerprint: str,
-    calibration: str,
+    scores: tuple[str, str],
     games: "pd.DataFrame",
     teams: "pd.DataFrame",
 ) -> None:
+    """`scores` are the calibration and the track record, in JSON."""
     ((forecast_id,),) = db.execute("SELECT count(*) + 1 FROM forecast_sets").fetchall()
     db.register("made", games)
     db.register("outlook", teams)
@@ -45,9 +46,24 @@ def add_forecasts(
         "INSERT INTO team_forecasts BY NAME SELECT ? AS forecast_id, * FROM outlook", [forecast_id]
     )
     db.execute(
-        f"INSERT INTO forecast_sets VALUES (?, ?, ?, {NOW}, ?, ?, ?::JSON, ?)",
-        [forecast_id, league, as_of, last_load(db, league), settings, calibration, fingerprint],
+        f"INSERT INTO forecast_sets VALUES (?, ?, ?, {NOW}, ?, ?, ?::JSON, ?, ?)",
+        [
+            forecast_id,
+            league,
+            as_of,
+            last_load(db, league),
+            settings,
+            scores[0],
+            fingerprint,
+            scores[1],
+        ],
     )
+
+
+def made_ahead(db: DuckDBPyConnection, league: str) -> "pd.DataFrame":
+    query = """SELECT season, game_id, expected_margin, p_home_win, p_tie FROM forecasts
+        WHERE league = ? AND status = 'final'"""
+    return db.execute(query, [league]).df()
 
 
 def stranded_games(db: DuckDBPyConnection, league: str) -> "pd.DataFrame":

@@ -28,6 +28,7 @@ class Snapshot(TypedDict):
     correlation_factor: float | None
     score_variance: float | None
     home_advantage: float | None
+    load_id: int
     methods_version: int
     settings: str
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
+from functools import cached_property
 from operator import itemgetter
 from typing import TypedDict
 
@@ -33,7 +34,7 @@ class Ranking:
     # The last day with results that was asked for, where the snapshot stops short of it.
     unrated_day: date | None = None
 
-    @property
+    @cached_property
     def lists(self) -> list[list[Row]]:
         """The ranked division's teams: in one list, or set by set where no games link them."""
         division = stored_settings(self.snapshot).get("ranked_division")

@@ -1,24 +1,38 @@
-"""What the web report reads."""
+"""What the web site reads."""
+
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from warehouse.games import PLAYED
 from warehouse.queries import Row, Snapshot, records
 
 
 def season_marks(db: DuckDBPyConnection) -> list[Row]:
     """Per league and season, marks that change whenever anything on its pages changes."""
-    return records(
-        db,
-        """SELECT league, season, max(created_at) AS rated_at, max(last_load) AS load_id,
-            count(*) AS methods
-        FROM snapshots JOIN snapshot_methods USING (snapshot_id) JOIN (
-            SELECT league, season, max(load_id) AS last_load FROM game_revisions GROUP BY ALL
-        ) USING (league, season)
-        SEMI JOIN newest_snapshots USING (league, season)
-        ANTI JOIN retired_leagues USING (league)
-        GROUP BY ALL ORDER BY league, season""",
-    )
+    query = """WITH spans AS (
+            SELECT league, season,
+                min(year(game_date)) FILTER (NOT is_postseason) AS first_year,
+                max(year(game_date)) FILTER (NOT is_postseason) AS last_year
+            FROM games GROUP BY ALL
+        ), loaded AS (
+            SELECT league, season, max(load_id) AS load_id FROM game_revisions GROUP BY ALL
+        ), rated AS (
+            SELECT league, season, max(created_at) AS rated_at, count(*) AS methods,
+                arg_max(settings, snapshot_id)::JSON ->> 'sport' AS sport
+            FROM snapshots JOIN snapshot_methods USING (snapshot_id)
+            SEMI JOIN newest_snapshots USING (league, season) GROUP BY ALL
+        ), placed AS (
+            SELECT league, season, max(created_at) AS placed_at FROM standing_sets GROUP BY ALL
+        ), played_out AS (
+            SELECT league, season, max(created_at) AS odds_at FROM odds_sets GROUP BY ALL
+        ), forecast AS (
+            SELECT league, max(created_at) AS forecast_at FROM forecast_sets GROUP BY ALL
+        )
+        FROM spans JOIN loaded USING (league, season) LEFT JOIN rated USING (league, season)
+        LEFT JOIN placed USING (league, season) LEFT JOIN played_out USING (league, season)
+        LEFT JOIN forecast USING (league) ANTI JOIN retired_leagues USING (league)
+        WHERE coalesce(rated_at, placed_at) IS NOT NULL ORDER BY league, season"""
+    return records(db, query)
 
 
 def season_snapshots(db: DuckDBPyConnection, league: str, season: int) -> list[Snapshot]:
@@ -37,11 +51,76 @@ def season_teams(db: DuckDBPyConnection, league: str, season: int) -> list[Row]:
 
 
 def season_games(db: DuckDBPyConnection, league: str, season: int) -> list[Row]:
-    query = f"""SELECT g.*, lor FROM games AS g
-        LEFT JOIN game_likelihoods USING (league, season, game_id)
-        WHERE league = ? AND season = ? AND status IN {PLAYED}
+    query = """SELECT g.*, p_winner FROM games AS g
+        LEFT JOIN (FROM upsets WHERE league = $1 AND season = $2) USING (game_id)
+        WHERE g.league = $1 AND g.season = $2 AND status <> 'excluded'
         ORDER BY g.game_date, game_id"""
     return records(db, query, league, season)
+
+
+def revisions(db: DuckDBPyConnection, league: str, season: int) -> list[Row]:
+    query = "FROM game_revisions WHERE league = ? AND season = ? ORDER BY revision"
+    return records(db, query, league, season)
+
+
+def season_odds(
+    db: DuckDBPyConnection, league: str, season: int
+) -> tuple[list[Row], list[Any], list[Row]]:
+    """Its days, their odds and their teams. Single places and seeds are the last day's alone."""
+    query = "FROM newest_odds_sets WHERE league = ? AND season = ? ORDER BY as_of"
+    sets = records(db, query, league, season)
+    ids = [one["odds_id"] for one in sets]
+    of_them = "odds_id IN (SELECT unnest($1::INTEGER[]))"
+    query = f"""FROM team_odds WHERE {of_them}
+        AND (odds_id = $1[-1] OR NOT regexp_full_match(outcome, '(place|seed)_[0-9]+'))
+        ORDER BY rowid"""
+    teams = records(db, f"FROM team_outlooks WHERE {of_them} ORDER BY rowid", ids)
+    return sets, db.execute(query, [ids]).fetchall(), teams
+
+
+def final_ratings(db: DuckDBPyConnection, league: str, rank: str) -> list[Row]:
+    """Every team at the end of each season, the last first. `rank` is from the catalogue."""
+    query = f"""SELECT season, team_id, r.team, r.wins, r.losses, r.ties,
+            coalesce(r.{rank}, CASE WHEN r.rams_rank IS NULL THEN no_score_rank END) AS rank,
+            dominance, is_finished
+        FROM ranking_versions AS r
+        LEFT JOIN (FROM team_seasons WHERE league = $1) USING (season, team_id)
+        WHERE snapshot_id IN (
+            SELECT arg_max(snapshot_id, as_of) FROM newest_snapshots WHERE league = $1
+            GROUP BY season
+        ) ORDER BY season DESC, component, team_id"""
+    return records(db, query, league)
+
+
+def renamed_teams(db: DuckDBPyConnection, league: str) -> list[Row]:
+    """Each id that a season has lost, with the team that has most of its days and scores now."""
+    query = """WITH sides AS (
+            SELECT season, game_id, game_date, revision, is_withdrawn, load_id,
+                unnest([home_team_id, away_team_id]) AS team_id,
+                unnest([home_team, away_team]) AS team,
+                unnest([away_team_id, home_team_id]) AS other_id,
+                unnest([[home_score, away_score, 0], [away_score, home_score, 1]]) AS score
+            FROM game_revisions WHERE league = $1
+        ), today AS (
+            FROM sides SEMI JOIN (FROM games WHERE league = $1) USING (season, game_id, revision)
+        ), lost AS (
+            SELECT DISTINCT season, team_id, game_date, score, other_id, load_id
+            FROM sides ANTI JOIN today USING (season, team_id) WHERE NOT is_withdrawn
+        ), votes AS (
+            SELECT l.season, l.team_id, t.team_id AS heir_id, max(t.team) AS heir,
+                count(DISTINCT l.game_date) AS days
+            FROM lost AS l JOIN today AS t USING (season, game_date, score)
+            WHERE t.load_id > l.load_id AND (
+                t.other_id = l.other_id OR l.other_id IN (SELECT team_id FROM lost)
+            ) GROUP BY ALL
+        )
+        FROM votes JOIN (
+            SELECT season, team_id, count(DISTINCT game_date) AS all_days FROM lost GROUP BY ALL
+        ) USING (season, team_id)
+        WHERE 2 * days > all_days
+        QUALIFY row_number() OVER (PARTITION BY season, team_id ORDER BY days DESC, heir_id) = 1
+        ORDER BY season, team_id"""
+    return records(db, query, league)
 
 
 def feeds_used(db: DuckDBPyConnection, league: str) -> list[str | None]:

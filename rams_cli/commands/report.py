@@ -1,7 +1,7 @@
 from argparse import Namespace
 
 from config.settings import load_settings
-from tasks.report.build import build_report
+from tasks.report.site.build import build_report
 
 
 def main(arguments: Namespace) -> None:

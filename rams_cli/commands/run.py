@@ -1,3 +1,4 @@
+import sys
 from argparse import Namespace
 
 from config.models import Reading
@@ -18,3 +19,5 @@ def main(arguments: Namespace) -> None:
         print_summary(settings, error.outcomes, arguments.format)
         raise
     print_summary(settings, outcomes, arguments.format)
+    if settings.report_dir and (front := settings.report_dir / "index.html").exists():
+        print(f"\nThe site is up to date. Open {front}", file=sys.stderr)

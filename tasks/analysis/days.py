@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import groupby
+from math import inf
 from typing import Any
 
 import pandas as pd
@@ -70,13 +71,17 @@ def game_days(games: pd.DataFrame, settings: Mapping[str, Any], season: int) -> 
         row += (barred if any(barred) else []) + ["unscored"] * is_unscored
     weeks = games["week"].where(games["season"] == season, -1).tolist()
 
+    is_postseason, played = games["is_postseason"].tolist(), Counter[int]()
+
     days: list[GameDay] = []
     digest, window, week, results = hashlib.sha256(start), deque[tuple[date, bytes]](), 0, 0
     for text, group in groupby(rows, key=lambda row: row[0]):
         day, todays = date.fromisoformat(text), list(group)
-        # A postponed game may keep its old week, so go by most of the day's games, and never back.
         counts = Counter(one for one in weeks[results : results + len(todays)] if one >= 0)
-        week = max(week, max(sorted(counts), key=counts.__getitem__, default=0))
+        played.update(counts)
+        if counts:
+            is_free = not days or is_postseason[results]
+            week = _week(week, counts, played, inf if is_free else (day - days[-1].as_of).days)
         results += len(todays)
         if reach := settings.get("window_days"):
             window.append((day, hashlib.sha256(json.dumps(todays).encode()).digest()))
@@ -88,6 +93,18 @@ def game_days(games: pd.DataFrame, settings: Mapping[str, Any], season: int) -> 
         if counts:
             days.append(GameDay(day, week, results, digest.hexdigest()))
     return days
+
+
+def _week(last: int, today: Counter[int], played: Counter[int], days_since: float) -> int:
+    """That of most of the day's games. A game that is moved keeps its week, and must not lead.
+
+    So weeks never go back, and skip only when the time has passed or a round is half played.
+    """
+
+    def is_due(week: int) -> bool:
+        return days_since > 7 * (week - last - 1) or 2 * played[week] > max(played.values())
+
+    return max(last, max(filter(is_due, sorted(today)), key=today.__getitem__, default=0))
 
 
 def rated_with(played: pd.DataFrame, season: int, window_days: int | None) -> pd.DataFrame:

@@ -1,21 +1,20 @@
 """What differs between two snapshots of a season: the games, and who moved."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
 
-import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError
-from tasks.analysis.answers import Answer, Rows
+from tasks.analysis.answers import Answer, Rows, as_rows
 from tasks.analysis.orderings import Ordering
 from tasks.analysis.ranking import gap_in
-from warehouse.games import results_behind
-from warehouse.queries import stored_settings, whole_scores
+from warehouse.games import GAME_COLUMNS, results_behind
+from warehouse.queries import Row, Snapshot, stored_settings
 from warehouse.rankings import Ranking, When, find_ranking, ranking_before
-from warehouse.snapshots import snapshots_with_methods
+from warehouse.snapshots import Held, snapshots_with_methods
 
 # What a correction can change in a game, beside its date and score.
 DETAILS = (
@@ -100,10 +99,13 @@ def diff(
             f"{_name(before)} and {_name(after)} are in different seasons. "
             f"Name two days of one season, after `rams backfill {league}` if need be."
         )
-    results = (results_behind(db, side.snapshot) for side in (before, after))
-    notices = [*_other_causes(db, before, after), *filter(None, map(gap_in, (before, after)))]
+    results = (as_rows(results_behind(db, side.snapshot)) for side in (before, after))
+    sides = snapshots_with_methods(db, [side.snapshot["snapshot_id"] for side in (before, after)])
+    held = {snapshot["snapshot_id"]: (snapshot, one) for snapshot, one in sides}
+    causes = other_causes(*(held[side.snapshot["snapshot_id"]] for side in (before, after)))
+    notices = [*causes, *filter(None, map(gap_in, (before, after)))]
     moves = _team_moves(before, after, ordering.rank, ordering.ratings[0])
-    return Difference(before, after, ordering, moves, _game_changes(*results), notices)
+    return Difference(before, after, ordering, moves, game_changes(*results), notices)
 
 
 def _name(ranking: Ranking) -> str:
@@ -124,13 +126,11 @@ def _team_moves(before: Ranking, after: Ranking, rank: str, rating: str) -> list
     return sorted(moves, key=lambda move: (-abs(move.rank_change or 0), move.rank or 0))
 
 
-def _game_changes(before: pd.DataFrame, after: pd.DataFrame) -> list[GameChange]:
+def game_changes(before: Iterable[Row], after: Iterable[Row]) -> list[GameChange]:
+    compared = [column for column in GAME_COLUMNS if column != "decided_in"]
     old, new = (
-        {
-            game["game_id"]: game
-            for game in whole_scores(games.astype(object).fillna("").to_dict("records"))
-        }
-        for games in (before.drop(columns="decided_in"), after.drop(columns="decided_in"))
+        {game["game_id"]: {key: game[key] for key in compared} for game in games}
+        for games in (before, after)
     )
     changes = []
     for game_id, game in (old | new).items():
@@ -142,17 +142,16 @@ def _game_changes(before: pd.DataFrame, after: pd.DataFrame) -> list[GameChange]
             others = []
         change = "corrected" if was and now else "added" if now else "withdrawn"
         texts = (_summary(one, *others) if one else None for one in (was, now))
-        changes.append(GameChange(change, game_id, game["game_date"].date(), *texts))
+        changes.append(GameChange(change, game_id, game["game_date"], *texts))
     return sorted(changes, key=lambda change: (change.game_date, change.game_id))
 
 
-def _other_causes(db: DuckDBPyConnection, *sides: Ranking) -> list[str]:
+def other_causes(*sides: tuple[Snapshot, Held]) -> list[str]:
     """Changes of settings or of methods, which move ratings with no change of games."""
     old, new = (
         stored_settings(snapshot)
         | {f"The version of {name}": v for name, v in held.methods.items()}
-        for side in sides
-        for snapshot, held in snapshots_with_methods(db, [side.snapshot["snapshot_id"]])
+        for snapshot, held in sides
     )
     return [
         f"{key} went from {old.get(key, 'unset')} to {new.get(key, 'unset')}."

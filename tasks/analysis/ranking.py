@@ -150,15 +150,15 @@ def notices(ranking: Ranking, ordering: Ordering = ORDERINGS["rams_rank"]) -> li
     return [words for words in found if words]
 
 
-def caveats(ranking: Ranking, ordering: Ordering) -> list[str]:
+def caveats(ranking: Ranking, ordering: Ordering, is_over: bool = False) -> list[str]:
     """For any reader."""
-    lists, found = ranking.lists, []
+    lists, found, yet = ranking.lists, [], " yet" * (not is_over)
     if not lists:
-        found.append("No team has a rank: no eligible one has enough results yet.")
+        found.append("No team has a rank: no eligible one has enough results.")
     if len(lists) == 1 and (sets := count_sets(lists[0])) > 1:
         found.append(
-            f"This list is provisional: the teams form {sets} sets that no games link, "
-            "and teams of different sets cannot be compared yet."
+            f"{'The' if is_over else 'This list is provisional: the'} teams form {sets} sets that "
+            f"no games link, and teams of different sets cannot be compared{yet}."
         )
     if len(lists) > 1:
         unranked = sum(len(teams) for teams in lists if not is_ranked(teams[0]))
@@ -174,7 +174,7 @@ def caveats(ranking: Ranking, ordering: Ordering) -> list[str]:
         )
     if ordering.rank == "rams_rank" and ranking.snapshot["correlation_factor"] is None:
         found.append(
-            "With no upset yet there is no Winning Propensity, so RAMS ranks by Point Rating."
+            f"With no upset{yet} there is no Winning Propensity, so RAMS ranks by Point Rating."
         )
     methods = {ordering.method.name, *(RANKS[key].method for key in ordering.keys if key in RANKS)}
     flags = [column for column in COLUMNS.values() if column.notice and column.method in methods]

@@ -1,7 +1,9 @@
 """What each coming game means for the odds of its two teams, or for those of one team."""
 
-from collections.abc import Iterator
-from itertools import product
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
+from itertools import groupby, product
+from operator import itemgetter
 
 import numpy as np
 
@@ -16,6 +18,7 @@ GAME = ("game_id", "game_date", "home_team_id", "home_team", "away_team_id", "aw
 RESULTS = ("home_win", "tie", "away_win")
 LEAST_SEASONS = 30  # with a result, for odds to be given on it
 CLEAR_AT_STANDARD_ERRORS = 3
+SHOWN_DAYS = 7
 
 
 def teams_at_stake(now: SeasonOn, team_id: str | None) -> np.ndarray:
@@ -49,6 +52,28 @@ def stakes_of(now: SeasonOn, chances: Chances, watched: np.ndarray) -> list[Row]
                     | _stake(game, outcome, chances.probability[n, team], seasons, happened)
                 )
     return rows
+
+
+def soon(stakes: Sequence[Row]) -> list[Row]:
+    """The next week's games, and those overdue. With no day known for any to come, all."""
+    ahead = [row["game_date"] for row in stakes if (row["game_date"] or date.min) > row["as_of"]]
+    if not ahead:
+        return list(stakes)
+    end = min(ahead) + timedelta(SHOWN_DAYS)
+    return [row for row in stakes if (row["game_date"] or date.max) < end]
+
+
+def most_at_stake(stakes: Sequence[Row]) -> str | None:
+    return max(stakes, key=lambda row: row["swing"] or 0)["outcome"] if stakes else None
+
+
+def weightiest(stakes: Sequence[Row]) -> list[list[Row]]:
+    """The next week's games by what hangs on them, each with its teams' largest stakes."""
+    games = []
+    for _, rows in groupby(soon(stakes), itemgetter("game_id", "home_team_id", "away_team_id")):
+        sides = [list(own) for _, own in groupby(rows, itemgetter("team_id"))]
+        games.append([max(own, key=lambda row: row["swing"] or 0) for own in sides])
+    return sorted(games, key=lambda sides: -sum(row["swing"] or 0 for row in sides))
 
 
 def _stake(game: Row, outcome: Outcome, chance: float, seasons: Floats, happened: Floats) -> Row:

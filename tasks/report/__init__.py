@@ -1,1 +1,1 @@
-"""The web report: a static site made from the published warehouse."""
+"""What readers get: the web site, Markdown, and how numbers are written."""

@@ -1,11 +1,13 @@
 """Numbers and names, as a reader gets them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from rams_core.methods.catalogue import COLUMNS
 from tasks.analysis.ranking import Listing
+
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def odds(log10: float) -> str:
@@ -40,10 +42,12 @@ def record(team: Mapping[str, Any], sport: str | None) -> str:
     return won_lost(team, bool(team["ties"]))
 
 
+def formatter(form: str) -> Callable[[Any], str]:
+    return {"odds": odds, "percent": percent}.get(form) or f"{{:{form}}}".format
+
+
 def rounded(value: Any, form: str) -> str:
-    if value is None:
-        return ""
-    return {"odds": odds, "percent": percent}.get(form, lambda x: format(x, form))(value)
+    return "" if value is None else formatter(form)(value)
 
 
 def cell(column: str, value: Any) -> str:
@@ -66,6 +70,4 @@ def set_title(teams: Sequence[Mapping[str, Any]]) -> str:
 
 def plain(text: str) -> str:
     """Without what drives a terminal or turns text round, and what XML forbids."""
-    return re.sub(
-        "[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]", " ", text
-    )
+    return UNPRINTABLE.sub(" ", text)

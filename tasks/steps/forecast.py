@@ -12,10 +12,18 @@ from rams_core.forecasts.scoring import calibration_bins
 from tasks.analysis.league_setup import Setup
 from tasks.analysis.positions import History, row_hashes
 from tasks.analysis.projections import projected
+from tasks.analysis.track_record import track_record
 from tasks.ingest import succession
 from tasks.steps.step import step
 from warehouse.files import open_master
-from warehouse.forecasts import add_forecasts, add_moves, last_load, newest_set, stranded_games
+from warehouse.forecasts import (
+    add_forecasts,
+    add_moves,
+    last_load,
+    made_ahead,
+    newest_set,
+    stranded_games,
+)
 from warehouse.games import stored_games
 from warehouse.readings import games_with_readings
 from warehouse.standings import newest_sets
@@ -53,9 +61,9 @@ def forecast_league(settings: Settings, name: str) -> list[str]:
     as_of = past["game_date"].max().date() if len(past) else None
     bins = calibration_bins(past["p_home_win"], past["home_score"] - past["away_score"])
     with open_master(settings.data_dir) as db:
-        add_forecasts(
-            db, name, as_of, described, fingerprint, bins.to_json(orient="records"), coming, teams
-        )
+        record = track_record(past, made_ahead(db, name), league.ranked_division)
+        scores = bins.to_json(orient="records"), json.dumps(record)
+        add_forecasts(db, name, as_of, described, fingerprint, scores, coming, teams)
     return []
 
 

@@ -1,5 +1,6 @@
 """Store the odds of each day that should have them, and whose games or rules have changed."""
 
+import json
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from rams_core.forecasts.forecaster import Forecaster
 from tasks.analysis.asked_odds import stored_history
 from tasks.analysis.odds import Made, simulated
 from tasks.analysis.positions import NoOddsError, SeasonOn
+from tasks.analysis.stakes import stakes_of, teams_at_stake, weightiest
 from tasks.steps.step import step
 from warehouse.files import open_master
 from warehouse.forecasts import last_load, newest_set
@@ -20,6 +22,7 @@ from warehouse.standings import newest_sets
 log = logging.getLogger("rams")
 
 MOST_WEEKLY_SIMULATIONS = 2000
+STORED_STAKES = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +30,7 @@ class OddsDay:
     now: SeasonOn
     simulations: int
     about: Row
+    is_today: bool
 
 
 class OddsJob:
@@ -60,14 +64,14 @@ def plan_odds(settings: Settings, name: str, every_day: bool) -> Iterator[OddsJo
                 if day == days[-1]:
                     log.info("%s", error)
                 continue
-            if season < current or day < days[-1]:
+            if not (is_today := season >= current and day == days[-1]):
                 count = min(count, MOST_WEEKLY_SIMULATIONS)
             about = {"fingerprint": history.fingerprint(now, day), "newest_as_of": days[-1]}
             held = own.get(day, {})
             is_newest_lost = day == days[-1] and day != max(own, default=day)
             is_short = held.get("simulations", 0) < count
             if held.get("fingerprint") != about["fingerprint"] or is_short or is_newest_lost:
-                due.append(OddsDay(now, count, about))
+                due.append(OddsDay(now, count, about, is_today))
         if due:
             # Seasons may overlap, and a forecaster cannot walk back.
             is_stale = start != (start := history.first_remembered(season))
@@ -83,11 +87,15 @@ def simulate_season(job: OddsJob) -> list[Made]:
     for day in job.days:
         job.forecaster.through(day.now.day)
         try:
-            made, _ = simulated(day.now, day.now.position(job.forecaster), day.simulations)
+            watched = teams_at_stake(day.now, None) if day.is_today else None
+            position = day.now.position(job.forecaster)
+            made, chances = simulated(day.now, position, day.simulations, watched)
         except NoOddsError as error:
             log.info("%s", error)
         else:
-            found.append(made._replace(about=made.about | day.about))
+            games = [] if watched is None else weightiest(stakes_of(day.now, chances, watched))
+            stakes = {"stakes": json.dumps(games[:STORED_STAKES], default=str)}
+            found.append(made._replace(about=made.about | day.about | stakes))
     return found
 
 

@@ -2,7 +2,7 @@
 
 from config.errors import RamsError
 from config.models import Settings
-from tasks.report.build import refresh_report
+from tasks.report.site.build import refresh_report
 from warehouse.files import open_master, open_published
 from warehouse.lock import locked
 from warehouse.publishing import check_master, publish

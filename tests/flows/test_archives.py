@@ -66,7 +66,11 @@ def board(server, games):
     return scoreboard
 
 
-BOTH = 'url = "HOST/board"\nhistory_url = "HOST/gl{season}.zip"\nhistory_from = 2021\nseason_start = "03-30"'
+BOTH = """url = "HOST/board"
+history_url = "HOST/gl{season}.zip"
+history_from = 2021
+season_start = "03-30"
+"""
 
 
 def test_finished_seasons_come_from_the_archive_and_a_season_keeps_its_source(

@@ -123,5 +123,5 @@ def test_forfeits_and_a_thin_link_are_explained(rams, own):
     own(pd.concat([games, forfeits.assign(away_team=["Elm Falls", "Absent"])]))
     assert "Only one game links 8 teams" in rams("show", "own").err
     assert "L forfeit away" in rams("explain", "own", "Absent").out
-    assert "only forfeits" in rams("compare", "own", "Absent", "Elm Bay").out
+    assert "no Point Rating" in rams("compare", "own", "Absent", "Elm Bay").out
     assert "are the same" in rams("verify").out

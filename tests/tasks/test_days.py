@@ -1,3 +1,5 @@
+import pandas as pd
+
 from rams_core import simulate_league
 from rams_core.methods.catalogue import METHODS
 from tasks.analysis.days import days_to_rate, game_days, in_rating_order
@@ -8,7 +10,7 @@ GAMES = parsed(simulate_league(teams=8, weeks=5).games.to_csv(index=False)).game
 
 
 def fingerprints(games, **settings):
-    return [day.fingerprint for day in game_days(in_rating_order(games), settings)]
+    return [day.fingerprint for day in game_days(in_rating_order(games), settings, 2025)]
 
 
 def test_a_fingerprint_ignores_row_order_and_game_ids():
@@ -25,7 +27,7 @@ def test_a_change_alters_the_fingerprints_from_its_day_on():
 
 
 def test_which_days_a_run_wants():
-    days = game_days(in_rating_order(GAMES), {})
+    days = game_days(in_rating_order(GAMES), {}, 2025)
 
     def weeks(stored, every_week=False, every_day=False, late=()):
         versions = {name: method.version for name, method in METHODS.items()}
@@ -38,3 +40,18 @@ def test_which_days_a_run_wants():
     assert weeks({days[0].as_of: "stale", days[2].as_of: days[2].fingerprint}) == [1, 4, 5]
     assert weeks({days[4].as_of: days[4].fingerprint}, late=[days[1].as_of]) == [2]
     assert weeks({day.as_of: day.fingerprint for day in days}, every_day=True) == []
+
+
+def test_a_game_that_is_played_early_or_late_does_not_lead_the_weeks():
+    def weeks(games):
+        return [day.week for day in game_days(in_rating_order(games), {}, 2025)]
+
+    def moved(week, day):
+        games = GAMES.copy()
+        games.loc[games.index[games["week"] == week][0], "game_date"] = pd.Timestamp(day)
+        return games
+
+    assert weeks(moved(5, "2025-09-10")) == [1, 1, 2, 3, 4, 5]
+    assert weeks(moved(1, "2025-09-24")) == [1, 2, 3, 3, 4, 5]
+    assert weeks(GAMES[GAMES["week"] != 3].drop_duplicates("week")) == [1, 2, 4, 5]
+    assert weeks(GAMES.assign(week=10 * GAMES["week"])) == [10, 20, 30, 40, 50]

@@ -132,6 +132,7 @@ ALTER TABLE game_forecasts
     ADD COLUMN scorelines STRUCT(home_score INTEGER, away_score INTEGER, probability DOUBLE)[];
 ALTER TABLE team_forecasts ADD COLUMN projected_points DOUBLE;
 ALTER TABLE forecast_sets ADD COLUMN fingerprint VARCHAR;
+ALTER TABLE forecast_sets ADD COLUMN track_record JSON;
 
 CREATE TABLE odds_sets (
     odds_id INTEGER NOT NULL,
@@ -141,6 +142,7 @@ CREATE TABLE odds_sets (
     newest_as_of DATE NOT NULL,
     simulations INTEGER NOT NULL,
     outcome_titles JSON NOT NULL,
+    stakes JSON NOT NULL,
     fingerprint VARCHAR NOT NULL,
     created_at TIMESTAMP NOT NULL
 );

@@ -80,6 +80,8 @@ def test_the_share_of_games_that_a_ranking_gets_backwards():
     assert shares == dict.fromkeys(["rams", "standard", "blind", "no_score", *others], 0.25) | {
         "strength": 0.75,
         "predictive": 0.75,
+        "offence": 0.75,
+        "defence": 0.75,
     }
 
 

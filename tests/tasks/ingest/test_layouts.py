@@ -98,15 +98,15 @@ def test_masseys_pair_of_files():
 
 
 def test_the_user_names_other_columns():
-    body = "Tag;Heim;Gast;Ergebnis\n14.09.2024;Alder;Birch;3:1\n21.09.2024;Cedar;Alder;0:2"
-    with pytest.raises(RamsError, match="Its header reads: Tag, Heim.*--column"):
+    body = "Dzien;Gospodarz;Gosc;Wynik\n14.09.2024;Alder;Birch;3:1\n21.09.2024;Cedar;Alder;0:2"
+    with pytest.raises(RamsError, match="Its header reads: Dzien, Gospodarz.*--column"):
         facts(body)
-    columns = {"date": "tag", "home_team": "Heim", "away_team": "Gast", "score": "Ergebnis"}
+    columns = {"date": "dzien", "home_team": "Gospodarz", "away_team": "Gosc", "score": "Wynik"}
     assert facts(body, columns=columns) == facts(CLEAN)
     with pytest.raises(RamsError, match="no column 'Datum'"):
         facts(body, columns=columns | {"date": "Datum"})
     with pytest.raises(RamsError, match="'host' is not a column to name"):
-        facts(body, columns={"host": "Heim"})
+        facts(body, columns={"host": "Gosc"})
 
 
 @pytest.mark.parametrize(

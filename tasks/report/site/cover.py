@@ -1,0 +1,52 @@
+"""What all of a league's pages share, and where each of them is."""
+
+import re
+from dataclasses import dataclass
+
+from tasks.report.site.folder import digest
+
+PLAIN = re.compile(r"[a-z0-9]+( [a-z0-9]+)*|[A-Z0-9]+")
+# The site's own names, and those that Windows keeps for itself.
+TAKEN = re.compile(r"index|ranking|odds|bracket|games|files|con|prn|aux|nul|(com|lpt)\d")
+LONGEST = 60
+USUAL_COLOUR = "#17456e"
+
+
+def slug(name: str) -> str:
+    """A part of an address. It depends on the name alone, and no two names share one."""
+    words = "-".join(re.findall("[a-z0-9]+", name.lower()))[:LONGEST]
+    is_plain = PLAIN.fullmatch(name) and len(name) <= LONGEST and not TAKEN.fullmatch(words)
+    return words if is_plain else f"{words or 'x'}--{digest(name)[:6]}"
+
+
+@dataclass(frozen=True)
+class Cover:
+    site_title: str
+    style: str
+    script: str
+    name: str = ""
+    title: str = ""
+    colour: str = USUAL_COLOUR
+    sport: str | None = None
+    ranking: str = "rams_rank"
+    credits: tuple[str, ...] = ()
+
+    @property
+    def path(self) -> str:
+        return slug(self.name)
+
+    def season_page(self, season: int, page: str = "index") -> str:
+        return f"/{self.path}/{season}/{page}.html"
+
+    def team_page(self, season: int | None, team_id: str) -> str:
+        """With no season, that of all its seasons."""
+        return f"/{self.path}/{season or 'teams'}/{slug(team_id)}.html"
+
+    @property
+    def ink(self) -> str:
+        """Black or white, whichever has more contrast with the colour, as WCAG measures it."""
+        shares = (value / 255 for value in bytes.fromhex(self.colour[1:]))
+        red, green, blue = (
+            one / 12.92 if one <= 0.04045 else ((one + 0.055) / 1.055) ** 2.4 for one in shares
+        )
+        return "#000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179 else "#fff"

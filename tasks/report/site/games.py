@@ -1,0 +1,134 @@
+"""Games as cards: those to come, those that matter most, results and upsets."""
+
+import json
+from collections.abc import Sequence
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from tasks.report.site import phrases
+from tasks.report.site.grid import Cell
+from tasks.report.site.season import Season
+from warehouse.games import PLAYED
+from warehouse.queries import Row
+
+SHOWN_DAYS, MOST_GAMES, MOST_UPSETS = timedelta(7), 120, 6
+UPSET_BELOW = 1 / 3
+LEAST_SWING = 0.02
+ENDINGS = {"overtime": "OT", "shootout": "SO"}
+SOCCER_ENDINGS = {"overtime": "aet", "shootout": "pens"}
+OFF = {"postponed": "Postponed", "canceled": "Cancelled", "scheduled": "No result yet"}
+
+
+class Side(NamedTuple):
+    team: Cell
+    figure: str  # its score, or its chance
+    is_ahead: bool
+    share: float | None
+
+
+class Card(NamedTuple):
+    day: date | None
+    sides: list[Side]
+    tag: str
+    notes: list[str]
+    tie: float | None = None
+
+
+def ending(sport: str | None, game: Row) -> str:
+    words = SOCCER_ENDINGS if sport == "soccer" else ENDINGS
+    return "forfeit" if game["status"] == "forfeit" else words.get(game["decided_in"], "")
+
+
+def has_score(game: Row) -> bool:
+    return game["status"] == "final" and not game["is_unscored"]
+
+
+def is_upset(game: Row) -> bool:
+    return (game["p_winner"] or 1) < UPSET_BELOW
+
+
+def card(season: Season, game: Row, notes: Sequence[str] = ()) -> Card:
+    sport, made = season.cover.sport, season.forecasts.get(game["game_id"])
+    order, sides, tags = phrases.sides(sport), [], ["Neutral site"] * game["is_neutral"]
+    for side, other in (order, order[::-1]):
+        before = phrases.between(sport, game) if side == order[1] else ""
+        team = season.link(game[f"{side}_team_id"], game[f"{side}_team"], before)
+        if game["status"] in PLAYED:
+            lead = game[f"{side}_score"] - game[f"{other}_score"]
+            word = "W" if lead > 0 else "L" if lead else "D" if sport == "soccer" else "T"
+            sides.append(
+                Side(team, game[f"{side}_score"] if has_score(game) else word, lead > 0, None)
+            )
+        elif made:
+            share = made[f"p_{side}_win"]
+            sides.append(Side(team, phrases.chance(share), share > made[f"p_{other}_win"], share))
+        else:
+            sides.append(Side(team, "", False, None))
+    if game["status"] in PLAYED:
+        tags += [ending(sport, game), "Upset" * is_upset(game)]
+    elif made and made["expected_home_score"] is not None:
+        digits = int(sport in phrases.UNITS or made["expected_total"] < 10)
+        scores = (f"{made[f'expected_{side}_score']:.{digits}f}" for side in order)
+        tags.append(f"Expected {'-'.join(scores)}")
+    elif not made and game not in season.coming:
+        tags.append(OFF[game["status"]])
+    tie = made["p_tie"] if made and made["p_tie"] >= LEAST_SWING else None
+    return Card(game["game_date"], sides, " \u00b7 ".join(filter(None, tags)), list(notes), tie)
+
+
+def next_week(season: Season) -> list[Row]:
+    games = [game for game in season.coming if season.is_listed(game)] * season.is_current
+    return [
+        one for one in games[:MOST_GAMES] if one["game_date"] < games[0]["game_date"] + SHOWN_DAYS
+    ]
+
+
+def last_week(season: Season) -> list[Row]:
+    games = [game for game in reversed(season.results) if season.is_listed(game)][:MOST_GAMES]
+    return [one for one in games if one["game_date"] > games[0]["game_date"] - SHOWN_DAYS]
+
+
+def waiting(season: Season) -> list[Row]:
+    """Postponed or overdue, and not listed again since."""
+    last = {(g["home_team_id"], g["away_team_id"]): g for g in season.games}
+    return [
+        game
+        for game in season.games
+        if season.is_listed(game)
+        and (
+            game["status"] == "postponed"
+            or (game["status"] == "scheduled" and game["game_date"] < (season.last_day or date.min))
+        )
+        and (not season.is_over or last[game["home_team_id"], game["away_team_id"]] is game)
+    ][-MOST_GAMES:]
+
+
+def weightiest(season: Season, top: int) -> list[Card]:
+    if not (season.odds and season.is_current):
+        return []
+    odds, games, found = season.odds[-1], {g["game_id"]: g for g in season.coming}, []
+    for stakes in json.loads(odds.about["stakes"]):
+        notes = []
+        for one in stakes:
+            if (one["swing"] or 0) >= LEAST_SWING:
+                way = 1 if one["team_id"] == one["home_team_id"] else -1
+                win, loss = (phrases.chance(one[f"p_if_{s}_win"]) for s in ("home", "away")[::way])
+                what = odds.titles[one["outcome"]]
+                notes.append(f"{one['team']}. {what}: {win} with a win, {loss} with a loss.")
+        if notes and (game := games.get(stakes[0]["game_id"])):
+            found.append(card(season, game, notes))
+    return found[:top]
+
+
+def upset_words(game: Row) -> str:
+    winner, loser = ("home", "away")[:: 1 if game["home_score"] > game["away_score"] else -1]
+    return (
+        f"{game[f'{winner}_team']} had a {phrases.chance(game['p_winner'])} chance "
+        f"against {game[f'{loser}_team']}."
+    )
+
+
+def upsets(season: Season) -> list[Card]:
+    games = [game for game in season.results if is_upset(game) and season.is_listed(game)]
+    games.sort(key=lambda game: game["p_winner"])
+    return [card(season, game, [upset_words(game)]) for game in games[:MOST_UPSETS]]

@@ -1,0 +1,127 @@
+"""A league's all-time lists, and each team's seasons."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from duckdb import DuckDBPyConnection
+
+from rams_core.methods.catalogue import RANKS
+from tasks.report.site import phrases
+from tasks.report.site.cover import Cover
+from tasks.report.site.grid import Cell, Grid, Head, Line
+from tasks.report.site.season import name_of
+from warehouse.history import upsets
+from warehouse.queries import Row
+from warehouse.site import final_ratings
+
+TOP = 25
+DOMINANCE = Head("Dominance", "", "dominance", "Standard deviations above that season's average")
+
+
+class History:
+    def __init__(self, db: DuckDBPyConnection, cover: Cover, marks: Sequence[Row]) -> None:
+        self.db, self.cover = db, cover
+        self.names = {mark["season"]: name_of(cover, mark) for mark in marks}
+        self.rows = final_ratings(db, cover.name, cover.ranking)
+        self.parts = phrases.record_parts(cover.sport, self.rows)
+        self.record = Head("-".join(self.parts), key="record")
+        self.teams: dict[str, list[Row]] = defaultdict(list)  # each one's seasons, the last first
+        for row in self.rows:
+            self.teams[row["team_id"]].append(row)
+
+    def of_team(self, team_id: str) -> Grid:
+        own = self.teams.get(team_id, [])
+        is_renamed = len({row["team"] for row in own}) > 1
+        heads = [
+            Head("Season", "team", "season"),
+            *[Head("As", "text wide soft")] * is_renamed,
+            self.record,
+            Head("Rank", "", "rank", f"By {RANKS[self.cover.ranking].title}"),
+            DOMINANCE,
+        ]
+        lines = [
+            [
+                Cell(self.names[row["season"]], self.cover.team_page(row["season"], team_id)),
+                *[Cell(row["team"])] * is_renamed,
+                Cell(phrases.record(row, self.parts)),
+                Cell(row["rank"]),
+                _dominance(row),
+            ]
+            for row in own
+        ]
+        return Grid("Seasons", heads, [*map(Line, lines)])
+
+    def best(self) -> list[Row]:
+        finished = [row for row in self.rows if row["is_finished"] and row["dominance"] is not None]
+        return sorted(finished, key=lambda row: -row["dominance"])[:TOP]
+
+    def best_grid(self) -> Grid:
+        heads = [
+            Head("Rank", "rank"),
+            Head("Team", "team"),
+            Head("Season"),
+            self.record,
+            DOMINANCE._replace(key=""),
+        ]
+        lines = [
+            Line(
+                [
+                    Cell(at),
+                    self._team(row),
+                    Cell(self.names[row["season"]]),
+                    Cell(phrases.record(row, self.parts)),
+                    _dominance(row),
+                ]
+            )
+            for at, row in enumerate(self.best(), start=1)
+        ]
+        return Grid("The best seasons", heads, lines)
+
+    def upsets(self) -> list[Row]:
+        return upsets(self.db, self.cover.name, None, TOP)
+
+    def upset_grid(self, games: Sequence[Row]) -> Grid:
+        lines = []
+        for game in games:
+            sides = ("home", "away")[:: 1 if game["home_score"] > game["away_score"] else -1]
+            winner, loser = (
+                Cell(game[f"{s}_team"], self.cover.team_page(game["season"], game[f"{s}_team_id"]))
+                for s in sides
+            )
+            score = "-".join(str(game[f"{side}_score"]) for side in sides)
+            odds = f"1 in {1 / max(game['p_winner'], 1e-6):,.{int(game['p_winner'] > 0.1)}f}"
+            lines.append(
+                Line([winner, loser, Cell(score), Cell(phrases.day(game["game_date"])), Cell(odds)])
+            )
+        heads = [
+            Head("Winner", "team"),
+            Head("Loser", "name"),
+            Head("Score"),
+            Head("Date", "wide soft"),
+            Head("Chance"),
+        ]
+        return Grid("The greatest upsets", heads, lines)
+
+    def season_grid(self) -> Grid:
+        first: dict[int, Row] = {}
+        for row in self.rows:
+            if row["rank"] == 1:
+                first.setdefault(row["season"], row)
+        lines = [
+            [Cell(name, self.cover.season_page(season))]
+            + (
+                [self._team(row), Cell(phrases.record(row, self.parts))]
+                if (row := first.get(season, {}))
+                else [Cell("")] * 2
+            )
+            for season, name in reversed(self.names.items())
+        ]
+        heads = [Head("Season", "team"), Head("Ranked first", "name"), self.record]
+        return Grid("Every season", heads, [*map(Line, lines)])
+
+    def _team(self, row: Row) -> Cell:
+        return Cell(row["team"], self.cover.team_page(row["season"], row["team_id"]))
+
+
+def _dominance(row: Row) -> Cell:
+    return Cell("" if row["dominance"] is None else f"{row['dominance']:+z.2f}")

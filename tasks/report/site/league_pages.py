@@ -1,0 +1,127 @@
+"""Writing the pages that belong to no one season."""
+
+import json
+from collections.abc import Sequence
+
+from duckdb import DuckDBPyConnection
+from markupsafe import Markup
+
+from rams_core.methods.catalogue import COLUMNS, METHODS, RANKS
+from tasks.report.site import charts
+from tasks.report.site.cover import Cover, slug
+from tasks.report.site.folder import FRONT, MISSING, Folder
+from tasks.report.site.grid import Cell, Grid, Head, Line
+from tasks.report.site.history import History
+from tasks.report.site.rankings import RATINGS
+from tasks.report.site.render import rendered, write_page, write_rows
+from warehouse.forecasts import newest_set
+from warehouse.queries import Row
+from warehouse.site import renamed_teams
+
+LEAST_GAMES_FOR_A_DOT = 10
+KINDS = {"ahead": "Published before the game", "replayed": "Replayed, from earlier days alone"}
+MEASURES = {
+    "winners_picked": ("Winners picked", ".1%"),
+    "log_loss": ("Log loss", ".4f"),
+    "margin_error": ("Error of the margin", ".2f"),
+}
+
+
+def write_league(
+    folder: Folder, db: DuckDBPyConnection, cover: Cover, marks: Sequence[Row], home: Row, tabs: Row
+) -> Row:
+    """Returns what the front page needs to follow an address."""
+    history, top = History(db, cover, marks), f"/{cover.path}"
+    shared = {
+        "cover": cover,
+        "season": None,
+        "tabs": tabs,
+    }
+    upsets = history.upsets()
+    write_page(
+        folder,
+        f"{top}/history.html",
+        "history",
+        **shared,
+        tab="history",
+        lists=[
+            (history.best_grid(), write_rows(folder, f"{top}/best-seasons.csv", history.best())),
+            (history.upset_grid(upsets), write_rows(folder, f"{top}/upsets.csv", upsets)),
+            (history.season_grid(), None),
+        ],
+    )
+    write_page(folder, f"{top}/method.html", "method", **shared, tab="method", **_method(db, cover))
+    for team_id, own in history.teams.items():
+        path, grid = cover.team_page(None, team_id), history.of_team(team_id)
+        write_page(folder, path, "franchise", **shared, tab=None, name=own[0]["team"], seasons=grid)
+
+    teams = {key: [slug(key), [row["season"] for row in own]] for key, own in history.teams.items()}
+    for old in renamed_teams(db, cover.name):
+        if old["season"] in history.names and old["heir_id"] in history.teams:
+            for season in (old["season"], *[None] * (old["team_id"] not in history.teams)):
+                to = cover.team_page(season, old["heir_id"]).rpartition("/")[2]
+                if to != (path := cover.team_page(season, old["team_id"])).rpartition("/")[2]:
+                    write_page(folder, path, "moved", **shared, tab=None, name=old["heir"], to=to)
+            teams.setdefault(old["team_id"], teams[old["heir_id"]])
+    seasons = {"home": home["season"], "seasons": list(history.names), "teams": teams}
+    return {
+        "name": cover.name,
+        "path": cover.path,
+        "index": folder.keep_data(seasons),
+        "credits": cover.credits,
+    }
+
+
+def _method(db: DuckDBPyConnection, cover: Cover) -> Row:
+    made = newest_set(db, cover.name) or {}
+    record, grids = json.loads(made.get("track_record") or "[]"), []
+    for kind, title in KINDS.items():
+        own = [row for row in record if row["kind"] == kind]
+        has_market = any(row["market"] is not None for row in own)
+        lines = []
+        for row in own:
+            name, form = MEASURES[row["measure"]]
+            figures = [row["ours"], *[row["market"]] * has_market]
+            span = " to ".join(map(str, dict.fromkeys((row["first"], row["last"]))))
+            cells = [Cell("" if one is None else format(one, form)) for one in figures]
+            lines.append(Line([Cell(name), *cells, Cell(f"{row['games']:,}"), Cell(span)]))
+        heads = [
+            Head("Measure", "team"),
+            Head("Ours"),
+            *[Head("Market")] * has_market,
+            Head("Games"),
+            Head("Seasons", "wide soft"),
+        ]
+        grids += [Grid(title, heads, lines)] if lines else []
+    bins = [one for one in made.get("calibration", ()) if one["games"] >= LEAST_GAMES_FOR_A_DOT]
+    traces = [
+        charts.Trace("Real games", [(one["stated"], one["happened"]) for one in bins], True),
+        charts.Trace("Perfect", [(0, 0), (1, 1)]),
+    ]
+    said = ", ".join(f"{one['happened']:.0%} when given {one['stated']:.0%}" for one in bins)
+    title = "How often the home team won, by its stated chance"
+    return {
+        "grids": grids,
+        "has_market": any(row["market"] is not None for row in record),
+        "calibration": bins
+        and charts.chart(title, f"It won {said}.", traces, charts.SHARES, charts.SHARES),
+        "ranks": [
+            (rank, METHODS[rank.method].credit)
+            for rank in sorted(RANKS.values(), key=lambda one: one.name != cover.ranking)
+        ],
+        "ratings": [COLUMNS[key] for key in RATINGS],
+    }
+
+
+def write_front(folder: Folder, site: Cover, leagues: Sequence[Row]) -> None:
+    write_page(
+        folder,
+        f"/{FRONT}",
+        "front",
+        cover=site,
+        season=None,
+        cards=[Markup(league["html"]) for league in leagues],
+        credits=dict.fromkeys(credit for league in leagues for credit in league["credits"]),
+        leagues={league["name"]: [league["path"], league["index"]] for league in leagues},
+    )
+    folder.write(MISSING, rendered("missing", cover=site, paths=[one["path"] for one in leagues]))

@@ -1,0 +1,70 @@
+"""Days, records and games, as a sport's followers say them."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from tasks.ingest.names import SHORT_FORMS, folded
+from warehouse.queries import Row
+
+MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()  # noqa: SIM905
+VISITOR_FIRST = ("football", "basketball", "baseball", "hockey")
+UNITS = {"soccer": "goals", "hockey": "goals", "baseball": "runs", "volleyball": "sets"}
+
+
+def day(when: date | None, with_year: bool = True) -> str:
+    return f"{when.day} {MONTHS[when.month - 1]}{f' {when.year}' * with_year}" if when else ""
+
+
+def chance(probability: float) -> str:
+    """Never 0% or 100%, which only a proof can show."""
+    return (
+        "<1%" if probability < 0.005 else ">99%" if probability >= 0.995 else f"{probability:.0%}"
+    )
+
+
+def ordinal(number: int) -> str:
+    is_teen = 10 < number % 100 < 14
+    return f"{number}{'th' if is_teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+
+
+def record_parts(sport: str | None, teams: Sequence[Row]) -> dict[str, str]:
+    """By letter."""
+    if sport == "soccer":
+        return {"W": "wins", "D": "ties", "L": "losses"}
+    others = {"T": "ties", "OTL": "overtime_losses"}
+    return {"W": "wins", "L": "losses"} | {
+        letter: key for letter, key in others.items() if any(team.get(key) for team in teams)
+    }
+
+
+def record(team: Row, parts: dict[str, str]) -> str:
+    return "-".join([str(team[key]) for key in parts.values()])
+
+
+def record_in_words(sport: str | None, team: Row) -> str:
+    tie = "draw" if sport == "soccer" else "tie"
+    counts = [("win", "s", team["wins"]), (tie, "s", team["ties"]), ("loss", "es", team["losses"])]
+    *first, last = (
+        f"{count} {word}{ending * (count > 1)}" for word, ending, count in counts if count
+    )
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def sides(sport: str | None) -> tuple[str, str]:
+    return ("away", "home") if sport in VISITOR_FIRST else ("home", "away")
+
+
+def between(sport: str | None, game: Row) -> str:
+    return "at" if sport in VISITOR_FIRST and not game.get("is_neutral") else "v"
+
+
+def search_words(team_id: str, name: str) -> str:
+    """All that a team may be found by: its words, their short forms, its initials and its id."""
+    words = re.findall(r"\w+", re.sub(r"['.&]", "", folded(name)))
+    initials = "".join(word[0] for word in words)
+    others = [
+        b if word == a else a for word in words for a, b in SHORT_FORMS.items() if word in (a, b)
+    ]
+    own_id = re.findall(r"\w+", folded(team_id)) * (not team_id.isdigit())
+    return " ".join(dict.fromkeys([*words, *others, "".join(words), f"{initials}u", *own_id]))

@@ -1,0 +1,71 @@
+"""Templates, and the style and script that every page has."""
+
+import io
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from tasks.report.site import phrases
+from tasks.report.site.folder import Folder
+from tasks.report.spreadsheet import write_csv
+from tasks.report.words import plain
+
+HERE = Path(__file__).parent
+IMPORT = re.compile(r'(?m)^import .* from "\./(\w+)\.js";\n')
+
+
+def _shown(value: Any) -> Any:
+    return plain(value) if type(value) is str else "" if value is None else value
+
+
+TEMPLATES = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    auto_reload=False,
+    undefined=StrictUndefined,
+    finalize=_shown,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.filters |= {"day": phrases.day, "chance": phrases.chance}
+
+
+def rendered(template: str, **values: Any) -> str:
+    return TEMPLATES.get_template(f"{template}.html").render(values)
+
+
+def at_depth(html: str, depth: int) -> str:
+    """Templates link from the site's top. Users' text cannot match: its quotes are escaped."""
+    for name in ("href", "src"):
+        html = html.replace(f' {name}="/', f' {name}="{"../" * depth}')
+    return html
+
+
+def write_page(folder: Folder, path: str, template: str, /, **values: Any) -> None:
+    folder.write(path[1:], at_depth(rendered(template, **values), path.count("/") - 1))
+
+
+def write_rows(folder: Folder, path: str, rows: Sequence[Mapping[str, Any]]) -> str:
+    columns, text = list(dict.fromkeys(key for row in rows for key in row)), io.StringIO()
+    write_csv(text, columns, ([row.get(key) for key in columns] for row in rows))
+    folder.write(path[1:], f"\ufeff{text.getvalue()}")  # without the mark, Excel misreads accents
+    return path
+
+
+def keep_assets(folder: Folder) -> list[str]:
+    """Browsers refuse modules to a page that is opened from a file, so they are joined."""
+    joined: dict[str, str] = {}
+
+    def add(name: str) -> None:
+        text = (HERE / "scripts" / f"{name}.js").read_text(encoding="utf-8")
+        for needed in IMPORT.findall(text):
+            add(needed)
+        joined[name] = re.sub("(?m)^export ", "", IMPORT.sub("", text))
+
+    add("main")
+    script = "\n".join(['(() => {"use strict";', *joined.values(), "})();"])
+    style = (HERE / "style.css").read_text(encoding="utf-8")
+    return [folder.keep(style, "css"), folder.keep(script, "js")]

@@ -1,0 +1,84 @@
+// Sorting, searching and saving any table.
+
+import { asked, onChoice, remember } from "./address.js";
+import { all, el, one, view } from "./dom.js";
+
+const BEST_IS_LOW = ["rank", "pos", "seed", "overall", "gb", "team", "group"];
+const firstOrder = new WeakMap();
+
+function valueOf(cell) {
+  const text = cell.dataset.sort ?? cell.firstChild?.textContent ?? "";
+  if (cell.matches(".team, .text") || text === "") return text;
+  if (cell.matches(".form")) return all(".W", cell).length - all(".L", cell).length;
+  const [, wins, rest] = text.match(/^(\d+)-(.*)/) ?? [];
+  return wins ? wins - parseInt(rest, 10) / 1000 : parseFloat(text.replace("1M", "1e6").replace(/[^\d.e-]|over|under/g, "")) || 0;
+}
+
+function sortTable(table) {
+  const [wanted, body] = [asked("sort") ?? "", table.tBodies[0]];
+  const [key, way] = wanted[0] === "-" ? [wanted.slice(1), -1] : [wanted, 1];
+  const heads = all("thead th", table);
+  const at = heads.findIndex((head) => head.dataset.key === key);
+  heads.forEach((head, n) => (n === at ? head.setAttribute("aria-sort", way > 0 ? "ascending" : "descending") : head.removeAttribute("aria-sort")));
+  if (!firstOrder.has(table)) firstOrder.set(table, [...body.rows]);
+  if (at < 0 && !table.dataset.wasSorted) return;
+  table.dataset.wasSorted = "yes";
+  const rows = firstOrder.get(table).map((row) => [row, at < 0 ? "" : valueOf(row.cells[at])]);
+  // Blanks come last, either way.
+  rows.sort(([, a], [, b]) => (a === "") - (b === "") || way * (typeof a === "string" ? a.localeCompare(b) : a - b));
+  body.append(...rows.map(([row]) => row));
+}
+
+function sortBy(key) {
+  const [first, second] = BEST_IS_LOW.includes(key) ? [key, `-${key}`] : [`-${key}`, key];
+  remember({ sort: asked("sort") === first ? second : first });
+  all("table").filter((table) => one("th button", table)).forEach(sortTable);
+}
+
+function filter() {
+  const typed = (asked("search") ?? "").normalize("NFKD").toLowerCase().replace(/[\p{M}'’.&]/gu, "");
+  const [words, group] = [typed.match(/[\p{L}\p{N}_]+/gu) ?? [], asked("group")];
+  for (const row of all("[data-search]")) {
+    const own = ` ${row.dataset.search}`;
+    const isFound = words.every((word) => own.includes(` ${word}`)) || own.includes(` ${words.join("")}`);
+    row.hidden = !isFound || (group !== null && !row.dataset.parts?.includes(`|${group}|`));
+  }
+  for (const list of all(".list")) list.hidden = !one("[data-search]:not([hidden])", list);
+  one("#nothing")?.remove();
+  if (!one("[data-search]:not([hidden])")) view.append(el("p", { id: "nothing", class: "notice", role: "status" }, "No team matches."));
+}
+
+function save(tables) {
+  // A spreadsheet would run text that starts like a formula.
+  const field = ({ textContent: text }) => `"${(/^[=+\-@\t\r]/.test(text) && !/^[+-][\d.,]+$/.test(text) ? `'${text}` : text).replaceAll('"', '""')}"`;
+  const rows = tables.flatMap((table) => all("tr:not([hidden])", table));
+  const text = rows.map((row) => `${[...row.cells].map(field).join(",")}\n`).join("");
+  el("a", { href: URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" })), download: "table.csv" }).click();
+}
+
+export const saveButton = () => el("p", { class: "save" }, el("button", { type: "button", "data-save": "" }, "Download CSV"));
+
+// Call it again whenever tables have been drawn.
+export function enliven() {
+  for (const table of all("table").filter((each) => !each.closest(".beside, .card"))) {
+    for (const head of all("th[data-key]", table).filter((each) => !one("button", each))) {
+      head.replaceChildren(el("button", { type: "button" }, head.textContent));
+      head.firstChild.onclick = () => sortBy(head.dataset.key);
+    }
+    sortTable(table);
+  }
+  for (const button of all("[data-save]")) {
+    button.hidden = false;
+    button.onclick = () => save(all("table", button.closest("section, #view")));
+  }
+  if (one("[name=search]")) filter();
+}
+
+export function startTables() {
+  for (const name of ["search", "group"].filter((each) => one(`[name=${each}]`))) {
+    one(`[name=${name}]`).value = asked(name) ?? "";
+    onChoice(name, (value) => { remember({ [name]: value }); filter(); });
+  }
+  one(".controls")?.removeAttribute("hidden");
+  enliven();
+}

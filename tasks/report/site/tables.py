@@ -1,0 +1,146 @@
+"""A season's table with its zones and clinch marks, and its bracket."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from tasks.analysis.bracket import bracket_of
+from tasks.analysis.standings import Standings
+from tasks.report.site.grid import Cell, Grid, Head, Line
+from tasks.report.site.season import Season
+from tasks.report.terms import TOTALS, columns_of, notes_on, text_of
+from warehouse.games import league_games
+from warehouse.queries import Row
+
+MEANINGS = {
+    **{"P": "Played", "GP": "Games played", "W": "Wins", "D": "Draws", "L": "Losses", "T": "Ties"},
+    **{
+        "OTL": "Overtime losses",
+        "Pct": "Winning percentage",
+        "GB": "Games behind",
+        "Pts": "Points",
+    },
+    **{"RW": "Regulation wins", "Conf": "Conference record", "Form": "The last five, oldest first"},
+}
+TOP_ZONE_COLOURS = 3
+
+
+class Legend(NamedTuple):
+    zones: dict[str, str]  # by style
+    marks: dict[str, str]
+
+
+def zone_styles(table: Standings) -> dict[str, str]:
+    rules = table.setup.rules.table
+    top = {name: f"zone top{at % TOP_ZONE_COLOURS}" for at, name in enumerate(rules.top)}
+    return top | {name: f"zone bottom{min(at, 1)}" for at, name in enumerate(rules.bottom)}
+
+
+def marks_of(season: Season, table: Standings) -> dict[str, tuple[str, str]]:
+    """By team, a letter and what it means: the most telling thing that is proved."""
+    if not season.odds or season.odds[-1].about["as_of"] < (
+        table.as_of or season.odds[-1].about["as_of"]
+    ):
+        return {}
+    day, rules = season.odds[-1], table.setup.rules.table
+    zones = {title.lower(): name for name, title in day.titles.items()}
+    first = f"won its {rules.group_word}" if len(table.tables) > 1 else "finishes first"
+    kinds = [
+        ("champion", True, "c", "champion"),
+        ("group_winner", True, "y", first),
+        ("playoffs", True, "x", "in the playoffs"),
+        *(
+            (zones.get(one.lower()), True, "r", f"sure of {one.lower()}")
+            for one in list(rules.bottom)[:1]
+        ),
+        *((zones.get(one.lower()), True, "q", "sure of its zone") for one in rules.top),
+        ("playoffs", False, "e", "out of the playoffs"),
+    ]
+    return {
+        team: (letter, means)
+        for outcome, happens, letter, means in reversed(kinds)
+        for team, own in day.chances.items()
+        if own.get(outcome or "") == (float(happens), True)
+    }
+
+
+def grids(season: Season, table: Standings, top: int | None = None) -> tuple[list[Grid], Legend]:
+    columns, marks, styles = columns_of(table), marks_of(season, table), zone_styles(table)
+    columns = {title: cell for title, cell in columns.items() if title != "Zone"}
+    scored, allowed, difference = TOTALS.get(table.setup.sport or "", "PF PA Diff").split()
+    means = MEANINGS | {scored: "Scored", allowed: "Allowed", difference: "Difference"}
+    wide = {scored, allowed, "Home", "Away", "Form", "RW", *[difference] * ("Pts" not in columns)}
+    if top:
+        columns = {
+            key: one
+            for key, one in columns.items()
+            if key in ("", "Team", "P", "GP", "Pts", *["W", "D", "L", "T"] * ("Pts" not in columns))
+        }
+    special = {"": "rank", "Team": "team", "Pts": "strong", "Form": "form wide"}
+    heads = [
+        Head(
+            title or "Pos",
+            special.get(title, "wide" * (title in wide)),
+            (title or "pos").lower(),
+            means.get(title, ""),
+        )
+        for title in columns
+    ]
+
+    def line(team: Row) -> Line:
+        cells = [Cell(text_of(cell(team))) for cell in columns.values()]
+        cells[0] = cells[0]._replace(after=team["zone"] or "")
+        cells[1] = season.link(team["team_id"], after=marks.get(team["team_id"], [""])[0])
+        return Line(cells, styles.get(team["zone"], ""), season.teams[team["team_id"]].search)
+
+    found = [
+        Grid(heading, heads, [*map(line, teams[:top])], () if top else notes_on(teams))
+        for heading, teams in table.tables.items()
+    ]
+    zones = {
+        name: style for name, style in styles.items() if any(t["zone"] == name for t in table.teams)
+    }
+    return found, Legend(zones, dict(sorted(marks.values())))
+
+
+class Entrant(NamedTuple):
+    seed: int | None
+    team: Cell
+    score: str
+    has_won: bool
+
+
+def bracket(season: Season) -> list[Row]:
+    table = season.standings
+    if not (table and table.setup.rules.playoffs and any(team["seed"] for team in table.teams)):
+        return []
+    return bracket_of(table, league_games(season.db, table.league, table.season), None).rows
+
+
+def rounds(
+    season: Season, ties: list[Row]
+) -> Iterator[tuple[str, list[tuple[str, list[list[Entrant]]]]]]:
+    """By pool and round, each tie's two sides."""
+
+    def entrants(tie: Row) -> list[Entrant]:
+        scores = (tie["result"] or "-").split("-") if tie["result"] != "forfeit" else ["", ""]
+        return [
+            Entrant(
+                tie[f"{side}seed"],
+                season.link(tie[f"{side}team_id"], "To be decided"),
+                score,
+                tie["winner_id"] is not None and tie["winner_id"] == tie[f"{side}team_id"],
+            )
+            for side, score in zip(("", "other_"), scores, strict=True)
+        ]
+
+    for pool, own in groupby(ties, itemgetter("pool")):
+        stages = groupby(own, itemgetter("round", "best_of"))
+        yield (
+            pool or "",
+            [
+                (name + f", best of {best_of}" * (best_of > 1), [*map(entrants, stage)])
+                for (name, best_of), stage in stages
+            ],
+        )

@@ -1,0 +1,80 @@
+"""A league's table in its sport's own terms, for the terminal and the site."""
+
+from collections.abc import Callable, Sequence
+from operator import itemgetter
+
+from tasks.analysis.standings import Standings
+from tasks.analysis.tie_reasons import IN_THE_CONFERENCE
+from warehouse.queries import Row
+
+Cell = Callable[[Row], object]
+
+TOTALS = {"soccer": "GF GA GD", "hockey": "GF GA Diff", "baseball": "RS RA Diff"}
+TOTALS |= {"volleyball": "SW SL Diff"}
+TEXT = ("Team", "Form", "Zone")
+
+
+def columns_of(standings: Standings) -> dict[str, Cell]:
+    table, sport, teams = standings.setup.rules.table, standings.setup.sport, standings.teams
+    is_soccer, has_points = sport == "soccer", bool(table.points)
+
+    def has(column: str) -> bool:
+        return any(team[column] for team in teams)
+
+    kinds = {"W": "wins", "L": "losses"} | ({"T": "ties"} if has("ties") else {})
+    if is_soccer:
+        kinds = {"W": "wins", "D": "ties", "L": "losses"}
+    if "overtime_loss" in (table.points or {}):
+        kinds["OTL"] = "overtime_losses"
+
+    def record(part: str) -> Cell:
+        return lambda team: "-".join(str(team[f"{part}_{kind}"]) for kind in kinds.values())
+
+    scored, allowed, difference = TOTALS.get(sport or "", "PF PA Diff").split()
+    columns: dict[str, Cell] = {"": itemgetter("group_rank"), "Team": itemgetter("team")}
+    if table.by == "conference_record":
+        columns["Conf"] = record("conference")
+    if table.by == "group_record":
+        columns[table.group_word.title()] = record("group")
+    if has_points:
+        columns["P" if is_soccer else "GP"] = itemgetter("played")
+    columns |= {title: itemgetter(kind) for title, kind in kinds.items()}
+    if not has_points:
+        columns["Pct"] = lambda team: f"{team['win_percentage']:.3f}".removeprefix("0")
+    if table.leading_step == "percentage" and sport in ("baseball", "basketball"):
+        columns["GB"] = lambda team: team["games_behind"] or "-"
+    columns |= {scored: itemgetter("points_for"), allowed: itemgetter("points_against")}
+    columns[difference] = lambda team: (
+        f"{team['score_difference']:+.10g}" if team["score_difference"] else "0"
+    )
+    if has_points:
+        columns["Pts"] = itemgetter("table_points")
+    if "regulation_wins" in table.steps(2, False):
+        columns["RW"] = itemgetter("regulation_wins")
+    if not has("zone"):
+        columns |= {"Home": record("home"), "Away": record("away")}
+    columns["Form"] = itemgetter("form")
+    return columns | {name.title(): itemgetter(name) for name in ("seed", "zone") if has(name)}
+
+
+def notes_on(teams: Sequence[Row]) -> list[str]:
+    notes, named = [], set[str]()
+    for team in teams:
+        points, forfeits = team["points_deducted"], team["forfeit_losses"]
+        # Of two teams in one table, the upper one's line says it all.
+        own = [
+            reason
+            for reason in (team["decided_by"] or "").split("; ")
+            if reason
+            and not reason.endswith(IN_THE_CONFERENCE)
+            and not any(reason.startswith(f"behind {name} on ") for name in named)
+        ]
+        own += [f"{points:g} point{'s' * (points != 1)} deducted"] if points else []
+        own += [f"{forfeits} game{'s' * (forfeits != 1)} forfeited"] if forfeits else []
+        notes += [f"{team['team']}: {'; '.join(own)}."] if own else []
+        named.add(team["team"])
+    return notes
+
+
+def text_of(value: object) -> str:
+    return "" if value is None else f"{value:.10g}" if isinstance(value, float) else str(value)
