@@ -128,6 +128,4 @@ def test_a_toy_feed_works_everywhere(rams, server, prefect):
         assert [team["point_rating"] for team in fork.json(*command)] == pytest.approx(expected)
     filled = "SELECT max(week) AS weeks, bool_or(is_neutral) AS is_neutral FROM games"
     assert fork.json("sql", filled) == [{"weeks": 5, "is_neutral": False}]
-    assert any(
-        "The club's pinboard" in path.read_text() for path in Path("site/files").glob("*.js")
-    )
+    assert "The club&#39;s pinboard" in Path("site/index.html").read_text()

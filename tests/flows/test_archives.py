@@ -98,9 +98,7 @@ def test_finished_seasons_come_from_the_archive_and_a_season_keeps_its_source(
     assert (rams.sql(STORED), rams.sql(VERSIONS)) == before
     assert rams.sql("SELECT count(home_score) FROM games WHERE season = 2024") == [(2,)]
     rams("report", "--out", "site")
-    assert any(
-        b"copyrighted by Retrosheet" in file.read_bytes() for file in Path("site/files").iterdir()
-    )
+    assert "copyrighted by Retrosheet" in Path("site/mlb/2021/index.html").read_text()
 
 
 @pytest.mark.parametrize("played", [7, 12])

@@ -20,7 +20,8 @@ def test_the_demo_runs_with_nothing_configured_and_its_hints_work(rams, prefect)
     assert all(line.endswith("...") for line in demo.stderr.splitlines()), demo.stderr
     assert not list(Path("home").iterdir())
 
-    assert Path("rams-demo/report/index.html").exists()
+    for page in ("index", "odds", "bracket"):
+        assert Path(f"rams-demo/report/demo/2025/{page}.html").exists()
     assert "rams-demo/report/index.html" in demo.stdout
     hints = [shlex.split(line) for line in demo.stdout.splitlines() if "rams " in line]
     assert len(hints) >= 4

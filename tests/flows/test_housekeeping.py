@@ -23,13 +23,9 @@ def test_a_renamed_league_is_named_until_it_is_retired_and_keeps_its_history(ram
     assert "`rams retire old`" in rams.attempt("status").err
     history = rams.sql("FROM rankings ORDER BY ALL")
 
-    def site():
-        name = Path("site/index.html").read_text().split('data-site="')[1].split('"')[0]
-        return Path("site/files", name).read_text()
-
-    assert '"old"' in site()
+    assert Path("site/old/index.html").exists()
     rams("retire", "old")
-    assert (rams.sql(CURRENT), '"old"' in site()) == ([("new",)], False)
+    assert (rams.sql(CURRENT), Path("site/old").exists()) == ([("new",)], False)
     assert rams.sql("FROM rankings ORDER BY ALL") == history
     assert "Elm Bay" in rams("show", "old").out + rams("predict", "old", "--records").out
     assert "retire" not in rams("run").err

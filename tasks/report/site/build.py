@@ -74,7 +74,7 @@ def _update(db: DuckDBPyConnection, settings: Settings, path: Path, marks: list[
         own, cover = leagues[name], _cover(db, settings, site, leagues[name])
         refuse_overwriting(settings, path / cover.path)
         home = max((one for one in own if one["rated_at"]), key=NAMING, default=own[0])
-        card = {}
+        card: Row = {}
         for at, mark in enumerate(own):
             around = [NAMING(one) for one in own[max(0, at - 1) : at + 2]]
             # Only the current seasons' pages show anything of the others.

@@ -41,7 +41,7 @@ def _in_order(season: Season, odds: OddsDay, ids: Sequence[str]) -> list[str]:
 
     def merit(team_id: str) -> list[float]:
         own, chances = odds.outlooks[team_id], odds.chances[team_id]
-        names = [name for name in ("champion", "playoffs") if name in outcomes]
+        names: list[str] = [name for name in ("champion", "playoffs") if name in outcomes]
         names[1:1] = [name for name in outcomes if name not in (*names, "group_winner")]
         return [
             *(round(chances.get(name, [0])[0], 2) for name in names),

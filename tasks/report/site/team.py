@@ -55,12 +55,8 @@ class TeamPages:
             words += f" against {self._schedule(team)}"
         games = [] if season.window_days else season.games_of[team_id]
         margins = [_lead(game, team_id) for game in games if has_score(game)]
-        clauses = ["in forfeits alone"] * (
-            bool(games)
-            and not margins
-            and team["point_rating"] is None
-            and season.rated[team_id]["strength"] is not None
-        )
+        is_forfeited = bool(games) and not any(game["status"] == "final" for game in games)
+        clauses = ["in forfeits alone"] * is_forfeited
         if margins and READ_MARGINS.intersection(season.ordering.ratings):
             unit = phrases.UNITS.get(self.sport or "", "points")
             clauses.append(f"with an average margin of {fmean(margins):+z.1f} {unit}")

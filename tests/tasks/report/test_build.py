@@ -1,70 +1,105 @@
 import re
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from rams_core import simulate_league
-from tasks.report import build
+from tasks.report.site import league_pages
+from tasks.report.site.cover import slug
 
 
 def league(unplayed_weeks):
-    return simulate_league(teams=8, seasons=2, weeks=6, unplayed_weeks=unplayed_weeks).games
+    return simulate_league(teams=8, seasons=3, weeks=4, unplayed_weeks=unplayed_weeks).games
 
 
-def stamps():
-    return {path: path.stat().st_mtime_ns for path in Path("site").rglob("*")}
-
-
-def reachable(text):
-    """Every file that a page could ask for. Reading one that is missing fails."""
-    names = set(re.findall(r"[0-9a-f]{20}\.(?:js|css)", text))
-    contents = (Path("site/files", name).read_text(encoding="utf-8") for name in names)
-    return names.union(*(reachable(one) for one in contents if one.startswith("provide(")))
+def contents(folder="site"):
+    files = (path for path in Path(folder).rglob("[!.]*") if path.is_file())
+    return {path.relative_to(folder): path.read_bytes() for path in files if "/." not in str(path)}
 
 
 @pytest.fixture
 def site(rams, county):
     Path("rams.toml").write_text('report_dir = "site"\n' + Path("rams.toml").read_text())
-    county(league(3))
-    rams("run")
-    return Path("site/index.html")
+    county(league(2))
+    assert "Open " + str(Path("site/index.html").absolute()) in rams("run").err
+    return contents()
 
 
 def test_a_night_rebuilds_only_what_changed_and_spares_an_open_page(rams, county, site):
-    before, first = stamps(), site.read_text()
+    stamps = {path: path.stat().st_mtime_ns for path in Path("site").rglob("*.html")}
     assert "reporting" not in rams("run").err
     assert "up to date" in rams("report").out
-    assert stamps() == before
+    assert all(path.stat().st_mtime_ns == stamp for path, stamp in stamps.items())
 
-    county(league(2))
-    assert re.findall(r"reporting (\d+)", rams("run").err) == ["2025"]
-    second = site.read_text()
-    assert reachable(first) != reachable(second)
     county(league(1))
-    rams("run")
-    kept = {path.name for path in Path("site/files").iterdir()}
-    assert kept == reachable(second) | reachable(site.read_text())
+    assert re.findall(r"reporting (\d+)", rams("run").err) == ["2025"]
+    rams("report", "--out", "afresh")
+    now, afresh = contents(), contents("afresh")
+    assert now == site | afresh != site
+
+    rams("retire", "county")
+    assert not Path("site/county").exists()
+    assert "No league is rated" in Path("site/index.html").read_text()
+    assert contents().keys() <= afresh.keys()
 
 
 def test_a_build_that_fails_leaves_the_old_site_and_a_lost_file_is_replaced(
     rams, county, site, monkeypatch
 ):
-    page = site.read_text()
-    county(league(2))
+    county(league(1))
     with monkeypatch.context() as broken:
-        broken.setattr(build, "outlook_data", lambda *_: 1 / 0)
+        broken.setattr(league_pages, "write_front", lambda *_: 1 / 0)
         rams.error("run")
-    assert site.read_text() == page
-    assert reachable(page)
+    assert contents() == site
 
-    rams("report")
-    for name in sorted(reachable(site.read_text()))[::3]:
-        Path("site/files", name).unlink()
-    assert "Wrote" in rams("report").out
-    assert reachable(site.read_text())
+    rams("report", "--out", "other")
+    whole = contents("other")
+    for path in sorted(whole)[1::3]:
+        Path("other", path).unlink()
+    assert "Wrote" in rams("report", "--out", "other").out
+    assert contents("other") == whole
 
-
-def test_someone_elses_site_is_left_alone(rams, site):
     Path("index.html").write_text("mine")
     assert "holds another site" in rams.error("report", "--out", ".")
-    assert Path("index.html").read_text() == "mine"
+    Path("mine/county/2025").mkdir(parents=True)
+    (mine := Path("mine/county/2025/games.csv")).write_text("mine")
+    assert "is not the site's own" in rams.error("report", "--out", "mine")
+    assert Path("index.html").read_text() == mine.read_text() == "mine"
+
+
+def test_unlinked_sets_and_classes_stand_apart(rams, county):
+    main = simulate_league(teams=24, weeks=6).games
+    for side in ("home", "away"):
+        main[f"{side}_division"] = (
+            main[f"{side}_team"].str.contains("Bay").map({True: "4A", False: "3A"})
+        )
+    other = simulate_league(teams=20, weeks=6, seed=1).games.replace(
+        r"^(\w+ )", r"New \1", regex=True
+    )
+    isles = other.head(1).assign(home_team="Gull", away_team="Rock")
+    county(pd.concat([main, other, isles]))
+    rams("run")
+    rams("report", "--out", "site")
+    text = Path("site/county/2025/ranking.html").read_text()
+    unranked = "Not ranked, since no games link them to the rest"
+    assert re.findall("<h2>(.*?)</h2>", text) == ["Set 1, 3A", "Set 1, 4A", "Set 2", unranked]
+    assert text.count('class="rank ">1<') == 3
+
+
+def test_a_starter_file_follows_only_the_leagues_that_are_added(rams, prefect):
+    rams("init")
+    league(0).query("season == 2025").to_csv("games.csv", index=False)
+    with Path("rams.toml").open("a") as file:
+        file.write('[leagues.mine]\nurl = "games.csv"')
+    assert "site/index.html" in rams("run").err
+    assert rams.sql("SELECT DISTINCT league FROM runs") == [("mine",)]
+
+
+@given(st.lists(st.text("aB1 -./é", min_size=1, max_size=4) | st.text(), unique_by=str.casefold))
+def test_each_name_has_its_own_safe_address(names):
+    slugs = [*map(slug, names)]
+    assert len(set(slugs)) == len(names)
+    assert all(re.fullmatch("[a-z0-9][a-z0-9-]{0,70}", one) for one in slugs)
