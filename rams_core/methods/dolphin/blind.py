@@ -17,8 +17,10 @@ from rams_core.schedule import Floats, Ints
 from rams_core.season import Found, Season
 from rams_core.settings import RatingSettings
 
-# A pair is skipped when its gap is this many times what solving it could be expected to change.
-SKIP_BEYOND_DOUBTS = 1.5
+# A pair is skipped when its estimated gap is beyond this share of what could move it. The share
+# grows with that, as the estimate is only of the first order.
+DOUBTFUL_SHARE = 0.2
+LEAST_DOUBT = 1e-5  # doubts are kept in half precision
 # A pair's sweeps stop when its gap is this many times the mismatch that is left.
 SURE_BEYOND_MISMATCHES = 4.0
 
@@ -38,6 +40,8 @@ class Blind:
         self.rating = np.empty(teams)
         # Each game's factor as its home team and as its visitor found it: a start for the pairs.
         self._factors = np.empty((2, 2, len(season.margin)))
+        # Likewise, how hard blinding pushes on its edge, and how far such a push moves the team.
+        self._pushes, self._gives = np.empty((2, 2, len(season.margin)))
         pulls = []
         # A team that has met only one other adds nothing to that one's problem, which so answers
         # for the pair. In a star, that spares solving the hub's large problem for every team.
@@ -46,31 +50,44 @@ class Blind:
         for batch in without_scores(season, posterior, np.arange(teams)[:, None]):
             problems, is_game = batch.problems, batch.games >= 0
             start = expanded(problems.outcome, np.zeros(is_game.shape), 1)
-            mean, _, factors = propagate(problems, start)
+            mean, covariance, factors = propagate(problems, start)
             self.rating[batch.rows] = mean[:, 0]
             is_visitor = (problems.unknowns[is_game, 1] == 0).astype(int)
             self._factors[:, is_visitor, batch.games[is_game]] = np.array(factors)[:, is_game]
             row, place = np.nonzero(self._only_opponent[batch.unknowns] == batch.rows[:, None])
             self._lead[batch.unknowns[row, place]] = mean[row, place] - mean[row, 0]
+            pushes = factors.shift - posterior.result[batch.games]
+            pushes += (season.is_scored[batch.games] - factors.precision) * problems.edges(mean)
+            self._pushes[is_visitor, batch.games[is_game]] = pushes[is_game]
+            self._gives[is_visitor, batch.games[is_game]] = problems.edges(covariance[:, 0])[
+                is_game
+            ]
             pull = np.matvec(batch.known_precision, mean - posterior.mean[batch.unknowns])
+            follow = np.matvec(batch.known_precision, covariance[:, 0])
             row, place = np.nonzero(batch.unknowns >= 0)
-            pulls.append((pull[row, place], batch.rows[row], batch.unknowns[row, place]))
+            places = batch.rows[row], batch.unknowns[row, place]
+            pulls.append((pull[row, place], follow[row, place], *places))
         # Times the covariance, a team's row is how far blinding it moves each unknown.
-        sizes, *places = map(np.concatenate, zip(*pulls, strict=True))
+        sizes, weights, *places = map(np.concatenate, zip(*pulls, strict=True))
         self._pulls = sparse.csr_array((sizes, (places[0], places[1])), (teams, teams + 1))
+        # A team's row is how its blind rating follows such moves.
+        self._follows = sparse.csr_array((weights, (places[0], places[1])), (teams, teams + 1))
 
     def ranks(self, teams: Ints) -> Ints:
         """Per team, 1 plus the number of `teams` that are probably better."""
-        doubt, rating = self.doubts(teams), self.rating[teams]
+        (lift, doubt), rating = self.effects(teams), self.rating[teams]
         places, rank = np.arange(len(teams)), np.ones(len(teams), dtype=np.int64)
         for some in strips(len(teams), len(teams)):
-            is_once = places[some, None] < places
-            gap = (rating[some, None] - rating) * is_once
-            reach = SKIP_BEYOND_DOUBTS * (doubt[some] + doubt[:, some].T + EQUAL_WITHIN)
-            a, b = np.nonzero(is_once & (np.abs(gap) <= reach))
-            gap[a, b] = self.gaps(np.column_stack([teams[some][a], teams[b]]))
+            rest = slice(some.start, None)
+            is_once = places[some, None] < places[rest]
+            gap = (
+                rating[some, None] - rating[rest] + lift[rest, some].T - lift[some, rest]
+            ) * is_once
+            reach = np.add(doubt[some, rest], doubt[rest, some].T, dtype=np.float32) + LEAST_DOUBT
+            a, b = np.nonzero(is_once & ~(np.abs(gap) > reach))
+            gap[a, b] = self.gaps(np.column_stack([teams[some][a], teams[rest][b]]))
             rank[some] += (gap <= -EQUAL_WITHIN).sum(axis=1)
-            rank += (gap >= EQUAL_WITHIN).sum(axis=0)
+            rank[rest] += (gap >= EQUAL_WITHIN).sum(axis=0)
         return rank
 
     def gaps(self, pairs: Ints) -> Floats:
@@ -89,30 +106,39 @@ class Blind:
             gap[unsolved[batch.rows]] = mean[:, 0] - mean[:, 1]
         return gap
 
-    def doubts(self, teams: Ints) -> Floats:
-        """How far blinding the row's team, A, could move the rating of the column's, B.
+    def effects(self, teams: Ints) -> tuple[Floats, Floats]:
+        """How far blinding the row's team, A, lifts the rating of the column's, B; and the doubt.
 
-        B's rating follows its opponents and h, so blinding A moves it by about as much as it
-        moves any of those, in mean or in variance. That grows with A's margins, as it must.
+        B's rating follows its opponents and h, so the estimate errs by a share of how far blinding
+        A moves any of those, in mean or in variance. That grows with A's margins, as it must.
         """
         season, covariance = self.season, self.posterior.covariance
         starts = 3 * np.arange(len(season.margin) + 1)
-        games = sparse.csr_array((season.signs.ravel(), season.unknowns.ravel(), starts))
+        games = sparse.csr_array((season.signs.flatten(), season.unknowns.flatten(), starts))
         played = abs(games[:, teams]).T.tocsr()
-        touched = (played @ abs(games)).tocsr()
+        touched = ((played @ abs(games)) > 0).tocsr().astype(np.float32)
         # A team with few games is held in place by B's score, and moves further without it.
         scores = np.bincount(season.unknowns.ravel(), season.is_scored.repeat(3))
         looseness = 1 + 6 / np.maximum(scores, 1)
 
-        doubt = np.empty((len(teams), len(teams)))
+        # Their games with each other are blinded in B's own problem already.
+        sides, size = season.unknowns[:, :2].T, season.schedule.size
+        cells = sides.ravel(), sides[::-1].ravel()
+        twice = sparse.csr_array(((self._pushes * self._gives[::-1]).ravel(), cells), (size, size))
+        twice, follows = twice[teams][:, teams], self._follows[teams]
+
+        lift, doubt = np.empty((2, len(teams), len(teams)), np.float16)
         for some in strips(len(teams), len(covariance) * np.diff(played.indptr).max()):
             own = np.unique(played[some].indices)
-            moves = np.abs(self._pulls[teams[some]] @ covariance)
-            moves += played[some][:, own] @ (games[own] @ covariance) ** 2
-            followed = (moves * looseness).take(touched.indices, axis=1)
-            doubt[some] = np.maximum.reduceat(followed, touched.indptr[:-1], axis=1)
-        doubt[touched[:, teams].nonzero()] = np.inf
-        return doubt
+            moves = self._pulls[teams[some]] @ covariance
+            found = follows @ moves.T - twice[some].toarray().T
+            moves = np.abs(moves) + played[some][:, own] @ (games[own] @ covariance) ** 2
+            # A norm of the fourth powers is a little above the largest, and far quicker to find.
+            moves = np.ascontiguousarray((moves * looseness).clip(max=1e4).T, np.float32)
+            most = np.sqrt(np.sqrt(touched @ np.square(np.square(moves))))
+            most *= DOUBTFUL_SHARE * (1 + most)
+            lift[some], doubt[some] = found.clip(-100, 100).T, np.where(most < 100, most, np.inf).T
+        return lift, doubt
 
 
 def _only_opponents(season: Season) -> Ints:

@@ -86,8 +86,13 @@ class Likelihoods:
         )
         lags = np.arange(1 - points, points)
         gap = fft.irfft(rest_of_a * rest_of_b.conj(), length)[:, lags]
-        ln_meetings = self._ln_chances(
-            seen_by_a, -games.advantage, np.ones_like(games.scale), lags * self.step
+        # Games differ here only by outcome and site, so there are at most nine kinds.
+        kinds, kind = np.unique(
+            (games.outcome + 1j * games.advantage)[seen_by_a.indices], return_inverse=True
+        )
+        counts = sparse.csr_array((seen_by_a.data, kind, seen_by_a.indptr), (len(a), len(kinds)))
+        ln_meetings = counts @ ln_chance(
+            kinds.real[:, None], lags * self.step + kinds.imag[:, None]
         )
         joint = softmax(np.log(np.maximum(gap, 1e-300)) + ln_meetings, axis=1)
         return np.asarray(joint @ _sinc_integral(lags.astype(float)))

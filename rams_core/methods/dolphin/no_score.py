@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rams_core.methods.dolphin.matrices import SKETCHED_FROM
 from rams_core.methods.dolphin.propagation import (
     MAX_SWEEPS,
     Factors,
@@ -10,7 +11,8 @@ from rams_core.methods.dolphin.propagation import (
     refinement,
 )
 from rams_core.methods.dolphin.ratings import is_within_limits
-from rams_core.methods.dolphin.strength import usual_prior
+from rams_core.methods.dolphin.strength import MOST_SKETCHES, SKETCHED_ROUNDS, Prior, usual_prior
+from rams_core.schedule import Floats
 from rams_core.season import Found, Season
 from rams_core.settings import RatingSettings
 
@@ -24,8 +26,10 @@ def fit(season: Season, settings: RatingSettings) -> Found:
     prior = usual_prior(season, settings.constants)
     unknowns, signs, outcome = season.unknowns, season.signs, season.outcome
     factors = expanded(outcome, np.zeros_like(outcome), 1)
-    stride, last_mismatch = np.array(1.0), np.array(np.inf)
-    for _ in range(MAX_SWEEPS):
+    stride, last_mismatch, correction = np.array(1.0), np.array(np.inf), np.ones_like(outcome)
+    for sweep in range(MAX_SWEEPS):
+        if is_sketched := season.schedule.size > SKETCHED_FROM and sweep < SKETCHED_ROUNDS:
+            factors = _settled(season, prior, factors, correction)
         covariance = prior.covariance(season, factors.precision)
         mean = covariance @ (prior.shift + season.per_unknown(factors.shift))
         cells = covariance[unknowns[:, :, None], unknowns[:, None, :]]
@@ -34,6 +38,30 @@ def fit(season: Season, settings: RatingSettings) -> Found:
         change, moved = refinement(outcome, factors, season.edges(mean), variance)
         if (mismatch := np.asarray(moved.mean())) <= MISMATCH_PER_GAME:
             return {"no_score_rating": mean[:-1] - mean[:-1][season.sets_zero].mean()}
-        stride, last_mismatch = next_stride(stride, mismatch, last_mismatch), mismatch
-        factors = Factors(*np.array(factors) + stride * np.array(change))
+        if is_sketched:
+            correction = variance / _sketched(season, prior, factors)[1]
+        else:
+            stride, last_mismatch = next_stride(stride, mismatch, last_mismatch), mismatch
+            factors = Factors(*np.array(factors) + stride * np.array(change))
     raise ArithmeticError("The no-score ratings did not converge.")
+
+
+def _sketched(season: Season, prior: Prior, factors: Factors) -> tuple[Floats, Floats]:
+    """Each game's edge, and roughly its variance."""
+    sketch = prior.sketch(season, factors.precision)
+    mean = sketch @ (prior.shift + season.per_unknown(factors.shift))
+    home, away = sketch.diagonal()[season.unknowns[:, :2]].T
+    # Its own game holds an edge tighter than its two teams are held.
+    loose = home + away
+    return season.edges(mean), loose / (1 + 2 * factors.precision * home * away / loose)
+
+
+def _settled(season: Season, prior: Prior, factors: Factors, correction: Floats) -> Factors:
+    for _ in range(MOST_SKETCHES):
+        edge, variance = _sketched(season, prior, factors)
+        variance = np.minimum(correction * variance, 0.99 / np.maximum(factors.precision, 1e-9))
+        change, moved = refinement(season.outcome, factors, edge, variance)
+        factors = Factors(*np.array(factors) + np.array(change))
+        if moved.mean() <= MISMATCH_PER_GAME / 10:
+            break
+    return factors

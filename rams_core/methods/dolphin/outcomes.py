@@ -8,7 +8,8 @@ from rams_core.schedule import Floats
 
 def ln_chance(outcome: Floats, edge: Floats) -> Floats:
     """Up to a constant, for an `outcome` of 1, -1, or 0 for a tie."""
-    return np.asarray(log_ndtr(outcome * edge) - (outcome == 0) * edge**2 / 2)
+    ln_p = np.asarray(log_ndtr(outcome * edge))
+    return ln_p if outcome.all() else ln_p - (outcome == 0) * edge**2 / 2
 
 
 def slope_and_curvature(outcome: Floats, edge: Floats) -> tuple[Floats, Floats]:

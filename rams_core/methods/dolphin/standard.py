@@ -13,17 +13,32 @@ LARGEST_EXACT_CYCLE = 12
 
 def standard_ranks(chance: Floats, median: Floats) -> Ints:
     """Rank by `chance[a, b]`, that a is the better. Teams with equal medians move as one."""
-    _, tier, sizes = np.unique(rank_by(median), return_inverse=True, return_counts=True)
-    # What is overturned by putting the column's tier above the row's; negative for the reverse.
-    lead, members = np.empty((len(sizes), len(sizes))), grouping(tier, len(sizes))
+    _, first, tier, sizes = np.unique_all(rank_by(median))
+    members = grouping(tier, len(sizes))
+
+    def lead(rows: slice | Ints, columns: slice | Ints) -> Floats:
+        """What is overturned by putting the column's tier above the row's; negative if reversed."""
+        if len(sizes) == len(tier):
+            summed = chance[first[rows]].take(first[columns], axis=1) - 0.5
+        else:
+            summed = (members[columns] @ (members[rows] @ chance).T).T
+            summed -= np.outer(sizes[rows], sizes[columns]) / 2
+        return np.where(np.abs(summed) > EQUAL_WITHIN, summed, 0)
+
+    is_better = np.empty((len(sizes), len(sizes)), bool)
     for some in strips(len(sizes), len(tier)):
-        summed = (members[some] @ chance - sizes[some, None] / 2) @ members.T
-        lead[some] = np.where(np.abs(summed) > EQUAL_WITHIN, summed, 0)
+        is_better[some] = lead(some, slice(None)) > 0
 
     order: list[int] = []
-    for cycle in _cycles_in_order(lead > 0):
-        search = _best_order if len(cycle) <= LARGEST_EXACT_CYCLE else _improved_order
-        order.extend(cycle[search(lead[np.ix_(cycle, cycle)])] if len(cycle) > 1 else cycle)
+    for cycle in _cycles_in_order(is_better):
+        if len(cycle) > 1:
+            search = _best_order if len(cycle) <= LARGEST_EXACT_CYCLE else _improved_order
+            own = np.empty((len(cycle), len(cycle)))
+            for some in strips(len(cycle), len(tier)):
+                own[some] = lead(cycle[some], cycle)
+            np.fill_diagonal(own, 0)
+            cycle = cycle[search(own)]
+        order.extend(cycle)
     rank = np.empty_like(sizes)
     rank[order] = np.cumsum(sizes[order]) - sizes[order] + 1
     return rank[tier]
@@ -44,11 +59,18 @@ def _cycles_in_order(is_better: Bools) -> list[Ints]:
     return found
 
 
-def _graph(is_linked: Bools) -> sparse.csr_array:
-    """scipy's own conversion takes three times the memory."""
-    columns = np.broadcast_to(np.arange(len(is_linked), dtype=np.int32), is_linked.shape)[is_linked]
-    starts = np.append(0, is_linked.sum(axis=1).cumsum()).astype(np.int32)
-    return sparse.csr_array((np.ones(len(columns)), columns, starts), shape=is_linked.shape)
+def _graph(is_better: Bools) -> sparse.csr_array:
+    """Only the links near the diagonal. Past the longest upset, the others follow from those."""
+    places = np.arange(len(is_better))
+    # The furthest down the order that a tier finds one that it is not better than.
+    longest = (places[::-1] - is_better[:, ::-1].argmin(axis=1)).max()
+    rows, columns = [], []
+    for some in strips(len(places), len(places)):
+        row, column = np.nonzero(is_better[some] & (places - places[some, None] <= 2 * longest + 2))
+        rows.append((row + some.start).astype(np.int32))
+        columns.append(column.astype(np.int32))
+    cells = np.concatenate(rows), np.concatenate(columns)
+    return sparse.csr_array((np.ones(len(cells[0]), bool), cells), shape=is_better.shape)
 
 
 def _best_order(lead: Floats) -> list[int]:
@@ -76,9 +98,11 @@ def _improved_order(lead: Floats) -> list[int]:
     while has_moved:
         has_moved = False
         for team in range(len(lead)):
-            place, others = (order == team).argmax(), order[order != team]
-            cost = np.append(0, np.cumsum(lead[team, others]))
-            if cost.min() < cost[place] - 2 * EQUAL_WITHIN:
-                order = np.insert(others, (cost <= cost.min() + EQUAL_WITHIN).argmax(), team)
+            # Its lead over itself is 0, so the two places beside it cost the same.
+            cost = lead[team].take(order).cumsum()
+            place, least = (order == team).argmax(), min(0, cost.min())
+            if least < cost[place] - 2 * EQUAL_WITHIN:
+                best = (np.append(0, cost) <= least + EQUAL_WITHIN).argmax()
+                order = np.insert(np.delete(order, place), best - (best > place), team)
                 has_moved = True
     return list(order)

@@ -1,11 +1,12 @@
 """Andy Dolphin's strength rating: each game's result G is N(a - b + h, 1)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 
-from rams_core.methods.dolphin.matrices import inverse
+from rams_core.methods.dolphin.matrices import SKETCHED_FROM, Sketch, inverse
 from rams_core.schedule import Floats, Ints
 from rams_core.season import Season
 from rams_core.settings import ALLOWED_RANGES, SportConstants
@@ -17,6 +18,9 @@ USUAL_WIDTH_TEAMS = 6
 # A long chain of wins fits best with a width of thousands, and P(r) would need as long a grid.
 WIDEST_PRIOR = ALLOWED_RANGES["prior_width"][1]
 MAX_ROUNDS = 500
+WIDTH_WITHIN = 1e-8
+# Sketches only lead the way: an exact round has the last word, and goes on alone if they mislead.
+SKETCHED_ROUNDS, MOST_SKETCHES = 6, 20
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,13 @@ class Prior:
 
     def covariance(self, season: Season, weight: Floats) -> Floats:
         """Of the unknowns, once each game has measured its edge with precision `weight`."""
+        size = len(self.division) + 1
+        return np.ascontiguousarray(inverse(self._precision(season, weight))[:size, :size])
+
+    def sketch(self, season: Season, weight: Floats, correction: Floats | float = 1) -> Sketch:
+        return Sketch(self._precision(season, weight), len(self.division) + 1, correction)
+
+    def _precision(self, season: Season, weight: Floats) -> sparse.coo_array:
         size, is_uncertain = len(self.division) + 1, self.mean_sd > 0
         # The divisions' uncertain means are unknowns for now, which keeps the matrix sparse.
         team = np.flatnonzero(is_uncertain[self.division])
@@ -61,8 +72,7 @@ class Prior:
         cells = np.concatenate([games.ravel(), -of_team[team], -of_team[team], own])
         rows = np.concatenate([unknowns.repeat(3), team, its_mean, every])
         columns = np.concatenate([np.tile(unknowns, 3).ravel(), its_mean, team, every])
-        whole = inverse(sparse.coo_array((cells, (rows, columns))))
-        return np.ascontiguousarray(whole[:size, :size])
+        return sparse.coo_array((cells, (rows, columns)))
 
 
 @dataclass(frozen=True)
@@ -92,7 +102,7 @@ def usual_prior(season: Season, constants: SportConstants) -> Prior:
     defines_zero = (has_ranked & (has_ranked.sum() == 1)) | (divisions == 1)
     return Prior(
         season.division,
-        np.full(divisions, constants.prior_width),
+        np.full(divisions, constants.prior_width, float),
         np.where(defines_zero, 0, DIVISION_MEAN_SD),
         constants.home_advantage,
         constants.home_advantage_sd,
@@ -102,6 +112,13 @@ def usual_prior(season: Season, constants: SportConstants) -> Prior:
 def posterior_under(season: Season, prior: Prior, score_variance: float | None) -> Posterior:
     """With no `score_variance`, K takes the value that makes the scores most probable."""
     covariance = prior.covariance(season, season.is_scored.astype(float))
+    return Posterior(prior, *_means(season, prior, score_variance, covariance), covariance)
+
+
+def _means(
+    season: Season, prior: Prior, score_variance: float | None, covariance: Floats | Sketch
+) -> tuple[float, Floats, Floats]:
+    """K, each game's G, and the unknowns' means."""
     raw = season.margin / np.sqrt(np.maximum(season.total, np.finfo(float).tiny))
     from_scores, from_prior = covariance @ season.per_unknown(raw), covariance @ prior.shift
     if score_variance is None:
@@ -110,34 +127,63 @@ def posterior_under(season: Season, prior: Prior, score_variance: float | None) 
         games = season.is_scored.sum() + 1
         score_variance = float((2 * a / (b + np.sqrt(b**2 + 4 * a * games))) ** 2)
     scale = score_variance**-0.5
-    return Posterior(
-        prior, score_variance, scale * raw, scale * from_scores + from_prior, covariance
-    )
+    return score_variance, scale * raw, scale * from_scores + from_prior
 
 
 def fitted_posterior(season: Season, constants: SportConstants) -> Posterior:
     """The posterior under the widths that make this season's scores most probable."""
-    prior = usual_prior(season, constants)
-    teams = np.bincount(prior.division)
-    members = np.equal.outer(np.append(prior.division, -1), np.arange(len(teams))).astype(float)
+    prior, weight = usual_prior(season, constants), season.is_scored.astype(float)
+    correction: Floats | float = 1
+
+    def sketched(prior: Prior) -> Floats:
+        sketch = prior.sketch(season, weight, correction)
+        mean = _means(season, prior, constants.score_variance, sketch)[2]
+        return _next_width(prior, mean, sketch, constants)
+
     tried: list[tuple[Floats, Floats]] = []
-    for _ in range(MAX_ROUNDS):
+    if is_large := season.schedule.size > SKETCHED_FROM:
+        prior = _settled(prior, sketched)
+    for rounds in range(MAX_ROUNDS):
         fit = posterior_under(season, prior, constants.score_variance)
-        rating, pull = fit.mean[:-1], prior.pull
-        spread = np.bincount(prior.division, (rating - prior.means(rating)[prior.division]) ** 2)
-        total_variance = (members * (fit.covariance @ members)).sum(axis=0)
-        doubt = fit.covariance.diagonal() @ members - (2 - teams * pull) * pull * total_variance
-        # MacKay's update: divide by how many teams the games have really measured.
-        measured = teams * (1 - pull) - doubt / prior.width**2
-        width = np.sqrt(
-            (spread + USUAL_WIDTH_TEAMS * constants.prior_width**2) / (measured + USUAL_WIDTH_TEAMS)
-        ).clip(max=WIDEST_PRIOR)
-        if np.abs(width / prior.width - 1).max() < 1e-8:
+        width = _next_width(prior, fit.mean, fit.covariance, constants)
+        if np.abs(width / prior.width - 1).max() < WIDTH_WITHIN:
             return fit
+        if is_large and rounds < SKETCHED_ROUNDS:
+            correction = fit.covariance.diagonal() / prior.sketch(season, weight).diagonal()
+            width = _settled(prior, sketched).width
         del fit  # before the next is made
-        tried = [*tried[-len(teams) :], (np.log(width), np.log(width / prior.width))]
-        prior = replace(prior, width=np.exp(_extrapolated(tried)))
+        prior = _stepped(prior, width, tried)
     raise ArithmeticError("The widths of the priors did not converge.")
+
+
+def _next_width(
+    prior: Prior, mean: Floats, covariance: Floats | Sketch, constants: SportConstants
+) -> Floats:
+    teams, rating, pull = np.bincount(prior.division), mean[:-1], prior.pull
+    members = np.equal.outer(np.append(prior.division, -1), np.arange(len(teams))).astype(float)
+    spread = np.bincount(prior.division, (rating - prior.means(rating)[prior.division]) ** 2)
+    total_variance = (members * (covariance @ members)).sum(axis=0)
+    doubt = covariance.diagonal() @ members - (2 - teams * pull) * pull * total_variance
+    # MacKay's update: divide by how many teams the games have really measured.
+    measured = np.maximum(teams * (1 - pull) - doubt / prior.width**2, 0)
+    usual = USUAL_WIDTH_TEAMS * constants.prior_width**2
+    return np.asarray(
+        np.sqrt((spread + usual) / (measured + USUAL_WIDTH_TEAMS)).clip(max=WIDEST_PRIOR)
+    )
+
+
+def _settled(prior: Prior, next_width: Callable[[Prior], Floats]) -> Prior:
+    tried: list[tuple[Floats, Floats]] = []
+    for _ in range(MOST_SKETCHES):
+        if np.abs((width := next_width(prior)) / prior.width - 1).max() < WIDTH_WITHIN / 10:
+            break
+        prior = _stepped(prior, width, tried)
+    return prior
+
+
+def _stepped(prior: Prior, width: Floats, tried: list[tuple[Floats, Floats]]) -> Prior:
+    tried[:] = [*tried[-len(width) :], (np.log(width), np.log(width / prior.width))]
+    return replace(prior, width=np.exp(_extrapolated(tried)))
 
 
 def _extrapolated(tried: list[tuple[Floats, Floats]]) -> Floats:
