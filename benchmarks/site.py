@@ -29,9 +29,8 @@ def main(folder: Path) -> None:
     report = [RAMS, "report", "--out", site]
     seconds, gigabytes = run(report, folder)
     sizes = [path.stat().st_size for path in site.rglob("*") if path.is_file()]
-    print(
-        f"A first build: {seconds:.0f} s, {gigabytes:.2f} GB; {sum(sizes) / 1e6:.0f} MB in {len(sizes):,} files"
-    )
+    print(f"A first build: {seconds:.0f} s, {gigabytes:.2f} GB")
+    print(f"{sum(sizes) / 1e6:.0f} MB in {len(sizes):,} files")
     print(f"With no change: {run(report, folder)[0]:.1f} s")
     for season in ("nfl/2025", "cfb/2021", "cfb/2010"):
         forget(site, season)
@@ -44,9 +43,8 @@ def main(folder: Path) -> None:
     files = list((site / "files").iterdir())
     data = [path for path in files if path.read_bytes().startswith(b"provide(")]
     beside = sum(map(packed, set(files) - set(data))) + 2 * max(map(packed, data))
-    print(
-        f"The heaviest page, gzipped, at most: {(max(map(packed, site.rglob('*.html'))) + beside) / 1e3:.0f} kB"
-    )
+    most = max(map(packed, site.rglob("*.html"))) + beside
+    print(f"The heaviest page, gzipped, at most: {most / 1e3:.0f} kB")
 
 
 if __name__ == "__main__":

@@ -162,7 +162,7 @@ def build_parser() -> Parser:
     sql = command("sql", "query the warehouse, read-only")
     sql.add_argument("query", metavar="QUERY", help='DuckDB SQL, such as "SHOW TABLES"')
 
-    report = command("report", "write the web report, a static site", table=False)
+    report = command("report", "write the static web site", table=False)
     report.add_argument(
         "--out", type=Path, metavar="DIR", help="default: report_dir, or in data_dir"
     )

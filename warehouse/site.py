@@ -18,6 +18,7 @@ def season_marks(db: DuckDBPyConnection) -> list[Row]:
             SELECT league, season, max(load_id) AS load_id FROM game_revisions GROUP BY ALL
         ), rated AS (
             SELECT league, season, max(created_at) AS rated_at, count(*) AS methods,
+                max(games) = 0 AND count(home_advantage) = 0 AS keeps_no_scores,
                 arg_max(settings, snapshot_id)::JSON ->> 'sport' AS sport
             FROM snapshots JOIN snapshot_methods USING (snapshot_id)
             SEMI JOIN newest_snapshots USING (league, season) GROUP BY ALL

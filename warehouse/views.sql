@@ -225,8 +225,13 @@ CREATE OR REPLACE VIEW team_seasons AS
 WITH latest AS (
     SELECT * FROM newest_snapshots QUALIFY as_of = max(as_of) OVER (PARTITION BY league, season)
 ), unfinished AS (
-    SELECT league, season FROM games JOIN latest USING (league, season)
-    WHERE status = 'scheduled' AND game_date > as_of
+    (
+        SELECT league, season FROM games JOIN latest USING (league, season)
+        WHERE status = 'scheduled' AND game_date > as_of
+        UNION SELECT league, season FROM latest
+        QUALIFY as_of > created_at::DATE - 60
+            AND games < 0.75 * lag(games) OVER (PARTITION BY league ORDER BY season)
+    )
     INTERSECT SELECT league, max(season) FROM latest GROUP BY league
 ), rated AS (
     SELECT *, coalesce(strength, no_score_rating) AS rating FROM ranking_versions

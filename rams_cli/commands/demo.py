@@ -18,7 +18,7 @@ def main(arguments: Namespace) -> None:
     config = f"--config {shlex.quote(str(arguments.dir / 'rams.toml'))}"
     print(
         f"""
-These teams and scores are simulated. Their web report is at
+These teams and scores are simulated. Their site is at
 
   {arguments.dir / "report" / "index.html"}
 

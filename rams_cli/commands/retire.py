@@ -14,4 +14,4 @@ def main(arguments: Namespace) -> None:
             f"{name} is still in the settings. Remove it, or the next `rams run` brings it back."
         )
     if not settings.report_dir:
-        notice("If you keep a web report, `rams report` takes the league off it.")
+        notice("If you keep a site, `rams report` takes the league off it.")

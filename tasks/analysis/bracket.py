@@ -134,7 +134,8 @@ def _result(met: list[Row], first: str | None, best_of: int) -> str | None:
         return f"{winners.count(first or '')}-{len(winners) - winners.count(first or '')}"
     game, way = met[-1], 1 if met[-1]["home_team_id"] == first else -1
     scores = [game["home_score"], game["away_score"]][::way]
-    return "forfeit" if game["status"] == "forfeit" else "{}-{}".format(*scores)
+    lacks = "forfeit" if game["status"] == "forfeit" else "no score" * bool(game["is_unscored"])
+    return lacks or "{}-{}".format(*scores)
 
 
 def _teams(game: Row) -> set[str | None]:

@@ -81,7 +81,7 @@ def game_days(games: pd.DataFrame, settings: Mapping[str, Any], season: int) -> 
         played.update(counts)
         if counts:
             is_free = not days or is_postseason[results]
-            week = _week(week, counts, played, inf if is_free else (day - days[-1].as_of).days)
+            week = _week(week, counts, played, inf if is_free else _by_calendar(days, day))
         results += len(todays)
         if reach := settings.get("window_days"):
             window.append((day, hashlib.sha256(json.dumps(todays).encode()).digest()))
@@ -95,16 +95,23 @@ def game_days(games: pd.DataFrame, settings: Mapping[str, Any], season: int) -> 
     return days
 
 
-def _week(last: int, today: Counter[int], played: Counter[int], days_since: float) -> int:
+def _week(last: int, today: Counter[int], played: Counter[int], furthest: float) -> int:
     """That of most of the day's games. A game that is moved keeps its week, and must not lead.
 
-    So weeks never go back, and skip only when the time has passed or a round is half played.
+    So weeks never go back, and skip only with the calendar, or to a round that is half played.
     """
 
     def is_due(week: int) -> bool:
-        return days_since > 7 * (week - last - 1) or 2 * played[week] > max(played.values())
+        return week <= max(last + 1, furthest) or 2 * played[week] > max(played.values())
 
     return max(last, max(filter(is_due, sorted(today)), key=today.__getitem__, default=0))
+
+
+def _by_calendar(days: Sequence[GameDay], day: date) -> int:
+    """The furthest week that the time since the last game explains, if weeks have kept to it."""
+    first, last = days[0], days[-1]
+    has_kept_time = (last.as_of - first.as_of).days / 7 - (last.week - first.week) < 2
+    return last.week + -(-(day - last.as_of).days // 7) * has_kept_time
 
 
 def rated_with(played: pd.DataFrame, season: int, window_days: int | None) -> pd.DataFrame:

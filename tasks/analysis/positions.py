@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from itertools import accumulate
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from config.errors import RamsError, in_runs
@@ -249,7 +250,26 @@ class History:
             fixtures.to_csv(index=False),
             now.teams.to_csv(index=False),
         ]
-        return hashlib.sha256(repr(parts).encode()).hexdigest()
+        return self.basis(now.season, now.day) + hashlib.sha256(repr(parts).encode()).hexdigest()
+
+    def basis(self, season: int, day: date) -> str:
+        """The start of a fingerprint, which only its own season's results, teams and rules move."""
+        days, hashes, teams_and_rules = self._bases(season)
+        read = int(hashes[days <= np.datetime64(day)].sum())
+        return hashlib.sha256(f"{read}{teams_and_rules}".encode()).hexdigest()[:16]
+
+    @cached_property
+    def _bases(self) -> Callable[[int], tuple[np.ndarray, np.ndarray, str]]:
+        @cache
+        def of(season: int) -> tuple[np.ndarray, np.ndarray, str]:
+            games = self._seasons[season]
+            played = games[games["status"].isin(PLAYED)]
+            teams = sorted({*games["home_team_id"], *games["away_team_id"]})
+            rules = self.setups[season].rules.model_dump_json(exclude_defaults=True)
+            hashes = self._hashes[played.index].to_numpy()
+            return played["game_date"].to_numpy(), hashes, f"{teams}{rules}"
+
+        return of
 
     @cached_property
     def _seasons(self) -> dict[int, pd.DataFrame]:

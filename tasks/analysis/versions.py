@@ -7,9 +7,9 @@ from itertools import pairwise
 from duckdb import DuckDBPyConnection
 
 from tasks.analysis.diff import GameChange, game_changes, other_causes
-from warehouse.games import PLAYED
+from warehouse.games import PLAYED, SIDES
 from warehouse.queries import Row, Snapshot
-from warehouse.site import revisions
+from warehouse.site import renamed_teams, revisions
 from warehouse.snapshots import snapshots_with_methods
 
 MOST_GAMES = 8
@@ -26,11 +26,19 @@ def causes(db: DuckDBPyConnection, snapshots: Sequence[Snapshot]) -> dict[int, l
     games = defaultdict(list)
     for revision in revisions(db, snapshots[0]["league"], snapshots[0]["season"]):
         games[revision["game_id"]].append(revision)
+    heirs = {
+        one["team_id"]: one["heir_id"]
+        for one in renamed_teams(db, snapshots[0]["league"])
+        if one["season"] == snapshots[0]["season"]
+    }
     found = {}
     for old, new in pairs:
         touched = [own for own in games.values() if own[-1]["load_id"] > old["load_id"]]
-        changes = game_changes(_results(touched, old), _results(touched, new))
+        before, after = _results(touched, old), _results(touched, new)
+        renamed = _renamed(_names(before), _names(after), heirs)
+        changes = _beyond(renamed, game_changes(before, after))
         words = other_causes(held[old["snapshot_id"]], held[new["snapshot_id"]])
+        words += [f"Renamed: {was} is now {now}." for was, now in renamed.items()]
         words += map(_in_words, changes[:MOST_GAMES])
         words += [f"And {len(changes) - MOST_GAMES:,} more."] * (len(changes) > MOST_GAMES)
         found[new["snapshot_id"]] = words or [NO_OTHER_CAUSE]
@@ -45,6 +53,29 @@ def _results(games: Sequence[Sequence[Row]], snapshot: Snapshot) -> list[Row]:
         if game["status"] in PLAYED
         and game["game_date"] <= snapshot["as_of"]
         and not game["is_withdrawn"]
+    ]
+
+
+def _names(games: Sequence[Row]) -> dict[str, str]:
+    return {game[f"{side}_team_id"]: game[f"{side}_team"] for game in games for side in SIDES}
+
+
+def _renamed(old: dict[str, str], new: dict[str, str], heirs: dict[str, str]) -> dict[str, str]:
+    now = {name: new.get(key) or new.get(heirs.get(key, ""), name) for key, name in old.items()}
+    return {was: name for was, name in now.items() if was != name}
+
+
+def _beyond(renamed: dict[str, str], changes: list[GameChange]) -> list[GameChange]:
+    """Those that the new names do not explain."""
+
+    def as_now(text: str | None) -> str | None:
+        for was, now in renamed.items():
+            text = text and text.replace(f" {was}", f" {now}")
+        return text
+
+    same = {as_now(one.game_before) for one in changes} & {one.game for one in changes} - {None}
+    return [
+        one for one in changes if not renamed or (one.game or as_now(one.game_before)) not in same
     ]
 
 

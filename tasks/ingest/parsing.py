@@ -111,7 +111,8 @@ def _parse(body: bytes, league: League, season: int | None, teams: bytes | None)
         rows.refuse(is_short, "it has fewer cells than the header")
 
     games = with_status(reader.parse(rows, league, season).reindex(columns=COLUMNS))
-    games = refuse_impossible(games, rows, league.last_possible_day(), season)
+    if is_public or rows.problem[games.index].isna().all():  # a half-read file fails any check
+        games = refuse_impossible(games, rows, league.last_possible_day(), season)
     problems = rows.problem[games.index].dropna().sort_index()
     tolerated = max(MOST_SET_ASIDE, MOST_SET_ASIDE_SHARE * len(games)) if is_public else 0
     if len(problems) > tolerated or 0 < len(problems) == len(games):

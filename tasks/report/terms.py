@@ -53,6 +53,11 @@ def columns_of(standings: Standings) -> dict[str, Cell]:
         columns["RW"] = itemgetter("regulation_wins")
     if not has("zone"):
         columns |= {"Home": record("home"), "Away": record("away")}
+    # Results without scores stand as 1-0, and those totals would mean nothing.
+    if not sport and all(team["points_for"] <= team["wins"] + team["ties"] / 2 for team in teams):
+        columns = {
+            key: one for key, one in columns.items() if key not in (scored, allowed, difference)
+        }
     columns["Form"] = itemgetter("form")
     return columns | {name.title(): itemgetter(name) for name in ("seed", "zone") if has(name)}
 

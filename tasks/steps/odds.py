@@ -42,7 +42,10 @@ class OddsJob:
 
 
 def plan_odds(settings: Settings, name: str, every_day: bool) -> Iterator[OddsJob]:
-    """The newest day of the current seasons. A backfill adds every season's weeks."""
+    """The newest day of the current seasons, and those that a correction has outdated.
+
+    A backfill adds every season's weeks.
+    """
     league = settings.leagues[name]
     with open_master(settings.data_dir) as db:
         # A league that could not be forecast tonight has been told why.
@@ -56,6 +59,11 @@ def plan_odds(settings: Settings, name: str, every_day: bool) -> Iterator[OddsJo
         wanted = {days[-1]} if every_day or season >= current or own else set()
         if every_day:
             wanted |= {*own.keys() & set(days), *history.week_ends(season)}
+        wanted |= {
+            day
+            for day in own.keys() & set(days)
+            if not own[day]["fingerprint"].startswith(history.basis(season, day))
+        }
         for day in sorted(wanted):
             now, count = history.on(season, day), league.simulations
             try:

@@ -105,8 +105,10 @@ def test_finished_seasons_come_from_the_archive_and_a_season_keeps_its_source(
 def test_a_change_of_source_adds_only_the_results_that_were_lacking(
     rams, server, mlb, today, played
 ):
-    playoff = event(99, "2023-04-15", "1", "2", (2, 1), 2023, kind=3)
-    board(server, [*events(played), *[playoff] * (played == 12)])
+    # It has the teams and the score of a game that the first source may lack.
+    _, home, away, *score = GAMES[9]
+    playoff = event(99, "2023-04-15", CODES[home], CODES[away], score, 2023, kind=3)
+    board(server, [*events(played), playoff])
     today("2023-04-20")
     mlb('url = "HOST/board"\nseason_start = "03-30"')
     rams("run")
@@ -122,7 +124,7 @@ def test_a_change_of_source_adds_only_the_results_that_were_lacking(
     assert rams.sql("SELECT count(*), count(home_score) FROM games WHERE NOT is_postseason") == [
         (12, 12)
     ]
-    assert rams.sql(VERSIONS)[0][1] == 1
+    assert rams.sql(VERSIONS)[0][1] == 1 + (played < 12)
     assert "nothing changed" in rams("run", "--refresh").out
     mlb('url = "HOST/board"\nseason_start = "03-30"')
     assert "nothing changed" in rams("run").out

@@ -43,6 +43,9 @@ def test_nights_store_the_odds_that_a_backfill_and_a_past_day_give(rams, county)
 
     rams("backfill", "county")
     assert len(rams.sql(DAYS)) == 7 + 4 == rams.sql("SELECT count(*) FROM odds_sets")[0][0]
+    county(league(3).replace("Elm Bay", "Elm Harbour"))
+    rams("run")
+    assert rams.sql("FROM odds WHERE team = 'Elm Bay'") == []
     county(league(4))
     rams("run", "--accept-withdrawals", "--accept-scores")
     assert rams.sql(DAYS)[-1] == (2025, "2025-09-13")

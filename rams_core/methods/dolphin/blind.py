@@ -65,8 +65,8 @@ class Blind:
             pull = np.matvec(batch.known_precision, mean - posterior.mean[batch.unknowns])
             follow = np.matvec(batch.known_precision, covariance[:, 0])
             row, place = np.nonzero(batch.unknowns >= 0)
-            places = batch.rows[row], batch.unknowns[row, place]
-            pulls.append((pull[row, place], follow[row, place], *places))
+            cells = batch.rows[row], batch.unknowns[row, place]
+            pulls.append((pull[row, place], follow[row, place], *cells))
         # Times the covariance, a team's row is how far blinding it moves each unknown.
         sizes, weights, *places = map(np.concatenate, zip(*pulls, strict=True))
         self._pulls = sparse.csr_array((sizes, (places[0], places[1])), (teams, teams + 1))
@@ -106,7 +106,7 @@ class Blind:
             gap[unsolved[batch.rows]] = mean[:, 0] - mean[:, 1]
         return gap
 
-    def effects(self, teams: Ints) -> tuple[Floats, Floats]:
+    def effects(self, teams: Ints) -> tuple[np.ndarray, np.ndarray]:
         """How far blinding the row's team, A, lifts the rating of the column's, B; and the doubt.
 
         B's rating follows its opponents and h, so the estimate errs by a share of how far blinding

@@ -9,13 +9,14 @@ from tasks.ingest.headers import HEADER_WITHIN_LINES
 from tasks.ingest.rows import tidy
 from tasks.ingest.typed.dating import DATE
 from tasks.ingest.typed.endings import is_an_ending
-from tasks.ingest.typed.results import DASH, NUMBER
+from tasks.ingest.typed.results import DASH, KICKOFF_TIME, NUMBER
 
 Lines = Sequence[tuple[int, list[str]]]
 
 KINDS = {
     "date": rf"(?i)(?=.*({DATE}|^\d{{4}}-\d\d-\d\d|^(19|20)\d{{6}}$))(?=.*\d\W*\d\W*\d).*",
     "number": NUMBER,
+    "time": KICKOFF_TIME,
     "scores": rf"{NUMBER}{DASH}{NUMBER}(?:[\s,;(].*)?",
     "site": r"(?i)@|at|vs?\.?",
     "dash": DASH,
@@ -43,10 +44,12 @@ _WHOLE_DATE = (
     r"(?i)(\w+day,? |\w{3}\.?,? )?"
     r"(\d+[./-]\d+[./-]\d+|(\d\d?\w{0,2} [a-z]{3,9}\.?|[a-z]{3,9}\.? \d\d?\w{0,2}),? \d{4})"
 )
+HALF_TIME = r"(?<=[^\W\d]) \(\d+\)(?= \d)|(?<=\d) \(\d+\)(?=[,;.]|$)"
 _NO_TEAM = (
     r"(?i)week|wk|round|matchday|game|day|total"
     r"|(mon|tues|wednes|thurs|fri|satur|sun)day,?( \w+\.?)?"
     r"|(jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.?"
+    r"|.*\d,.*|[^(]*\).*|.*\([^)]*"  # it has taken in another score, or half of a remark
 )
 
 
@@ -104,7 +107,9 @@ def _places(cells: list[str]) -> dict[str, int]:
     if len(numbers) + 2 * len(found["scores"]) != 2:
         return {}
     places |= dict(zip(("first_score", "second_score"), numbers, strict=False))
-    places |= {role: own[0] for role in ("date", "site", "overtime") if (own := found[role])}
+    places |= {
+        role: own[0] for role in ("date", "time", "site", "overtime") if (own := found[role])
+    }
     places |= dict(zip(["scores_first_first"], found["scores"], strict=False))
     places.setdefault("notes", max(*places.values()) + 1)
     return dict(sorted(places.items(), key=lambda one: one[1]))
@@ -118,6 +123,7 @@ def _shape(cells: list[str], width: int) -> tuple[int, str]:
 def _listed(text: str) -> dict[str, str]:
     dated = re.match(rf"{_WHOLE_DATE}\b[\s,;:-]*", text)
     rest = text[dated.end() :] if dated else text
+    rest = re.sub(HALF_TIME, "", rest)
     for match in (pattern.fullmatch(rest) for pattern in LIST_LINES if len(rest) < 200):
         if match and not any(
             re.fullmatch(_NO_TEAM, match[f"{n}_team"]) for n in ("first", "second")

@@ -147,9 +147,9 @@ def _with_unnamed_scores(
     ):
         # One header merged over two columns, between the teams.
         return rest | {f"{left}_score": both, f"{right}_score": both + 1}
+    if both is not None and kind == "team" and places.keys() - rest.keys() <= {"first_score"}:
+        return rest | {"scores_first_first": both}
     if both is not None and rest == places:
-        if kind == "team":
-            return rest | {"scores_first_first": both}
         if kind == "home" and left == "second":
             raise RamsError(
                 f"its visitors stand first, so a score such as 3-1 could be either way round. If "

@@ -7,6 +7,7 @@ import pandas as pd
 from tasks.ingest.names import folded
 from tasks.ingest.rows import NULLS, Rows, flag, tidy
 from tasks.ingest.typed.results import DASH, NUMBER
+from tasks.ingest.typed.vocabulary import FOREIGN_WORDS
 
 PAIR = rf"(\d\d?){DASH}(\d\d?)(?: ?\([\d -]+\))?"  # with any tie-break of tennis
 SETS = rf"{PAIR}(?:[\s,;/|]+{PAIR})*\.?"
@@ -16,10 +17,18 @@ BY_LETTER = {"w|win|won": WON, "l|loss|lost|lose": LOST, "[dtx=]|draw|drawn|tied
 BY_SIDE = {"1|h|(home|white)( wins?| won)?": WON, "2|a|(away|black)( wins?| won)?": LOST}
 CHESS_MARKS = {"*": "", "=-=": DRAWN, "+-": "w-l", "+/-": "w-l", "+:-": "w-l", "1f-0f": "w-l"}
 CHESS_MARKS |= {"-+": "l-w", "-/+": "l-w", "-:+": "l-w", "0f-1f": "l-w", "0f-0f": "l-l"}
+CHESS_MARKS |= {"0-0": "l-l", "-/-": "l-l", "=": DRAWN}
+WHITES_POINTS = {"1": WON, "0.5": DRAWN, "0": LOST}
 
 
 def as_plain_table(rows: Rows, sport: str | None) -> None:
-    for step in (_opponent_from_other_row, _site_from_opponent, _halves, _letter_and_score):
+    for step in (
+        _in_english,
+        _opponent_from_other_row,
+        _site_from_opponent,
+        _halves,
+        _letter_and_score,
+    ):
         step(rows)
     _sets(rows, sport)
     _no_scores(rows)
@@ -27,6 +36,19 @@ def as_plain_table(rows: Rows, sport: str | None) -> None:
 
 def _both(rows: Rows) -> str | None:
     return next((one for one in rows.cells.columns if one.startswith("scores_")), None)
+
+
+def _in_english(rows: Rows) -> None:
+    def translated(cell: str) -> str:
+        text = folded(cell).strip(". ")
+        found = (word for word, others in FOREIGN_WORDS.items() if re.fullmatch(others, text))
+        return next(found, "" if text == "-:-" else cell)
+
+    for column in rows.cells.filter(regex="_score$|^scores_|^(status|notes|result)$"):
+        cells = rows.cells[column]
+        rows.cells[column] = cells.map({one: translated(one) for one in cells.unique()}).astype(
+            object
+        )
 
 
 def _opponent_from_other_row(rows: Rows) -> None:
@@ -51,10 +73,14 @@ def _site_from_opponent(rows: Rows) -> None:
 
 
 def _halves(rows: Rows) -> None:
+    marks = CHESS_MARKS if "white_first" in rows else {}
+    # Beside a 2, a lone number could as well say which side won.
+    if marks and (both := _both(rows)) and not rows.matches(both, "^2$").any():
+        marks = marks | WHITES_POINTS
+
     def decimal(cell: str) -> str:
         text = re.sub(r"(\d*) ?(½|(?<!\d)1[/\u2044]2(?![\d/]))", lambda m: f"{m[1] or 0}.5", cell)
-        is_chess = "white_first" in rows
-        return CHESS_MARKS.get(text.strip().lower(), text) if is_chess else text
+        return marks.get(text.strip().lower(), text)
 
     for column in rows.cells.filter(regex="_score$|^scores_"):
         cells = rows.cells[column]
@@ -150,4 +176,7 @@ def _in_words(rows: Rows, column: str) -> pd.Series:
         said = said.mask((named != "") & (named == rows.read(f"{order}_team", folded)), own)
     if "winner_first" in rows:
         said = said.mask((said == "") & (rows.cells["lone_cell"] == ""), WON)
-    return said.mask(rows.read("draw", flag).astype(bool), DRAWN).astype(object)
+    is_drawn = rows.read("draw", flag).astype(bool) | rows.matches(
+        "notes", r"^(a )?(drawn?|tied?)\.?$"
+    )
+    return said.mask(is_drawn, DRAWN).astype(object)

@@ -6,14 +6,17 @@ from functools import lru_cache
 
 import pandas as pd
 
+from tasks.ingest.names import folded
 from tasks.ingest.rows import Rows, tidy
 from tasks.ingest.typed.dating import DATE, ONLY_A_MARK
 from tasks.ingest.typed.endings import is_an_ending
 from tasks.ingest.typed.results import IRREGULAR_WORDS, MOVED_WORDS
+from tasks.ingest.typed.vocabulary import FOREIGN_WORDS
 
 TELLING_CELL = (
     rf"{IRREGULAR_WORDS}|\b((home|away) (win|won)|postponed|cancell?ed|replayed|{MOVED_WORDS})\b"
 )
+FOREIGN_TROUBLE = "|".join(words for key, words in FOREIGN_WORDS.items() if key != "final")
 TELLING_TITLE = (
     rf"(?!.*\b(half|ht|period|quarter|odds|predict\w*)\b).*({IRREGULAR_WORDS}|{MOVED_WORDS}|postponed"
     r"|\b(result|outcome|winner|verdict|decision|amended|corrected|revised|official score)\b).*"
@@ -27,6 +30,7 @@ def is_telling(title: str, cell: str) -> bool:
         return False
     return bool(
         re.search(f"{TELLING_CELL}|{DATE}", text)
+        or re.fullmatch(FOREIGN_TROUBLE, folded(text))
         or is_an_ending(cell)
         or re.fullmatch(TELLING_TITLE, title)
     )
@@ -45,6 +49,10 @@ def note_unread(rows: Rows, days: pd.Series) -> None:
             f"{column} is not read, and may state a result or a new date: "
             f"{rows.listed(pd.Index(found))}. To read it, name it as result, new_date or notes."
         )
+    rows.note(
+        rows.matches("notes", r"^\d\d?$"),
+        "A note that is only a number is not read. If it is part of a decimal score, use a point",
+    )
     is_dated = rows.matches("notes", rf"(?<!from )(?<!from the )(?={DATE})")
     notes = rows.read("notes", str)
     for line in is_dated.index[is_dated]:

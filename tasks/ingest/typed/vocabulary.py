@@ -96,7 +96,9 @@ OTHER_HEADERS = {
     "overtime": "overtime ot otso decidedin extratime aet extrainnings",
     "shootout": "shootout",
     "forfeit": "forfeit walkover",
-    "notes": "notes note comments comment remarks",
+    "notes": "notes note comments comment remarks bemerkung bemerkungen hinweis anmerkung notas nota "
+    "observaciones remarque remarques commentaire observacoes opmerking "
+    "opmerkingen estado statut stato situacao",
     # Decimal odds, closing ones first.
     "home_odds": "psch avgch avgh bbavh b365h whh homeodds",
     "draw_odds": "pscd avgcd avgd bbavd b365d whd drawodds",
@@ -114,6 +116,15 @@ PER_SIDE = {
     "division": ("division", "class", "classification"),
     "conference": ("conference", "conf"),
     "group_name": ("group", "groupname", "pool", "district", "region"),
+}
+# What the other languages say of a game, without accents.
+FOREIGN_WORDS = {
+    "postponed": "verlegt|verschoben|abgesagt|ausgefallen|aplazad[oa]|suspendid[oa]|reportee?|remis"
+    "|rinviat[oa]|sospes[oa]|adiad[oa]|suspens[oa]|afgelast|uitgesteld",
+    "abandoned": "abgebrochen|abbruch|annulliert|cancelad[oa]|anulad[oa]|annulee?|arretee?"
+    "|annullat[oa]|interrott[oa]|gestaakt|geannuleerd",
+    "forfeit": "kampflos|nicht angetreten|forfait|incomparecencia|a tavolino|reglementair",
+    "final": "beendet|gespielt|finalizad[oa]|jugado|terminee?|finita|terminata|encerrado|gespeeld",
 }
 TOTAL_WORDS = (
     r"((grand|season|overall) )?(totals?|sum|average|avg|mean|gesamt|summe|totale?s|totale|totaux"

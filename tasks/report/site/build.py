@@ -94,13 +94,16 @@ def _cover(db: DuckDBPyConnection, settings: Settings, site: Cover, marks: list[
     league = (built_in_leagues() | settings.every_league).get(name)
     used = dict.fromkeys(one or (league and league.feed) for one in feeds_used(db, name))
     feeds = [FEEDS[one] for one in used if one in FEEDS and FEEDS[one].credit]
+    ordering = ORDERINGS.get(league.ranking if league else "", ORDERINGS["rams_rank"])
+    if ordering.method.needs_scores and any(mark["keeps_no_scores"] for mark in marks):
+        ordering = ORDERINGS["no_score_rank"]
     return replace(
         site,
         name=name,
         title=title_of(settings, name),
         colour=(league and league.colour) or site.colour,
         sport=league.sport if league else marks[-1]["sport"],
-        ranking=ORDERINGS.get(league.ranking if league else "", ORDERINGS["rams_rank"]).rank,
+        ranking=ordering.rank,
         credits=tuple(f"Scores: {one.credit}. {one.terms}. {one.notice or ''}" for one in feeds),
     )
 

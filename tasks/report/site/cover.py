@@ -1,6 +1,7 @@
 """What all of a league's pages share, and where each of them is."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from tasks.report.site.folder import digest
@@ -8,13 +9,22 @@ from tasks.report.site.folder import digest
 PLAIN = re.compile(r"[a-z0-9]+( [a-z0-9]+)*|[A-Z0-9]+")
 # The site's own names, and those that Windows keeps for itself.
 TAKEN = re.compile(r"index|ranking|odds|bracket|games|files|con|prn|aux|nul|(com|lpt)\d")
+OTHER_LETTERS = str.maketrans(
+    dict(zip("øłđæœ\u0131\u2019", [*"old", "ae", "oe", "i", "'"], strict=True))
+)
 LONGEST = 60
 USUAL_COLOUR = "#17456e"
 
 
+def unaccented(text: str) -> str:
+    """As tables.js makes what is typed."""
+    letters = unicodedata.normalize("NFKD", text).casefold().translate(OTHER_LETTERS)
+    return "".join(one for one in letters if not unicodedata.combining(one))
+
+
 def slug(name: str) -> str:
     """A part of an address. It depends on the name alone, and no two names share one."""
-    words = "-".join(re.findall("[a-z0-9]+", name.lower()))[:LONGEST]
+    words = "-".join(re.findall("[a-z0-9]+", unaccented(name)))[:LONGEST]
     is_plain = PLAIN.fullmatch(name) and len(name) <= LONGEST and not TAKEN.fullmatch(words)
     return words if is_plain else f"{words or 'x'}--{digest(name)[:6]}"
 

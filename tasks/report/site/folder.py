@@ -54,9 +54,12 @@ class Folder:
     def write(self, path: str, text: str) -> None:
         is_there = self._has(path)
         is_ours = path in self._last or path == FRONT or NAMED_BY_CONTENT.fullmatch(path)
-        if is_there and not is_ours:
-            if path == MISSING:
+        if is_there and path == MISSING:
+            found = digest((self._path / path).read_text("utf-8", errors="replace"))
+            if self._last.get(path) not in (found, ""):  # the user's own
+                self._last.pop(path, None)
                 return
+        if is_there and not is_ours:
             raise RamsError(f"{self._path / path} is not the site's own. Move it, or the site.")
         self._own.append(path)
         self._paths[path] = digest(text)

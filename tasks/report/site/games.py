@@ -6,12 +6,13 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from tasks.report.site import phrases
-from tasks.report.site.grid import Cell
+from tasks.report.site.grid import Cell, Grid, Head, Line
 from tasks.report.site.season import Season
 from warehouse.games import PLAYED
 from warehouse.queries import Row
 
 SHOWN_DAYS, MOST_GAMES, MOST_UPSETS = timedelta(7), 120, 6
+MOST_LISTED = 600  # a longer season is only a download
 UPSET_BELOW = 1 / 3
 LEAST_SWING = 0.02
 ENDINGS = {"overtime": "OT", "shootout": "SO"}
@@ -55,7 +56,7 @@ def card(season: Season, game: Row, notes: Sequence[str] = ()) -> Card:
         team = season.link(game[f"{side}_team_id"], game[f"{side}_team"], before)
         if game["status"] in PLAYED:
             lead = game[f"{side}_score"] - game[f"{other}_score"]
-            word = "W" if lead > 0 else "L" if lead else "D" if sport == "soccer" else "T"
+            word = phrases.letter(sport, lead)
             sides.append(
                 Side(team, game[f"{side}_score"] if has_score(game) else word, lead > 0, None)
             )
@@ -70,7 +71,7 @@ def card(season: Season, game: Row, notes: Sequence[str] = ()) -> Card:
         digits = int(sport in phrases.UNITS or made["expected_total"] < 10)
         scores = (f"{made[f'expected_{side}_score']:.{digits}f}" for side in order)
         tags.append(f"Expected {'-'.join(scores)}")
-    elif not made and game not in season.coming:
+    elif not made and not season.is_ahead(game):
         tags.append(OFF[game["status"]])
     tie = made["p_tie"] if made and made["p_tie"] >= LEAST_SWING else None
     return Card(game["game_date"], sides, " \u00b7 ".join(filter(None, tags)), list(notes), tie)
@@ -95,10 +96,8 @@ def waiting(season: Season) -> list[Row]:
         game
         for game in season.games
         if season.is_listed(game)
-        and (
-            game["status"] == "postponed"
-            or (game["status"] == "scheduled" and game["game_date"] < (season.last_day or date.min))
-        )
+        and game["status"] in ("postponed", "scheduled")
+        and not season.is_ahead(game)
         and (not season.is_over or last[game["home_team_id"], game["away_team_id"]] is game)
     ][-MOST_GAMES:]
 
@@ -118,6 +117,37 @@ def weightiest(season: Season, top: int) -> list[Card]:
         if notes and (game := games.get(stakes[0]["game_id"])):
             found.append(card(season, game, notes))
     return found[:top]
+
+
+def every_game(season: Season) -> Grid | None:
+    if len(season.games) > MOST_LISTED:
+        return None
+    lines = []
+    for game in season.games:
+        one = card(season, game)
+        first, second = one.sides
+        is_played = game["status"] in PLAYED
+        score = f"{first.figure}-{second.figure}" if is_played else second.team.before
+        note = OFF.get(game["status"], "") * (not season.is_ahead(game))
+        note = note or ending(season.cover.sport, game)
+        lines.append(
+            Line(
+                [
+                    Cell(phrases.day(one.day, False)),
+                    first.team,
+                    Cell(score, after=note),
+                    second.team,
+                ]
+            )
+        )
+    order = phrases.sides(season.cover.sport)
+    heads = [
+        Head("Date", "text soft"),
+        Head(order[0].title(), "name"),
+        Head("Score", "text"),
+        Head(order[1].title(), "name"),
+    ]
+    return Grid("Every game", heads, lines)
 
 
 def upset_words(game: Row) -> str:

@@ -127,7 +127,7 @@ def places(season: Season, table: Standings) -> Grid | None:
 
 def favourites(season: Season, top: int) -> Grid | None:
     """For the title, while it is open."""
-    odds = season.odds[-1] if season.odds else None
+    odds = season.odds[-1] if season.odds and season.may_go_on else None
     if not (odds and season.standings and "champion" in odds.titles):
         return None
     own = {team: odds.chances[team]["champion"] for team in odds.outlooks if team in season.placed}

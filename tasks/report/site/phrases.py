@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from tasks.ingest.names import SHORT_FORMS, folded
+from tasks.ingest.names import SHORT_FORMS
+from tasks.report.site.cover import unaccented
 from warehouse.queries import Row
 
 MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()  # noqa: SIM905
@@ -51,6 +52,10 @@ def record_in_words(sport: str | None, team: Row) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
+def letter(sport: str | None, lead: float) -> str:
+    return "W" if lead > 0 else "L" if lead else "D" if sport == "soccer" else "T"
+
+
 def sides(sport: str | None) -> tuple[str, str]:
     return ("away", "home") if sport in VISITOR_FIRST else ("home", "away")
 
@@ -61,10 +66,10 @@ def between(sport: str | None, game: Row) -> str:
 
 def search_words(team_id: str, name: str) -> str:
     """All that a team may be found by: its words, their short forms, its initials and its id."""
-    words = re.findall(r"\w+", re.sub(r"['.&]", "", folded(name)))
+    words = re.findall(r"\w+", re.sub(r"['.&]", "", unaccented(name)))
     initials = "".join(word[0] for word in words)
     others = [
         b if word == a else a for word in words for a, b in SHORT_FORMS.items() if word in (a, b)
     ]
-    own_id = re.findall(r"\w+", folded(team_id)) * (not team_id.isdigit())
+    own_id = re.findall(r"\w+", unaccented(team_id)) * (not team_id.isdigit())
     return " ".join(dict.fromkeys([*words, *others, "".join(words), f"{initials}u", *own_id]))

@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
@@ -26,6 +26,7 @@ from warehouse.queries import Row, stored_settings
 from warehouse.rankings import Ranking
 from warehouse.standings import frozen_rows, newest_sets
 
+RECENT = timedelta(60)
 PARTS = ("division", "conference", "group_name")
 
 
@@ -89,11 +90,19 @@ class Season:
 
     @cached_property
     def coming(self) -> list[Row]:
-        return [
-            game
-            for game in self.games
-            if game["status"] == "scheduled" and game["game_date"] >= (self.last_day or date.min)
-        ]
+        return [*filter(self.is_ahead, self.games)]
+
+    def is_ahead(self, game: Row) -> bool:
+        return bool(
+            game["status"] == "scheduled" and game["game_date"] >= (self.last_day or date.min)
+        )
+
+    @property
+    def may_go_on(self) -> bool:
+        """Playoffs may follow a season that has no fixtures left, but not years later."""
+        rated = self.days[-1].snapshot if self.days else None
+        is_recent = rated and rated["created_at"].date() - rated["as_of"] < RECENT
+        return self.is_current and bool(self.coming or is_recent)
 
     @property
     def is_over(self) -> bool:
@@ -162,7 +171,7 @@ class Season:
             days[odds_id].chances[team_id][outcome] = probability, is_settled
         for team in outlooks if days else ():
             days[team["odds_id"]].outlooks[team["team_id"]] = team
-        return [day for day in days.values() if day.outlooks.keys() & self.placed.keys()]
+        return [day for day in days.values() if day.outlooks.keys() <= self.teams.keys()]
 
     @cached_property
     def teams(self) -> dict[str, Team]:

@@ -65,13 +65,13 @@ class _Pages:
         self, folder: Folder, season: Season, before: Row | None, after: Row | None
     ) -> None:
         self.folder, self.season, cover = folder, season, season.cover
-        self.ties = tables.bracket(season)
+        self.playoffs = tables.bracket(season)
         self.index, self.days = rankings.keep_days(folder, season) if season.days else ("", [])
         tabs = {
             "index": "Table" if season.standings else "Overview",
             "ranking": season.days and "Ranking",
             "odds": season.odds and "Odds",
-            "bracket": self.ties and "Bracket",
+            "bracket": self.playoffs and "Bracket",
             "games": "Fixtures" if cover.sport == "soccer" else "Games",
         }
         self.shared = {
@@ -167,13 +167,14 @@ class _Pages:
         )
 
     def bracket(self) -> None:
-        if self.ties:
-            is_set = not any(not game["is_postseason"] for game in self.season.coming)
+        if self.playoffs:
+            ties = self.playoffs.rows
             self.write(
                 "bracket",
-                pools=list(tables.rounds(self.season, self.ties)),
-                is_set=is_set or self.season.is_over or any(tie["result"] for tie in self.ties),
-                download=self.download("bracket", self.ties),
+                pools=list(tables.rounds(self.season, ties)),
+                caption=tables.bracket_caption(self.season, ties),
+                notices=self.playoffs.notices,
+                download=self.download("bracket", ties),
             )
 
     def games(self) -> None:
@@ -195,7 +196,12 @@ class _Pages:
             "Latest results": [*cards(games.last_week(season))],
             "The season's upsets, in hindsight": games.upsets(season),
         }
-        self.write("games", sections=sections, download=self.download("games", rows))
+        self.write(
+            "games",
+            sections=sections,
+            every=games.every_game(season),
+            download=self.download("games", rows),
+        )
 
     def teams(self, history: History | None) -> None:
         season, about = self.season, TeamPages(self.season)

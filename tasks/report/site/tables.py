@@ -5,7 +5,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from tasks.analysis.bracket import bracket_of
+from tasks.analysis.bracket import Bracket, bracket_of
 from tasks.analysis.standings import Standings
 from tasks.report.site.grid import Cell, Grid, Head, Line
 from tasks.report.site.season import Season
@@ -111,11 +111,20 @@ class Entrant(NamedTuple):
     has_won: bool
 
 
-def bracket(season: Season) -> list[Row]:
+def bracket(season: Season) -> Bracket | None:
     table = season.standings
     if not (table and table.setup.rules.playoffs and any(team["seed"] for team in table.teams)):
-        return []
-    return bracket_of(table, league_games(season.db, table.league, table.season), None).rows
+        return None
+    return bracket_of(table, league_games(season.db, table.league, table.season), None)
+
+
+def bracket_caption(season: Season, ties: list[Row]) -> str:
+    if any(tie["result"] for tie in ties):
+        return "The playoffs, with their results."
+    if not season.may_go_on:
+        return "The playoffs that the seeds gave. Their results are not in this archive."
+    is_set = season.coming and all(game["is_postseason"] for game in season.coming)
+    return "The playoffs." if is_set else "The playoffs, as the table stands."
 
 
 def rounds(
@@ -124,7 +133,7 @@ def rounds(
     """By pool and round, each tie's two sides."""
 
     def entrants(tie: Row) -> list[Entrant]:
-        scores = (tie["result"] or "-").split("-") if tie["result"] != "forfeit" else ["", ""]
+        scores = tie["result"].split("-") if "-" in (tie["result"] or "") else ["", ""]
         return [
             Entrant(
                 tie[f"{side}seed"],

@@ -34,6 +34,7 @@ class TeamPages:
         lists = lists_of(season.days[-1]) if season.days else {}
         self.lists = {team["team_id"]: (title, own) for title, own in lists.items() for team in own}
         self.ranked = [team for own in lists.values() for team in own if team[self.rank]]
+        self.overall = " overall" * (len(lists) > len(season.days[-1].lists if lists else ()))
         self.schedules = sorted(-(team["schedule_strength"] or 0) for team in self.ranked)
 
     def why(self, team_id: str) -> str:
@@ -80,7 +81,11 @@ class TeamPages:
             if (other := self.season.rated.get(_other(game, team_id))) and other[self.rank]
         ]
         best = min(beaten, key=lambda other: other[self.rank], default=None)
-        return f"a best win over {best['team']} ({ordinal(best[self.rank])})" if best else ""
+        return (
+            f"a best win over {best['team']} ({ordinal(best[self.rank])}{self.overall})"
+            if best
+            else ""
+        )
 
     def facts(self, team_id: str) -> list[Fact]:
         season, found = self.season, []
@@ -177,7 +182,7 @@ class TeamPages:
     def _rank_chart(self, team_id: str) -> charts.Chart | None:
         if len(own := self._ranks[team_id]) < 2:
             return None
-        ranks, title = [rank for _, rank in own], f"{RANKS[self.rank].title} rank"
+        ranks, title = [rank for _, rank in own], f"{RANKS[self.rank].title} rank{self.overall}"
         words = (
             f"From {ordinal(ranks[0])} on {day(own[0][0], False)} to {ordinal(ranks[-1])}. "
             f"At best {ordinal(min(ranks))}, and at worst {ordinal(max(ranks))}."
@@ -206,9 +211,7 @@ class TeamPages:
                 cell = Cell(chance(made["p_home_win" if is_home else "p_away_win"]))
                 left.append(Line([*cells, cell]))
             else:
-                is_ahead = game["status"] == "scheduled" and game["game_date"] >= (
-                    season.last_day or date.min
-                )
+                is_ahead = season.is_ahead(game)
                 left.append(
                     Line([*cells, Cell("" if is_ahead else OFF[game["status"]], style="soft")])
                 )
@@ -229,13 +232,8 @@ class TeamPages:
 
     def _result(self, game: Row, team_id: str) -> Cell:
         lead = _lead(game, team_id)
-        word, style = (
-            ("W", "up")
-            if lead > 0
-            else ("L", "down")
-            if lead
-            else ("D" if self.sport == "soccer" else "T", "")
-        )
+        word = phrases.letter(self.sport, lead)
+        style = {"W": "up", "L": "down"}.get(word, "")
         scores = (game["home_score"], game["away_score"])[
             :: 1 if game["home_team_id"] == team_id else -1
         ]

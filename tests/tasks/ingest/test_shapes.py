@@ -248,3 +248,47 @@ def test_names_that_look_alike_are_two_teams_if_each_has_a_full_schedule():
 def test_the_shared_cases(shared, rams, name, games):
     teams = rams.json("rate", shared / "cases" / name)
     assert sum(team["wins"] + team["losses"] + team["ties"] for team in teams) == 2 * games
+
+
+@pytest.mark.parametrize(
+    ("text", "games"),
+    [
+        (
+            "Heim;Gast;Ergebnis;Bemerkung\nA;B;2:1;\nB;C;0:0;abgesagt\nC;A;-:-;",
+            ["final", "postponed", "scheduled"],
+        ),
+        (
+            "Domicile;Score;Extérieur;Remarque\nA;3 - 0;B;forfait\nB;0 - 0;C;Reporté",
+            ["forfeit", "postponed"],
+        ),
+        ("Thuis;Uit;Uitslag;Status\nA;B;2-1;gespeeld\nB;C;1-0;gestaakt", ["final", "canceled"]),
+        ("Casa;Ospite;Risultato\nA;B;2-1\nB;C;rinviata", ["final", "postponed"]),
+        ("White,Black,Result\nA,B,1-0\nB,C,0-0\nC,A,=", ["final", "canceled", "final"]),
+    ],
+)
+def test_games_that_were_not_played_in_other_words(text, games):
+    assert parsed(text).games["status"].tolist() == games
+
+
+@pytest.mark.parametrize(
+    ("text", "scores"),
+    [
+        ("Ash (1) 3, Box (0) 1\nBox 2, Ash 2 (Box won 4-3 on pens)", [(3, 1), (2, 2)]),
+        ("2024-03-01,15:00,Ash,3-1,Box\n2024-03-08,19:45,Box,0-4,Ash", [(3, 1), (4, 0)]),
+        ("Team,Opponent,H/A,Score\nAsh,Box,H,3-1", [(3, 1)]),
+        ("Winner,Loser,Notes\nAsh,Box,\nAsh,Box,Draw", [(1, 0), (0.5, 0.5)]),
+        ("White,Black,Result\nAsh,Box,0\nAsh,Box,0.5", [(0, 1), (0.5, 0.5)]),
+    ],
+)
+def test_what_stands_beside_a_score_makes_no_team_and_turns_no_result(text, scores):
+    games = parsed(text).games
+    assert {*games["home_team"], *games["away_team"]} == {"Ash", "Box"}
+    assert list(zip(games["home_score"], games["away_score"], strict=True)) == scores
+
+
+def test_only_the_line_at_fault_is_named():
+    with pytest.raises(RamsError, match="line 1"):
+        parsed("Ash 2, Box 1; Yew 0, Elm 3\nBox 3, Yew 0\nAsh 1, Yew 1\nElm 2, Ash 0")
+    rows = "1,A,B,,Postponed\n1,A,B,1-0,Final\n2,B,C,1-0,Half time"
+    with pytest.raises(RamsError, match=r"line 4(?!.*Also)"):
+        parsed(f"game_id,Home,Away,Score,Status\n{rows}")

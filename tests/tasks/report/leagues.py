@@ -11,7 +11,7 @@ AWKWARD = [
     "San José",
     "</script><img src=x>",
 ]
-AWKWARD += ["Index", "Llanfairpwllgwyngyll Athletic Reserves"]
+AWKWARD += ["Index", "Łódź Gießen", "Llanfairpwllgwyngyll Athletic Reserves"]
 GAMES = simulate_league(teams=16, seasons=2, weeks=7, unplayed_weeks=2).games
 GAMES = GAMES.replace(dict(zip(sorted(set(GAMES["home_team"])), AWKWARD, strict=False)))
 

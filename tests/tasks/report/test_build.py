@@ -40,7 +40,9 @@ def test_a_night_rebuilds_only_what_changed_and_spares_an_open_page(rams, county
     now, afresh = contents(), contents("afresh")
     assert now == site | afresh != site
 
+    Path("site/404.html").write_text("mine")
     rams("retire", "county")
+    assert Path("site/404.html").read_text() == "mine"
     assert not Path("site/county").exists()
     assert "No league is rated" in Path("site/index.html").read_text()
     assert contents().keys() <= afresh.keys()

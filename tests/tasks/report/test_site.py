@@ -155,6 +155,8 @@ def test_a_version_says_what_changed(visit, page, rams):
     page.get_by_label("Version").select_option("1")
     expect(page.locator("div.notice")).to_contain_text("Version 2 replaced it")
     assert names(page) == listed(rams, "--version", 1)
+    visit("town/2025/ranking.html")
+    expect(page.locator(".notice li")).to_have_text("Renamed: Box is now Box Hill.")
     visit("cup/2025/ranking.html")
     expect(page.locator(".notice li")).to_have_text("prior_width went from unset to 0.5.")
     assert not re.search("early|yet|so far|provisional|orrect", page.inner_text("main"))
@@ -219,8 +221,10 @@ def test_a_host_names_a_missing_page_in_a_sub_folder(page, host):
 def test_search(visit, page):
     for address, typed, found in (
         ("county/2025/ranking.html", "JOSE", "San José"),
+        ("county/2025/odds.html", "lodz Gießen", "Łódź Gießen"),
         ("county/2025/odds.html", "obrien", "O'Brien"),
-        ("county/2025/odds.html", "lar", "Llanfairpwllgwyngyll Athletic Reserves"),
+        ("county/2025/odds.html", "llanf ath", "Llanfairpwllgwyngyll Athletic Reserves"),
+        ("town/2025/ranking.html", "MU", "Manchester United"),
         ("town/2025/ranking.html", "man utd", "Manchester United"),
     ):
         visit(address)

@@ -4,6 +4,7 @@ import { asked, onChoice, remember } from "./address.js";
 import { all, el, one, view } from "./dom.js";
 
 const BEST_IS_LOW = ["rank", "pos", "seed", "overall", "gb", "team", "group"];
+const OTHER_LETTERS = { ø: "o", ł: "l", đ: "d", æ: "ae", œ: "oe", ı: "i", ß: "ss", ς: "σ" };
 const firstOrder = new WeakMap();
 
 function valueOf(cell) {
@@ -36,7 +37,8 @@ function sortBy(key) {
 }
 
 function filter() {
-  const typed = (asked("search") ?? "").normalize("NFKD").toLowerCase().replace(/[\p{M}'’.&]/gu, "");
+  const typed = (asked("search") ?? "").normalize("NFKD").toLowerCase().replace(/[\p{M}'’.&]/gu, "")
+    .replace(/./gu, (letter) => OTHER_LETTERS[letter] ?? letter);
   const [words, group] = [typed.match(/[\p{L}\p{N}_]+/gu) ?? [], asked("group")];
   for (const row of all("[data-search]")) {
     const own = ` ${row.dataset.search}`;
@@ -53,7 +55,7 @@ function save(tables) {
   const field = ({ textContent: text }) => `"${(/^[=+\-@\t\r]/.test(text) && !/^[+-][\d.,]+$/.test(text) ? `'${text}` : text).replaceAll('"', '""')}"`;
   const rows = tables.flatMap((table) => all("tr:not([hidden])", table));
   const text = rows.map((row) => `${[...row.cells].map(field).join(",")}\n`).join("");
-  el("a", { href: URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" })), download: "table.csv" }).click();
+  el("a", { href: URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" })), download: `${document.title.replace(/[^\p{L}\p{N}]+/gu, "-")}.csv` }).click();
 }
 
 export const saveButton = () => el("p", { class: "save" }, el("button", { type: "button", "data-save": "" }, "Download CSV"));
