@@ -2,6 +2,9 @@
 
 import subprocess
 import sys
+import tempfile
 
-for name in ("fits", "pipeline", "scale", "odds_speed"):
-    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
+with tempfile.TemporaryDirectory() as archive:
+    alone = [[name] for name in ("fits", "scale", "odds_speed", "long_history")]
+    for name, *arguments in [*alone, ["pipeline", archive], ["site", archive]]:
+        subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *arguments], check=True)

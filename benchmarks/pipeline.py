@@ -1,70 +1,63 @@
 """The commands on the whole NFL and college archive: python -m benchmarks.pipeline [FOLDER]"""
 
 import compileall
-import os
 import re
-import subprocess
+import shutil
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from benchmarks.timing import median_seconds, report, run
 from flows.launch import using_prefect
-from rams_core import rate
 from tests import real_data
 from tests.feed_server import FeedServer
 from tests.support import RAMS, free_port
 
 EMPTY_FLOW = "from prefect import flow\nflow(lambda: None, name='empty')()"
-SEASONS = {"nfl": range(1999, 2026), "cfb": range(2001, 2022)}
+COLLEGE = range(2001, 2022)
+OTHERS = {
+    "epl": ("openfootball", {2024: "openfootball/2024-25/en.1.json"}),
+    "mlb": ("retrosheet", {year: f"retrosheet/gl{year}.txt" for year in (2022, 2023)}),
+    "wbb": ("sportsdataverse", {2025: "sportsdataverse/wbb_schedule_2025.csv.gz"}),
+}
 
 
-def plain_loop() -> float:
-    """The seconds that a backfill's fits take, one after another."""
-    seasons = [real_data.season_of(name, year) for name, years in SEASONS.items() for year in years]
-    start = time.perf_counter()
-    for games, settings in seasons:
-        for day in games["game_date"].unique():
-            rate(games[games["game_date"] <= day], **settings)
-    return time.perf_counter() - start
-
-
-def quiet_night(folder: Path, server: str) -> None:
-    own = os.environ | {
-        "PREFECT_HOME": str(folder / "empty-flow"),
-        "PREFECT_SERVER_EPHEMERAL_ENABLED": "true",
-        "PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS": "180",
-    }
+def quiet_night(folder: Path) -> None:
     ours, theirs = median_seconds(
-        lambda: run([RAMS, "run"], folder),
-        lambda: subprocess.run(
-            [sys.executable, "-c", EMPTY_FLOW], env=own, capture_output=True, check=True
-        ),
-        rounds=5,
+        lambda: run([RAMS, "run"], folder), lambda: run([sys.executable, "-c", EMPTY_FLOW], folder)
     )
-    report(f"A night with no change, on {server}", ours, "an empty flow", theirs)
+    report("A night with no change in five leagues", ours, "an empty flow", theirs)
 
 
 def main(folder: Path) -> None:
     compileall.compile_dir(Path(__file__).parents[1], quiet=2, rx=re.compile(r"/\."))  # as pip does
     with FeedServer() as feed:
         feed.files["/nfl.csv"] = (real_data.DATA / "nflverse/2026-02-08/games.csv").read_bytes()
-        for year in SEASONS["cfb"]:
+        for year in COLLEGE:
             feed.files[f"/{year}.csv"] = (
                 real_data.DATA / f"cfbfastr/cfb_schedules_{year}.csv"
             ).read_bytes()
-        (folder / "rams.toml").write_text(
+        settings = (
             f'[leagues.nfl]\nurl = "{feed.url}/nfl.csv"\n'
-            f'[leagues.cfb]\nurl = "{feed.url}/{{season}}.csv"\nseasons = {list(SEASONS["cfb"])}'
+            f'[leagues.cfb]\nurl = "{feed.url}/{{season}}.csv"\nseasons = {list(COLLEGE)}\n'
         )
+        (folder / "rams.toml").write_text(settings)
         if not (folder / "rams-data").exists():
-            seconds, _ = run([RAMS, "backfill", "nfl", "cfb"], folder)
-            report("A first backfill", seconds, "its fits in a loop", plain_loop())
-        run([RAMS, "run"], folder)
-        quiet_night(folder, "a temporary server")
+            seconds, gigabytes = run([RAMS, "backfill", "nfl", "cfb"], folder)
+            print(f"A first backfill: {seconds:.0f} s, {gigabytes:.2f} GB", flush=True)
+
+        shutil.copytree(
+            folder / "rams-data", (five := folder / "five") / "rams-data", dirs_exist_ok=True
+        )
+        for name, (source, files) in OTHERS.items():
+            settings += f'[leagues.{name}]\nfeed = "{source}"\nseasons = {list(files)}\n'
+            settings += f'url = "{feed.url}/{name}/{{year}}"\n'
+            for year, path in files.items():
+                feed.files[f"/{name}/{year}"] = (real_data.DATA / path).read_bytes()
+        (five / "rams.toml").write_text(settings)
         with using_prefect(folder / "server", free_port()):
-            quiet_night(folder, "a running server")
+            run([RAMS, "run"], five)
+            quiet_night(five)
 
     ours, theirs = median_seconds(
         lambda: run([RAMS, "show", "cfb"], folder),

@@ -1,6 +1,6 @@
-"""Time and peak memory as leagues grow: python -m benchmarks.scale"""
+"""Large leagues, beside the first release, from git: python -m benchmarks.scale [WORK...]"""
 
-import csv
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -8,49 +8,46 @@ from pathlib import Path
 from benchmarks.timing import run
 from flows.launch import using_prefect
 from rams_core import simulate_league
-from tests.real_data import DATA
-from tests.support import RAMS
+from tests import real_data
 
-RATE = """import sys, pandas, rams_core
-rams_core.rate(pandas.read_csv(sys.argv[1]), rams_only=True)"""
-
-
-def show(work: str, measured: tuple[float, float], more: str = "") -> None:
-    print(f"{work}: {measured[0]:.1f} s, {measured[1]:.2f} GB{more}", flush=True)
-
-
-def seasons(folder: Path) -> None:
-    """On a running server, whose start would otherwise hide the growth."""
-    with using_prefect(folder / "prefect"):
-        for count in (10, 100):
-            (own := folder / str(count)).mkdir()
-            simulate_league(seasons=count, weeks=17).games.to_csv(own / "games.csv", index=False)
-            (own / "rams.toml").write_text('[leagues.own]\nurl = "games.csv"\nsport = "football"')
-            show(f"Backfill of {count} simulated seasons", run([RAMS, "backfill", "own"], own))
+RELEASED = "7880ee6"
+ROOT = Path(__file__).parents[1]
+RAMS = """import sys
+sys.path.insert(0, sys.argv.pop(1))
+from rams_cli.main import main
+sys.exit(main())"""
 
 
-def every_rating(work: str, path: Path, folder: Path) -> None:
-    command = [RAMS, "rate", path, "--sport", "football", "--format", "csv"]
-    measured = run(command, folder, out := folder / "ratings.csv")
-    with out.open() as file:
-        teams = list(csv.DictReader(file))
-    nulls = [name for name in list(teams[0])[7:] if not any(team[name] for team in teams)]
-    show(f"{work}, {len(teams):,} teams", measured, f"; null: {', '.join(nulls) or 'none'}")
+def both(work: str, scratch: Path, files: dict[str, str], *arguments: str) -> None:
+    measured = []
+    for code in (ROOT, scratch / "released"):
+        folder = Path(tempfile.mkdtemp(dir=scratch))
+        for name, text in files.items():
+            (folder / name).write_text(text)
+        measured += run([sys.executable, "-c", RAMS, code, *arguments], folder)
+    ours, memory, theirs, their_memory = measured
+    print(f"{work}: {ours:.0f} s, {memory:.2f} GB; released, {theirs:.0f} s, {their_memory:.2f} GB")
+    print(f"  ratio {ours / theirs:.2f}", flush=True)
 
 
-def main(folder: Path) -> None:
-    seasons(folder)
-    every_rating("All divisions of college football 2024", DATA / "cfbd/games_2024.json", folder)
-    for teams in (2000, 15_000):
-        path = folder / f"{teams}.csv"
-        simulate_league(teams=teams, weeks=10).games.to_csv(path, index=False)
-        show(
-            f"RAMS alone, {teams:,} simulated teams",
-            run([sys.executable, "-c", RATE, path], folder),
-        )
-        every_rating("Every rating, simulated", path, folder)
+def main(scratch: Path, works: list[str]) -> None:
+    (scratch / "released").mkdir()
+    code = subprocess.check_output(["git", "archive", RELEASED], cwd=ROOT)
+    subprocess.run(["tar", "-x"], input=code, cwd=scratch / "released", check=True)
+    for work in works:
+        if work == "backfill":
+            columns = r"^(game_date|is_neutral|(home|away)_(team|score))$"
+            games = real_data.massey("mbb", 2018).filter(regex=columns).to_csv(index=False)
+            settings = '[leagues.own]\nurl = "games.csv"\nsport = "basketball"'
+            with using_prefect(scratch / "prefect"):
+                files = {"games.csv": games, "rams.toml": settings}
+                both("Each day of college basketball 2018", scratch, files, "backfill", "own")
+        else:
+            games = simulate_league(teams=int(work), weeks=10).games.to_csv(index=False)
+            arguments = "rate", "games.csv", "--sport", "football", "--format", "csv"
+            both(f"{int(work):,} simulated teams", scratch, {"games.csv": games}, *arguments)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder), sys.argv[1:] or ["backfill", "5000", "15000"])

@@ -37,7 +37,7 @@ def update(settings: Settings, every_day: bool, reading: Reading) -> list[League
                 outcome.inputs_hash, _ = state()
     log.info("Publishing")
     record(settings.data_dir, started_at, outcomes)
-    publish_archive(settings)
+    publish_archive(settings, [outcome.league for outcome in outcomes if outcome.snapshots])
     tidy(settings)
     if errors := [error for outcome in outcomes for error in outcome.errors]:
         raise RunError(outcomes) from errors[0]

@@ -1,16 +1,28 @@
 """Every command's arguments and help."""
 
 import re
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, _ActionsContainer
-from datetime import date, datetime
+from argparse import (
+    SUPPRESS,
+    ArgumentParser,
+    RawDescriptionHelpFormatter,
+    _ActionsContainer,
+)
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NoReturn, get_args
+from typing import NoReturn, get_args
 
-from config.clock import utc_moment
 from config.models import DateOrder, Sport
 from config.rulebooks import RULEBOOKS
+from rams_cli import option_values as values
 from tasks.analysis.orderings import FORECAST_RATING, ORDERINGS
+
+PURPOSES = {
+    "get started": "demo leagues init rate",
+    "follow a league": "show standings bracket odds predict explain compare history",
+    "keep an archive": "run backfill serve status retire restore",
+    "publish": "report export freeze",
+    "query and check": "sql diff verify backtest tune",
+}
 
 
 class Parser(ArgumentParser):
@@ -21,16 +33,18 @@ class Parser(ArgumentParser):
 def build_parser() -> Parser:
     parser = Parser(
         prog="rams",
-        description="Rate sports teams from their scores. New here? Try `rams demo`.",
+        usage="rams [options] COMMAND ...",
+        description="Ratings, tables and odds for any league. New here? Try `rams demo`.",
+        formatter_class=RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"rams {version('rams-ratings')}")
     _add_common(parser, config=None, debug=False)
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(prog="rams", metavar="COMMAND", required=True, help=SUPPRESS)
+    summaries = {}
 
     def command(name: str, summary: str, module: str | None = None, table: bool = True) -> Parser:
-        sub = commands.add_parser(
-            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
-        )
+        summaries[name] = summary
+        sub = commands.add_parser(name, description=f"{summary[0].upper()}{summary[1:]}.")
         sub.set_defaults(module=module or name, format="table")
         if table:
             forms = [
@@ -84,7 +98,7 @@ def build_parser() -> Parser:
         _add_file(table, "LEAGUE", "a league, or a file of results")
         _add_table_rules(table)
 
-    odds = command("odds", "print the chances of the playoffs, the title, relegation and the rest")
+    odds = command("odds", "print the chances of the playoffs, the title and relegation")
     _add_file(odds, "LEAGUE", "a league, or a file of results and fixtures")
     odds.add_argument("team", nargs="?", metavar="TEAM", help="its odds, and whom to root for")
     what = odds.add_mutually_exclusive_group()
@@ -95,7 +109,7 @@ def build_parser() -> Parser:
     odds.add_argument(
         "--outcome", metavar="NAME", help="that the games matter to, such as playoffs"
     )
-    odds.add_argument("--simulations", type=_positive, metavar="N", help="default: 10000")
+    odds.add_argument("--simulations", type=values.positive, metavar="N", help="default: 10000")
     _add_season(odds)
     _add_as_of(odds)
     _add_parts(odds)
@@ -122,11 +136,9 @@ def build_parser() -> Parser:
 
     history = command("history", "print the best seasons of all time, or one team's seasons")
     history.add_argument("league", metavar="LEAGUE")
-    history.add_argument(
-        "team", nargs="?", metavar="TEAM", help="an id, or any name that it has had"
-    )
+    history.add_argument("team", nargs="?", metavar="TEAM", help="an id, or its name in any season")
     history.add_argument("--upsets", action="store_true", help="the greatest upsets instead")
-    history.add_argument("--top", type=_positive, metavar="N", help="default: 25")
+    history.add_argument("--top", type=values.positive, metavar="N", help="default: 25")
 
     diff = command("diff", "show what changed between two snapshots of a season")
     diff.add_argument("league", metavar="LEAGUE")
@@ -135,7 +147,7 @@ def build_parser() -> Parser:
         diff.add_argument(
             name,
             nargs="?",
-            type=_snapshot,
+            type=values.snapshot,
             default={},
             metavar=name.upper(),
             help=f"{forms} (default: {default})",
@@ -148,7 +160,9 @@ def build_parser() -> Parser:
     predict.add_argument("--neutral", action="store_true", help="they meet at a neutral site")
     predict.add_argument("--records", action="store_true", help="projected final records")
     predict.add_argument("--week", type=int, metavar="N", help="default: the next seven days")
-    predict.add_argument("--top", type=_positive, metavar="N", help="only the N best-rated teams")
+    predict.add_argument(
+        "--top", type=values.positive, metavar="N", help="only the N best-rated teams"
+    )
 
     backtest = command("backtest", "score past forecasts, beside other methods'")
     backtest.add_argument("league", metavar="LEAGUE")
@@ -157,7 +171,9 @@ def build_parser() -> Parser:
 
     tune = command("tune", "fit the forecast's constants to a league's history", table=False)
     tune.add_argument("league", metavar="LEAGUE")
-    tune.add_argument("--through", type=_positive, metavar="N", help="the last season to fit on")
+    tune.add_argument(
+        "--through", type=values.positive, metavar="N", help="the last season to fit on"
+    )
 
     sql = command("sql", "query the warehouse, read-only")
     sql.add_argument("query", metavar="QUERY", help='DuckDB SQL, such as "SHOW TABLES"')
@@ -196,6 +212,10 @@ def build_parser() -> Parser:
         "backup", nargs="?", type=Path, metavar="BACKUP", help="default: the published file"
     )
     restore.add_argument("--force", action="store_true", help="even if newer data is then lost")
+    parser.epilog = "\n\n".join(
+        "\n".join([f"{purpose}:", *(f"  {one:<11}{summaries[one]}" for one in names.split())])
+        for purpose, names in PURPOSES.items()
+    )
     return parser
 
 
@@ -219,11 +239,11 @@ def _add_file(parser: Parser, name: str, what: str) -> None:
     add("--season-start", metavar="MM-DD", help="the day that begins a new season")
     add(
         "--column",
-        type=_column,
+        type=values.column,
         action="append",
         default=[],
         metavar="ROLE=HEADER",
-        help="such as home_team=Heim; repeatable",
+        help="such as home_team=Host; repeatable",
     )
     add("--sheet", metavar="NAME", help="of a workbook with several")
     add("--encoding", metavar="NAME", help="such as cp1250, if names come out garbled")
@@ -231,19 +251,24 @@ def _add_file(parser: Parser, name: str, what: str) -> None:
     add("--corrections", metavar="FILE", help="such as names to merge")
     add("--rules", type=str.lower, choices=RULEBOOKS, help="a built-in league's groups and rules")
     add("--team-list", metavar="FILE", help="each team's class, conference and group")
-    add("--window-days", type=_positive, metavar="N", help="for a league with no seasons")
-    add("--min-games", type=_positive, metavar="N", help="the least for a rank")
+    add("--window-days", type=values.positive, metavar="N", help="for a league with no seasons")
+    add("--min-games", type=values.positive, metavar="N", help="the least for a rank")
 
 
 def _add_table_rules(parser: Parser) -> None:
     add = parser.add_argument_group("for a file's table").add_argument
-    add("--points", type=_points, metavar="3-1-0", help="or 3-2-1-0, with overtime wins and losses")
+    add(
+        "--points",
+        type=values.points,
+        metavar="3-1-0",
+        help="or 3-2-1-0, with overtime wins and losses",
+    )
     add("--tiebreakers", type=lambda text: re.findall(r"[^,\s]+", text), metavar="STEP,STEP")
-    add("--places", type=_positive, metavar="N", help="in the playoffs, for each class")
-    add("--round-robin", type=_positive, metavar="N", help="each pair of teams meets N times")
-    add("--games", type=_positive, metavar="N", help="for each team in the regular season")
-    add("--promoted", type=_positive, metavar="N", help="from the top of the table")
-    add("--relegated", type=_positive, metavar="N", help="from its foot")
+    add("--places", type=values.positive, metavar="N", help="in the playoffs, for each class")
+    add("--round-robin", type=values.positive, metavar="N", help="each pair of teams meets N times")
+    add("--games", type=values.positive, metavar="N", help="for each team in the regular season")
+    add("--promoted", type=values.positive, metavar="N", help="from the top of the table")
+    add("--relegated", type=values.positive, metavar="N", help="from its foot")
     add("--seed-by", metavar="RANK", help="such as blind_seed (default: the table)")
 
 
@@ -262,7 +287,9 @@ def _add_what_if(parser: Parser) -> None:
 
 
 def _add_as_of(parser: _ActionsContainer) -> None:
-    parser.add_argument("--as-of", type=_day, metavar="DATE", help="on this day, as YYYY-MM-DD")
+    parser.add_argument(
+        "--as-of", type=values.day, metavar="DATE", help="on this day, as YYYY-MM-DD"
+    )
 
 
 def _add_official(parser: Parser) -> None:
@@ -277,7 +304,11 @@ def _add_leagues(parser: Parser, count: str) -> None:
 
 def _add_seasons(parser: Parser) -> None:
     parser.add_argument(
-        "--season", type=_positive, action="append", metavar="N", help="only this one; repeatable"
+        "--season",
+        type=values.positive,
+        action="append",
+        metavar="N",
+        help="only this one; repeatable",
     )
 
 
@@ -301,7 +332,7 @@ def _add_update(parser: Parser, leagues: str, every_day: bool) -> None:
 
 
 def _add_season(parser: Parser) -> None:
-    parser.add_argument("--season", type=_positive, metavar="N", help="default: the newest")
+    parser.add_argument("--season", type=values.positive, metavar="N", help="default: the newest")
 
 
 def _add_snapshot(parser: Parser) -> None:
@@ -309,10 +340,10 @@ def _add_snapshot(parser: Parser) -> None:
     _add_as_of(when)
     when.add_argument("--week", type=int, metavar="N", help="at the end of this week")
     which = parser.add_mutually_exclusive_group()
-    which.add_argument("--version", type=_positive, metavar="N", help="default: the newest")
+    which.add_argument("--version", type=values.positive, metavar="N", help="default: the newest")
     which.add_argument(
         "--published-at",
-        type=_moment,
+        type=values.moment,
         metavar="TIME",
         help="as published then, before later corrections, such as 2024-11-30T12:00 (UTC)",
     )
@@ -322,7 +353,7 @@ def _add_snapshot(parser: Parser) -> None:
 
 def _add_ranking(parser: Parser, *others: str) -> None:
     _add_order(parser, *others)
-    parser.add_argument("--top", type=_positive, metavar="N", help="only the first N teams")
+    parser.add_argument("--top", type=values.positive, metavar="N", help="only the first N teams")
 
 
 def _add_order(parser: Parser, *others: str) -> None:
@@ -333,46 +364,3 @@ def _add_order(parser: Parser, *others: str) -> None:
         metavar="COLUMN",
         help=f"one of {', '.join(choices)} (default: the league's own)",
     )
-
-
-def _points(text: str) -> dict[str, float]:
-    if not re.fullmatch(r"[\d.]+(-[\d.]+){2,3}", text):
-        raise ArgumentTypeError(f"'{text}' is not like 3-1-0 or 3-2-1-0")
-    values = [float(value) for value in text.split("-")]
-    if len(values) == 3:
-        return dict(zip(("win", "draw", "loss"), values, strict=True))
-    kinds = ("win", "overtime_win", "overtime_loss", "loss")
-    return dict(zip(kinds, values, strict=True)) | {"draw": values[2]}
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or not 0 < int(text) < 2**31:
-        raise ArgumentTypeError(f"'{text}' is not a whole number above 0")
-    return int(text)
-
-
-def _day(text: str) -> date:
-    try:
-        return date.fromisoformat(text)
-    except ValueError:
-        raise ArgumentTypeError(f"'{text}' is not a date such as 2024-11-30") from None
-
-
-def _column(text: str) -> tuple[str, str]:
-    role, _, header = text.partition("=")
-    if not header:
-        raise ArgumentTypeError(f"'{text}' is not like home_team=Heim")
-    return role.strip().lower(), header
-
-
-def _moment(text: str) -> datetime:
-    try:
-        return utc_moment(text)
-    except ValueError:
-        raise ArgumentTypeError(f"'{text}' is not a time such as 2024-11-30T12:00") from None
-
-
-def _snapshot(text: str) -> dict[str, Any]:
-    day, at, version = text.partition("@")
-    when: dict[str, Any] = {"as_of": _day(day)} if day or not at else {}
-    return when | ({"version": _positive(version)} if at else {})

@@ -71,8 +71,8 @@ def test_the_example_corrections_load(tmp_path):
 
 def test_every_command_and_option_is_documented(rams):
     manual = page("docs/commands.md")
-    commands = re.findall(r"^    (\w+)", rams("--help").out, re.MULTILINE)
-    assert "run" in commands
+    commands = re.findall(r"^  (\w+)  ", rams("--help").out, re.MULTILINE)
+    assert sorted(commands) == sorted(re.findall(r"\w+", rams.error("x").split("from")[1])[:-3])
     for command in commands:
         assert f"`rams {command}" in manual
         for option in re.findall(r"^  (--[\w-]+)", rams(command, "--help").out, re.MULTILINE):

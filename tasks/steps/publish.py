@@ -1,6 +1,7 @@
-"""Publish the master, refresh the report from it, and show the rankings in Prefect's UI."""
+"""Publish the master, refresh the report from it, and show new rankings in Prefect's UI."""
 
 import re
+from collections.abc import Sequence
 
 from prefect.artifacts import create_markdown_artifact
 
@@ -16,12 +17,12 @@ from warehouse.rankings import find_ranking, rated_seasons
 
 
 @step(task_run_name="publish")
-def publish_archive(settings: Settings) -> None:
+def publish_archive(settings: Settings, moved: Sequence[str]) -> None:
     """Runs even when nothing changed, to finish any run that died before it published."""
     publish(settings.data_dir)
     refresh_report(settings)
     with open_published(settings.data_dir) as db:
-        rated = [name for name in settings.leagues if rated_seasons(db, name)]
+        rated = [name for name in moved if rated_seasons(db, name)]
         rankings = {name: find_ranking(db, name) for name in rated}
     for name, ranking in rankings.items():
         by = settings.leagues[name].ranking

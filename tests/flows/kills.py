@@ -1,5 +1,6 @@
 """Killing a run at random moments, while another process reads. benchmarks/kills.py does more."""
 
+import gzip
 import random
 import shutil
 import subprocess
@@ -7,13 +8,21 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
+
 from rams_core import simulate_league
 from tests.support import RAMS
 from warehouse.files import open_published
 
 TEAMS = 16
+RELEASED = Path(__file__).parents[1] / "warehouse/format_1/rams.duckdb.gz"
+SETTINGS = """[leagues.own]
+url = "games.csv"
+sport = "football"
+table.regular_games = 8
+playoffs.places = 4"""
 PARTIAL = f"""SELECT snapshot_id FROM snapshots LEFT JOIN team_ratings USING (snapshot_id)
-    GROUP BY ALL HAVING count(team_id) != {TEAMS}"""
+    WHERE league = 'own' GROUP BY ALL HAVING count(team_id) != {TEAMS}"""
 READER = f"""
 import duckdb, select, sys
 reads = 0
@@ -29,6 +38,7 @@ def state(folder):
     queries = [
         "FROM game_revisions",
         "FROM team_ratings",
+        "FROM odds",
         "SELECT * EXCLUDE (forecast_id) FROM projections",
         "SELECT * EXCLUDE (loaded_at) FROM loads",
         "SELECT * EXCLUDE (created_at) FROM snapshots",
@@ -38,11 +48,16 @@ def state(folder):
         return [db.execute(f"{query} ORDER BY ALL").fetchall() for query in queries]
 
 
-def run(folder, kill_after=None):
+def run(folder, kill_after=None, while_migrating=False):
     """Returns the seconds from its first write to its last, or whether the kill came in time."""
     pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([RAMS, "run"], cwd=folder, **pipes) as process:
-        assert any("loading" in line for line in process.stderr)
+        if while_migrating:  # it has opened the master, which it migrates first
+            master = str(folder.resolve() / "rams-data/private/master.duckdb")
+            while master not in (one.path for one in psutil.Process(process.pid).open_files()):
+                time.sleep(0.005)
+        else:
+            assert any("loading" in line for line in process.stderr)
         started = time.time()
         if kill_after is not None:
             time.sleep(kill_after)
@@ -54,15 +69,15 @@ def run(folder, kill_after=None):
 
 def kill_runs(folder: Path, kills: int):
     """Returns how many kills landed before and after publication, and the count of reads."""
-    games = simulate_league(teams=TEAMS, seasons=12, weeks=8).games
-    (folder / "rams.toml").write_text('[leagues.own]\nurl = "games.csv"\nsport = "football"')
-    games[games["season"] < 2016].to_csv(folder / "games.csv", index=False)
-    run(folder)
+    games = simulate_league(teams=TEAMS, seasons=4, weeks=8, unplayed_weeks=2).games
+    games.to_csv(folder / "games.csv", index=False)
+    (folder / "rams.toml").write_text(SETTINGS)
     data, saved = folder / "rams-data", folder / "saved"
+    (data / "private").mkdir(parents=True)
+    for name in ("rams.duckdb", "private/master.duckdb"):
+        (data / name).write_bytes(gzip.decompress(RELEASED.read_bytes()))
     shutil.copytree(data, saved)
     before = state(folder)
-    games.loc[0, "home_score"] += 1
-    games.to_csv(folder / "games.csv", index=False)
 
     rng, landed = random.Random(0), []
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
@@ -74,7 +89,8 @@ def kill_runs(folder: Path, kills: int):
             shutil.copytree(saved / "private", data / "private")
             shutil.copy(saved / "rams.duckdb", data / "old")
             (data / "old").replace(data / "rams.duckdb")
-            if run(folder, kill_after=rng.uniform(0, seconds)):
+            is_early = len(landed) % 4 == 0
+            if run(folder, rng.uniform(0, 0.4 if is_early else seconds), is_early):
                 landed.append([before, after].index(state(folder)))
                 subprocess.run([RAMS, "run"], cwd=folder, capture_output=True, check=True)
                 assert state(folder) == after

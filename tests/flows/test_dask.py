@@ -13,7 +13,7 @@ from flows import cluster
 from rams_core import simulate_league
 from tests.support import RAMS, free_port
 
-GAMES = simulate_league(teams=16, seasons=16, weeks=6).games
+GAMES = simulate_league(teams=16, seasons=10, weeks=4).games
 RATINGS = "SELECT * EXCLUDE (snapshot_id) FROM rankings ORDER BY ALL"
 
 
@@ -23,6 +23,8 @@ def dask(rams, county):
     port = free_port()
     address = f"tcp://127.0.0.1:{port}"
     Path("rams.toml").write_text(f'dask_scheduler = "{address}"\n' + Path("rams.toml").read_text())
+    rules = "simulations = 200\ntable.regular_games = 4\n[fetch]"
+    Path("rams.toml").write_text(Path("rams.toml").read_text().replace("[fetch]", rules))
     county(GAMES)
     with ExitStack() as stack:
 
@@ -62,7 +64,7 @@ def test_a_cluster_gives_a_local_runs_results_though_a_worker_is_killed(rams, da
         workers[0].kill()
         said = run.stderr.read()
     assert run.returncode == 0, said
-    on_dask = rams.sql(RATINGS)
+    on_dask, odds = rams.sql(RATINGS), rams.sql("FROM odds ORDER BY ALL")
     workers[1].kill()
     assert "Finished in state Completed" in workers[1].stderr.read()
 
@@ -70,7 +72,8 @@ def test_a_cluster_gives_a_local_runs_results_though_a_worker_is_killed(rams, da
     Path("rams-data").rename("on-dask")
     rams("backfill", "county")
     assert rams.sql(RATINGS) == on_dask
-    assert len(on_dask) == 16 * 16 * 6
+    assert len(on_dask) == 16 * 10 * 4
+    assert rams.sql("FROM odds ORDER BY ALL") == odds != []
 
 
 def test_each_fault_of_a_cluster_gets_a_clear_message(rams, dask, monkeypatch):

@@ -13,16 +13,14 @@ def league(**changes):
     return simulate_league(**options).games
 
 
-def test_each_night_shows_its_ranking_in_prefect(rams, prefect):
+def test_each_new_ranking_is_shown_in_prefect(rams, prefect):
     league().replace("Elm Bay", "<b>Elm</b>").to_csv("own.csv", index=False)
     rams.configure('[leagues."Shown Here"]\nurl = "own.csv"')
     for _ in range(2):
         rams("run")
     wanted = {"artifacts": {"key": {"any_": ["ranking-shown-here"]}}}
-    first, second = prefect.post("/artifacts/filter", json=wanted).json()
-    assert (
-        first["data"] == second["data"] == rams("export", "Shown Here", "--format", "markdown").out
-    )
+    (first,) = prefect.post("/artifacts/filter", json=wanted).json()
+    assert first["data"] == rams("export", "Shown Here", "--format", "markdown").out
     assert "<b>" not in first["data"]
 
 

@@ -96,9 +96,9 @@ OTHER_HEADERS = {
     "overtime": "overtime ot otso decidedin extratime aet extrainnings",
     "shootout": "shootout",
     "forfeit": "forfeit walkover",
-    "notes": "notes note comments comment remarks bemerkung bemerkungen hinweis anmerkung notas nota "
-    "observaciones remarque remarques commentaire observacoes opmerking "
-    "opmerkingen estado statut stato situacao",
+    "notes": "notes note comments comment remarks bemerkung bemerkungen hinweis anmerkung notas "
+    "nota observaciones remarque remarques commentaire observacoes opmerking opmerkingen "
+    "estado statut stato situacao",
     # Decimal odds, closing ones first.
     "home_odds": "psch avgch avgh bbavh b365h whh homeodds",
     "draw_odds": "pscd avgcd avgd bbavd b365d whd drawodds",

@@ -8,6 +8,9 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from rams_core import compare, rate, simulate_league
+from rams_core.methods.dolphin.blind import LEAST_DOUBT, Blind
+from rams_core.methods.dolphin.strength import posterior_under, usual_prior
+from rams_core.season import prepare
 from rams_core.settings import SPORTS
 from tests import real_data
 from tests.rams_core.dolphin import checks, slow
@@ -106,3 +109,22 @@ def test_real_days_in_mid_season(shared, day):
 
 def test_sampling_on_a_real_season(shared):
     assert checks.largest_sampling_error(*real_data.season_of("cfb", 2015), 3) < 0.02
+
+
+@given(with_forfeits(any_league()), st.sampled_from(list(SPORTS)))
+def test_each_pairs_gap_is_within_the_doubt_of_its_estimate(games, sport):
+    season, usual = prepare(games, None), SPORTS[sport]
+    posterior = posterior_under(season, usual_prior(season, usual), usual.score_variance)
+    blind, teams = Blind(season, posterior), np.arange(season.schedule.size)
+    lift, doubt = (one.astype(float) for one in blind.effects(teams))
+    a, b = np.triu_indices(len(teams), 1)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("rams_core.methods.dolphin.blind.SURE_BEYOND_MISMATCHES", 1e9)
+        gap = blind.gaps(np.column_stack([a, b]))
+    estimate = blind.rating[a] - blind.rating[b] + lift[b, a] - lift[a, b]
+    assert (np.abs(gap - estimate) <= doubt[a, b] + doubt[b, a] + LEAST_DOUBT).all()
+
+
+def test_a_whole_number_is_a_prior_width():
+    games = two_divisions()
+    assert rate(games, prior_width=1).ratings.equals(rate(games, prior_width=1.0).ratings)

@@ -1,0 +1,51 @@
+"""From the text of an option to its value."""
+
+import re
+from argparse import ArgumentTypeError
+from datetime import date, datetime
+from typing import Any
+
+from config.clock import utc_moment
+
+
+def points(text: str) -> dict[str, float]:
+    if not re.fullmatch(r"[\d.]+(-[\d.]+){2,3}", text):
+        raise ArgumentTypeError(f"'{text}' is not like 3-1-0 or 3-2-1-0")
+    values = [float(value) for value in text.split("-")]
+    if len(values) == 3:
+        return dict(zip(("win", "draw", "loss"), values, strict=True))
+    kinds = ("win", "overtime_win", "overtime_loss", "loss")
+    return dict(zip(kinds, values, strict=True)) | {"draw": values[2]}
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) < 2**31:
+        raise ArgumentTypeError(f"'{text}' is not a whole number above 0")
+    return int(text)
+
+
+def day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError(f"'{text}' is not a date such as 2024-11-30") from None
+
+
+def column(text: str) -> tuple[str, str]:
+    role, _, header = text.partition("=")
+    if not header:
+        raise ArgumentTypeError(f"'{text}' is not like home_team=Host")
+    return role.strip().lower(), header
+
+
+def moment(text: str) -> datetime:
+    try:
+        return utc_moment(text)
+    except ValueError:
+        raise ArgumentTypeError(f"'{text}' is not a time such as 2024-11-30T12:00") from None
+
+
+def snapshot(text: str) -> dict[str, Any]:
+    as_of, at, version = text.partition("@")
+    when: dict[str, Any] = {"as_of": day(as_of)} if as_of or not at else {}
+    return when | ({"version": positive(version)} if at else {})
