@@ -32,7 +32,7 @@ function rankingList([title, teams], { index, by, data, lists }) {
   const ordered = [...teams].sort((a, b) => (a[by] ?? 1e9) - (b[by] ?? 1e9) || next(a, b));
   const heads = columns.map(([key, words, style, , means]) => el("th", { scope: "col", class: style, "data-key": key, title: means }, words));
   const line = (team) => el("tr", { "data-search": about(team)[1], "data-parts": about(team)[3] }, columns.map((column) => column[3](team)));
-  return el("section", { class: "list" }, title !== "" && el("h2", {}, title),
+  return el("section", { class: teams.length > 80 ? "list long" : "list" }, title !== "" && el("h2", {}, title),
     el("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": title || "Ranking" },
       el("table", { style: `--rows:${teams.length}` }, el("thead", {}, el("tr", {}, heads)), el("tbody", {}, ordered.map(line)))));
 }
