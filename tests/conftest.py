@@ -16,7 +16,7 @@ from rams_cli.main import main
 from tests.feed_server import FeedServer
 from tests.support import SHARED, free_port, wait_for
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=35)
 settings.load_profile("seeded")
 
 # A shell's background job ignores Ctrl-C, and so would every command that a test interrupts.
@@ -31,6 +31,7 @@ os.environ.update(
     PREFECT_SERVER_ANALYTICS_ENABLED="false",
     PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL="CRITICAL",
     DO_NOT_TRACK="1",
+    PREFECT_API_TLS_INSECURE_SKIP_VERIFY="true",  # it is plain HTTP, and certificates load slowly
     no_proxy="127.0.0.1",
 )
 

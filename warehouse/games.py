@@ -72,10 +72,11 @@ def is_scored(games: pd.DataFrame) -> pd.Series:
 
 def with_whole_scores(games: pd.DataFrame) -> pd.DataFrame:
     """As integers, unless some have decimals."""
-    columns = ["home_score", "away_score"]
-    games = games.astype(dict.fromkeys(columns, "Float64"))
-    has_decimals = (games[columns] % 1 > 0).any(axis=None)
-    return games if has_decimals else games.astype(dict.fromkeys(columns, "Int64"))
+    scores = {f"{side}_score": games[f"{side}_score"].astype("Float64") for side in SIDES}
+    has_decimals = any((one.to_numpy(float, na_value=0) % 1).any() for one in scores.values())
+    return games.assign(
+        **{name: one if has_decimals else one.astype("Int64") for name, one in scores.items()}
+    )
 
 
 def stored_seasons(db: DuckDBPyConnection, league: str) -> list[int]:

@@ -10,7 +10,7 @@ from config.errors import RamsError, in_runs
 from config.models import League, Reading
 from tasks.ingest.identity import score_texts
 from tasks.ingest.outliers import are_outlandish
-from tasks.ingest.succession import heirs
+from tasks.ingest.succession import GAME_KEY, heirs
 from warehouse.games import PLAYED, is_scored
 
 SMALLEST_BATCH = 3
@@ -41,8 +41,10 @@ def check_plausible(
     source: str, stored: pd.DataFrame, games: pd.DataFrame, league: League, reading: Reading
 ) -> None:
     """`games` is to replace `stored`, and says which of its rows are `is_corrected`."""
-    found = heirs(stored, games, loosely=True)
-    had = stored[stored["status"].isin(PLAYED)]
+    had, key = stored[stored["status"].isin(PLAYED)], [*GAME_KEY, "feed_score"]
+    # On most nights every result is still there as it was, and the fixtures need no following.
+    keys = [set(map(tuple, one[key].to_numpy())) for one in (had, games)]
+    found = heirs(had if keys[0] <= keys[1] else stored, games, loosely=True)
     found = found[found.index.isin(had.index)]
     was, now = had.loc[found.index], games.loc[found["heir"]].set_axis(found.index)
     is_kept = now["status"].isin(PLAYED)

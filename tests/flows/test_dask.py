@@ -59,7 +59,7 @@ def test_a_cluster_gives_a_local_runs_results_though_a_worker_is_killed(rams, da
     dask("scheduler")
     workers = [dask("worker"), dask("worker")]
     with subprocess.Popen([RAMS, "backfill", "county"], stderr=subprocess.PIPE, text=True) as run:
-        assert any("rating 2018" in line for line in run.stderr)
+        assert any("rating 2024" in line for line in run.stderr)
         time.sleep(0.5)  # until that batch is under way
         workers[0].kill()
         said = run.stderr.read()

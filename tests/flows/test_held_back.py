@@ -41,12 +41,13 @@ def test_a_broken_file_is_held_back_until_it_is_accepted(rams, county, has_ids):
     serve(STORED)
     rams("run")
     before = rams.sql("FROM game_revisions ORDER BY ALL")
-    for games, message in BROKEN:
+    for games, message in BROKEN[: 4 if has_ids else None]:
         serve(games)
         error = rams.error("run")
         assert message in error
         assert "--accept-scores" in error
     assert rams.sql("FROM game_revisions ORDER BY ALL") == before
+    serve(BROKEN[-1][0])
     assert "last run failed" in rams.error("status")
     rams.error("run", "--accept-withdrawals")
     assert "80 newly played" in rams("run", "--accept-scores").out

@@ -4,7 +4,7 @@ import duckdb
 
 
 def test_the_nfl_feed_on_three_dates(rams, server, prefect, shared):
-    rams.configure(f'[leagues.nfl]\nurl = "{server.url}/games.parquet"')
+    rams.configure(f'[leagues.nfl]\nurl = "{server.url}/games.parquet"\nsimulations = 500')
     before = []
     for folder, change in [
         ("2025-11-10", "7,263 added (1999 to 2025)"),

@@ -122,7 +122,7 @@ def test_a_second_run_waits_for_the_first(rams, archive):
 
 
 def test_an_interrupted_backfill_resumes(rams, county):
-    county(simulate_league(teams=8, seasons=16, weeks=15).games)
+    county(simulate_league(teams=8, seasons=16, weeks=3).games)
     with subprocess.Popen([RAMS, "backfill", "county"], stderr=subprocess.PIPE, text=True) as first:
         assert any("rating 2018" in line for line in first.stderr)
         first.send_signal(signal.SIGINT)
@@ -130,5 +130,5 @@ def test_an_interrupted_backfill_resumes(rams, county):
     assert first.returncode == 130
     rams("backfill", "county")
     ((added,),) = rams.sql("SELECT snapshots_added FROM runs")
-    assert added < 240
-    assert rams.sql("SELECT count(*), max(version) FROM snapshots") == [(240, 1)]
+    assert added < 48
+    assert rams.sql("SELECT count(*), max(version) FROM snapshots") == [(48, 1)]

@@ -128,8 +128,11 @@ def saved(rows, separator, case, dates, has_title):
         text = str(value)
         return case(f"{pd.Timestamp(text):{dates}}" if text.startswith("2024-") else text)
 
-    title = [[text, *[""] * (len(rows[0]) - 1)] for text in ("Spring league", "")]
-    frame = pd.DataFrame(title * has_title + [[*map(cell, row)] for row in rows])
+    width = max(map(len, rows))
+    title = [[text, *[""] * (width - 1)] for text in ("Spring league", "")]
+    frame = pd.DataFrame(
+        title * has_title + [[*map(cell, row)] + [""] * (width - len(row)) for row in rows]
+    )
     if separator != "xlsx":
         return frame.to_csv(sep=separator, header=False, index=False)
     frame.to_excel(book := io.BytesIO(), header=False, index=False)

@@ -132,12 +132,13 @@ def test_by_keyboard_the_address_holds_the_view(visit, page, rams):
     )
 
 
-def test_the_last_choice_wins(visit, page):
-    visit("county/2025/ranking.html")
+def test_the_last_choice_wins(page, host):
+    page.goto(f"{host}/county/2025/ranking.html")
     expect(page.locator("[name=version] option")).to_have_count(2)
     held = []
     page.route("**/*.js", lambda route: route.continue_() if held else held.append(route))
-    page.get_by_label("Date").select_option("2025-09-13")
+    with page.expect_request("**/*.js"):
+        page.get_by_label("Date").select_option("2025-09-13")
     page.get_by_label("Date").select_option("2025-09-20")
     expect(page.locator("#view")).to_contain_text("through 20 Sep")
     held[0].continue_()
