@@ -20,7 +20,7 @@ from rams_core.settings import RatingSettings
 # A pair is skipped when its estimated gap is beyond this share of what could move it. The share
 # grows with that, as the estimate is only of the first order.
 DOUBTFUL_SHARE = 0.2
-LEAST_DOUBT = 1e-5  # doubts are kept in half precision
+LEAST_DOUBT = 1e-4  # they are kept in half precision, which is slow with anything smaller
 # A pair's sweeps stop when its gap is this many times the mismatch that is left.
 SURE_BEYOND_MISMATCHES = 4.0
 
@@ -83,7 +83,7 @@ class Blind:
             gap = (
                 rating[some, None] - rating[rest] + lift[rest, some].T - lift[some, rest]
             ) * is_once
-            reach = np.add(doubt[some, rest], doubt[rest, some].T, dtype=np.float32) + LEAST_DOUBT
+            reach = np.add(doubt[some, rest], doubt[rest, some].T, dtype=np.float32)
             a, b = np.nonzero(is_once & ~(np.abs(gap) > reach))
             gap[a, b] = self.gaps(np.column_stack([teams[some][a], teams[rest][b]]))
             rank[some] += (gap <= -EQUAL_WITHIN).sum(axis=1)
@@ -137,7 +137,8 @@ class Blind:
             moves = np.ascontiguousarray((moves * looseness).clip(max=1e4).T, np.float32)
             most = np.sqrt(np.sqrt(touched @ np.square(np.square(moves))))
             most *= DOUBTFUL_SHARE * (1 + most)
-            lift[some], doubt[some] = found.clip(-100, 100).T, np.where(most < 100, most, np.inf).T
+            lift[some] = (found.clip(-100, 100) * (np.abs(found) > LEAST_DOUBT)).T
+            doubt[some] = np.where(most < 100, most + 2 * LEAST_DOUBT, np.inf).T
         return lift, doubt
 
 

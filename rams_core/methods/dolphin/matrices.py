@@ -10,7 +10,7 @@ from rams_core.schedule import Bools, Floats, Ints
 CELLS_IN_A_STRIP = 1_000_000
 # Sparse elimination stops paying at so few unknowns, or when so large a share of cells is filled.
 DENSE_UNKNOWNS = 1000
-DENSE_SHARE = 0.04
+DENSE_SHARE = 0.06
 # Past this, a round of sketches costs less than the inverse that it saves.
 SKETCHED_FROM = 1500
 MOST_STEPS = 500

@@ -17,6 +17,7 @@ from rams_core.season import Found, Season
 from rams_core.settings import RatingSettings
 
 MISMATCH_PER_GAME = 1e-9
+SKETCHES_FINISH_FROM = 1e-7  # a round of them cuts the mismatch some hundreds of times
 
 
 def fit(season: Season, settings: RatingSettings) -> Found:
@@ -37,30 +38,36 @@ def fit(season: Season, settings: RatingSettings) -> Found:
         variance = np.einsum("gi,gij,gj->g", signs, cells, signs)
         change, moved = refinement(outcome, factors, season.edges(mean), variance)
         if (mismatch := np.asarray(moved.mean())) <= MISMATCH_PER_GAME:
-            return {"no_score_rating": mean[:-1] - mean[:-1][season.sets_zero].mean()}
+            break
         if is_sketched:
             correction = variance / _sketched(season, prior, factors)[1]
+            if mismatch <= SKETCHES_FINISH_FROM:
+                factors = _settled(season, prior, factors, correction)
+                mean = _sketched(season, prior, factors)[0]
+                break
         else:
             stride, last_mismatch = next_stride(stride, mismatch, last_mismatch), mismatch
             factors = Factors(*np.array(factors) + stride * np.array(change))
-    raise ArithmeticError("The no-score ratings did not converge.")
+    else:
+        raise ArithmeticError("The no-score ratings did not converge.")
+    return {"no_score_rating": mean[:-1] - mean[:-1][season.sets_zero].mean()}
 
 
 def _sketched(season: Season, prior: Prior, factors: Factors) -> tuple[Floats, Floats]:
-    """Each game's edge, and roughly its variance."""
+    """The means, and roughly the variance of each game's edge."""
     sketch = prior.sketch(season, factors.precision)
     mean = sketch @ (prior.shift + season.per_unknown(factors.shift))
     home, away = sketch.diagonal()[season.unknowns[:, :2]].T
     # Its own game holds an edge tighter than its two teams are held.
     loose = home + away
-    return season.edges(mean), loose / (1 + 2 * factors.precision * home * away / loose)
+    return mean, loose / (1 + 2 * factors.precision * home * away / loose)
 
 
 def _settled(season: Season, prior: Prior, factors: Factors, correction: Floats) -> Factors:
     for _ in range(MOST_SKETCHES):
-        edge, variance = _sketched(season, prior, factors)
+        mean, variance = _sketched(season, prior, factors)
         variance = np.minimum(correction * variance, 0.99 / np.maximum(factors.precision, 1e-9))
-        change, moved = refinement(season.outcome, factors, edge, variance)
+        change, moved = refinement(season.outcome, factors, season.edges(mean), variance)
         factors = Factors(*np.array(factors) + np.array(change))
         if moved.mean() <= MISMATCH_PER_GAME / 10:
             break

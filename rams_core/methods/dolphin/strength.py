@@ -19,7 +19,7 @@ USUAL_WIDTH_TEAMS = 6
 WIDEST_PRIOR = ALLOWED_RANGES["prior_width"][1]
 MAX_ROUNDS = 500
 WIDTH_WITHIN = 1e-8
-# Sketches only lead the way: an exact round has the last word, and goes on alone if they mislead.
+# Sketches only lead the way: exact rounds check them, and go on alone if they mislead.
 SKETCHED_ROUNDS, MOST_SKETCHES = 6, 20
 
 

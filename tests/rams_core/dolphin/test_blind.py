@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from rams_core import compare, rate, simulate_league
-from rams_core.methods.dolphin.blind import LEAST_DOUBT, Blind
+from rams_core.methods.dolphin.blind import Blind
 from rams_core.methods.dolphin.strength import posterior_under, usual_prior
 from rams_core.season import prepare
 from rams_core.settings import SPORTS
@@ -122,7 +122,7 @@ def test_each_pairs_gap_is_within_the_doubt_of_its_estimate(games, sport):
         patch.setattr("rams_core.methods.dolphin.blind.SURE_BEYOND_MISMATCHES", 1e9)
         gap = blind.gaps(np.column_stack([a, b]))
     estimate = blind.rating[a] - blind.rating[b] + lift[b, a] - lift[a, b]
-    assert (np.abs(gap - estimate) <= doubt[a, b] + doubt[b, a] + LEAST_DOUBT).all()
+    assert (np.abs(gap - estimate) <= doubt[a, b] + doubt[b, a]).all()
 
 
 def test_a_whole_number_is_a_prior_width():
