@@ -187,6 +187,7 @@ class TeamPages:
             f"From {ordinal(ranks[0])} on {day(own[0][0], False)} to {ordinal(ranks[-1])}. "
             f"At best {ordinal(min(ranks))}, and at worst {ordinal(max(ranks))}."
         )
+        words = f"{ordinal(ranks[0])} throughout." if len(set(ranks)) == 1 else words
         trace = charts.Trace(title, [(when.toordinal(), rank) for when, rank in own])
         across = charts.day_ticks(own[0][0], own[-1][0])
         return charts.chart(
