@@ -4,17 +4,18 @@ from rams_cli.tables import print_aligned
 from rams_cli.terminal import wrapped
 from rams_core.methods.catalogue import COLUMNS
 from tasks.analysis.appeal import Appeal
-from tasks.report.words import cell, won_lost
+from tasks.analysis.won_lost import records
+from tasks.report.words import cell
 
 
-def print_appeal(appeal: Appeal) -> None:
+def print_appeal(appeal: Appeal, sport: str | None) -> None:
     teams, ordering = (appeal.above, appeal.below), appeal.ordering
     above, below = (team["team"] for team in teams)
     print(wrapped(f"\nWhy {above} is above {below}. {COLUMNS[ordering.rank].means}\n"))
     lines = [
         ["", above, below],
         [COLUMNS[ordering.rank].title, *(cell(ordering.rank, t[ordering.rank]) for t in teams)],
-        ["Record", *(won_lost(team, bool(team["ties"])) for team in teams)],
+        records(sport, teams),
         *([COLUMNS[key].title, *(cell(key, t[key]) for t in teams)] for key in ordering.ratings),
     ]
     print_aligned(lines, [1, 2])

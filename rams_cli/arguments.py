@@ -172,7 +172,7 @@ def build_parser() -> Parser:
     tune = command("tune", "fit the forecast's constants to a league's history", table=False)
     tune.add_argument("league", metavar="LEAGUE")
     tune.add_argument(
-        "--through", type=values.positive, metavar="N", help="the last season to fit on"
+        "--through", type=values.season, metavar="N", help="the last season to fit on"
     )
 
     sql = command("sql", "query the warehouse, read-only")
@@ -184,7 +184,7 @@ def build_parser() -> Parser:
     )
 
     export = command("export", "save a view as a file, or a top 25 as Markdown", table=False)
-    export.epilog = "A view is saved whole, or by league, season, division, conference or group."
+    export.epilog = "A view is saved whole, with every season, unless you name a part of it."
     export.add_argument("name", metavar="NAME", help="a view; for Markdown, a league")
     export.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
     export.add_argument(
@@ -266,7 +266,7 @@ def _add_table_rules(parser: Parser) -> None:
     add("--tiebreakers", type=lambda text: re.findall(r"[^,\s]+", text), metavar="STEP,STEP")
     add("--places", type=values.positive, metavar="N", help="in the playoffs, for each class")
     add("--round-robin", type=values.positive, metavar="N", help="each pair of teams meets N times")
-    add("--games", type=values.positive, metavar="N", help="for each team in the regular season")
+    add("--regular-games", type=values.positive, metavar="N", help="that each team plays")
     add("--promoted", type=values.positive, metavar="N", help="from the top of the table")
     add("--relegated", type=values.positive, metavar="N", help="from its foot")
     add("--seed-by", metavar="RANK", help="such as blind_seed (default: the table)")
@@ -305,7 +305,7 @@ def _add_leagues(parser: Parser, count: str) -> None:
 def _add_seasons(parser: Parser) -> None:
     parser.add_argument(
         "--season",
-        type=values.positive,
+        type=values.season,
         action="append",
         metavar="N",
         help="only this one; repeatable",
@@ -332,7 +332,7 @@ def _add_update(parser: Parser, leagues: str, every_day: bool) -> None:
 
 
 def _add_season(parser: Parser) -> None:
-    parser.add_argument("--season", type=values.positive, metavar="N", help="default: the newest")
+    parser.add_argument("--season", type=values.season, metavar="N", help="default: the newest")
 
 
 def _add_snapshot(parser: Parser) -> None:

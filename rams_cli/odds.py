@@ -6,7 +6,8 @@ from operator import itemgetter
 from rams_cli.page import Page
 from tasks.analysis.odds import Odds
 from tasks.analysis.stakes import most_at_stake, soon, weightiest
-from tasks.report.words import chance, record
+from tasks.analysis.won_lost import records
+from tasks.report.words import chance
 from warehouse.queries import Row
 
 MOST_GAMES, MOST_EACH = 20, 24
@@ -33,7 +34,8 @@ def print_odds(odds: Odds, page: Page, outcomes: Sequence[str]) -> None:
             columns["P"] = [str(team["played"]) for team in teams]
             columns["Pts"] = [f"{team['table_points']:g}" for team in teams]
         else:
-            columns["Now"] = [record(team, table.setup.sport) for team in teams]
+            parts, *each = records(table.setup.sport, teams)
+            columns[parts] = each
         if has_left:
             key = "projected_points" if has_points else "projected_wins"
             columns["Proj"] = [f"{team[key]:.1f}" for team in teams]

@@ -24,6 +24,15 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def season(text: str) -> int:
+    if years := re.fullmatch(r"(\d{4})[-/]\d{2,4}", text):
+        first = int(years[1])
+        raise ArgumentTypeError(
+            f"give one year: {first}, or {first + 1} in the NBA, NHL and college basketball"
+        )
+    return positive(text)
+
+
 def day(text: str) -> date:
     try:
         return date.fromisoformat(text)

@@ -48,7 +48,7 @@ def file_options(arguments: Namespace) -> dict[str, Any]:
     rules = given(
         tiebreakers=own.get("tiebreakers"),
         round_robin=own.get("round_robin"),
-        regular_games=own.get("games"),
+        regular_games=own.get("regular_games"),
         top=given(promotion=own.get("promoted")),
         bottom=given(relegation=own.get("relegated")),
     )

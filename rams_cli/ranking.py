@@ -12,7 +12,8 @@ from rams_cli.tables import print_aligned, print_records
 from rams_cli.terminal import WIDTH, notice, wrapped
 from rams_core.methods.catalogue import COLUMNS
 from tasks.analysis.ranking import Listing, count_sets
-from tasks.report.words import cell, move, rank_columns, set_title, won_lost
+from tasks.analysis.won_lost import records
+from tasks.report.words import cell, move, rank_columns, set_title
 from warehouse.queries import Row
 
 if TYPE_CHECKING:
@@ -41,19 +42,19 @@ def print_forecast_ranking(ranking: ForecastRanking, form: str) -> None:
     if form in ("csv", "json"):
         print_records(ranking.rows, form)
         return
-    page, has_ties = Page(form == "markdown"), any(team["ties"] for team in ranking.rows)
+    page, (parts, *each) = Page(form == "markdown"), records(ranking.sport, ranking.rows)
     rows = [
-        [str(t["forecast_rank"]), t["team"], won_lost(t, has_ties), f"{t['forecast_rating']:+z.2f}"]
-        for t in ranking.rows
+        [str(t["forecast_rank"]), t["team"], record, f"{t['forecast_rating']:+z.2f}"]
+        for t, record in zip(ranking.rows, each, strict=True)
     ]
     page.heading(ranking.title)
-    page.table([["Rank", "Team", "W-L-T" if has_ties else "W-L", "Rating"], *rows], (0, 2, 3))
+    page.table([["Rank", "Team", parts, "Rating"], *rows], (0, 2, 3))
     page.note("The margin to expect over an average team, with earlier seasons counted.")
 
 
 def _print_teams(title: str, teams: Sequence[Row], listing: Listing) -> None:
     ordering = listing.ordering
-    has_ties = any(team["ties"] for team in teams)
+    parts, *each = records(listing.sport, teams)
     figures = [*ordering.ratings, *["component"] * (count_sets(teams) > 1)]
     columns = {
         **{
@@ -62,7 +63,7 @@ def _print_teams(title: str, teams: Sequence[Row], listing: Listing) -> None:
         },
         "Move": [move(team.get(f"{ordering.rank}_change")) for team in teams],
         **{key.title(): [team[key] or "" for team in teams] for key in ("team", "conference")},
-        "W-L-T" if has_ties else "W-L": [won_lost(team, has_ties) for team in teams],
+        parts: each,
         **{COLUMNS[key].title: [cell(key, team[key]) for team in teams] for key in figures},
     }
     columns = {title: cells for title, cells in columns.items() if any(cells)}

@@ -7,7 +7,8 @@ from rams_cli.tables import print_aligned, print_records
 from rams_cli.terminal import notice, wrapped
 from rams_core.methods.catalogue import COLUMNS, RANKS
 from tasks.analysis.compare import Comparison
-from tasks.report.words import cell, odds, percent, won_lost
+from tasks.analysis.won_lost import records
+from tasks.report.words import cell, odds, percent
 
 ROUTES = {
     "p_fixed_opponents": "fixed opponents",
@@ -24,7 +25,7 @@ def main(arguments: Namespace) -> None:
         _print_ratings(found)
         _print_games(found)
         if found.appeal:
-            print_appeal(found.appeal)
+            print_appeal(found.appeal, found.listing.sport)
         for placing in found.placings:
             print(wrapped(f"\n{placing}"))
     else:
@@ -38,7 +39,7 @@ def _print_ratings(comparison: Comparison) -> None:
     titles |= {name: rank.title + " rank" * name.endswith("_rank") for name, rank in RANKS.items()}
     lines = [
         ["", *(team["team"] for team in teams)],
-        ["Record", *(won_lost(team, bool(team["ties"])) for team in teams)],
+        records(comparison.listing.sport, teams),
         *([title, *(cell(key, t[key]) for t in teams)] for key, title in titles.items()),
         *(
             [f"Is the better team, by {title}", percent(chance), percent(1 - chance)]

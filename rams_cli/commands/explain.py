@@ -20,7 +20,7 @@ def main(arguments: Namespace) -> None:
         _print_notable(found)
         _print_games(found)
         if found.appeal:
-            print_appeal(found.appeal)
+            print_appeal(found.appeal, found.listing.sport)
         for placing in found.placings:
             print(wrapped(f"\n{placing}"))
     else:

@@ -5,7 +5,8 @@ from rams_cli.page import Page
 from rams_cli.tables import print_records
 from rams_cli.terminal import notice
 from tasks.analysis.all_time import AllTime
-from tasks.report.words import cell, rounded, won_lost
+from tasks.analysis.won_lost import records
+from tasks.report.words import cell, rounded
 
 
 def main(arguments: Namespace) -> None:
@@ -20,12 +21,12 @@ def main(arguments: Namespace) -> None:
 
 
 def _print_seasons(found: AllTime, page: Page) -> None:
-    rows, has_ties = found.rows, any(row["ties"] for row in found.rows)
+    rows, (parts, *each) = found.rows, records(found.sport, found.rows)
     columns = {
         "All time": [rounded(row["all_time_rank"], ",") for row in rows],
         "Season": [f"{row['season']}{'' if row['is_finished'] else ' so far'}" for row in rows],
         "Team": [row["team"] for row in rows],
-        "W-L-T" if has_ties else "W-L": [won_lost(row, has_ties) for row in rows],
+        parts: each,
         "Dominance": [rounded(row["dominance"], "+z.2f") for row in rows],
         "Point Rating": [cell("point_rating", row["point_rating"]) for row in rows],
         "That season": [rounded(row["strength_rank"], "") for row in rows],

@@ -8,7 +8,8 @@ from rams_cli.options import archive_of
 from rams_cli.page import Page
 from rams_cli.tables import print_records
 from rams_cli.terminal import notice
-from tasks.report.words import chance, percent, record
+from tasks.analysis.won_lost import record, record_parts
+from tasks.report.words import chance, percent
 from warehouse.queries import Row, stored_settings
 
 SHOWN_DAYS = 7
@@ -99,18 +100,24 @@ def _percent(probability: float | None, is_brief: bool) -> str:
 def _print_records(teams: Sequence[Row], page: Page, sport: str | None) -> None:
     kinds = ["wins", "losses", *["ties"] * any(team["projected_ties"] >= 0.5 for team in teams)]
     kinds = ["wins", "ties", "losses"] if sport == "soccer" else kinds
-    has_points = teams[0]["projected_points"] is not None
+    has_points, parts = teams[0]["projected_points"] is not None, record_parts(sport, teams)
     lines = [
         [
             team["team"],
             f"{team['forecast_rating']:+z.2f}",
-            record(team, sport),
+            record(team, parts),
             "-".join(f"{team[f'projected_{kind}']:.1f}" for kind in kinds),
             *[f"{team['projected_points'] or 0:.1f}"] * has_points,
             f"{team['projected_wins_low']} to {team['projected_wins_high']}",
         ]
         for team in teams
     ]
-    order = "W-D-L" if sport == "soccer" else "Now"
-    titles = ["Team", "Rating", order, "Projected", *["Points"] * has_points, "Wins (90%)"]
+    titles = [
+        "Team",
+        "Rating",
+        "-".join(parts),
+        "Projected",
+        *["Points"] * has_points,
+        "Wins (90%)",
+    ]
     page.table([titles, *lines], range(1, len(titles)))

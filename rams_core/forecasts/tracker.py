@@ -14,6 +14,7 @@ from rams_core.schedule import Floats, Ints
 LAST_SEASONS_WEIGHT = 0.75
 USUAL_COUNTS_AS_GAMES = 20
 ANY_TIE_RATE = 0.05
+LEAGUE_TOTALS_VARY_BY = 1 / 3  # of their sport's usual one
 # What a shot is worth follows this many games, since feeds change what they count as one.
 SHOT_MEMORY_GAMES = 150
 
@@ -36,8 +37,9 @@ class Tracker:
     ) -> None:
         self.constants, self.readings, self.is_total = constants, readings, is_total
         usual = USUAL_BY_SPORT[sport] if sport else None
-        # A sport's usual total is no guide to a league's, so the first day overrules it.
-        league_sd = 30 if is_total else 0.1 if usual else 0.2
+        league_sd = 0.1 if usual else 0.2
+        if is_total:
+            league_sd = LEAGUE_TOTALS_VARY_BY * usual.total / usual.game_sd if usual else 30
         self.strengths = Strengths(constants, readings, has_lines, league_sd, is_total)
         if usual:
             start = usual.total if is_total else usual.home_advantage * usual.game_sd

@@ -13,7 +13,8 @@ from tasks.analysis.answers import Answer
 from tasks.analysis.teams import find_team
 from tasks.ingest.names import folded
 from warehouse import history
-from warehouse.queries import Row, unknown_league
+from warehouse.queries import Row, stored_settings, unknown_league
+from warehouse.rankings import find_ranking
 
 USUAL_TOP = 25
 
@@ -21,6 +22,7 @@ USUAL_TOP = 25
 @dataclass(frozen=True, repr=False)
 class AllTime(Answer):
     kind: Literal["seasons", "team", "upsets"]
+    sport: str | None
     heading: str
     found: list[Row]
     notices: Sequence[str] = ()
@@ -47,25 +49,25 @@ def all_time(
     if not (every := history.team_seasons(db, league)):
         raise unknown_league(db, league)
     span = f"{league}, {in_runs(sorted({row['season'] for row in every}))}"
+    sport = stored_settings(find_ranking(db, league).snapshot).get("sport")
     team_id = _franchise(every, team, league) if team else None
     own = sorted((row for row in every if row["team_id"] == team_id), key=itemgetter("season"))
     if upsets:
         whose = f" in the games of {own[-1]['team']}" if own else ""
         games = history.upsets(db, league, team_id, top or USUAL_TOP)
-        return AllTime("upsets", f"{span}: the greatest upsets{whose}", games)
+        return AllTime("upsets", sport, f"{span}: the greatest upsets{whose}", games)
     if own:
         names = [
             f"{name} ({in_runs([row['season'] for row in rows])})"
             for name, rows in groupby(own, itemgetter("team"))
         ]
         chosen = sorted(own, key=lambda row: -(row["dominance"] or 0))[:top] if top else own
-        return AllTime("team", f"{league}: {', then '.join(names)}", chosen)
+        return AllTime("team", sport, f"{league}: {', then '.join(names)}", chosen)
     finished = [row for row in every if row["is_finished"]]
     notices = [f"Season {every[-1]['season']} is still being played, and is not ranked."]
     best = (finished or sorted(every, key=lambda row: -(row["dominance"] or 0)))[: top or USUAL_TOP]
-    return AllTime(
-        "seasons", f"{span}: the best seasons", best, notices * (len(finished) < len(every))
-    )
+    is_left_out = 0 < len(finished) < len(every)
+    return AllTime("seasons", sport, f"{span}: the best seasons", best, notices * is_left_out)
 
 
 def _franchise(seasons: Sequence[Row], text: str, league: str) -> str:

@@ -14,6 +14,7 @@ from tasks.analysis.days import in_rating_order
 from tasks.analysis.ranking import Listing, is_ranked
 from tasks.analysis.standings import Standings, placings
 from tasks.analysis.teams import TeamGame, find_team, games_of, where
+from tasks.analysis.won_lost import records
 from warehouse.queries import Row, stored_settings
 from warehouse.rankings import Ranking
 
@@ -51,9 +52,8 @@ class Explanation(Answer):
     @property
     def title(self) -> str:
         team, ordering = self.team, self.listing.ordering
-        record = "-".join(
-            str(team[key]) for key in ("wins", "losses", "ties")[: 2 + bool(team["ties"])]
-        )
+        parts, record = records(self.listing.sport, [team])
+        record += f" ({parts})" * (parts != "W-L")
         place, title = team[ordering.rank], RANKS[ordering.rank].title
         rank = f", {title}{' rank' * ordering.rank.endswith('_rank')} {place}" if place else ""
         return f"{self.listing.title}\n\n{team['team']}: {record}{rank}"

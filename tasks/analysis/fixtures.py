@@ -20,7 +20,7 @@ LEAST_SHARE_OF_LAST_SEASON = 0.8
 SEEN_WELL_AHEAD = timedelta(14)
 MOST_MADE_FIXTURES = 100_000
 ROUND_EVERY_DAYS, LONGEST_SEASON_DAYS = 7, 280
-HOW_TO_SAY = "or set round_robin or regular_games in the league's table (--round-robin, --games)."
+HOW_TO_SAY = "or set the table's round_robin or regular_games (--round-robin, --regular-games)."
 
 
 class Neighbours(NamedTuple):

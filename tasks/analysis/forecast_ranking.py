@@ -19,6 +19,7 @@ SHOWN = ("team_id", "team", "division", "conference", "group_name", "wins", "los
 @dataclass(frozen=True, repr=False)
 class ForecastRanking(Answer):
     league: str
+    sport: str | None
     season_name: str
     as_of: date | None  # None before the first game
     teams: list[Row]
@@ -54,5 +55,9 @@ def forecast_ranking(
     rows = part.among(as_rows(teams.sort_values(["forecast_rank", "team_id"])))[:top]
     is_begun = any(team["played"] for team in table.teams)
     return ForecastRanking(
-        history.league, table.season_name, through if is_begun else None, [key | t for t in rows]
+        history.league,
+        table.setup.sport,
+        table.season_name,
+        through if is_begun else None,
+        [key | t for t in rows],
     )

@@ -67,6 +67,8 @@ def chosen(db: DuckDBPyConnection, now: Outlook, week: int | None, top: int | No
         teams = [t for t in teams if t in [o for o in best if o["season"] == t["season"]][:top]]
         own = {(team["season"], team["team_id"]) for team in teams}
         games = [g for g in games if own & {(g["season"], g[f"{s}_team_id"]) for s in SIDES}]
+        if week is not None and not games:
+            raise RamsError(f"No team of the top {top} plays in week {week}.")
     return replace(now, games=sorted(games, key=lambda game: game["game_date"]), teams=teams)
 
 

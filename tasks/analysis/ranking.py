@@ -41,6 +41,10 @@ class Listing(Answer):
         return ordering_by(self.by)
 
     @property
+    def sport(self) -> str | None:
+        return stored_settings(self.ranking.snapshot).get("sport")
+
+    @property
     def title(self) -> str:
         lines = [f"Official: {self.official}"] if self.official else []
         lines += [f"Within {self.part_name}"] if self.part.chosen else []

@@ -103,6 +103,11 @@ def _parse(body: bytes, league: League, season: int | None, teams: bytes | None)
     rows = Rows(massey.read(body, teams) if is_massey else reader.read(body, league))
     if rows.cells.empty:
         return _parsed(pd.DataFrame(columns=COLUMNS), [], rows, reader, name)
+    if league.teams and not is_massey:
+        raise RamsError(
+            "it is not in Massey's layout, the only one that takes teams (--teams). "
+            "For classes, conferences and groups, set team_list (--team-list)."
+        )
     if is_public:
         # A program wrote the file, so a short row is damage, not a habit of typing.
         is_short = rows.cells["extra_cells"] < 0

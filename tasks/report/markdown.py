@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 
 from rams_core.methods.catalogue import COLUMNS
 from tasks.analysis.ranking import Listing, caveats
-from tasks.report.words import cell, move, plain, set_title, won_lost
+from tasks.analysis.won_lost import record, record_parts
+from tasks.report.words import cell, move, plain, set_title
 from warehouse.queries import Row
 
 USUAL_TOP = 25
@@ -31,12 +32,12 @@ def markdown(listing: Listing, title: str) -> str:
 
 def _table(teams: Sequence[Row], listing: Listing, with_moves: bool) -> str:
     ordering = listing.ordering
-    rank = listing.rank_within or ordering.rank
+    rank, parts = listing.rank_within or ordering.rank, record_parts(listing.sport, teams)
     rows = [
         [
             ordering.rank_title,
             "Team",
-            "Record",
+            "-".join(parts),
             *(COLUMNS[key].title for key in ordering.ratings),
             "Move",
         ],
@@ -44,7 +45,7 @@ def _table(teams: Sequence[Row], listing: Listing, with_moves: bool) -> str:
             [
                 cell(rank, team[rank]),
                 team["team"],
-                won_lost(team, bool(team["ties"])),
+                record(team, parts),
                 *(cell(key, team[key]) for key in ordering.ratings),
                 move(team[f"{ordering.rank}_change"]),
             ]

@@ -31,17 +31,6 @@ def move(places: int | None) -> str:
     return f"{places:+}" if places else ""
 
 
-def won_lost(team: Mapping[str, Any], with_ties: bool) -> str:
-    return "-".join(str(team[key]) for key in ("wins", "losses", "ties")[: 2 + with_ties])
-
-
-def record(team: Mapping[str, Any], sport: str | None) -> str:
-    """In the sport's own order."""
-    if sport == "soccer":
-        return "{wins}-{ties}-{losses}".format(**team)
-    return won_lost(team, bool(team["ties"]))
-
-
 def formatter(form: str) -> Callable[[Any], str]:
     return {"odds": odds, "percent": percent}.get(form) or f"{{:{form}}}".format
 

@@ -76,6 +76,10 @@ def test_row_order_sides_and_names_change_nothing(games, names, seed):
     ).sample(frac=1, random_state=seed)
     before = standings(games, 0.5)
     after = standings(other, 0.5).loc[before.index.map(renamed)]
-    for column in before.select_dtypes("number").columns.drop(["component", "p_better_than_next"]):
+    by_merit = ~before["is_seed_by_lot"].to_numpy()  # the lot is drawn from the names
+    assert list(after["is_seed_by_lot"]) == list(~by_merit)
+    assert list(after["blind_seed"][by_merit]) == list(before["blind_seed"][by_merit])
+    by_order = ["component", "p_better_than_next", "blind_seed"]
+    for column in before.select_dtypes("number").columns.drop(by_order):
         if not column.endswith("winning_propensity") or column.startswith("log10"):
             np.testing.assert_allclose(after[column], before[column], atol=1e-8, err_msg=column)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from duckdb import DuckDBPyConnection
 
 from rams_core.methods.catalogue import RANKS
+from tasks.analysis.won_lost import record, record_parts
 from tasks.report.site import phrases
 from tasks.report.site.cover import Cover
 from tasks.report.site.grid import Cell, Grid, Head, Line
@@ -23,7 +24,7 @@ class History:
         self.db, self.cover = db, cover
         self.names = {mark["season"]: name_of(cover, mark) for mark in marks}
         self.rows = final_ratings(db, cover.name, cover.ranking)
-        self.parts = phrases.record_parts(cover.sport, self.rows)
+        self.parts = record_parts(cover.sport, self.rows)
         self.record = Head("-".join(self.parts), key="record")
         self.teams: dict[str, list[Row]] = defaultdict(list)  # each one's seasons, the last first
         for row in self.rows:
@@ -43,7 +44,7 @@ class History:
             [
                 Cell(self.names[row["season"]], self.cover.team_page(row["season"], team_id)),
                 *[Cell(row["team"])] * is_renamed,
-                Cell(phrases.record(row, self.parts)),
+                Cell(record(row, self.parts)),
                 Cell(row["rank"]),
                 _dominance(row),
             ]
@@ -69,7 +70,7 @@ class History:
                     Cell(at),
                     self._team(row),
                     Cell(self.names[row["season"]]),
-                    Cell(phrases.record(row, self.parts)),
+                    Cell(record(row, self.parts)),
                     _dominance(row),
                 ]
             )
@@ -110,7 +111,7 @@ class History:
         lines = [
             [Cell(name, self.cover.season_page(season))]
             + (
-                [self._team(row), Cell(phrases.record(row, self.parts))]
+                [self._team(row), Cell(record(row, self.parts))]
                 if (row := first.get(season, {}))
                 else [Cell("")] * 2
             )

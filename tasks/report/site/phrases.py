@@ -1,7 +1,6 @@
 """Days, records and games, as a sport's followers say them."""
 
 import re
-from collections.abc import Sequence
 from datetime import date
 
 from tasks.ingest.names import SHORT_FORMS
@@ -27,20 +26,6 @@ def chance(probability: float) -> str:
 def ordinal(number: int) -> str:
     is_teen = 10 < number % 100 < 14
     return f"{number}{'th' if is_teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
-
-
-def record_parts(sport: str | None, teams: Sequence[Row]) -> dict[str, str]:
-    """By letter."""
-    if sport == "soccer":
-        return {"W": "wins", "D": "ties", "L": "losses"}
-    others = {"T": "ties", "OTL": "overtime_losses"}
-    return {"W": "wins", "L": "losses"} | {
-        letter: key for letter, key in others.items() if any(team.get(key) for team in teams)
-    }
-
-
-def record(team: Row, parts: dict[str, str]) -> str:
-    return "-".join([str(team[key]) for key in parts.values()])
 
 
 def record_in_words(sport: str | None, team: Row) -> str:

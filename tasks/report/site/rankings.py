@@ -8,6 +8,7 @@ from rams_core.methods.catalogue import COLUMNS, METHODS, RANKS
 from tasks.analysis.orderings import ORDERINGS
 from tasks.analysis.ranking import caveats, is_ranked
 from tasks.analysis.versions import causes
+from tasks.analysis.won_lost import record, record_parts
 from tasks.report.site import phrases
 from tasks.report.site.folder import Folder
 from tasks.report.site.grid import Cell, Grid, Head, Line, moved
@@ -59,7 +60,7 @@ def grids(season: Season, top: int | None = None) -> list[Grid]:
     ranking, rank = season.days[-1], season.ordering.rank
     lists, found = lists_of(ranking), []
     everyone = [team for teams in lists.values() for team in teams]
-    parts = phrases.record_parts(season.cover.sport, everyone)
+    parts = record_parts(season.cover.sport, everyone)
     ratings = [key for key in SHOWN[rank] if any(team[key] is not None for team in everyone)]
     has_moves = not top and any(team[f"{rank}_change"] for team in everyone)
     has_part = not top and bool(filters(season))
@@ -87,7 +88,7 @@ def grids(season: Season, top: int | None = None) -> list[Grid]:
                 *[moved(team[f"{rank}_change"])] * has_moves,
                 Cell(team["team"], own.href),
                 *[Cell(group_of(season, own.team_id))] * has_part,
-                Cell(phrases.record(team, parts), sort=_share(team)),
+                Cell(record(team, parts), sort=_share(team)),
                 *[Cell(team[rank])] * is_class,
                 *(
                     Cell(FORMATS.get(key, str)(team[key]) if team[key] is not None else "")
@@ -167,12 +168,12 @@ def keep_days(folder: Folder, season: Season) -> tuple[str, list[Row]]:
 
 def _day(season: Season, ranking: Ranking) -> Row:
     lists, ranks = lists_of(ranking), ranks_in(ranking)
-    parts = phrases.record_parts(season.cover.sport, [t for own in lists.values() for t in own])
+    parts = record_parts(season.cover.sport, [t for own in lists.values() for t in own])
     whole = [*ranks, *(f"{rank}_change" for rank in ranks)]
 
     def row(team: Row) -> Sequence[object]:
         return [
-            *(team["team_id"], team["team"], phrases.record(team, parts), _share(team)),
+            *(team["team_id"], team["team"], record(team, parts), _share(team)),
             *[team[key] for key in whole],
             *[None if team[key] is None else form(team[key]) for key, form in FORMATS.items()],
         ]

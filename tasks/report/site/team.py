@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from rams_core.methods.catalogue import RANKS
+from tasks.analysis.won_lost import record, record_parts
 from tasks.report.site import charts, phrases
 from tasks.report.site.games import OFF, ending, has_score, is_upset
 from tasks.report.site.grid import Cell, Grid, Head, Line
@@ -90,9 +91,9 @@ class TeamPages:
     def facts(self, team_id: str) -> list[Fact]:
         season, found = self.season, []
         if (placed := season.placed.get(team_id)) and season.standings and placed["played"]:
-            parts = phrases.record_parts(self.sport, [placed])
+            parts = record_parts(self.sport, [placed])
             where = self._headings[team_id] or "Table"
-            note = f"{phrases.record(placed, parts)} ({'-'.join(parts)})"
+            note = f"{record(placed, parts)} ({'-'.join(parts)})"
             note = note if placed["table_points"] is None else f"{placed['table_points']:g} points"
             found.append(Fact(where, ordinal(placed["group_rank"]), note))
             if placed["seed"]:

@@ -133,3 +133,15 @@ def test_a_tables_lines_are_read_and_bad_ones_are_named():
     assert first["total_line"] == approx(2.674, abs=1e-3)  # the Poisson mean whose median is 2.5
     assert file.games["home_odds"].isna().tolist() == [False, True]
     assert [notice[-7:] for notice in file.notices] == ["line 2.", "line 3."]
+
+
+@pytest.mark.parametrize(
+    ("sport", "score", "least", "most"),
+    [("soccer", (4, 2), 2.7, 3.8), ("basketball", (31, 29), 60, 67)],
+)
+def test_one_result_moves_the_total_only_as_far_as_leagues_differ(sport, score, least, most):
+    rows = [("2025-01-04", "A", "B", *score), ("2025-01-11", "C", "D", np.nan, np.nan)]
+    columns = ["date", "home_team", "away_team", "home_score", "away_score"]
+    games = pd.DataFrame(rows, columns=columns).assign(season=2025)
+    made = forecast(games, sport=sport).pairing("C", "D", False)
+    assert least < made["expected_home_score"] + made["expected_away_score"] < most

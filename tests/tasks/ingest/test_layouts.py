@@ -95,6 +95,8 @@ def test_masseys_pair_of_files():
         parsed(games)
     with pytest.raises(RamsError, match="line 2: team 3 is not in"):
         parse_file(games, "games", League(url="x"), teams=teams[:22])
+    with pytest.raises(RamsError, match="set team_list"):
+        parse_file(CLEAN.encode(), "games", League(url="x", teams="schools.csv"))
 
 
 def test_the_user_names_other_columns():
