@@ -1,14 +1,14 @@
-from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
+from config.settings import built_in_leagues
 from rams_core import simulate_league
 from tests.feed_server import answer, dropped
 from tests.support import cfbfastr_csv, free_port, nflverse_csv
 
 GAMES = simulate_league(teams=8, weeks=4).games
-THIS_YEAR = datetime.now(UTC).year
+THIS_YEAR = built_in_leagues()["cfb"].today().year
 
 
 def stored(rams):

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from config.clock import utc_now
+from config.settings import built_in_leagues
 from tests.feed_server import answer
 
-THIS_YEAR = utc_now().year
+THIS_YEAR = built_in_leagues()["cfbd"].today().year
 
 
 def cfbd_season(season):
