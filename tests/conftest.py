@@ -8,6 +8,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+import certifi
 import httpx
 import pytest
 from hypothesis import settings
@@ -25,13 +26,16 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 # Prefect reads these when it is first imported, which may be before any fixture runs.
 PREFECT_PORT = free_port()
 PREFECT_HOME = tempfile.TemporaryDirectory(prefix="rams-tests-")
+# All is plain HTTP, yet each client loads every certificate, which is slow. One is enough.
+ONE_CERTIFICATE = Path(PREFECT_HOME.name, "one.pem")
+ONE_CERTIFICATE.write_text("".join(certifi.contents().partition("END CERTIFICATE-----")[:2]))
 os.environ.update(
     PREFECT_API_URL=f"http://127.0.0.1:{PREFECT_PORT}/api",
     PREFECT_HOME=PREFECT_HOME.name,
     PREFECT_SERVER_ANALYTICS_ENABLED="false",
     PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL="CRITICAL",
     DO_NOT_TRACK="1",
-    PREFECT_API_TLS_INSECURE_SKIP_VERIFY="true",  # it is plain HTTP, and certificates load slowly
+    SSL_CERT_FILE=str(ONE_CERTIFICATE),
     no_proxy="127.0.0.1",
 )
 

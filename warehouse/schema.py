@@ -132,9 +132,9 @@ def _packaged(name: str) -> str:
 
 
 def _comment(db: DuckDBPyConnection) -> None:
-    def comment(target: str, words: str) -> None:
+    def comment(target: str, words: str) -> str:
         # COMMENT takes no parameters.
-        db.execute("COMMENT ON {} IS '{}'".format(target, words.replace("'", "''")))
+        return "COMMENT ON {} IS '{}';".format(target, words.replace("'", "''"))
 
     relations = db.execute(
         """SELECT table_name, if(table_type = 'VIEW', 'VIEW', 'TABLE'), list(column_name)
@@ -142,8 +142,10 @@ def _comment(db: DuckDBPyConnection) -> None:
         GROUP BY ALL"""
     ).fetchall()
     # What a method has left behind keeps the words that it had.
+    script, meanings = [], dictionary()["columns"]
     for name, kind, columns in relations:
         if words := dictionary()["relations"].get(name):
-            comment(f"{kind} {name}", words)
-            for column in set(columns).intersection(dictionary()["columns"]):
-                comment(f'COLUMN {name}."{column}"', dictionary()["columns"][column])
+            script.append(comment(f"{kind} {name}", words))
+            known = set(columns).intersection(meanings)
+            script += [comment(f'COLUMN {name}."{one}"', meanings[one]) for one in known]
+    db.execute("".join(script))

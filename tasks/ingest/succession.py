@@ -86,7 +86,7 @@ class _Search:
         self.match(["game_date", "score"], home & away & self.old["score"].notna(), if_alone=True)
 
         renamed: dict[tuple[int, str], str] = {}
-        found = pd.concat(self.found[first:])
+        found = pd.concat([self.found[0][:0], *self.found[first:]])
         was, now = old.loc[found.index], new.loc[found["heir"]]
         for side, other in (SIDES, SIDES[::-1]):
             ids = now[f"{side}_team_id"].mask(
@@ -120,6 +120,8 @@ class _Search:
             return games[list(keys)].assign(nth=nth, label=games.index, **sides)
 
         old = self.old if among is None else self.old[among.loc[self.old.index].astype(bool)]
+        if self.found and (old.empty or self.new.empty):
+            return
         both = numbered(old).merge(numbered(self.new), on=[*keys, "nth"], suffixes=("", "_now"))
         is_turned = (both["home"] == both["away_now"]) | (both["away"] == both["home_now"])
         # Turned round and on another day, it may well be the return game.

@@ -3,8 +3,6 @@
 from datetime import timedelta
 from pathlib import Path
 
-import pytest
-
 from rams_core import simulate_league
 from tests.support import cfbfastr_csv
 from warehouse.files import open_master
@@ -136,26 +134,28 @@ def test_diff_names_a_change_of_settings(rams, county):
     assert "12 of 12 snapshots" in rams("verify").out
 
 
-@pytest.mark.parametrize(
-    ("edit", "message"),
-    [
-        ("UPDATE team_ratings SET strength = strength + 2e-6", "strength of "),
-        ("UPDATE team_ratings SET winning_propensity = winning_propensity * 1.00001", "winning_p"),
-        ("UPDATE team_ratings SET blind_rank = NULL WHERE blind_rank = 1", "blind_rank of "),
-        ("UPDATE snapshots SET games = 1", "games is 1, and should be"),
-        ("DELETE FROM team_ratings WHERE rams_rank = 1", "its teams are not"),
-        ("UPDATE game_revisions SET home_score = 99 WHERE game_id = '0'", "its games or settings"),
-    ],
-)
-def test_verify_fails_on_a_difference(rams, county, edit, message):
+EDITS = [
+    ("UPDATE team_ratings SET strength = strength + 2e-6", "strength of "),
+    ("UPDATE team_ratings SET winning_propensity = winning_propensity * 1.00001", "winning_p"),
+    ("UPDATE team_ratings SET blind_rank = NULL WHERE blind_rank = 1", "blind_rank of "),
+    ("UPDATE snapshots SET games = 1", "games is 1, and should be"),
+    ("DELETE FROM team_ratings WHERE rams_rank = 1", "its teams are not"),
+    ("UPDATE game_revisions SET home_score = 99 WHERE game_id = '0'", "its games or settings"),
+]
+
+
+def test_verify_fails_on_a_difference(rams, county):
     county(through("2025-09-21"))
     rams("run")
-    with open_master(Path("rams-data")) as db:
-        db.execute(edit)
-    publish(Path("rams-data"), force=True)
-    finished = rams.attempt("verify")
-    assert finished.status == 1
-    assert message in finished.out
+    master = Path("rams-data/private/master.duckdb")
+    whole = master.read_bytes()
+    for edit, message in EDITS:
+        master.write_bytes(whole)
+        with open_master(Path("rams-data")) as db:
+            db.execute(edit)
+        publish(Path("rams-data"), force=True)
+        finished = rams.attempt("verify")
+        assert (finished.status, message in finished.out) == (1, True), edit
     assert "no ratings for league 'nfl'" in rams.error("verify", "nfl")
 
 

@@ -1,5 +1,7 @@
 """Real seasons, against nflseedR and against what the leagues went on to do."""
 
+from functools import cache
+
 import pandas as pd
 import pytest
 
@@ -54,6 +56,7 @@ def test_every_invented_nfl_placing(shared):
     assert wrong == []
 
 
+@cache
 def soccer(code, season):
     folder = f"{season % 100:02}{(season + 1) % 100:02}"
     return real_data.any_file(f"football-data/{folder}/{code}.csv").games
