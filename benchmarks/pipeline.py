@@ -24,7 +24,9 @@ OTHERS = {
 
 def quiet_night(folder: Path) -> None:
     ours, theirs = median_seconds(
-        lambda: run([RAMS, "run"], folder), lambda: run([sys.executable, "-c", EMPTY_FLOW], folder)
+        lambda: run([RAMS, "run"], folder),
+        lambda: run([sys.executable, "-c", EMPTY_FLOW], folder),
+        rounds=11,
     )
     report("A night with no change in five leagues", ours, "an empty flow", theirs)
 

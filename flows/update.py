@@ -16,9 +16,14 @@ from tasks.steps.unchanged import inputs_hash, state_hash
 log = logging.getLogger("rams")
 
 
-@flow(name="rams-update", persist_result=False)
 def update(settings: Settings, every_day: bool, reading: Reading) -> list[LeagueOutcome]:
     """Fetch, load, plan, rate, store, forecast and publish. The caller holds the lock."""
+    # It has no parameters, since Prefect would load a web framework to record them.
+    as_flow = flow(name="rams-update", description=update.__doc__, persist_result=False)
+    return as_flow(lambda: _update(settings, every_day, reading))()
+
+
+def _update(settings: Settings, every_day: bool, reading: Reading) -> list[LeagueOutcome]:
     started_at = utc_now()
     outcomes = outcomes_for(settings)
     for outcome in outcomes:

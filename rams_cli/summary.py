@@ -17,9 +17,13 @@ TEAMS_SHOWN = 10
 
 
 def print_summary(settings: Settings, outcomes: Sequence[LeagueOutcome], form: str) -> None:
-    """A league that failed and changed nothing is left to the error message."""
+    """Of several leagues, only those that changed get a table. One that failed and changed
+    nothing is left to the error message."""
     teams = []
     for outcome in (one for one in outcomes if one.games or one.snapshots or not one.errors):
+        if form == "table" and len(outcomes) > 1 and not (outcome.games or outcome.snapshots):
+            print(f"\n{outcome.changes}")
+            continue
         listing = _newest(settings, outcome.league, TEAMS_SHOWN if form == "table" else None)
         changes = outcome.changes + ("" if listing else " There are no results to rate yet.")
         if form == "table":

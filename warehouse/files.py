@@ -18,7 +18,7 @@ from duckdb import DuckDBPyConnection
 from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_fixed
 
 from config.errors import RamsError
-from warehouse.schema import is_current, migrate
+from warehouse.schema import check_format, is_current, migrate
 
 CHECK_THE_DISK = "Check that the disk has room."
 SWAP_ATTEMPTS, SWAP_WAIT_SECONDS = 20, 0.5
@@ -87,9 +87,10 @@ def open_published(place: Path) -> Iterator[DuckDBPyConnection]:
         "Is it a rams archive?" if path == place else "The next `rams run` publishes it afresh."
     )
     with attach(path, "READ_ONLY", remedy) as db:
-        if is_current(db, path):
+        if is_current(db):
             yield db
             return
+        check_format(db, path)
     # Until a run publishes today's format, read an upgraded copy.
     with TemporaryDirectory() as folder:
         copy = Path(shutil.copyfile(path, Path(folder, path.name)))

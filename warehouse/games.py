@@ -80,7 +80,8 @@ def with_whole_scores(games: pd.DataFrame) -> pd.DataFrame:
 
 
 def stored_seasons(db: DuckDBPyConnection, league: str) -> list[int]:
-    query = "SELECT DISTINCT season FROM games WHERE league = ? ORDER BY season"
+    query = """SELECT DISTINCT season FROM game_revisions WHERE league = ?
+        GROUP BY season, game_id HAVING NOT arg_max(is_withdrawn, revision) ORDER BY season"""
     return [season for (season,) in db.execute(query, [league]).fetchall()]
 
 

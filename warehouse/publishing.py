@@ -1,7 +1,8 @@
 """Copying the master to the published file, and back. Hold the run's lock for all of it."""
 
+import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -31,23 +32,26 @@ _NOTE_PUBLICATION = """INSERT INTO publications
     ) AS now ANTI JOIN publications USING (last_load_id, last_snapshot_id)"""
 # Two copies of one archive may differ in these, and have lost nothing.
 _BOOKKEEPING = ("schema_migrations", "publications")
+_SUMS_FILE = "published-sums.json"  # it spares comparing the rows of a table that has not changed
 
 
 def publish(data_dir: Path, *, force: bool = False) -> None:
     """Replace the published file with a checked copy of the master, in one step."""
     master, published = master_path(data_dir), published_path(data_dir)
-    with open_master(data_dir) as db:
-        # The copy takes the main file alone, so nothing may be left in the log.
-        db.execute("CHECKPOINT")
+    # The copy takes the main file alone, so nothing may be left in the log.
+    if log_of(master).exists():
+        with open_master(data_dir) as db:
+            db.execute("CHECKPOINT")
     remedy = f"{CHECK_THE_DISK} If it has, {master} is damaged: run `rams restore`."
     with replacing(published, read_only=True) as draft:
         shutil.copyfile(master, draft)
         with attach(draft, "READ_WRITE", remedy) as db:
             # Damage must never reach the file that the master would be restored from.
-            _read_everything(db)
+            sums = _read_everything(db)
             with _beside(db, published) as has_last:
                 if has_last and not force:
-                    _refuse_loss(data_dir, _table_lacking_rows(db, exactly=True))
+                    same = dict(sums.items() & _published_sums(data_dir).items())
+                    _refuse_loss(data_dir, _table_lacking_rows(db, exactly=True, but=same))
                     # A run that was killed just after publishing did not get to note that.
                     db.execute(
                         """INSERT INTO publications
@@ -58,10 +62,23 @@ def publish(data_dir: Path, *, force: bool = False) -> None:
             db.execute("CHECKPOINT")
         # A write by an analyst leaves a log, which DuckDB would replay into the next copy.
         log_of(published).unlink(missing_ok=True)
+    master.with_name(_SUMS_FILE).write_text(json.dumps({_stamp(published): sums}))
     # Only now is it true that this was published.
     with open_master(data_dir) as db:
         for row in sorted(set(publications) - set(db.execute("FROM publications").fetchall())):
             db.execute("INSERT INTO publications VALUES (?, ?, ?)", row)
+
+
+def _published_sums(data_dir: Path) -> dict[str, int]:
+    """Each table's as it was published, unless the file has been touched since."""
+    with suppress(OSError, ValueError, KeyError):
+        noted = json.loads(master_path(data_dir).with_name(_SUMS_FILE).read_bytes())
+        return dict(noted[_stamp(published_path(data_dir))])
+    return {}
+
+
+def _stamp(path: Path) -> str:
+    return f"{path.stat().st_mtime_ns} {path.stat().st_size} {log_of(path).exists()}"
 
 
 def check_master(data_dir: Path) -> None:
@@ -166,13 +183,15 @@ def _beside(db: DuckDBPyConnection, path: Path) -> Iterator[bool]:
             db.execute("DETACH DATABASE IF EXISTS other")
 
 
-def _table_lacking_rows(db: DuckDBPyConnection, *, exactly: bool) -> str | None:
+def _table_lacking_rows(
+    db: DuckDBPyConnection, *, exactly: bool, but: Collection[str] = ()
+) -> str | None:
     """The first of our tables in which `other` has a row that this warehouse has not."""
     query = """SELECT table_name, list(column_name ORDER BY column_index) FROM duckdb_columns()
         SEMI JOIN duckdb_tables() USING (database_name, table_name)
         WHERE database_name = 'other' AND table_name IN (SELECT unnest(?))
         GROUP BY ALL ORDER BY ALL"""
-    tables = [table for table in dictionary()["relations"] if table not in _BOOKKEEPING]
+    tables = [table for table in dictionary()["relations"] if table not in (*_BOOKKEEPING, *but)]
     for table, columns in db.execute(query, [tables]).fetchall():
         # The first format's scores are whole numbers.
         row = f"hash({quoted_names(columns)})".replace(
@@ -194,8 +213,11 @@ def _table_lacking_rows(db: DuckDBPyConnection, *, exactly: bool) -> str | None:
     return None
 
 
-def _read_everything(db: DuckDBPyConnection) -> None:
-    """DuckDB checks a block's checksum only when it reads that block."""
+def _read_everything(db: DuckDBPyConnection) -> dict[str, int]:
+    """DuckDB checks a block only when it reads it. Returns the sum of each table's rows' hashes."""
     query = "SELECT table_name FROM duckdb_tables() WHERE database_name = current_database()"
-    for (table,) in db.execute(query).fetchall():
-        db.execute("SELECT bit_xor(hash(COLUMNS(*))) FROM query_table(?)", [table]).fetchall()
+    total = "SELECT sum(hash(*COLUMNS(*))) FROM query_table(?)"
+    return {
+        table: db.execute(total, [table]).fetchall()[0][0]
+        for (table,) in db.execute(query).fetchall()
+    }

@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection
 from config.errors import RamsError, in_runs
 from warehouse.games import PLAYED
 from warehouse.queries import Row, Snapshot, records, stored_settings, unknown_league
+from warehouse.schema import RANK_CHANGES
 
 
 class When(TypedDict, total=False):
@@ -125,12 +126,16 @@ def ranking_before(db: DuckDBPyConnection, ranking: Ranking) -> Ranking:
 
 
 def _teams(db: DuckDBPyConnection, snapshot: Snapshot) -> list[Row]:
-    query = """SELECT r.*, c.previous_as_of, c.* LIKE '%_change'
-        FROM ranking_versions AS r JOIN rank_changes AS c USING (snapshot_id, team_id)
-        WHERE snapshot_id = ?
-        ORDER BY coalesce(rams_rank, no_score_rank),
-            log10_winning_propensity DESC, point_rating DESC, team_id"""
-    return records(db, query, snapshot["snapshot_id"])
+    """With the columns of rank_changes. That view would read every snapshot's teams."""
+    own = snapshot["snapshot_id"]
+    query = "SELECT max(previous_id), max(previous_as_of) FROM weeks_before() WHERE snapshot_id = ?"
+    (before,) = db.execute(query, [own]).fetchall()
+    query = f"""SELECT r.*, $3::DATE AS previous_as_of, {RANK_CHANGES}
+        FROM (FROM ranking_versions WHERE snapshot_id = $1) AS r
+        LEFT JOIN (FROM ranking_versions WHERE snapshot_id = $2) AS p USING (team_id)
+        ORDER BY coalesce(r.rams_rank, r.no_score_rank),
+            r.log10_winning_propensity DESC, r.point_rating DESC, r.team_id"""
+    return records(db, query, own, *before)
 
 
 def _choose_day(

@@ -3,11 +3,13 @@
 import hashlib
 import tomllib
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
+import duckdb
 from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError
@@ -20,6 +22,7 @@ MIGRATIONS: list[Traversable] = sorted(
 # Whatever is stored adds a row to one of these.
 COUNTED_TABLES = ("loads", "snapshots", "forecast_sets", "standing_sets", "odds_sets")
 SQL_TYPES = {"rank": "INTEGER", "count": "INTEGER", "flag": "BOOLEAN"}
+RANK_CHANGES = ", ".join(f"p.{rank} - r.{rank} AS {rank}_change" for rank in RANKS)
 NOW = "timezone('UTC', now())"
 
 
@@ -39,15 +42,17 @@ def check_format(db: DuckDBPyConnection, path: Path) -> int:
     return int(found)
 
 
-def is_current(db: DuckDBPyConnection, path: Path) -> bool:
+def is_current(db: DuckDBPyConnection) -> bool:
     """Whether it has today's tables, and the views of today's catalogue."""
-    is_migrated = check_format(db, path) == len(MIGRATIONS)
-    return is_migrated and db.execute("SELECT layout_hash()").fetchall() == [(_layout_hash(),)]
+    query = "SELECT max(format_version), layout_hash() FROM schema_migrations"
+    with suppress(duckdb.CatalogException, duckdb.BinderException):
+        return db.execute(query).fetchall() == [(len(MIGRATIONS), _layout_hash())]
+    return False
 
 
 def migrate(db: DuckDBPyConnection, path: Path) -> None:
     """Bring it up to date in one transaction, so that a kill leaves it as it was."""
-    if is_current(db, path):
+    if is_current(db):
         return
     found = check_format(db, path)
     db.begin()
@@ -72,11 +77,10 @@ def migrate(db: DuckDBPyConnection, path: Path) -> None:
         "USING (snapshot_id, team_id)"
         for table, columns in tables.values()
     )
-    changes = (f"p.{rank} - r.{rank} AS {rank}_change" for rank in RANKS)
     db.execute(
         _packaged("views.sql").format(
             method_joins=" ".join(joins),
-            rank_changes=", ".join(changes),
+            rank_changes=RANK_CHANGES,
             rank_names=list(RANKS),
             ranks=quoted_names(RANKS),
         )

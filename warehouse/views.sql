@@ -80,25 +80,26 @@ FROM each_rank
 WHERE overall_rank IS NOT NULL;
 
 -- A replaced version is compared with what was known then, so that its table never changes.
-CREATE OR REPLACE VIEW rank_changes AS
+CREATE OR REPLACE MACRO weeks_before() AS TABLE
 WITH flagged AS (
     SELECT *, snapshot_id IN (SELECT snapshot_id FROM newest_snapshots) AS is_newest FROM snapshots
-), week_before AS (
-    SELECT
-        s.snapshot_id,
-        max(p.as_of) AS previous_as_of,
-        first(p.snapshot_id ORDER BY p.as_of DESC, p.version DESC) AS previous_id
-    FROM flagged AS s
-    JOIN flagged AS p USING (league, season, settings)
-    WHERE p.as_of <= s.as_of - 7 AND CASE WHEN s.is_newest THEN p.is_newest
-        ELSE p.load_id <= s.load_id AND p.methods_version <= s.methods_version END
-    GROUP BY s.snapshot_id
 )
+SELECT
+    s.snapshot_id,
+    max(p.as_of) AS previous_as_of,
+    first(p.snapshot_id ORDER BY p.as_of DESC, p.version DESC) AS previous_id
+FROM flagged AS s
+JOIN flagged AS p USING (league, season, settings)
+WHERE p.as_of <= s.as_of - 7 AND CASE WHEN s.is_newest THEN p.is_newest
+    ELSE p.load_id <= s.load_id AND p.methods_version <= s.methods_version END
+GROUP BY ALL;
+
+CREATE OR REPLACE VIEW rank_changes AS
 SELECT
     r.snapshot_id, r.league, r.season, r.as_of, r.version, r.team_id, r.team, w.previous_as_of,
     {rank_changes}
 FROM ranking_versions AS r
-LEFT JOIN week_before AS w ON w.snapshot_id = r.snapshot_id
+LEFT JOIN weeks_before() AS w ON w.snapshot_id = r.snapshot_id
 LEFT JOIN ranking_versions AS p ON p.snapshot_id = w.previous_id AND p.team_id = r.team_id;
 
 CREATE OR REPLACE VIEW retired_leagues AS

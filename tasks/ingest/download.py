@@ -22,6 +22,7 @@ log = logging.getLogger("rams")
 
 PASSING_STATUSES = {408, 425, 429, 500, 502, 503, 504}
 LONGEST_WAIT_SECONDS = 120
+_PRODUCT = f"rams-ratings/{version('rams-ratings')}"
 
 # Loading the certificates takes longer than a loopback request, so do it once.
 _ssl_context = cache(httpx.create_ssl_context)
@@ -95,7 +96,7 @@ async def _attempt(url: str, limits: Fetch, headers: Mapping[str, str]) -> Respo
                 timeout=limits.timeout_seconds,
                 verify=_ssl_context(),
                 headers={
-                    "User-Agent": f"rams-ratings/{version('rams-ratings')} (+{limits.contact})",
+                    "User-Agent": f"{_PRODUCT} (+{limits.contact})",
                     "Accept-Encoding": "gzip",
                 },
             ) as client,

@@ -85,7 +85,8 @@ class RawArchive:
         if response.body is not None:
             sha256 = self.keep(unpacked(response.body, shown(url), limits))
             last = {"sha256": sha256, "conditions": _conditions(response.headers)}
-        self.remember(url, last | {"read_on": str(utc_now().date())})
+        if response.body is not None or reuse_since != date.max:
+            self.remember(url, last | {"read_on": str(utc_now().date())})
         return str(last["sha256"])
 
     def recall(self, name: str) -> dict[str, Any] | None:

@@ -41,12 +41,12 @@ def fetch(settings: Settings, name: str, reading: Reading) -> Fetched:
     """Get the league's file, or its file for each season. One season's failure stops no other."""
     league = settings.leagues[name]
     log.info("%s: fetching", name)
+    if not (league.is_day_by_day or league.has_file_per_season):
+        return Fetched([_fetch_file(settings, league, None, reading)])
     with open_master(settings.data_dir) as db:
         stored = stored_seasons(db, name)
     if league.is_day_by_day:
         return _fetch_scoreboards(settings, name, stored, reading)
-    if not league.has_file_per_season:
-        return Fetched([_fetch_file(settings, league, None, reading)])
 
     every_season = range(
         league.first_season or league.history_from or league.today().year, league.today().year + 1

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -18,7 +19,8 @@ TIME_MAY_MEND = re.compile("in the future|or not yet|waits for")
 def inputs_hash(league: League, fetched: Fetched) -> str:
     """Of the files, the settings and our own code. Take it before they are read."""
     digest = hashlib.sha256(repr([league, fetched.files]).encode())
-    for path in [*_code(), *filter(None, [league.corrections, league.team_list])]:
+    digest.update(_code())
+    for path in filter(None, [league.corrections, league.team_list]):
         digest.update(path.read_bytes() if path.is_file() else b"missing")
     return digest.hexdigest()
 
@@ -42,12 +44,12 @@ def load_mark(settings: Settings, name: str, inputs: str, file: FeedFile) -> dic
         return {"inputs": inputs, "file": file.sha256, "rows": revisions(db, name, file.season)}
 
 
-def _code() -> list[Path]:
+@cache
+def _code() -> bytes:
     """Not the version, which an install from git may leave as it was."""
     specs = [
         find_spec(package) for package in ("config", "flows", "rams_core", "tasks", "warehouse")
     ]
     folders = [Path(spec.origin).parent for spec in specs if spec and spec.origin]
-    return sorted(
-        path for folder in folders for kind in ("py", "toml") for path in folder.rglob(f"*.{kind}")
-    )
+    paths = (path for one in folders for kind in ("py", "toml") for path in one.rglob(f"*.{kind}"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths))).digest()

@@ -9,7 +9,7 @@ from openpyxl import load_workbook
 
 from rams_core import simulate_league
 from tests.support import games_of
-from warehouse.files import open_master
+from warehouse.files import attach, open_master
 
 GAMES = simulate_league(teams=4, weeks=4).games
 
@@ -125,3 +125,11 @@ def test_forfeits_and_a_thin_link_are_explained(rams, own):
     assert "L forfeit away" in rams("explain", "own", "Absent").out
     assert "no Point Rating" in rams("compare", "own", "Absent", "Elm Bay").out
     assert "are the same" in rams("verify").out
+
+
+def test_a_row_added_to_the_published_file_is_never_silently_lost(rams, own):
+    own()
+    (published := Path("rams-data/rams.duckdb")).chmod(0o644)
+    with attach(published, "READ_WRITE", "") as db:
+        db.execute("UPDATE game_revisions SET week = 9")
+    assert "lacks rows of game_revisions" in rams.error("run", "own")
