@@ -1,6 +1,7 @@
 """Choosing a stored ranking."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
@@ -102,7 +103,7 @@ def find_ranking(
                 f"`rams backfill {league} --season {later['season']}` rates every game day."
             )
         unrated_day = later["day"]
-    return Ranking(snapshot, _teams(db, snapshot), len(versions), unrated_day)
+    return Ranking(snapshot, teams_of(db, [snapshot]), len(versions), unrated_day)
 
 
 def ranking_before(db: DuckDBPyConnection, ranking: Ranking) -> Ranking:
@@ -125,17 +126,25 @@ def ranking_before(db: DuckDBPyConnection, ranking: Ranking) -> Ranking:
     return replace(before, unrated_day=None)  # nobody asked for that very day
 
 
-def _teams(db: DuckDBPyConnection, snapshot: Snapshot) -> list[Row]:
+def teams_of(db: DuckDBPyConnection, snapshots: Sequence[Snapshot]) -> list[Row]:
     """With the columns of rank_changes. That view would read every snapshot's teams."""
-    own = snapshot["snapshot_id"]
-    query = "SELECT max(previous_id), max(previous_as_of) FROM weeks_before() WHERE snapshot_id = ?"
-    (before,) = db.execute(query, [own]).fetchall()
-    query = f"""SELECT r.*, $3::DATE AS previous_as_of, {RANK_CHANGES}
-        FROM (FROM ranking_versions WHERE snapshot_id = $1) AS r
-        LEFT JOIN (FROM ranking_versions WHERE snapshot_id = $2) AS p USING (team_id)
-        ORDER BY coalesce(r.rams_rank, r.no_score_rank),
+    query = """SELECT list(snapshot_id), list(previous_id), list(previous_as_of)
+        FROM weeks_before() WHERE snapshot_id IN (SELECT unnest(?))"""
+    ids = [one["snapshot_id"] for one in snapshots]
+    (pairs,) = db.execute(query, [ids]).fetchall()
+    # Only ids that are spelt out narrow the reading of each method's table.
+    now, before = (", ".join(map(str, [0, *(some or ())])) for some in (ids, pairs[1]))
+    query = f"""SELECT r.*, w.previous_as_of, {RANK_CHANGES}
+        FROM (FROM ranking_versions WHERE snapshot_id IN ({now})) AS r
+        LEFT JOIN (
+            SELECT unnest(?::INTEGER[]) AS id, unnest(?::INTEGER[]) AS previous_id,
+                unnest(?::DATE[]) AS previous_as_of
+        ) AS w ON w.id = r.snapshot_id
+        LEFT JOIN (FROM ranking_versions WHERE snapshot_id IN ({before})) AS p
+            ON p.snapshot_id = w.previous_id AND p.team_id = r.team_id
+        ORDER BY r.snapshot_id, coalesce(r.rams_rank, r.no_score_rank),
             r.log10_winning_propensity DESC, r.point_rating DESC, r.team_id"""
-    return records(db, query, own, *before)
+    return records(db, query, *pairs)
 
 
 def _choose_day(

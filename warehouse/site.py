@@ -43,14 +43,6 @@ def season_snapshots(db: DuckDBPyConnection, league: str, season: int) -> list[S
     return records(db, query, league, season)
 
 
-def season_teams(db: DuckDBPyConnection, league: str, season: int) -> list[Row]:
-    query = """SELECT r.*, c.previous_as_of, c.* LIKE '%_change'
-        FROM ranking_versions AS r
-        JOIN rank_changes AS c USING (snapshot_id, league, season, team_id)
-        WHERE league = ? AND season = ? ORDER BY snapshot_id, rams_rank, team_id"""
-    return records(db, query, league, season)
-
-
 def season_games(db: DuckDBPyConnection, league: str, season: int) -> list[Row]:
     query = """SELECT g.*, p_winner FROM games AS g
         LEFT JOIN (FROM upsets WHERE league = $1 AND season = $2) USING (game_id)

@@ -71,6 +71,9 @@ def test_moves_since_a_week_before_and_gaps_in_the_archive(rams, county):
     for team in rams.json("show", "county"):
         assert team["previous_as_of"] == "2025-10-05"
         assert team["blind_rank_change"] == before[team["team"]]["blind_rank"] - team["blind_rank"]
+    moves = "SELECT team, rams_rank_change FROM rank_changes WHERE previous_as_of = '2025-10-05'"
+    shown = {team["team"]: team["rams_rank_change"] for team in rams.json("show", "county")}
+    assert dict(rams.sql(moves)) == shown
     assert "places gained since 2025-10-05" in rams("show", "county").out
 
     saturday = ["show", "county", "--as-of", "2025-09-20"]

@@ -23,7 +23,7 @@ from tasks.report.site.phrases import search_words
 from warehouse import forecasts, site
 from warehouse.games import PLAYED, SIDES
 from warehouse.queries import Row, stored_settings
-from warehouse.rankings import Ranking
+from warehouse.rankings import Ranking, teams_of
 from warehouse.standings import frozen_rows, newest_sets
 
 RECENT = timedelta(60)
@@ -117,10 +117,10 @@ class Season:
     @cached_property
     def versions(self) -> list[Ranking]:
         """Every version of every day, in order."""
-        key = self.db, self.cover.name, self.number
-        rows = groupby(site.season_teams(*key), itemgetter("snapshot_id"))
+        snapshots = site.season_snapshots(self.db, self.cover.name, self.number)
+        rows = groupby(teams_of(self.db, snapshots), itemgetter("snapshot_id"))
         teams = {snapshot_id: list(own) for snapshot_id, own in rows}
-        return [Ranking(one, teams[one["snapshot_id"]]) for one in site.season_snapshots(*key)]
+        return [Ranking(one, teams[one["snapshot_id"]]) for one in snapshots]
 
     @cached_property
     def days(self) -> list[Ranking]:
