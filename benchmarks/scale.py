@@ -5,12 +5,15 @@ import sys
 import tempfile
 from pathlib import Path
 
+import duckdb
+
 from benchmarks.timing import run
 from flows.launch import using_prefect
 from rams_core import simulate_league
 from tests import real_data
 
 RELEASED = "7880ee6"
+UNTIL_RATED = "SELECT epoch(max(created_at) - min(started_at)) FROM snapshots, runs"
 ROOT = Path(__file__).parents[1]
 RAMS = """import sys
 sys.path.insert(0, sys.argv.pop(1))
@@ -19,15 +22,20 @@ sys.exit(main())"""
 
 
 def both(work: str, scratch: Path, files: dict[str, str], *arguments: str) -> None:
-    measured = []
+    measured, rating = [], []
     for code in (ROOT, scratch / "released"):
         folder = Path(tempfile.mkdtemp(dir=scratch))
         for name, text in files.items():
             (folder / name).write_text(text)
         measured += run([sys.executable, "-c", RAMS, code, *arguments], folder)
+        for archive in folder.glob("rams-data/rams.duckdb"):
+            with duckdb.connect(archive, read_only=True) as db:
+                rating += db.execute(UNTIL_RATED).fetchone()
     ours, memory, theirs, their_memory = measured
     print(f"{work}: {ours:.0f} s, {memory:.2f} GB; released, {theirs:.0f} s, {their_memory:.2f} GB")
     print(f"  ratio {ours / theirs:.2f}", flush=True)
+    if rating:
+        print(f"  until every day is rated, {rating[0]:.0f} s and {rating[1]:.0f} s")
 
 
 def main(scratch: Path, works: list[str]) -> None:

@@ -41,13 +41,14 @@ def update_league(
     with noting_failure(outcome):
         _load(settings, outcome, fetched, reading)
     with noting_failure(outcome), ExitStack() as stack:
-        _rate(settings, outcome, every_day, stack)
-    with noting_failure(outcome):
-        outcome.notice(*store_tables(settings, outcome.league))
-    with noting_failure(outcome):
-        outcome.notice(*forecast_league(settings, outcome.league))
-    with noting_failure(outcome), ExitStack() as stack:
-        _simulate(settings, outcome.league, every_day, stack)
+        runners = Runners(settings.dask_scheduler, stack)
+        with noting_failure(outcome):
+            _rate(settings, outcome, every_day, runners)
+        with noting_failure(outcome):
+            outcome.notice(*store_tables(settings, outcome.league))
+        with noting_failure(outcome):
+            outcome.notice(*forecast_league(settings, outcome.league))
+        _simulate(settings, outcome.league, every_day, runners)
 
 
 def _load(settings: Settings, outcome: LeagueOutcome, fetched: Fetched, reading: Reading) -> None:
@@ -85,8 +86,8 @@ def _load(settings: Settings, outcome: LeagueOutcome, fetched: Fetched, reading:
     outcome.errors += corrector.errors
 
 
-def _rate(settings: Settings, outcome: LeagueOutcome, every_day: bool, stack: ExitStack) -> None:
-    name, runners = outcome.league, Runners(settings.dask_scheduler, stack)
+def _rate(settings: Settings, outcome: LeagueOutcome, every_day: bool, runners: Runners) -> None:
+    name = outcome.league
     under_way: list[tuple[list[SeasonJob], Iterable[Any]]] = []
     for seasons in season_batches(settings, name):
         if not (jobs := plan(settings, name, seasons, every_day)):
@@ -116,8 +117,8 @@ def _collect(
             log.info("%s: rated through %s; %d snapshots saved", name, job.days[-1].as_of, saved)
 
 
-def _simulate(settings: Settings, name: str, every_day: bool, stack: ExitStack) -> None:
-    runners, under_way = Runners(settings.dask_scheduler, stack), deque[Any]()
+def _simulate(settings: Settings, name: str, every_day: bool, runners: Runners) -> None:
+    under_way = deque[Any]()
     for job in plan_odds(settings, name, every_day):
         log.info("%s: odds for %s", name, job.season)
         under_way.append(runners.submit_odds(job))

@@ -52,7 +52,8 @@ class Runners:
             future = self._cluster.runner.submit(simulate_season, {"job": job})
             return lambda: self._cluster.finished(future).result()
         self._simulated += sum(day.simulations * len(day.now.games) for day in job.days)
-        if WORKERS > 1 and len(job.days) > 1 and self._simulated > POOL_PAYS_FROM_GAMES:
+        pays = self._simulated > POOL_PAYS_FROM_GAMES or "_pool" in vars(self)
+        if WORKERS > 1 and len(job.days) > 1 and pays:
             return self._pool.submit(simulate_season, {"job": job}).result
         found = simulate_season(job)
         return lambda: found
@@ -63,6 +64,9 @@ class Runners:
 
     @cached_property
     def _pool(self) -> ProcessPoolTaskRunner:
+        # By default glibc hands each large array's memory back at once, which costs a sixth more.
+        for name in ("MALLOC_TOP_PAD_", "MALLOC_MMAP_THRESHOLD_"):
+            os.environ.setdefault(name, str(2**25))
         return self.stack.enter_context(ProcessPoolTaskRunner(WORKERS, initializer=_follow_parent))
 
 

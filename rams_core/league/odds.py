@@ -100,7 +100,10 @@ def play_out(
     field = replace(field, lot=np.where(position.is_lot_drawn, field.lot, lots))
     if rules.ranks and len(leads):
         field = replace(field, ranks=ranks_stand_in(position.tally, games))
-    places, knockout = places_of(field, games, rules, with_conferences=False), None
+    # In a very long table, most ties are at places that no outcome reads.
+    reads_all = rules.playoffs or rules.table.bottom
+    depth = None if reads_all else max(MOST_PLACES, sum(rules.table.top.values()))
+    places, knockout = places_of(field, games, rules, with_conferences=False, depth=depth), None
     short = np.full(places.seed.shape, NONE)
     if rules.playoffs:
         knockout = Knockout(places, rules.playoffs, position.ties, prospects, strengths, rng)

@@ -41,7 +41,14 @@ class Places:
     orders: list[Sorted] = field(default_factory=list)
 
 
-def places_of(teams: Field, games: Games, rules: Rules, with_conferences: bool = True) -> Places:
+def places_of(
+    teams: Field,
+    games: Games,
+    rules: Rules,
+    with_conferences: bool = True,
+    depth: int | None = None,
+) -> Places:
+    """With a `depth`, only so many places of each table are sure."""
     table, playoffs = rules.table, rules.playoffs
     spots = playoffs.places if playoffs else 0
     tally = Tally(teams, games, table.points, table.forfeit_score, table.least_meetings, spots)
@@ -62,7 +69,7 @@ def places_of(teams: Field, games: Games, rules: Rules, with_conferences: bool =
 
     def in_order(of: str, own: Ints, by: str = "table", automatic: int = 0) -> Ints:
         is_across, seasons = bool(np.ptp(teams.group[own[0]])), np.arange(len(own)) % tally.seasons
-        sorter = Sorter(tally, table, is_across, [] if tally.seasons == 1 else None)
+        sorter = Sorter(tally, table, is_across, [] if tally.seasons == 1 else None, depth)
         sort: Sort = sorter.by_table if by == "table" else partial(sorter.by_rank, by)
         is_automatic = tally.group_rank[seasons[:, None], own] <= automatic
         ordered = arranged(seasons, own, is_automatic.astype(float), sort)

@@ -31,12 +31,13 @@ class Sorter:
     table: Table
     is_across_groups: bool
     splits: list[Split] | None = None  # kept, if a list is given
+    depth: int | None = None  # ties that begin below so many places are left as they are
 
     def by_table(self, seasons: Ints, teams: Ints, is_tiebreak: bool = False) -> Ints:
         step = self.table.leading_step
         figures = np.nan_to_num(EVERY_STEP[step].figures(Level(self.tally, seasons, teams)))
         self._keep(step, teams, figures, is_tiebreak)
-        return arranged(seasons, teams, figures, self._untied)
+        return arranged(seasons, teams, figures, self._untied, self.depth)
 
     def by_rank(self, rank: str, seasons: Ints, teams: Ints) -> Ints:
         figures = EVERY_STEP[rank].figures(Level(self.tally, seasons, teams))
@@ -63,7 +64,7 @@ class Sorter:
             starts_again = self.table.restart and level.shape[1] < teams.shape[1]
             return self._by_steps(seasons, level, None if starts_again else rest)
 
-        return arranged(seasons, teams, figures, then, only_top=self._is_one_at_a_time)
+        return arranged(seasons, teams, figures, then, 1 if self._is_one_at_a_time else None)
 
     def _steps(self, level_teams: int) -> list[str]:
         listed = self.table.steps(level_teams, self.is_across_groups)
@@ -81,7 +82,7 @@ class Sorter:
 
 
 def arranged(
-    seasons: Ints, teams: Ints, figures: Floats, then: Sort, only_top: bool = False
+    seasons: Ints, teams: Ints, figures: Floats, then: Sort, depth: int | None = None
 ) -> Ints:
     """Each row by its figures, highest first. `then` gets the runs that are level, size by size."""
     figures, width = figures.round(9), teams.shape[1]
@@ -93,7 +94,7 @@ def arranged(
     is_start[:-1].reshape(teams.shape)[:, 1:] = figures[:, 1:] != figures[:, :-1]
     edges = is_start.nonzero()[0]
     starts, sizes = edges[:-1], edges[1:] - edges[:-1]
-    is_open = (sizes > 1) & ((starts % width == 0) | (not only_top))
+    is_open = (sizes > 1) & (starts % width < (depth or width))
     starts, sizes = starts[is_open], sizes[is_open]
     for size in np.bincount(sizes).nonzero()[0]:
         rows, first = np.divmod(starts[sizes == size], width)

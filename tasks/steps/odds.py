@@ -21,8 +21,10 @@ from warehouse.standings import newest_sets
 
 log = logging.getLogger("rams")
 
-MOST_WEEKLY_SIMULATIONS = 2000
+LEAST_WEEKLY_SIMULATIONS, MOST_WEEKLY_SIMULATIONS = 500, 2000
+WEEKLY_GAMES = 3_000_000  # simulated, for each past day
 STORED_STAKES = 8
+GAMES_IN_A_JOB = 20_000_000  # so that a large league's weeks are shared among the cores
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,20 +75,23 @@ def plan_odds(settings: Settings, name: str, every_day: bool) -> Iterator[OddsJo
                     log.info("%s", error)
                 continue
             if not (is_today := season >= current and day == days[-1]):
-                count = min(count, MOST_WEEKLY_SIMULATIONS)
+                affordable = max(LEAST_WEEKLY_SIMULATIONS, WEEKLY_GAMES // len(now.games))
+                count = min(count, MOST_WEEKLY_SIMULATIONS, affordable)
             about = {"fingerprint": history.fingerprint(now, day), "newest_as_of": days[-1]}
             held = own.get(day, {})
             is_newest_lost = day == days[-1] and day != max(own, default=day)
             is_short = held.get("simulations", 0) < count
             if held.get("fingerprint") != about["fingerprint"] or is_short or is_newest_lost:
                 due.append(OddsDay(now, count, about, is_today))
-        if due:
+        games = sum(one.simulations * len(one.now.games) for one in due)
+        size = max(2, len(due) * GAMES_IN_A_JOB // max(1, games))
+        for some in (due[at : at + size] for at in range(0, len(due), size)):
             # Seasons may overlap, and a forecaster cannot walk back.
             is_stale = start != (start := history.first_remembered(season))
-            if forecaster is None or is_stale or forecaster.has_passed(due[0].now.day):
+            if forecaster is None or is_stale or forecaster.has_passed(some[0].now.day):
                 forecaster = history.forecaster(season)
-            forecaster.through(due[0].now.day)
-            yield OddsJob(forecaster.until(due[-1].now.day), due)
+            forecaster.through(some[0].now.day)
+            yield OddsJob(forecaster.until(some[-1].now.day), some)
 
 
 @step(task_run_name="odds {job.league} {job.season}")

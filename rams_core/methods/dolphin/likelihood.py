@@ -91,11 +91,10 @@ class Likelihoods:
             (games.outcome + 1j * games.advantage)[seen_by_a.indices], return_inverse=True
         )
         counts = sparse.csr_array((seen_by_a.data, kind, seen_by_a.indptr), (len(a), len(kinds)))
-        ln_meetings = counts @ ln_chance(
-            kinds.real[:, None], lags * self.step + kinds.imag[:, None]
-        )
-        joint = softmax(np.log(np.maximum(gap, 1e-300)) + ln_meetings, axis=1)
-        return np.asarray(joint @ _sinc_integral(lags.astype(float)))
+        series, which = np.unique(counts.toarray(), axis=0, return_inverse=True)
+        each = ln_chance(kinds.real[:, None], lags * self.step + kinds.imag[:, None])
+        joint = np.maximum(gap, 1e-200) * softmax(series @ each, axis=1)[which]
+        return np.asarray(joint @ _sinc_integral(lags.astype(float)) / joint.sum(axis=1))
 
     def _ln_chances(
         self, groups: sparse.csr_array, level: Floats, scale: Floats, grid: Floats
