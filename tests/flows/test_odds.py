@@ -22,7 +22,8 @@ def with_rules(text=RULES):
     path.write_text(path.read_text().replace("[fetch]", f"{text}[fetch]"))
 
 
-def test_nights_store_the_odds_that_a_backfill_and_a_past_day_give(rams, county):
+def test_nights_store_the_odds_that_a_backfill_and_a_past_day_give(rams, monkeypatch, county):
+    monkeypatch.setattr("tasks.steps.odds.GAMES_IN_A_JOB", 1)  # so a season is several jobs
     with_rules()
     for weeks in (6, 4, 3, 3):
         county(league(weeks))

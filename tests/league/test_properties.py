@@ -111,3 +111,14 @@ def test_if_the_better_seed_always_wins_the_best_two_meet_last(places, reseed):
     play([np.arange(places)[None]], Playoffs(places=places, reseed=reseed), decide)
     assert ties[-1] == [0, 1]
     assert sorted(loser for _, loser in ties) == list(range(1, places))
+
+
+@pytest.mark.parametrize("depth", [1, 7])
+def test_the_places_within_a_depth_are_those_of_the_whole_table(depth):
+    random, team = np.random.default_rng(2), np.arange(20)
+    home, away = np.nonzero(np.triu(random.random((20, 20)) < 0.3, 1))
+    field = Field(team >= 0, 0 * team, 0 * team, 0 * team, 0.0 * team, np.nan * team, -1.0 * team)
+    games = Games(home, away, home < 0, *random.integers(0, 3, (3, 40, len(home))))
+    whole, top = (places_of(field, games, Rules(), False, d).group_rank for d in (None, depth))
+    assert (np.minimum(whole, depth + 1) == np.minimum(top, depth + 1)).all()
+    assert (whole != top).any()
