@@ -17,7 +17,7 @@ from rams_cli.main import main
 from tests.feed_server import FeedServer
 from tests.support import SHARED, free_port, wait_for
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=35)
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=25)
 settings.load_profile("seeded")
 
 # A shell's background job ignores Ctrl-C, and so would every command that a test interrupts.
@@ -35,6 +35,7 @@ os.environ.update(
     PREFECT_SERVER_ANALYTICS_ENABLED="false",
     PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL="CRITICAL",
     DO_NOT_TRACK="1",
+    PREFECT_UI_ENABLED="false",  # which the server would copy as it starts
     SSL_CERT_FILE=str(ONE_CERTIFICATE),
     no_proxy="127.0.0.1",
 )

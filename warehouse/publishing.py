@@ -38,10 +38,9 @@ _SUMS_FILE = "published-sums.json"  # it spares comparing the rows of a table th
 def publish(data_dir: Path, *, force: bool = False) -> None:
     """Replace the published file with a checked copy of the master, in one step."""
     master, published = master_path(data_dir), published_path(data_dir)
-    # The copy takes the main file alone, so nothing may be left in the log.
-    if log_of(master).exists():
-        with open_master(data_dir) as db:
-            db.execute("CHECKPOINT")
+    with open_master(data_dir) as db:
+        # The copy takes the main file alone, so nothing may be left in the log.
+        db.execute("CHECKPOINT")
     remedy = f"{CHECK_THE_DISK} If it has, {master} is damaged: run `rams restore`."
     with replacing(published, read_only=True) as draft:
         shutil.copyfile(master, draft)
