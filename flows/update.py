@@ -1,7 +1,6 @@
 """The one operation: bring the warehouse in line with the feeds."""
 
 import logging
-from functools import partial
 
 from prefect import flow
 
@@ -11,7 +10,7 @@ from flows.outcome import LeagueOutcome, RunError, noting_failure, outcomes_for,
 from tasks.steps.fetch import Fetched, fetch
 from tasks.steps.publish import publish_archive
 from tasks.steps.tidy import tidy
-from tasks.steps.unchanged import inputs_hash, state_hash
+from tasks.steps.unchanged import inputs_hash, state_hash, states
 
 log = logging.getLogger("rams")
 
@@ -25,7 +24,7 @@ def update(settings: Settings, every_day: bool, reading: Reading) -> list[League
 
 def _update(settings: Settings, every_day: bool, reading: Reading) -> list[LeagueOutcome]:
     started_at = utc_now()
-    outcomes = outcomes_for(settings)
+    outcomes, before = outcomes_for(settings), states(settings.data_dir, *settings.leagues)
     for outcome in outcomes:
         name, fetched = outcome.league, Fetched()
         with noting_failure(outcome):
@@ -33,13 +32,13 @@ def _update(settings: Settings, every_day: bool, reading: Reading) -> list[Leagu
             outcome.errors += fetched.errors
         with noting_failure(outcome):
             inputs = inputs_hash(settings.leagues[name], fetched)
-            state = partial(state_hash, settings.data_dir, name, inputs, every_day)
-            outcome.inputs_hash, is_unchanged = state()
+            outcome.inputs_hash, is_unchanged = state_hash(before[name], inputs, every_day)
             if reading.refresh or not is_unchanged:
                 from flows.league import update_league  # a quiet night never waits for pandas
 
                 update_league(settings, outcome, fetched, every_day, reading)
-                outcome.inputs_hash, _ = state()
+                after = states(settings.data_dir, name)[name]
+                outcome.inputs_hash, _ = state_hash(after, inputs, every_day)
     log.info("Publishing")
     record(settings.data_dir, started_at, outcomes)
     publish_archive(settings, [outcome.league for outcome in outcomes if outcome.snapshots])

@@ -9,8 +9,10 @@ from pathlib import Path
 from config.models import League, Settings
 from tasks.steps.fetch import FeedFile, Fetched
 from warehouse.files import open_master
+from warehouse.queries import Row
 from warehouse.runs import holdings, last_run, revisions
 
+State = tuple[list[int], Row | None]  # how much a league has stored, and its last run
 BACKFILLED_SUFFIX = "+"  # a backfill has done all that a run would
 # The notices of a row dated in the future, a 0-0 that is not yet a result, and a ruling to come.
 TIME_MAY_MEND = re.compile("in the future|or not yet|waits for")
@@ -25,10 +27,14 @@ def inputs_hash(league: League, fetched: Fetched) -> str:
     return digest.hexdigest()
 
 
-def state_hash(data_dir: Path, name: str, inputs: str, every_day: bool) -> tuple[str, bool]:
-    """A hash of `inputs` and what is stored, and whether the last run ended with the same."""
+def states(data_dir: Path, *names: str) -> dict[str, State]:
     with open_master(data_dir) as db:
-        stored, last = holdings(db, name), last_run(db, name)
+        return {name: (holdings(db, name), last_run(db, name)) for name in names}
+
+
+def state_hash(state: State, inputs: str, every_day: bool) -> tuple[str, bool]:
+    """A hash of `inputs` and what is stored, and whether the last run ended with the same."""
+    stored, last = state
     found = (
         hashlib.sha256(repr([inputs, stored]).encode()).hexdigest() + BACKFILLED_SUFFIX * every_day
     )
