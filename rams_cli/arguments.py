@@ -98,7 +98,7 @@ def build_parser() -> Parser:
     backfill = command("backfill", "like run, with a snapshot for every game day", module="run")
     _add_update(backfill, "+", every_day=True)
 
-    rate = command("rate", "rank one file of results at once, storing nothing")
+    rate = command("rate", "rank one file of results at once, storing nothing", module="show")
     _add_file(rate, "FILE", "CSV, xlsx or Parquet: a path or an address")
     _add_ranking(rate, FORECAST_RATING)
     _add_as_of(rate)
@@ -260,7 +260,7 @@ def _add_common(parser: Parser, config: object, debug: object) -> None:
 
 def _add_file(parser: Parser, name: str, what: str) -> None:
     """Each option is the league setting of the same name."""
-    parser.add_argument("file", metavar=name, help=what)
+    parser.add_argument("league", metavar=name, help=what)
     add = parser.add_argument_group("for a file").add_argument
     add("--sport", type=str.lower, choices=get_args(Sport))
     add("--score-variance", type=float, metavar="K", help="for another sport")

@@ -1,18 +1,23 @@
-"""From the options that commands share to what an `Archive` takes."""
+"""From the options that commands share to a league's source, and the question that it is asked."""
 
 from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from config.addresses import is_address
 from config.errors import RamsError
-from config.models import League
+from config.models import League, Settings
 from config.rulebooks import USUAL_POINTS
 from config.settings import built_in_leagues, validated
 from rams_ratings import Archive
 from tasks.analysis.checked_settings import checked_settings
-from tasks.analysis.parts import Part
-from warehouse.rankings import When
+from tasks.analysis.question import Question
+from tasks.analysis.source import LeagueSource
+
+Result = TypeVar("Result")
+More = ParamSpec("More")
 
 
 def archive_of(arguments: Namespace) -> Archive:
@@ -20,18 +25,34 @@ def archive_of(arguments: Namespace) -> Archive:
     return Archive(settings.data_dir, settings)
 
 
-def when_of(arguments: Namespace) -> When:
-    return cast(When, {key: getattr(arguments, key) for key in When.__annotations__})
+def question_of(arguments: Namespace) -> Question:
+    options = vars(arguments)
+    return Question(**{key: options[key] for key in Question.model_fields if key in options})
 
 
-def part_of(arguments: Namespace) -> Part:
-    return Part(arguments.division, arguments.conference, arguments.group)
+def ask(
+    arguments: Namespace,
+    answer: Callable[Concatenate[LeagueSource, Question, More], Result],
+    *more: More.args,
+    **named: More.kwargs,
+) -> Result:
+    """Returns the answer to a command's question, from the league or the file that it names."""
+    asked = question_of(arguments)
+    with source_of(arguments, asked.season) as source:
+        return answer(source, asked, *more, **named)
 
 
-def order_of(arguments: Namespace) -> dict[str, Any]:
-    """Returns the options that say which ranking is wanted, of which snapshot and teams."""
-    own = {"by": arguments.by, "official": arguments.official}
-    return own | vars(part_of(arguments)) | when_of(arguments)
+@contextmanager
+def source_of(arguments: Namespace, season: int | None = None) -> Iterator[LeagueSource]:
+    archive = archive_of(arguments)
+    if is_a_file(arguments, archive.settings):
+        from tasks.analysis.file_source import FileSource  # it needs pandas
+
+        given = {"url": arguments.league, **file_options(arguments)}
+        yield FileSource(validated(League, given, "The options"), archive.settings, season)
+    else:
+        with archive.source(arguments.league) as source:
+            yield source
 
 
 def file_options(arguments: Namespace) -> dict[str, Any]:
@@ -40,50 +61,47 @@ def file_options(arguments: Namespace) -> dict[str, Any]:
     def given(**values: Any) -> dict[str, Any]:
         return {key: value for key, value in values.items() if value not in (None, {})}
 
-    own = vars(arguments)
+    options = vars(arguments)
     for key in ("seed_by", "legs", "away_goals"):
-        if own.get(key) and not own.get("places") and not arguments.rules:
+        if options.get(key) and not options.get("places") and not arguments.rules:
             raise RamsError(f"--{key.replace('_', '-')} needs --places.")
     columns: dict[str, str] = {}
     for role, header in arguments.column:
         if columns.setdefault(role, header) != header:
             raise RamsError(f"--column gives {role} two headers, {columns[role]} and {header}.")
-    points, usual = own.get("points"), USUAL_POINTS.get(arguments.sport, {})
+    points, usual = options.get("points"), USUAL_POINTS.get(arguments.sport, {})
     if points and "overtime_loss" in usual:  # hockey's 2-1-0
         points = {"overtime_loss": points["draw"]} | points
     rules = given(
-        tiebreakers=own.get("tiebreakers"),
-        round_robin=own.get("round_robin"),
-        regular_games=own.get("regular_games"),
-        top=given(promotion=own.get("promoted")),
-        bottom=given(relegation=own.get("relegated")),
+        tiebreakers=options.get("tiebreakers"),
+        round_robin=options.get("round_robin"),
+        regular_games=options.get("regular_games"),
+        top=given(promotion=options.get("promoted")),
+        bottom=given(relegation=options.get("relegated")),
     )
     return given(
         **{
             key: value
-            for key, value in own.items()
+            for key, value in options.items()
             if key in League.model_fields.keys() - {"simulations"}
         },
         columns=columns,
         table=given(points=points, **rules),
         playoffs=given(
-            places=own.get("places"),
-            by=own.get("seed_by"),
-            **{key: own.get(key) for key in ("best_of", "legs", "away_goals")},
+            places=options.get("places"),
+            by=options.get("seed_by"),
+            **{key: options.get(key) for key in ("best_of", "legs", "away_goals")},
         ),
     )
 
 
-def is_a_file(arguments: Namespace, archive: Archive) -> bool:
-    """Returns whether a command that takes a league or a file was given a file."""
-    name = arguments.file
-    is_league = name in built_in_leagues() | archive.settings.leagues
+def is_a_file(arguments: Namespace, settings: Settings) -> bool:
+    if arguments.command not in ("standings", "bracket", "odds"):
+        return bool(arguments.command == "rate")
+    name = arguments.league
+    is_league = name in built_in_leagues() | settings.leagues
     if not is_league and (is_address(name) or Path(name).is_file() or Path(name).suffix):
         return True
     if options := file_options(arguments):
         raise RamsError(f"For a league, set {', '.join(options)} in rams.toml, and run it.")
     return False
-
-
-def file_league(arguments: Namespace) -> League:
-    return validated(League, {"url": arguments.file, **file_options(arguments)}, "The options")

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from config.models import Settings
 from flows.summary import Summary
-from rams_cli.ranking import print_ranking
-from rams_cli.tables import print_records
+from rams_cli.tables import print_answer, print_records
 from rams_cli.terminal import notice
 from rams_ratings import Archive
 from tasks.analysis.ratings.ranking import Listing, can_list, own_ranking
 from tasks.report.terminal import wrapped
+from tasks.report.views.ranking import ranking_view
 from warehouse.files import published_path
 from warehouse.rankings import rated_seasons
 
@@ -21,7 +21,7 @@ def print_summary(settings: Settings, summary: Summary, form: str) -> None:
     """Of several leagues, only those that were named and changed get a table. One that failed and
     changed nothing is left to the error message."""
     teams, outcomes = [], summary.leagues.values()
-    for outcome in (one for one in outcomes if one.games or one.snapshots or not one.error):
+    for outcome in (done for done in outcomes if done.games or done.snapshots or not done.error):
         is_idle = form == "table" and len(outcomes) > 1 and not (outcome.games or outcome.snapshots)
         if is_idle or outcome.league not in settings.leagues:
             print(f"\n{wrapped(str(outcome))}", file=sys.stdout if form == "table" else sys.stderr)
@@ -31,7 +31,7 @@ def print_summary(settings: Settings, summary: Summary, form: str) -> None:
         if form == "table":
             print(f"\n{wrapped(changes)}\n")
             if listing:
-                print_ranking(listing, form)
+                print_answer(listing, ranking_view, form)
         else:
             notice(changes, *listing.notices if listing else ())
             teams += listing.rows if listing else []

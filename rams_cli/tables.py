@@ -4,24 +4,28 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from rams_cli.terminal import notice
-from tasks.analysis.answers import Rows
+from tasks.analysis.answers import Answer, Rows
 from tasks.report.markdown import as_markdown
 from tasks.report.rows import write_csv, write_json
 from tasks.report.terminal import as_terminal
 from tasks.report.views.blocks import View, plain_grid
 
 MOST_TABLE_ROWS = 1000
+AnyAnswer = TypeVar("AnyAnswer", bound=Answer)
 
 
-def print_answer(rows: Rows, view: Callable[[], View], form: str) -> None:
-    """Prints the rows as CSV or JSON, or else the view."""
+def print_answer(
+    answer: AnyAnswer, view: Callable[[AnyAnswer], View], form: str, rows: Rows | None = None
+) -> None:
+    """Prints an answer's view, or for CSV and JSON its rows or others. Its notices follow."""
     if form in ("csv", "json"):
-        print_records(rows, form)
-    elif text := (as_markdown if form == "markdown" else as_terminal)(view()):
+        print_records(answer.rows if rows is None else rows, form)
+    elif text := (as_markdown if form == "markdown" else as_terminal)(view(answer)):
         print(text)
+    notice(*getattr(answer, "notices", ()))
 
 
 def print_rows(columns: Sequence[str], rows: Iterable[Sequence[Any]], form: str) -> None:

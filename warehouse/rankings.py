@@ -1,7 +1,7 @@
 """Choosing a stored ranking."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
@@ -42,7 +42,16 @@ class Ranking:
     unrated_day: date | None = None
     missing_games: int = 0  # where it is the last of a finished season that lacks results
     missing_names: Sequence[str] = ()  # of some of those games
-    is_final: bool = False  # it is the last of a season that has a champion or a successor
+    is_final: bool = False
+
+    def marked_if_final(self, last_days: Mapping[int, date], has_champion: bool) -> "Ranking":
+        """Returns it as final, if it is the last of a season that has a champion or a successor.
+
+        `last_days` has the day of each season's last result.
+        """
+        season, day = self.snapshot["season"], self.snapshot["as_of"]
+        is_last = season in last_days and (day is None or last_days[season] <= day)
+        return replace(self, is_final=is_last and (has_champion or season < max(last_days)))
 
     @property
     def is_early(self) -> bool:
@@ -85,6 +94,13 @@ def results_of(team: Row) -> int:
 def rated_seasons(db: DuckDBPyConnection, league: str) -> list[int]:
     query = "SELECT DISTINCT season FROM newest_snapshots WHERE league = ? ORDER BY season"
     return [season for (season,) in db.execute(query, [league]).fetchall()]
+
+
+def last_results(db: DuckDBPyConnection, league: str, as_of: date | None = None) -> dict[int, date]:
+    """Returns the day of each season's last result by a day, for those that have one."""
+    query = """SELECT season, max(game_date) FROM game_days
+        WHERE league = ? AND game_date <= coalesce(?::DATE, game_date) GROUP BY season"""
+    return dict(db.execute(query, [league, as_of]).fetchall())
 
 
 def find_ranking(
@@ -154,13 +170,10 @@ def as_shown_if_early(db: DuckDBPyConnection, ranking: Ranking) -> Ranking:
     if not ranking.is_early:
         return ranking
     key = itemgetter("league", "season", "as_of")(ranking.snapshot)
-    query = """SELECT season FROM game_days WHERE league = $1 AND season = $2
-        GROUP BY season HAVING max(game_date) <= $3 AND (
-            season IN (SELECT season FROM champions WHERE league = $1)
-            OR season < (SELECT max(season) FROM game_days WHERE league = $1)
-        )"""
-    if records(db, query, *key):
-        return replace(ranking, is_final=True)
+    champions = records(db, "FROM champions WHERE league = ? AND season = ?", *key[:2])
+    ranking = ranking.marked_if_final(last_results(db, key[0]), bool(champions))
+    if ranking.is_final:
+        return ranking
     query = """SELECT team_id, rank() OVER (ORDER BY forecast_rating DESC) FROM newest_team_replays
         WHERE league = $1 AND season = $2 AND as_of = $3 AND forecast_rating NOTNULL
             AND team_id IN (SELECT unnest($4)) AND $5 IN (SELECT snapshot_id FROM newest_snapshots)

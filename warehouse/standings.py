@@ -22,14 +22,6 @@ def newest_sets(db: DuckDBPyConnection, league: str) -> dict[int, StandingSet]:
     return {row["season"]: row for row in records(db, query, league)}
 
 
-def season_on(db: DuckDBPyConnection, league: str, day: date | None) -> int | None:
-    """Returns the season of the last result on or before a day."""
-    query = """SELECT arg_max(season, game_date) AS season FROM game_days
-        WHERE league = ? AND game_date <= coalesce(?::DATE, game_date)"""
-    season: int | None = records(db, query, league, day)[0]["season"]
-    return season
-
-
 def season_teams(db: DuckDBPyConnection, league: str, season: int) -> list[Row]:
     return records(db, "FROM teams WHERE league = ? AND season = ?", league, season)
 

@@ -11,5 +11,4 @@ def main(arguments: Namespace) -> None:
     if arguments.per_game:
         print_records(as_rows(archive.past_forecasts(*asked)), arguments.format)
     else:
-        found = archive.backtest(*asked)
-        print_answer(found.rows, lambda: backtest_view(found), arguments.format)
+        print_answer(archive.backtest(*asked), backtest_view, arguments.format)

@@ -1,16 +1,12 @@
 from argparse import Namespace
+from functools import partial
 
-from rams_cli.options import archive_of
+from rams_cli.options import ask
 from rams_cli.tables import print_answer
-from rams_cli.terminal import notice
+from tasks.analysis.archive.diff import diff
 from tasks.report.views.diff import diff_view
 
 
 def main(arguments: Namespace) -> None:
-    sides, choice = (
-        (arguments.before, arguments.after),
-        {"season": arguments.season, "by": arguments.by},
-    )
-    found = archive_of(arguments).diff(arguments.league, *sides, **choice)
-    print_answer(found.rows, lambda: diff_view(found, arguments.top), arguments.format)
-    notice(*found.notices)
+    difference = ask(arguments, diff, arguments.before, arguments.after)
+    print_answer(difference, partial(diff_view, top=arguments.top), arguments.format)

@@ -1,16 +1,16 @@
 from argparse import Namespace
+from functools import partial
 
 from config.errors import RamsError
 from config.settings import title_of
-from rams_cli.options import archive_of, order_of, part_of
-from rams_cli.ranking import print_forecast_ranking
+from rams_cli.options import archive_of, question_of
 from rams_cli.saving import SUFFIXES, format_of, put_query, saving
-from rams_cli.terminal import notice
+from rams_cli.tables import print_answer
 from rams_cli.workbook import check_fits_a_sheet
 from rams_ratings import Archive
-from tasks.analysis.ratings.orderings import FORECAST_RATING
-from tasks.report.markdown import as_markdown
-from tasks.report.views.ranking import USUAL_TOP, post_view
+from tasks.analysis.ratings.asked_ranking import ask_ranking
+from tasks.analysis.ratings.ranking import Listing
+from tasks.report.views.ranking import USUAL_TOP, forecast_ranking_view, post_view
 from warehouse.users_sql import view
 
 FOR_MARKDOWN = ("as-of", "week", "version", "published-at", "official", "by", "top")
@@ -25,7 +25,7 @@ def main(arguments: Namespace) -> None:
             _print_post(archive, arguments)
             return
         with archive.connect() as db:
-            chosen = arguments.league, arguments.season, part_of(arguments).chosen
+            chosen = arguments.league, arguments.season, question_of(arguments).part.chosen
             rows = view(db, arguments.name, *chosen)
             if form == "xlsx":
                 check_fits_a_sheet(len(rows))
@@ -44,11 +44,11 @@ def _check_options(arguments: Namespace, form: str) -> None:
 
 
 def _print_post(archive: Archive, arguments: Namespace) -> None:
-    top = arguments.top or USUAL_TOP
-    if arguments.by == FORECAST_RATING:
-        found = archive.forecast_ranking(arguments.name, top=top, **order_of(arguments))
-        print_forecast_ranking(found, "markdown")
-        return
-    listing = archive.listing(arguments.name, top=top, **order_of(arguments))
-    print(as_markdown(post_view(listing, title_of(archive.settings, arguments.name))))
-    notice(*listing.notices)
+    asked = question_of(arguments).model_copy(update={"top": arguments.top or USUAL_TOP})
+    with archive.source(arguments.name) as source:
+        ranking = ask_ranking(source, asked)
+    if isinstance(ranking, Listing):
+        title = title_of(archive.settings, arguments.name)
+        print_answer(ranking, partial(post_view, title=title), "markdown")
+    else:
+        print_answer(ranking, forecast_ranking_view, "markdown")

@@ -1,13 +1,11 @@
 from argparse import Namespace
 
-from rams_cli.options import archive_of
+from rams_cli.options import ask
 from rams_cli.tables import print_answer
-from rams_cli.terminal import notice
+from tasks.analysis.archive.all_time import all_time
 from tasks.report.views.history import history_view
 
 
 def main(arguments: Namespace) -> None:
-    asked = arguments.league, arguments.team, arguments.upsets, arguments.top
-    found = archive_of(arguments).all_time(*asked)
-    print_answer(found.rows, lambda: history_view(found), arguments.format)
-    notice(*found.notices)
+    seasons = ask(arguments, all_time, arguments.team, arguments.upsets)
+    print_answer(seasons, history_view, arguments.format)

@@ -1,16 +1,17 @@
+"""`rams show` for a league, and `rams rate` for a file."""
+
 from argparse import Namespace
 
-from rams_cli.options import archive_of, order_of
-from rams_cli.ranking import print_forecast_ranking, print_ranking
-from tasks.analysis.ratings.orderings import FORECAST_RATING
+from rams_cli.options import ask
+from rams_cli.tables import print_answer
+from tasks.analysis.ratings.asked_ranking import ask_ranking
+from tasks.analysis.ratings.ranking import Listing
+from tasks.report.views.ranking import forecast_ranking_view, ranking_view
 
 
 def main(arguments: Namespace) -> None:
-    archive, league = archive_of(arguments), arguments.league
-    order = {key: getattr(arguments, key) for key in ("top", "what_if", "poll")} | order_of(
-        arguments
-    )
-    if arguments.by == FORECAST_RATING:
-        print_forecast_ranking(archive.forecast_ranking(league, **order), arguments.format)
+    ranking = ask(arguments, ask_ranking)
+    if isinstance(ranking, Listing):
+        print_answer(ranking, ranking_view, arguments.format)
     else:
-        print_ranking(archive.listing(league, **order), arguments.format)
+        print_answer(ranking, forecast_ranking_view, arguments.format)

@@ -11,7 +11,7 @@ import pytest
 from config.errors import RamsError
 from config.models import Fetch, League
 from config.settings import load_settings
-from tasks.ingest.results_file import read_season
+from tasks.ingest.results_file import ResultsFile
 from tests import real_data
 from tests.flows.archives import game_log, hockey, schedule
 from tests.flows.espn_server import Scoreboard, event
@@ -224,7 +224,7 @@ def test_the_shared_files_finals(shared, rams, server):
     )
     for name, league in load_settings().leagues.items():
         finals = [
-            (read_season(league, year, Fetch()).games["status"] == "final").sum()
+            (ResultsFile(league, year, Fetch()).games["status"] == "final").sum()
             for year in league.seasons
         ]
         assert finals == {"mlb": [898, 2429, 2430, 2430], "wbb": [5898, 5631]}[name]

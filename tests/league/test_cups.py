@@ -12,7 +12,7 @@ from config.models import League, Settings
 from rams_core.competition.cups.sides import Outcomes, Places, side_of
 from rams_core.competition.simulation import play_out
 from rams_ratings import read_standings
-from rams_ratings.files import history_of
+from tasks.analysis.file_source import FileSource
 
 HEADER = "Match,Date,Round,Home,Away,Score\n"
 GROUPS = {"A": ["Ash", "Bay", "Cob"], "B": ["Dee", "Elm", "Fir"], "C": ["Gum", "Hop", "Ivy"]}
@@ -35,7 +35,7 @@ def season(tmp_path):
     def history(*rows, as_of=None, **settings):
         (tmp_path / "cup.csv").write_text(HEADER + listed(*rows))
         league = League(url=str(tmp_path / "cup.csv"), **{"sport": "soccer"} | settings)
-        own = history_of(league, Settings(), None)
+        own = FileSource(league, Settings()).timeline
         now, through = own.asked(None, as_of)
         return now, own.forecaster(now.season).through(through)
 
@@ -312,7 +312,7 @@ def test_a_final_that_is_reset_on_the_same_day_goes_to_whoever_wins_that(rams, r
         HEADER + "\n".join(f"{n},2024-06-01,{row}" for n, row in enumerate(rows, 1))
     )
     assert (
-        history_of(League(url="cup.csv"), Settings(), None).asked(None, None)[0].champions()
+        FileSource(League(url="cup.csv"), Settings()).timeline.asked(None, None)[0].champions()
         == champion
     )
 

@@ -18,9 +18,10 @@ from rams_core.competition.rules import Rules
 from rams_core.competition.setup import Setup
 from rams_core.competition.table_rows import field_of, games_as_arrays, marks_of
 from rams_core.competition.tally import Tally
-from tasks.analysis.competition.asked_odds import answer
+from tasks.analysis.competition.asked_odds import ask_odds
 from tasks.analysis.competition.histories import file_history
-from tasks.analysis.parts import Part, Question
+from tasks.analysis.file_source import FileSource
+from tasks.analysis.question import Question
 from tests.league.support import games_of, table_of
 
 GROUPS = {"North": ["A", "B", "C"], "South": ["D", "E", "F"]}
@@ -55,9 +56,16 @@ def unplayed(games, first):
     return games.assign(**blank, status=games["status"].mask(is_later, "scheduled"))
 
 
-def odds_of(games, simulations=400, question=(), **league):
-    history = file_history(League(url="f", sport="soccer", **league), games, "f")
-    return answer(history, Question(Part(), **dict(question)), simulations)
+class GamesAtHand(FileSource):
+    """A source of games that are read already. It serves only for odds."""
+
+    def __init__(self, league, games):
+        self.league, self.timeline = league, file_history(league, games, "f")
+
+
+def odds_of(games, simulations=400, question=(), team=None, stakes_in=None, **league):
+    league = League(url="f", sport="soccer", simulations=simulations, **league)
+    return ask_odds(GamesAtHand(league, games), Question(**dict(question)), team, stakes_in)
 
 
 def grid(odds, column="probability"):
@@ -152,7 +160,7 @@ def test_the_playoffs_go_on_from_the_real_results():
     late = games_of(*(f"{game} playoff" for game in series))
     late = late.assign(game_date=late["game_date"] + pd.Timedelta(days=40), game_id=list("xyz"))
     games = pd.concat([season(), late], ignore_index=True)
-    odds = odds_of(games, 4000, {"with_stakes": True}, **rules)
+    odds = odds_of(games, 4000, stakes_in="season", **rules)
     chance, is_settled = grid(odds)["final"], grid(odds, "is_settled")
     assert chance[[one, four]].tolist() == [0, 1]
     assert is_settled["final"][[one, four, two, three]].tolist() == [True, True, False, False]
@@ -166,7 +174,7 @@ def test_the_playoffs_go_on_from_the_real_results():
 def test_stakes_average_to_the_odds_and_name_the_helpful_side():
     games, rules = unplayed(season(1), 16), FORMATS[0]
     team = grid(odds_of(games, **rules))["relegation"].sub(0.5).abs().idxmin()
-    odds = odds_of(games, 5000, {"with_stakes": True, "team": team}, **rules)
+    odds = odds_of(games, 5000, team=team, stakes_in="season", **rules)
     stakes = pd.DataFrame(odds.stakes).query("outcome == 'relegation'")
     assert len(stakes) == 14
     each = stakes.filter(like="p_if_")

@@ -10,8 +10,8 @@ from pytest import approx
 from config.models import League, Settings
 from rams_core import simulate_league
 from rams_core.suppose import Team, Win
-from rams_ratings.files import history_of
 from tasks.analysis.competition.stakes import coming_games, teams_at_stake
+from tasks.analysis.file_source import FileSource
 from tasks.analysis.forecasts.projections import projected
 
 WEEKS, SIMULATIONS = 12, 20_000
@@ -45,7 +45,7 @@ def history(tmp_path):
     def read(games, **settings):
         games.to_csv(tmp_path / "games.csv", index=False)
         settings = {"sport": "football", "table": {"regular_games": WEEKS}} | settings
-        return history_of(League(url=str(tmp_path / "games.csv"), **settings), Settings(), None)
+        return FileSource(League(url=str(tmp_path / "games.csv"), **settings), Settings()).timeline
 
     return read
 

@@ -7,8 +7,8 @@ import pytest
 
 from config.models import League, Settings
 from rams_core.competition.stages import PLAYOFFS, in_stage
-from rams_ratings.files import history_of
 from tasks.analysis.competition.histories import file_history
+from tasks.analysis.file_source import FileSource
 from tasks.ingest.parsing import parse_file
 from tasks.ingest.reconcile.second_teams import as_first_names_them
 from tasks.ingest.same_teams import club_id, shared_id
@@ -38,7 +38,7 @@ CHAMPIONS = {
 
 def last_day(path, **settings):
     league = League(url=str(real_data.DATA / "openfootball" / path), **settings)
-    return history_of(league, Settings(), None).asked(None, None)[0]
+    return FileSource(league, Settings()).timeline.asked(None, None)[0]
 
 
 @pytest.mark.parametrize("path", CHAMPIONS)

@@ -13,9 +13,9 @@ from rams_core.competition.rules import Playoffs, Rules, Table
 from rams_core.competition.steps import STEPS, UNSTORED
 from rams_core.methods.catalogue import RANKS
 from tasks.analysis.competition.bracket import playoffs_of
+from tasks.analysis.file_source import rate_games
 from tasks.analysis.ratings.appeal import appeal
 from tasks.analysis.ratings.orderings import ordering_by
-from tasks.analysis.ratings.rate_file import rate_file
 from tests.league.support import games_of, standings, table_of
 from tests.support import ROOT
 
@@ -247,7 +247,7 @@ def test_with_no_dates_the_rows_are_in_order_of_play():
 
 def test_an_appeal_names_just_the_results_that_would_turn_two_teams():
     games = games_of(*LADDER, "C 1-0 F", "C 1-0 E")
-    ranking = rate_file(League(url="f"), games, None)
+    ranking = rate_games(League(url="f"), games, None)
     teams = {team["team"]: team for team in ranking.teams}
     found = appeal(ranking, games, ordering_by("colley"), teams["C"], teams["A"])
     assert (found.above["team"], found.tried) == ("A", 6)

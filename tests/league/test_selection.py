@@ -17,7 +17,7 @@ from rams_core.competition.rules import Playoffs
 from rams_core.competition.selection.field import Claims, chosen_from
 from rams_core.competition.setup import OfficialSeeds
 from rams_ratings import read_standings
-from rams_ratings.files import history_of
+from tasks.analysis.file_source import FileSource
 from tasks.ingest.polls import poll_lists
 from tests.league import college
 from tests.league.college import CONFERENCES, TITLE_DAY, as_known_on, game, with_games
@@ -35,7 +35,7 @@ COMMITTEE = OWN | {"playoffs": OWN["playoffs"] | {"by": "committee"}}
 def asked(tmp_path):
     def state(games, day=None, **settings):
         games.to_csv(tmp_path / "college.csv", index=False)
-        own = history_of(League(url=str(tmp_path / "college.csv"), **settings), Settings(), None)
+        own = FileSource(League(url=str(tmp_path / "college.csv"), **settings), Settings()).timeline
         now, through = own.asked(None, day and date.fromisoformat(day))
         return now, own.forecaster(now.season).through(through)
 

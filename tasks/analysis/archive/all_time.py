@@ -13,7 +13,10 @@ from duckdb import DuckDBPyConnection
 from config.errors import RamsError, in_runs
 from rams_core.names import folded
 from tasks.analysis.answers import Answer
+from tasks.analysis.question import Question
 from tasks.analysis.ratings.orderings import ordering_by
+from tasks.analysis.ratings.ranking import own_ranking
+from tasks.analysis.source import LeagueSource
 from tasks.analysis.teams import find_team
 from warehouse import history
 from warehouse.queries import Row, unknown_league
@@ -46,17 +49,14 @@ class AllTime(Answer):
         return ["all_time_rank", "season", "team", "wins", "losses", "dominance", *games]
 
 
-def all_time(
-    db: DuckDBPyConnection, league: str, by: str, team: str | None, upsets: bool, top: int | None
-) -> AllTime:
-    """Returns one of the lists. Each season's `rank` is by the league's own ranking, `by`."""
-    if top is not None and top < 1:
-        raise RamsError("top must be 1 or more.")
+def all_time(source: LeagueSource, asked: Question, team: str | None, upsets: bool) -> AllTime:
+    """Returns one of the lists. Each season's `rank` is by the league's own ranking."""
+    db, league, top = source.archive_for("history"), source.name, asked.top
     settings = history.rated_with(db, league)
     sport, window = settings.get("sport"), settings.get("window_days")
     if not (every := ranked_seasons(db, league, window)):
         raise unknown_league(db, league)
-    ends = final_ratings(db, league, ordering_by(by).rank)
+    ends = final_ratings(db, league, ordering_by(own_ranking(db, source.settings, league)).rank)
     ranks = {(row["season"], row["team_id"]): row["rank"] for row in ends}
     every = [row | {"rank": ranks[row["season"], row["team_id"]]} for row in every]
     span = f"{league}, {in_runs(sorted({row['season'] for row in every}))}"
@@ -64,17 +64,21 @@ def all_time(
     if named and not {row["team_id"] for row in named} & {row["team_id"] for row in every}:
         raise RamsError(f"{named[0]['team']} has had no rank in any season of {league}.")
     team_id = _franchise(every, team, league) if team else None
-    own = sorted((row for row in every if row["team_id"] == team_id), key=itemgetter("season"))
+    franchise = sorted(
+        (row for row in every if row["team_id"] == team_id), key=itemgetter("season")
+    )
     if upsets:
-        whose = f" in the games of {own[-1]['team']}" if own else ""
+        whose = f" in the games of {franchise[-1]['team']}" if franchise else ""
         games = history.upsets(db, league, team_id, top or USUAL_TOP)
         return AllTime("upsets", sport, f"{span}: the greatest upsets{whose}", games)
-    if own:
+    if franchise:
         names = [
             f"{name} ({in_runs([row['season'] for row in rows])})"
-            for name, rows in groupby(own, itemgetter("team"))
+            for name, rows in groupby(franchise, itemgetter("team"))
         ]
-        chosen = sorted(own, key=lambda row: -(row["dominance"] or 0))[:top] if top else own
+        chosen = (
+            sorted(franchise, key=lambda row: -(row["dominance"] or 0))[:top] if top else franchise
+        )
         return AllTime("team", sport, f"{league}: {', then '.join(names)}", chosen, (), window)
     best = [row for row in every if row["all_time_rank"]]
     notices = left_out(every, window) if best else []

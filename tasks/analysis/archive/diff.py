@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
 
-from duckdb import DuckDBPyConnection
-
 from config.errors import RamsError, in_runs
 from rams_core.methods.catalogue import METHODS
 from rams_core.names import some_of
 from tasks.analysis.answers import Answer, Rows, as_rows
-from tasks.analysis.ratings.orderings import Ordering
-from tasks.analysis.ratings.ranking import gap_in
+from tasks.analysis.question import Question
+from tasks.analysis.ratings.orderings import Ordering, ordering_by
+from tasks.analysis.ratings.ranking import gap_in, own_ranking
+from tasks.analysis.source import LeagueSource
 from warehouse.games import GAME_COLUMNS, results_behind
 from warehouse.queries import Row, Snapshot, stored_settings
 from warehouse.rankings import Ranking, When, find_ranking, ranking_before
@@ -78,14 +78,9 @@ class Difference(Answer):
         return moves + [game._asdict() for game in self.games]
 
 
-def diff(
-    db: DuckDBPyConnection,
-    league: str,
-    season: int | None,
-    old: When,
-    new: When,
-    ordering: Ordering,
-) -> Difference:
+def diff(source: LeagueSource, asked: Question, old: When, new: When) -> Difference:
+    db, league, season = source.archive_for("diff"), source.name, asked.season
+    ordering = ordering_by(asked.by or own_ranking(db, source.settings, league))
     after = find_ranking(db, league, **When(season=season) | new)
     day = When(season=after.snapshot["season"], as_of=after.snapshot["as_of"])
     # A version with no day is a version of the other side's day.
@@ -103,7 +98,7 @@ def diff(
         )
     results = (as_rows(results_behind(db, side.snapshot)) for side in (before, after))
     sides = snapshots_with_methods(db, [side.snapshot["snapshot_id"] for side in (before, after)])
-    held = {snapshot["snapshot_id"]: (snapshot, one) for snapshot, one in sides}
+    held = {snapshot["snapshot_id"]: (snapshot, methods) for snapshot, methods in sides}
     causes = other_causes(*(held[side.snapshot["snapshot_id"]] for side in (before, after)))
     notices = [*causes, *filter(None, map(gap_in, (before, after)))]
     if not (season or old or new) and (others := seasons_corrected_since(db, after.snapshot)):

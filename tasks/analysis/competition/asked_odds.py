@@ -1,11 +1,9 @@
 """The odds that a reader asks for: as stored, for any past day, or as they would be."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import replace
-from datetime import date
+from typing import Literal
 
 import pandas as pd
-from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError
 from config.models import MOST_SIMULATIONS
@@ -15,15 +13,15 @@ from tasks.analysis.answers import as_rows, supposing_words
 from tasks.analysis.changes import changes_in
 from tasks.analysis.competition.bracket import playoffs_of
 from tasks.analysis.competition.chances import Odds, OddsSet, simulated
-from tasks.analysis.competition.histories import stored_history
 from tasks.analysis.competition.league_setup import with_field
 from tasks.analysis.competition.picks import kept_seasons
 from tasks.analysis.competition.stakes import stakes_of, teams_at_stake
 from tasks.analysis.competition.standings import standings_of
 from tasks.analysis.competition.timeline import Timeline, end_of_week_before
-from tasks.analysis.parts import Question
+from tasks.analysis.question import Question
+from tasks.analysis.source import LeagueSource
 from tasks.analysis.teams import find_team
-from warehouse.odds_sets import odds_sets, stored_odds
+from warehouse.odds_sets import stored_odds
 from warehouse.queries import Row
 from warehouse.rows import OddsDay
 
@@ -31,42 +29,44 @@ from warehouse.rows import OddsDay
 MOST_TEAMS_RATED_IN_PASSING = 500
 
 
-def archive_odds(db: DuckDBPyConnection, league: str, asked: Question, usual: int) -> Odds:
-    def made(about: OddsDay) -> OddsSet:
-        seasons = kept_seasons(db, about) if asked.is_of_one_week else None
-        return OddsSet(about, *stored_odds(db, about["odds_id"]), seasons)
-
-    return answer(stored_history(db, league), asked, usual, odds_sets(db, league), made)
-
-
-def answer(
-    history: Timeline,
+def ask_odds(
+    source: LeagueSource,
     asked: Question,
-    usual_simulations: int,
-    sets: Mapping[int, Mapping[date, OddsDay]] | None = None,
-    read: Callable[[OddsDay], OddsSet] | None = None,
+    team: str | None = None,
+    stakes_in: Literal["week", "season"] | None = None,
 ) -> Odds:
+    """Returns the odds, and what is at stake in the games of the coming week or the whole season.
+
+    The stakes are those of `team`, or else of each game's own two teams.
+    """
     if not 0 < (1 if asked.simulations is None else asked.simulations) <= MOST_SIMULATIONS:
         raise RamsError(f"simulations must be from 1 to {MOST_SIMULATIONS:,}.")
-    now, through = history.asked(asked.season, asked.as_of)
+
+    def read(about: OddsDay) -> OddsSet:
+        db = source.archive_for("Reading stored odds")
+        seasons = kept_seasons(db, about) if stakes_in == "week" else None
+        return OddsSet(about, *stored_odds(db, about["odds_id"]), seasons)
+
+    sets, history = source.stored_odds(), source.timeline
+    now, through = history.asked(source.season_of_forecast(asked), asked.as_of)
     if any(asked.whose_field):
         setup = with_field(history.setups[now.season], now.listed, *asked.whose_field)
-        history, sets = replace(history, setups={**history.setups, now.season: setup}), None
+        history, sets = replace(history, setups={**history.setups, now.season: setup}), {}
         now = replace(now, setup=setup)
     season, day = now.season, now.day or through
     now.check_odds()
-    stored, made, before = (sets or {}).get(season, {}), None, None
-    own = {day: about for day, about in stored.items() if not about["refusal"]}
+    stored, made, before = sets.get(season, {}), None, None
+    days = {day: about for day, about in stored.items() if not about["refusal"]}
     is_supposed = bool(asked.what_if or asked.adjustments)
-    if read and day in own:
+    if day in days:
         # A run keeps past days up to date, with the fixtures and starters of their time.
         # A supposition is compared with odds that know no more than it does.
         is_published = through == day and not (is_supposed or now.is_newest)
-        if is_published or own[day]["fingerprint"] == history.fingerprint(now, through):
-            made = read(own[day])
-    if read and (earlier := end_of_week_before(day, own)):
-        before = read(own[earlier])
-    count = asked.simulations or (made.about["simulations"] if made else usual_simulations)
+        if is_published or days[day]["fingerprint"] == history.fingerprint(now, through):
+            made = read(days[day])
+    if earlier := end_of_week_before(day, days):
+        before = read(days[earlier])
+    count = asked.simulations or (made.about["simulations"] if made else source.league.simulations)
     if made and made.about["simulations"] != count:
         made = None
 
@@ -80,15 +80,12 @@ def answer(
             forecaster = history.forecaster(season).through(through)
             if is_asked and asked.adjustments:
                 notices.append(asked.adjustments.apply(forecaster, season, now.teams, where))
-        watched = teams_at_stake(now, team_id) if is_asked and asked.with_stakes else None
-        found, chances = simulated(now, forecaster, count, watched)
-        return found, [] if watched is None else stakes_of(now, chances, watched)
+        watched = teams_at_stake(now, team_id) if is_asked and stakes_in else None
+        odds, chances = simulated(now, forecaster, count, watched)
+        return odds, [] if watched is None else stakes_of(now, chances, watched)
 
     table, stakes, where = standings_of(now), list[Row](), f"{history.league} {season}"
-    team_id = (
-        asked.team
-        and find_team(as_rows(now.teams[now.teams["is_in"]]), asked.team, where)["team_id"]
-    )
+    team_id = team and find_team(as_rows(now.teams[now.teams["is_in"]]), team, where)["team_id"]
     notices = [*table.notices, *now.owed.notices, *(history.wider.notices if history.wider else ())]
     if is_supposed:
         before, made = made or played_out(history, now, False)[0], None
@@ -100,7 +97,7 @@ def answer(
         notices.append(supposing_words(now.supposing))
     if made and made.seasons and team_id:
         stakes = made.seasons.stakes(team_id)
-    elif made is None or asked.with_stakes:
+    elif made is None or stakes_in:
         made, stakes = played_out(history, now, True)
     if now.setup.rules.ranks and len(now.owed.fixtures):
         notices.append(
@@ -114,7 +111,7 @@ def answer(
         notices.append(
             f"The field is a model's guess at {whose}. --field deserved goes by the ranking."
         )
-    if now.position.is_overruled or any(one.length != one.best_of == 1 for one in now.known_ties):
+    if now.position.is_overruled or any(tie.length != tie.best_of == 1 for tie in now.known_ties):
         notices += playoffs_of(table).notices
     table, told = replace(table, part=asked.part), list(dict.fromkeys(notices))
     return Odds(table, made, told, before, is_supposed, stakes, team_id)

@@ -11,7 +11,6 @@ from config.models import League
 from rams_core.competition.setup import Setup, Shown
 from rams_core.forecasts.checkpoints import STATE_CLASSES
 from tasks.analysis.competition.league_setup import setups_of
-from tasks.analysis.competition.stored_tables import required_sets
 from tasks.analysis.competition.timeline import Timeline
 from tasks.analysis.forecasts.wider import stored_wider, wider_than
 from warehouse.cache import Kind
@@ -23,13 +22,13 @@ from warehouse.standings import newest_sets
 STATES = Kind("forecast", STATE_CLASSES)
 
 
-def stored_history(db: DuckDBPyConnection, league: str, needs_table: bool = True) -> Timeline:
+def stored_history(db: DuckDBPyConnection, league: str) -> Timeline:
     """Returns its history, by the rules and settings of the last run."""
-    tables = (required_sets if needs_table else newest_sets)(db, league)
+    tables = newest_sets(db, league)
     settings = stored_settings(required_set(db, league))
     settings.pop("version")
     games, sources = games_with_readings(db, league), settings.pop("wider", None)
-    setups = {season: Setup.model_validate_json(one["setup"]) for season, one in tables.items()}
+    setups = {season: Setup.model_validate_json(row["setup"]) for season, row in tables.items()}
     wider, states = stored_wider(db, games, sources, setups), STATES.beside(db, league)
     return Timeline(league, games, setups, settings, wider, states)
 

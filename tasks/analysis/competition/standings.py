@@ -14,7 +14,7 @@ from rams_core.competition.state import SeasonState
 from rams_core.competition.tie_reasons import FOR_SEEDING, IN_THE_CONFERENCE
 from rams_core.names import some_of
 from tasks.analysis.answers import Answer, as_rows
-from tasks.analysis.parts import Part
+from tasks.analysis.question import Part
 from tasks.analysis.ratings.ranking import incomplete
 from warehouse.queries import Row
 

@@ -1,9 +1,7 @@
-"""An archive's tables: for any day, as frozen, or as they would be."""
+"""An archive's tables: as the last run left them, or as frozen."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
-from pathlib import Path
 
 import pandas as pd
 from duckdb import DuckDBPyConnection
@@ -14,17 +12,13 @@ from rams_core.competition.setup import Setup
 from rams_core.competition.stages import PLAYOFFS, in_stage, staged
 from rams_core.competition.state import SeasonState
 from rams_core.names import some_of
-from rams_core.notices import Notice
-from tasks.analysis.answers import supposing_words
-from tasks.analysis.changes import changes_in
-from tasks.analysis.competition.league_setup import with_field
 from tasks.analysis.competition.official_seeds import season_goes_on
 from tasks.analysis.competition.standings import Standings, moves, season_name, standings_of
 from tasks.analysis.ratings.orderings import ORDERINGS
 from warehouse.games import COMBINED, last_feed, league_games
 from warehouse.rankings import Ranking, When, find_ranking
 from warehouse.rows import Freeze, StandingSet
-from warehouse.standings import frozen_rows, newest_sets, season_on
+from warehouse.standings import frozen_rows, newest_sets
 
 
 def required_sets(db: DuckDBPyConnection, league: str) -> dict[int, StandingSet]:
@@ -40,37 +34,18 @@ def required_sets(db: DuckDBPyConnection, league: str) -> dict[int, StandingSet]
     return sets
 
 
+def stored_setup(db: DuckDBPyConnection, league: str, season: int) -> Setup:
+    if season not in (sets := required_sets(db, league)):
+        raise RamsError(f"{league} has no table for season {season}. It has {in_runs(list(sets))}.")
+    return Setup.model_validate_json(sets[season]["setup"])
+
+
 def stored_state(
-    db: DuckDBPyConnection,
-    league: str,
-    season: int | None,
-    as_of: date | None,
-    whose_field: tuple[str | None, Path | None] = (None, None),
+    db: DuckDBPyConnection, league: str, season: int, as_of: date | None
 ) -> SeasonState:
     """Returns a stored season on a day, by the rules of the last run."""
-    sets = required_sets(db, league)
-    season = season or season_on(db, league, as_of) or min(sets)
-    if season not in sets:
-        raise RamsError(f"{league} has no table for season {season}. It has {in_runs(list(sets))}.")
-    setup = Setup.model_validate_json(sets[season]["setup"])
-    games = league_games(db, league, season)
-    return SeasonState.of(league, games, with_field(setup, games, *whose_field), as_of)
-
-
-def drawn_season(db: DuckDBPyConnection, league: str) -> int | None:
-    """Returns the last season, if it has a draw to show even before its first game."""
-    season, last = max(required_sets(db, league).items())
-    return season if Setup.model_validate_json(last["setup"]).rules.has_a_draw else None
-
-
-def supposing(real: Standings, changes: Sequence[str]) -> tuple[Standings, Notice]:
-    """Returns the table as it would be, and how it has moved."""
-    assert real.state
-    state = real.state.suppose(changes_in(changes, real.state.names, real.league))
-    found = standings_of(state)
-    moved = some_of(moves(real.teams, found.teams), "; ") or "no place or seed moves"
-    notice = Notice(f"In the table: {moved}.", "table_moves")
-    return found.telling(supposing_words(state.supposing), notice), notice
+    setup = stored_setup(db, league, season)
+    return SeasonState.of(league, league_games(db, league, season), setup, as_of)
 
 
 def frozen_table(db: DuckDBPyConnection, freeze: Freeze) -> Standings:

@@ -6,7 +6,6 @@ from datetime import date
 from typing import cast
 
 import pandas as pd
-from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError
 from rams_core.competition.membership import links_of
@@ -15,11 +14,11 @@ from rams_core.forecasts.league import pairing_of
 from rams_core.forecasts.projection import teams_and_records
 from rams_core.games import LISTED, SIDES, is_played_by
 from tasks.analysis.answers import as_rows
-from tasks.analysis.competition.histories import stored_history
 from tasks.analysis.competition.timeline import Timeline
-from tasks.analysis.forecasts.adjustments import Adjustments
-from tasks.analysis.forecasts.predict import Outlook, outlook
+from tasks.analysis.forecasts.predict import Outlook, stored_outlook
 from tasks.analysis.forecasts.projections import projected
+from tasks.analysis.question import Question
+from tasks.analysis.source import LeagueSource
 from tasks.analysis.teams import find_team
 from warehouse.forecasts import required_set
 from warehouse.queries import Row
@@ -32,25 +31,23 @@ ABOUT_A_GAME = [
 BEST_FIRST = ["projected_points", "projected_wins", "forecast_rating"]
 
 
-def asked_outlook(
-    db: DuckDBPyConnection,
-    league: str,
-    as_of: date | None,
-    adjustments: Adjustments,
-    pair: Sequence[str] = (),
-    is_neutral: bool = False,
+def fresh_outlook(
+    source: LeagueSource, asked: Question, pair: Sequence[str], is_neutral: bool
 ) -> Outlook:
     """Returns the coming games, or else `pair` with the first at home, by the stored settings."""
-    history = stored_history(db, league, needs_table=False)
-    season = history.season_at(as_of or history.last_day)
+    db, league, history = source.archive_for("predict"), source.name, source.timeline
+    as_of, adjustments = asked.as_of, asked.adjustments
+    season = source.season_of_forecast(Question(as_of=as_of or history.last_day))
     forecaster, where = history.forecaster(season).through(as_of or date.max), f"{league} {season}"
     games, notices, entrants = forecaster.ordered, list[str](), history.entrants(season)
     if adjustments:
-        own = games[(games["season"] == season) & games["status"].isin(LISTED)]
-        teams = pd.concat([teams_and_records(own), entrants], ignore_index=True)
+        listed = games[(games["season"] == season) & games["status"].isin(LISTED)]
+        teams = pd.concat([teams_and_records(listed), entrants], ignore_index=True)
         notices.append(adjustments.apply(forecaster, season, teams, where))
     if pair and not (as_of or adjustments):
-        return _pairing(outlook(db, league), history, season, forecaster, pair, is_neutral, None)
+        return _pairing(
+            stored_outlook(db, league), history, season, forecaster, pair, is_neutral, None
+        )
     made, coming, teams = projected(history, forecaster, as_of)
 
     read = games["game_date"][made.walked.index]
@@ -66,12 +63,14 @@ def asked_outlook(
     )
     rows["expected_total"] = rows["expected_home_score"] + rows["expected_away_score"]
     game_rows, team_rows = ([key | row for row in as_rows(frame)] for frame in (rows, shown))
-    found = Outlook(about, game_rows, team_rows, len(coming) - len(ahead), notices, False)
-    return _pairing(found, history, season, forecaster, pair, is_neutral, as_of) if pair else found
+    outlook = Outlook(about, game_rows, team_rows, len(coming) - len(ahead), notices, False)
+    return (
+        _pairing(outlook, history, season, forecaster, pair, is_neutral, as_of) if pair else outlook
+    )
 
 
 def _pairing(
-    found: Outlook,
+    outlook: Outlook,
     history: Timeline,
     season: int,
     forecaster: Forecaster,
@@ -79,12 +78,15 @@ def _pairing(
     is_neutral: bool,
     as_of: date | None,
 ) -> Outlook:
-    teams = [*as_rows(history.entrants(season).assign(season=season)), *found.teams]
+    teams = [*as_rows(history.entrants(season).assign(season=season)), *outlook.teams]
     known, games = list({team["team_id"]: team for team in teams}.values()), forecaster.ordered
     if history.wider:  # whose games link teams too
         games = pd.concat([games, history.wider.games], ignore_index=True)
     home, away = (find_team(known, name, f"{history.league} {season}") for name in pair)
-    notices = [*found.notices, *_if_unlinked(games[is_played_by(games, as_of)], known, home, away)]
+    notices = [
+        *outlook.notices,
+        *_if_unlinked(games[is_played_by(games, as_of)], known, home, away),
+    ]
     sides = {
         f"{side}_{name}": team[name]
         for side, team in zip(SIDES, (home, away), strict=True)
@@ -94,14 +96,14 @@ def _pairing(
         forecaster, pd.DataFrame(teams), home["team_id"], away["team_id"], is_neutral
     )
     asked = home["team_id"], away["team_id"], is_neutral
-    for listed in found.games:
+    for listed in outlook.games:
         if (listed["home_team_id"], listed["away_team_id"], listed["is_neutral"]) == asked:
             chances = {name: listed[name] for name in chances}
             notices.append(f"This is the forecast of their game on {listed['game_date']}.")
             break
-    key = {"league": found.made["league"], "as_of": found.made["as_of"]}
+    key = {"league": outlook.made["league"], "as_of": outlook.made["as_of"]}
     game = {**key, **sides, "is_neutral": is_neutral, **chances}
-    return replace(found, games=[game], notices=notices, is_stored=False)
+    return replace(outlook, games=[game], notices=notices, is_stored=False)
 
 
 def _if_unlinked(played: pd.DataFrame, teams: list[Row], home: Row, away: Row) -> list[str]:
@@ -110,4 +112,6 @@ def _if_unlinked(played: pd.DataFrame, teams: list[Row], home: Row, away: Row) -
     apart = f"No chain of games links {home['team']} and {away['team']}"
     if first != second and not links.is_early:
         raise RamsError(f"{apart}, so nothing tells which is the better.")
-    return [f"{apart} yet, so this forecast is little more than a guess."] * int(first != second)
+    return (
+        [f"{apart} yet, so this forecast is little more than a guess."] if first != second else []
+    )

@@ -1,17 +1,20 @@
-"""The forecast and every rating, scored on a league's stored games."""
+"""The forecast and every rating, tried on a league's stored games: scored, or tuned."""
 
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
+from itertools import count
 
 import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
+import rams_core
 from config.errors import RamsError, in_runs
 from config.models import League
+from config.settings import built_in_leagues, select_leagues
 from rams_core.forecasts import rivals, scoring
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.forecasts.league import is_within
@@ -26,9 +29,12 @@ from rams_core.schedule import Floats
 from tasks.analysis.answers import Answer, Rows, as_rows
 from tasks.analysis.competition.histories import STATES
 from tasks.analysis.forecasts.trials import started_trials
-from tasks.analysis.forecasts.wider import Sources, stored_wider
+from tasks.analysis.forecasts.wider import sources_of, stored_wider
+from tasks.analysis.source import ArchiveSource
 from warehouse.cache import Kind
-from warehouse.queries import unknown_league
+from warehouse.history import rated_with
+from warehouse.queries import stored_settings, unknown_league
+from warehouse.rankings import find_ranking
 from warehouse.readings import games_with_readings
 
 log = logging.getLogger("rams")
@@ -64,40 +70,44 @@ class Backtest(Answer):
         return as_rows(self.scorecard)
 
 
-def backtest(
-    db: DuckDBPyConnection,
-    name: str,
-    league: League,
-    seasons: Sequence[int],
-    sources: Sources | None,
-) -> Backtest:
+def backtest(source: ArchiveSource, seasons: Sequence[int]) -> Backtest:
+    db, name, league = source.db, source.name, _league_on_trial(source)
     games = final_games(db, name, seasons)
     years = sorted(set(scored_games(games, league, seasons)["season"]))
-    forecaster, own_leads = _forecaster(db, name, league, games, sources), []
+    forecaster, final_leads = _forecaster(source, league, games), []
     memory, hashes = TRIALS_KEPT.beside(db, name), row_hashes(games)
     trials = started_trials(games, league, years, memory)
     for last, season in sorted((games["game_date"][games["season"] == y].max(), y) for y in years):
         read = league.forecast_settings, hashes[games["game_date"] <= last].sum()
         make = partial(_leads, forecaster, season, last.date())
-        own = games.index[games["season"] == season]
-        own_leads.append(
-            pd.Series(make() if sources else memory.of(f"leads-{season}", read, make), own)
-        )
+        rows = games.index[games["season"] == season]
+        signs = make() if league.forecast_from else memory.of(f"leads-{season}", read, make)
+        final_leads.append(pd.Series(signs, rows))
     games = games.join(with_scorelines(forecaster.through().past, league.sport))
     scored = scored_games(games, league, seasons)
     forecasts, leads = all_forecasts(games, league, trials)
 
     margin = (scored["home_score"] - scored["away_score"]).astype(float)
-    leads = leads.assign(Forecast=pd.concat(own_leads)).loc[scored.index]
+    leads = leads.assign(Forecast=pd.concat(final_leads)).loc[scored.index]
     past = ((leads.mul(np.sign(margin), axis=0) + 1) / 2).mul(margin != 0, axis=0).mean()
     card = scoring.scorecard(forecasts, scored)
     card.insert(card.columns.tolist().index("winners_picked") + 1, PAST, card["method"].map(past))
     return Backtest(name, years, card, scoring.calibration_bins(scored["p_home_win"], margin))
 
 
-def _forecaster(
-    db: DuckDBPyConnection, name: str, league: League, games: pd.DataFrame, sources: Sources | None
-) -> Forecaster:
+def _league_on_trial(source: ArchiveSource) -> League:
+    """Returns the league as the settings now have it, or else as it was last rated."""
+    db, name = source.db, source.name
+    if source.settings.path or name in built_in_leagues():
+        league = select_leagues(source.settings, [name]).leagues[name]
+        sport = league.sport or rated_with(db, name).get("sport")  # as its file implied
+        return league.model_copy(update={"sport": sport})
+    return League.model_validate({"url": name, **stored_settings(find_ranking(db, name).snapshot)})
+
+
+def _forecaster(source: ArchiveSource, league: League, games: pd.DataFrame) -> Forecaster:
+    db, name = source.db, source.name
+    sources = sources_of(source.settings, name, league)
     wider = stored_wider(db, games_with_readings(db, name), sources) if sources else None
     return Forecaster(games, **league.forecast_settings, wider=wider, store=STATES.beside(db, name))
 
@@ -111,17 +121,25 @@ def _leads(forecaster: Forecaster, season: int, last: date) -> Floats:
     return np.asarray(np.sign(gap))
 
 
-def past_forecasts(
-    db: DuckDBPyConnection,
-    name: str,
-    league: League,
-    seasons: Sequence[int],
-    sources: Sources | None,
-) -> pd.DataFrame:
-    games = final_games(db, name, seasons)
-    past = _forecaster(db, name, league, games, sources).through().past
+def past_forecasts(source: ArchiveSource, seasons: Sequence[int]) -> pd.DataFrame:
+    """Returns each final game, as today's model forecasts it from earlier days."""
+    league = _league_on_trial(source)
+    games = final_games(source.db, source.name, seasons)
+    past = _forecaster(source, league, games).through().past
     games = games.join(with_scorelines(past, league.sport))
     return games.loc[games["season"].isin(seasons or games["season"]), PER_GAME]
+
+
+def tune(source: ArchiveSource, through: int | None) -> tuple[dict[str, float], int]:
+    """Returns the forecast's constants, and the last season that they were fitted on."""
+    settings, rounds = _league_on_trial(source).forecast_settings, count(1)
+    games = final_games(source.db, source.name, [through] if through else [])
+    constants = rams_core.tune(
+        games,
+        **{key: value for key, value in settings.items() if key != "scores_only"},
+        on_round=lambda: log.info("%s: fitting, round %d", source.name, next(rounds)),
+    )
+    return constants, int(games["season"].max())
 
 
 def final_games(db: DuckDBPyConnection, name: str, seasons: Sequence[int]) -> pd.DataFrame:
@@ -155,10 +173,10 @@ def all_forecasts(
 ) -> tuple[dict[str, pd.DataFrame], pd.DataFrame]:
     """Returns the forecasts by method, ours first, and each rating's `leads`."""
     by_season = list(trials)
-    gaps = pd.concat(one.gaps for one in by_season).sort_index()
-    known = pd.concat(one.known for one in by_season).sort_index()
-    leads = pd.concat(one.leads for one in by_season)
-    failures = {name: why for one in by_season for name, why in one.failures.items()}
+    gaps = pd.concat(trial.gaps for trial in by_season).sort_index()
+    known = pd.concat(trial.known for trial in by_season).sort_index()
+    leads = pd.concat(trial.leads for trial in by_season)
+    failures = {name: why for trial in by_season for name, why in trial.failures.items()}
     for why in failures.values():
         log.warning("It is not scored, since %s", why)
     shares = {

@@ -12,9 +12,9 @@ from rams_core.games import is_played_by
 from rams_core.ranks import rank_by
 from tasks.analysis.answers import Answer, as_rows
 from tasks.analysis.competition.standings import season_name
-from tasks.analysis.competition.timeline import Timeline
-from tasks.analysis.parts import Part
+from tasks.analysis.question import Question
 from tasks.analysis.ratings.orderings import FORECAST_RATING
+from tasks.analysis.source import LeagueSource
 from warehouse.queries import Row
 
 ABOUT_A_TEAM = ["team_id", "team", "division", "conference", "group_name"]
@@ -44,39 +44,42 @@ class ForecastRanking(Answer):
         return self.teams
 
 
-def forecast_ranking(
-    history: Timeline, part: Part, season: int | None, as_of: date | None, top: int | None
-) -> ForecastRanking:
-    if top is not None and top < 1:
-        raise RamsError("top must be 1 or more.")
-    season = season or history.season_at(as_of)
-    own = history.games[history.games["season"] == season]
-    if own.empty or (season in history.setups and not own["is_postseason"].all()):
+def ask_forecast_ranking(source: LeagueSource, asked: Question) -> ForecastRanking:
+    of_a_snapshot = "version", "published_at", "official", "what_if", "poll"
+    asked.refuse(f"{FORECAST_RATING} is not stored in versions", *of_a_snapshot)
+    if asked.week is not None:
+        snapshot = source.ranking(asked).snapshot
+        asked = asked.model_copy(update={"season": snapshot["season"], "as_of": snapshot["as_of"]})
+    history, season, as_of = source.timeline, source.season_of_forecast(asked), asked.as_of
+    games = history.games[history.games["season"] == season]
+    if games.empty or (season in history.setups and not games["is_postseason"].all()):
         now, through = history.asked(season, as_of)
         teams, every = now.teams[now.teams["is_in"]], now.teams
         if teams.empty:
             raise RamsError(f"{history.league} has no team that is eligible and has enough games.")
     else:  # a knockout, or several leagues combined
-        is_in = is_played_by(own, as_of)
+        is_in = is_played_by(games, as_of)
         teams = every = pd.concat(
-            [teams_and_records(own), history.entrants(season)], ignore_index=True
+            [teams_and_records(games), history.entrants(season)], ignore_index=True
         ).assign(group_name=None)
-        eve = own["game_date"].min() - pd.Timedelta(days=1)
-        through = min(max([eve, *own["game_date"][is_in]]).date(), as_of or date.max)
+        eve = games["game_date"].min() - pd.Timedelta(days=1)
+        through = min(max([eve, *games["game_date"][is_in]]).date(), as_of or date.max)
     rating = history.forecaster(season).through(through).rater(season, every)()
     # As in every ranking, a record has each result by the day, and so those of the playoffs.
-    records = teams_and_records(own.assign(is_postseason=~is_played_by(own, through)))
+    records = teams_and_records(games.assign(is_postseason=~is_played_by(games, through)))
     records = records.set_index("team_id")[RECORD].reindex(teams["team_id"], fill_value=0)
     teams = teams[ABOUT_A_TEAM].join(records, "team_id")
     teams[FORECAST_RATING] = teams["team_id"].map(pd.Series(rating, every["team_id"]))
     teams.insert(0, "forecast_rank", rank_by(teams[FORECAST_RATING].to_numpy()).astype(int))
     key = {"league": history.league, "season": season, "as_of": through}
-    rows = part.among(as_rows(teams.sort_values(["forecast_rank", "team_id"])))[:top]
+    rows = asked.part.among(as_rows(teams.sort_values(["forecast_rank", "team_id"])))[: asked.top]
     sport = history.forecast_settings["sport"]
     name = season_name(
-        season, own["game_date"][~own["is_postseason"] | bool(own["is_postseason"].all())], sport
+        season,
+        games["game_date"][~games["is_postseason"] | bool(games["is_postseason"].all())],
+        sport,
     )
-    is_begun = is_played_by(own, through).any()
+    is_begun = is_played_by(games, through).any()
     rows, notices = [key | team for team in rows], history.wider.notices if history.wider else ()
     return ForecastRanking(
         history.league, sport, name, through if is_begun else None, rows, notices

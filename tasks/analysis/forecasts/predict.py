@@ -8,6 +8,8 @@ from duckdb import DuckDBPyConnection
 from config.errors import RamsError
 from rams_core.games import SIDES
 from tasks.analysis.answers import Answer
+from tasks.analysis.question import Question
+from tasks.analysis.source import LeagueSource
 from warehouse import forecasts
 from warehouse.queries import Row, stored_settings
 from warehouse.rows import ForecastSet
@@ -42,13 +44,31 @@ class Outlook(Answer):
         return [team for team in self.teams if division in (None, (team["division"] or "").lower())]
 
 
-def outlook(db: DuckDBPyConnection, league: str) -> Outlook:
+def ask_outlook(
+    source: LeagueSource, asked: Question, pair: Sequence[str] = (), is_neutral: bool = False
+) -> Outlook:
+    """Returns forecasts of the coming games, or else of `pair` with the first at home."""
+    if len(pair) not in (0, 2):
+        raise RamsError("Name no team for the coming games, or two for a pairing.")
+    if pair and (asked.week is not None or asked.top):
+        raise RamsError("A pairing takes no week or top.")
+    db = source.archive_for("predict")
+    if pair or asked.as_of or asked.adjustments:
+        from tasks.analysis.forecasts.asked_forecasts import fresh_outlook  # it needs pandas
+
+        coming = fresh_outlook(source, asked, pair, is_neutral)
+    else:
+        coming = stored_outlook(db, source.name)
+    return coming if pair else _narrowed(db, coming, asked.week, asked.top)
+
+
+def stored_outlook(db: DuckDBPyConnection, league: str) -> Outlook:
     made = forecasts.required_set(db, league)
     games, teams = forecasts.coming_games(db, made), forecasts.projected_records(db, made)
     return Outlook(made, games, teams, forecasts.games_left(db, made) - len(games))
 
 
-def narrowed(db: DuckDBPyConnection, now: Outlook, week: int | None, top: int | None) -> Outlook:
+def _narrowed(db: DuckDBPyConnection, now: Outlook, week: int | None, top: int | None) -> Outlook:
     """Returns one week's games, and those of the teams that the forecast rates best."""
     games, teams = now.games, now.teams
     if week is not None:
@@ -64,12 +84,10 @@ def narrowed(db: DuckDBPyConnection, now: Outlook, week: int | None, top: int | 
                 "`rams backtest --per-game` has what would have been said."
             )
     if top is not None:
-        if top < 1:
-            raise RamsError("top must be 1 or more.")
         best = sorted(now.ranked_teams, key=lambda team: -team["forecast_rating"])
         teams = [t for t in teams if t in [o for o in best if o["season"] == t["season"]][:top]]
-        own = {(team["season"], team["team_id"]) for team in teams}
-        games = [g for g in games if own & {(g["season"], g[f"{s}_team_id"]) for s in SIDES}]
+        best_keys = {(team["season"], team["team_id"]) for team in teams}
+        games = [g for g in games if best_keys & {(g["season"], g[f"{s}_team_id"]) for s in SIDES}]
         if week is not None and not games:
             raise RamsError(f"No team of the top {top} plays in week {week}.")
     return replace(now, games=sorted(games, key=lambda game: game["game_date"]), teams=teams)

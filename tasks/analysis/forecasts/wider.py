@@ -1,26 +1,21 @@
 """The games of other leagues that a league's forecasts learn from."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import TypedDict
 
 import pandas as pd
 from duckdb import DuckDBPyConnection
-from pydantic import SecretStr
 
-from config.addresses import is_address, shown
 from config.corrections import load_corrections
-from config.links import INHERITED, forecast_sources
+from config.links import forecast_sources
 from config.models import League, Settings
-from config.settings import built_in_leagues, known_leagues
+from config.settings import known_leagues
 from rams_core.competition.membership import only_in_the_draw
 from rams_core.competition.setup import Setup
 from rams_core.forecasts.forecaster import Wider
 from rams_core.games import SIDES
 from rams_core.names import last_name, some_of
 from tasks.ingest.reconcile.across import joined
-from warehouse.files import open_published, published_path
-from warehouse.queries import unknown_league
 from warehouse.readings import games_with_readings
 
 DAYS_IN_A_SEASON = 365
@@ -52,37 +47,6 @@ def stored_wider(
         return None
     others = {name: games_with_readings(db, name) for name in sources["leagues"]}
     return wider_than(games, others, sources["merge"], setups)
-
-
-def sources_of_a_file(
-    league: League, settings: Settings
-) -> tuple[League, dict[str, pd.DataFrame], dict[str, str]]:
-    """Returns a file's league, the games of those that it learns from, and their merges.
-
-    Its `forecast_from` is a stored league or another file, whose sport it takes if need be.
-    """
-    if not (source := league.forecast_from):
-        return league, {}, {}
-    if is_address(source) or Path(source).is_file():
-        from tasks.ingest.results_file import read_season  # which would slow every question
-
-        other, read, _ = read_season(
-            League(url=SecretStr(source)), "all", settings.fetch, is_quiet=True
-        )
-        like = [one.forecast_like for one in built_in_leagues().values() if one.feed == other.feed]
-        other = other.model_copy(update={"forecast_like": like[0] if len({*like}) == 1 else None})
-        others, merges = {shown(source): read}, {}
-    else:
-        with open_published(published_path(settings.data_dir)) as db:
-            sources = sources_of(settings, "", league)
-            assert sources
-            others = {name: games_with_readings(db, name) for name in sources["leagues"]}
-            if all(games.empty for games in others.values()):
-                raise unknown_league(db, source)
-        merges = sources["merge"]
-        other = known_leagues(settings).get(source, league)
-    taken = {key: getattr(league, key) or getattr(other, key) for key in INHERITED}
-    return league.model_copy(update=taken), others, merges
 
 
 def wider_than(

@@ -9,10 +9,14 @@ import rams_core
 from config.errors import RamsError
 from rams_core.games import in_rating_order
 from tasks.analysis.answers import Answer, Rows, as_rows
-from tasks.analysis.competition.standings import Standings, placings
+from tasks.analysis.competition.standings import placings
+from tasks.analysis.question import Question
 from tasks.analysis.ratings.appeal import Appeal, appeal
+from tasks.analysis.ratings.asked_ranking import ask_listing, table_beside
 from tasks.analysis.ratings.ranking import Listing
+from tasks.analysis.source import LeagueSource
 from tasks.analysis.teams import TeamGame, find_team, games_of, where
+from warehouse.games import results_behind
 from warehouse.queries import Row, stored_settings
 from warehouse.rankings import Ranking
 
@@ -66,9 +70,9 @@ class Comparison(Answer):
         return [row]
 
 
-def compare_teams(
-    listing: Listing, results: pd.DataFrame, table: Standings | None, *names: str
-) -> Comparison:
+def compare_teams(source: LeagueSource, asked: Question, *names: str) -> Comparison:
+    listing = ask_listing(source, asked)
+    results = results_behind(source.archive_for("compare"), listing.ranking.snapshot)
     ranking, ordering = listing.ranking, listing.ordering
     a, b = (find_team(ranking.teams, name, where(ranking)) for name in names)
     pair, results = (a["team_id"], b["team_id"]), in_rating_order(results)
@@ -82,7 +86,7 @@ def compare_teams(
         return a[column] - b[column] if is_known else None
 
     ours, theirs = (_by_opponent(results, team) for team in pair)
-    is_one_list = any({*pair} <= {one["team_id"] for one in own} for own in listing.ranked)
+    is_one_list = any({*pair} <= {team["team_id"] for team in listed} for listed in listing.ranked)
     return Comparison(
         listing,
         (a, b),
@@ -92,12 +96,12 @@ def compare_teams(
         ours.get(b["team_id"], []),
         [(ours[team], theirs[team]) for team in ours if team in theirs],
         appeal(ranking, results, ordering, a, b) if is_one_list else None,
-        placings(table, a, b),
+        placings(table_beside(source, ranking, listing.official), a, b),
     )
 
 
 def _by_opponent(results: pd.DataFrame, team_id: str) -> dict[str, list[TeamGame]]:
-    found: dict[str, list[TeamGame]] = {}
+    games: dict[str, list[TeamGame]] = {}
     for game in games_of(results, team_id).values():
-        found.setdefault(game.opponent_id, []).append(game)
-    return found
+        games.setdefault(game.opponent_id, []).append(game)
+    return games

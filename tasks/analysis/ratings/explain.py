@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import pandas as pd
-
 import rams_core
 from rams_core.games import in_rating_order
 from rams_core.methods.catalogue import RANKS
 from tasks.analysis.answers import Answer, Rows, as_rows
-from tasks.analysis.competition.standings import Standings, placings
+from tasks.analysis.competition.standings import placings
+from tasks.analysis.question import Question
 from tasks.analysis.ratings.appeal import Appeal, appeal
+from tasks.analysis.ratings.asked_ranking import ask_listing, table_beside
 from tasks.analysis.ratings.ranking import Listing, is_ranked
+from tasks.analysis.source import LeagueSource
 from tasks.analysis.teams import TeamGame, find_team, games_of, where
 from tasks.analysis.won_lost import records
+from warehouse.games import results_behind
 from warehouse.queries import Row, stored_settings
 from warehouse.rankings import Ranking
 
@@ -69,47 +71,47 @@ class Explanation(Answer):
             {"part": "game"} | game._asdict() | worth._asdict() | {"is_decisive": game in decisive}
             for game, worth in self.games
         ]
-        return games + [{"part": "neighbour"} | one._asdict() for one in self.neighbours]
+        return games + [{"part": "neighbour"} | near._asdict() for near in self.neighbours]
 
 
-def explain(
-    listing: Listing, results: pd.DataFrame, table: Standings | None, name: str
-) -> Explanation:
+def explain(source: LeagueSource, asked: Question, name: str) -> Explanation:
+    listing = ask_listing(source, asked)
     ranking, ordering = listing.ranking, listing.ordering
     team, settings = (
         find_team(ranking.teams, name, where(ranking)),
         stored_settings(ranking.snapshot),
     )
-    results, teams = in_rating_order(results), {one["team_id"]: one for one in ranking.teams}
+    results = in_rating_order(results_behind(source.archive_for("explain"), ranking.snapshot))
+    teams = {rated["team_id"]: rated for rated in ranking.teams}
     worth = rams_core.results_worth(results, team["team_id"], **settings).dropna().to_dict()
-    own, games = games_of(results, team["team_id"]), []
-    scored = sum(game.margin is not None for game in own.values())
-    for row, game in own.items():
+    played, games = games_of(results, team["team_id"]), []
+    scored = sum(game.margin is not None for game in played.values())
+    for row, game in played.items():
         rank, rating = (teams[game.opponent_id][key] for key in ("rams_rank", "point_rating"))
         share = 0.0 if game.margin is None else (game.margin + rating) / scored
         games.append((game, Worth(rank, rating, share, worth.get(row))))
 
-    unranked = ordering.sort(one for one in ranking.teams if not is_ranked(one))
-    lists = [[teams[one["team_id"]] for one in own] for own in listing.ranked]
-    apart = [ordering.sort(own) for own in ranking.lists]
-    peers = next((own for own in [*lists, *apart] if team in own), unranked)
+    unranked = ordering.sort(other for other in ranking.teams if not is_ranked(other))
+    lists = [[teams[other["team_id"]] for other in listed] for listed in listing.ranked]
+    lists += map(ordering.sort, ranking.lists)
+    peers = next((listed for listed in lists if team in listed), unranked)
     place, reach = peers.index(team), NEIGHBOURS_EACH_SIDE
     near = peers[max(0, place - reach) : place] + peers[place + 1 : place + reach + 1]
-    pairs = [(team["team_id"], one["team_id"]) for one in near]
+    pairs = [(team["team_id"], other["team_id"]) for other in near]
+    chances = as_rows(rams_core.compare(results, pairs, **settings))
     neighbours = [
         Neighbour(
-            one["team_id"],
-            one["team"],
-            one["rams_rank"],
-            p["p_fixed_opponents"],
-            p["p_score_blind"],
+            other["team_id"],
+            other["team"],
+            other["rams_rank"],
+            chance["p_fixed_opponents"],
+            chance["p_score_blind"],
         )
-        for one, p in zip(near, as_rows(rams_core.compare(results, pairs, **settings)), strict=True)
+        for other, chance in zip(near, chances, strict=True)
     ]
-    rival = peers[place - 1 if place else 1] if team[ordering.rank] and near else None
-    found = (
-        appeal(ranking, results, ordering, *(one for one in peers if one is team or one is rival))
-        if rival
-        else None
-    )
-    return Explanation(listing, team, games, neighbours, found, placings(table, team))
+    against_rival = None
+    if team[ordering.rank] and near:
+        upper = max(0, place - 1)  # the first team's rival is the one below
+        against_rival = appeal(ranking, results, ordering, *peers[upper : upper + 2])
+    table = table_beside(source, ranking, listing.official)
+    return Explanation(listing, team, games, neighbours, against_rival, placings(table, team))

@@ -17,7 +17,7 @@ from rams_core.methods.catalogue import COLUMNS, METHODS, RANKS
 from rams_core.names import some_of
 from rams_core.notices import counted
 from tasks.analysis.answers import Answer, supposing_words
-from tasks.analysis.parts import Part
+from tasks.analysis.question import Part
 from tasks.analysis.ratings.orderings import ORDERINGS, Ordering, ordering_by
 from warehouse.queries import Row, stored_settings
 from warehouse.rankings import FORECAST_RANK, Ranking, results_of
@@ -43,8 +43,6 @@ class Listing(Answer):
     def __post_init__(self) -> None:
         if self.by == "rams_rank" and keeps_no_scores(self.ranking):
             object.__setattr__(self, "by", "no_score_rank")
-        if self.top is not None and self.top < 1:
-            raise RamsError("top must be 1 or more.")
         if not can_list(self.ranking, self.ordering.keys[0]):
             raise RamsError(
                 _why_null(self.ranking)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
-import pandas as pd
+from duckdb import DuckDBPyConnection
 
 from rams_core.games import SIDES, in_rating_order
 from rams_core.methods.catalogue import RANKS
@@ -13,17 +13,19 @@ from rams_core.suppose import supposed, usual_win
 from tasks.analysis.answers import as_rows
 from tasks.analysis.changes import changes_in
 from tasks.analysis.teams import where
+from warehouse.games import games_after, results_behind
 from warehouse.queries import Snapshot, stored_settings
 from warehouse.rankings import Ranking
 
 
 def suppose(
-    ranking: Ranking, results: pd.DataFrame, schedule: pd.DataFrame, changes: Sequence[str]
+    db: DuckDBPyConnection, ranking: Ranking, changes: Sequence[str]
 ) -> tuple[Ranking, list[str]]:
     """Returns the new ranking, with its moves from the real one, and each change as it was
     understood."""
+    results, schedule = results_behind(db, ranking.snapshot), games_after(db, ranking.snapshot)
     games, understood, usual = in_rating_order(results), list[str](), usual_win(results)
-    sides = [one[[f"{s}_team_id", f"{s}_team"]] for one in (schedule, games) for s in SIDES]
+    sides = [part[[f"{s}_team_id", f"{s}_team"]] for part in (schedule, games) for s in SIDES]
     names = {team_id: name for side in sides for team_id, name in side.to_numpy()}
     for change in changes_in(changes, names, where(ranking)):
         games, schedule, words, _ = supposed(
@@ -35,8 +37,8 @@ def suppose(
     )
     real, teams = {team["team_id"]: team for team in ranking.teams}, as_rows(ratings)
     teams = [
-        {key: ranking.teams[0][key] for key in ("league", "season", "week", "as_of")} | one
-        for one in teams
+        {key: ranking.teams[0][key] for key in ("league", "season", "week", "as_of")} | team
+        for team in teams
     ]
     for team in teams:
         for rank in RANKS:

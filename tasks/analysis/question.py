@@ -1,0 +1,106 @@
+"""What a reader asks of a league: which day, which teams, and on what suppositions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any, cast
+
+from pydantic import field_validator
+
+from config.clock import utc_moment
+from config.errors import RamsError
+from config.section import Section
+from tasks.analysis.forecasts.adjustments import Adjustments
+from warehouse.queries import Row
+from warehouse.rankings import When
+
+
+@dataclass(frozen=True)
+class Part:
+    """One division, conference or group of a league, or else all of it."""
+
+    division: str | None = None
+    conference: str | None = None
+    group: str | None = None
+
+    @property
+    def chosen(self) -> dict[str, str]:
+        return {kind: str(name) for kind, name in vars(self).items() if name is not None}
+
+    def among(self, teams: Sequence[Row]) -> list[Row]:
+        """Returns those of `teams` that are in this part, in any letter case."""
+        for kind, name in self.chosen.items():
+            column = "group_name" if kind == "group" else kind
+            names = sorted({team[column] for team in teams} - {None})
+            teams = [team for team in teams if (team[column] or "").casefold() == name.casefold()]
+            if not teams:
+                choice = f"Choose from {', '.join(names)}." if names else "The league has none."
+                raise RamsError(f"There is no {kind} '{name}'. {choice}")
+        return list(teams)
+
+
+class Question(Section):
+    """Each field is a command's option, and a keyword in Python, of the same name."""
+
+    season: int | None = None
+    as_of: date | None = None
+    week: int | None = None
+    version: int | None = None
+    published_at: datetime | None = None
+    official: str | None = None
+
+    division: Any = None  # a frame may give these three as numbers
+    conference: Any = None
+    group: Any = None
+    by: str | None = None
+    top: int | None = None
+
+    what_if: Sequence[str] = ()
+    field: str | None = None
+    poll: Sequence[str] = ()
+    simulations: int | None = None
+    adjust: Any = None  # these two are checked by `Adjustments`
+    ratings: Any = None
+
+    @field_validator("published_at", mode="before")
+    @classmethod
+    def _in_utc(cls, moment: Any) -> datetime | None:
+        return moment and utc_moment(str(moment))
+
+    @field_validator("what_if", "poll", mode="before")
+    @classmethod
+    def _as_texts(cls, given: Any) -> list[str]:
+        return [str(given)] if given and isinstance(given, str | Path) else [*map(str, given or ())]
+
+    @field_validator("top")
+    @classmethod
+    def _above_zero(cls, top: int | None) -> int | None:
+        if top is not None and top < 1:
+            raise RamsError("top must be 1 or more.")
+        return top
+
+    @property
+    def when(self) -> When:
+        return cast(When, self.model_dump(include=set(When.__annotations__), exclude_none=True))
+
+    @property
+    def part(self) -> Part:
+        return Part(self.division, self.conference, self.group)
+
+    @property
+    def adjustments(self) -> Adjustments:
+        return Adjustments.of(self.adjust, self.ratings)
+
+    @property
+    def whose_field(self) -> tuple[str | None, Path | None]:
+        """Returns the name of whoever chooses the field, and the file of a poll to seed it by."""
+        if len(self.poll) > 1:
+            raise RamsError("A field is seeded by one poll.")
+        return self.field, Path(self.poll[0]) if self.poll else None
+
+    def refuse(self, reason: str, *keys: str) -> None:
+        """Raises an error with that reason if any of these was given."""
+        for key in keys:
+            if getattr(self, key):
+                raise RamsError(f"{reason}, so it takes no {key}.")
