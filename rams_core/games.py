@@ -97,6 +97,16 @@ def pairs_of(games: pd.DataFrame) -> list[tuple[str, str]]:
     return list(zip(games["home_team_id"].tolist(), games["away_team_id"].tolist(), strict=True))
 
 
+def names_in(games: pd.DataFrame) -> list[tuple[str, str]]:
+    """Returns each pair of a team's id and name that the games have, where it last stands."""
+    sides = (
+        zip(games[f"{side}_team_id"].tolist(), games[f"{side}_team"].tolist(), strict=True)
+        for side in SIDES
+    )
+    pairs = [pair for side in sides for pair in side]
+    return list(dict.fromkeys(reversed(pairs)))[::-1]
+
+
 def endings_of(games: pd.DataFrame, sport: str | None) -> pd.Series:
     """Returns each game's `decided_in`. In volleyball, a deciding set is as overtime."""
     if sport != "volleyball":

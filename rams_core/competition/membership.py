@@ -8,9 +8,9 @@ import pandas as pd
 
 from rams_core.competition.rules import Playoffs, Table
 from rams_core.competition.setup import Setup
-from rams_core.games import SIDES, fewest_results
+from rams_core.games import SIDES, fewest_results, names_in
 from rams_core.links import Links
-from rams_core.names import Finder, some_of
+from rams_core.names import TeamIndex, some_of
 from rams_core.notices import Notice
 from rams_core.schedule import Schedule
 from rams_core.season import is_of_division
@@ -46,8 +46,8 @@ def teams_of(
         teams.loc[list(filter(None, map(finder.loosely, names))), "group_name"] = group
     for conference, names in table.conferences.items():
         teams.loc[teams["group_name"].isin(names), "conference"] = conference
-        own = [finder.loosely(name) for name in names if name not in table.groups]
-        teams.loc[list(filter(None, own)), "conference"] = conference
+        members = [finder.loosely(name) for name in names if name not in table.groups]
+        teams.loc[list(filter(None, members)), "conference"] = conference
     if setup.rules.conferences:
         _divide_conferences(teams, setup)
     strays = teams["team"][teams["is_listed"] & teams["group_name"].isna()].tolist()
@@ -83,21 +83,17 @@ def _fewest_games(games_each: pd.Series, setup: Setup) -> int:
 
 def _divide_conferences(teams: pd.DataFrame, setup: Setup) -> None:
     """Give `teams`, which go by their ids, the divisions of their conferences as groups."""
-    rules = setup.rules
-    for name, members in teams.groupby("conference"):
-        divisions = rules.conference(str(name)).divisions
-        finder = finder_of(members.reset_index(), setup) if divisions else Finder({})
-        for group in sorted(divisions, key=lambda one: bool(divisions[one])):
-            names = [one for own in divisions[group] for one in (own, *rules.aliases.get(own, ()))]
-            ids = filter(None, map(finder.exactly, names))
+    for conference, members in teams.groupby("conference"):
+        divisions = setup.rules.conference(str(conference)).divisions
+        # A division that names nobody takes the rest, so the others are written over it.
+        for group, names in sorted(divisions.items(), key=lambda division: bool(division[1])):
+            ids = filter(None, map(finder_of(members.reset_index(), setup).exactly, names))
             teams.loc[list(ids) if names else members.index.tolist(), "group_name"] = group
 
 
 def with_entrants(teams: pd.DataFrame, knockout: pd.DataFrame, setup: Setup) -> pd.DataFrame:
     """Returns them with any that only a draw has. Those that are in it or listed are `is_in`."""
-    names: dict[str, str] = {}
-    for side in SIDES if setup.rules.has_a_draw else ():
-        names |= zip(knockout[f"{side}_team_id"], knockout[f"{side}_team"], strict=True)
+    names = dict(names_in(knockout)) if setup.rules.has_a_draw else {}
     names |= _other_entrants(dict(zip(teams["team_id"], teams["team"], strict=True)) | names, setup)
     if new := sorted(names.keys() - {*teams["team_id"]}):
         more = pd.DataFrame({"team_id": new, "team": map(names.get, new), "is_listed": False})
@@ -109,16 +105,13 @@ def with_entrants(teams: pd.DataFrame, knockout: pd.DataFrame, setup: Setup) -> 
 
 def only_in_the_draw(games: pd.DataFrame, setup: Setup) -> dict[str, str]:
     """Returns the names, by id, of the teams that a season's draw has and its `games` do not."""
-    names: dict[str, str] = {}
-    for side in SIDES if setup.entrants else ():
-        names |= zip(games[f"{side}_team_id"], games[f"{side}_team"], strict=True)
-    return _other_entrants(names, setup)
+    return _other_entrants(dict(names_in(games)), setup) if setup.entrants else {}
 
 
 def _other_entrants(known: Mapping[str, str], setup: Setup) -> dict[str, str]:
     if not setup.entrants:
         return {}
-    finder = Finder(known, former=setup.former_names)
+    finder = TeamIndex(known, former=setup.former_names)
     return {team: name for team, name in setup.entrants.items() if not finder.exactly(team)}
 
 
@@ -127,7 +120,7 @@ def _sets(regular: pd.DataFrame, teams: pd.DataFrame) -> list[str]:
     links, ids = links_of(regular, teams.index[teams["is_listed"]].tolist())
     if links.is_early or not links.component[links.is_ranked].any():
         return []
-    return [f"Set {one + 1}" for one in links.component[ids.get_indexer(teams.index)]]
+    return [f"Set {number + 1}" for number in links.component[ids.get_indexer(teams.index)]]
 
 
 def links_of(games: pd.DataFrame, listed: Sequence[str]) -> tuple[Links, pd.Index]:
@@ -137,9 +130,9 @@ def links_of(games: pd.DataFrame, listed: Sequence[str]) -> tuple[Links, pd.Inde
     return Links(Schedule(len(ids), home, away), ids.isin(listed)), ids
 
 
-def finder_of(teams: pd.DataFrame, setup: Setup) -> Finder:
+def finder_of(teams: pd.DataFrame, setup: Setup) -> TeamIndex:
     names = dict(zip(teams["team_id"], teams["team"], strict=True))
-    return Finder(names, setup.rules.aliases, setup.former_names)
+    return TeamIndex(names, setup.rules.aliases, setup.former_names)
 
 
 def table_parts(teams: pd.DataFrame, table: Table) -> list[str]:
@@ -155,7 +148,7 @@ def tables_of(teams: pd.DataFrame, table: Table) -> list[list[str]]:
     """Returns the ids of each table's teams."""
     listed = teams[teams["is_listed"]]
     by_table = listed["team_id"].groupby(codes(listed, table_parts(listed, table)))
-    return [own.tolist() for _, own in by_table]
+    return [ids.tolist() for _, ids in by_table]
 
 
 def conference_parts(parts: Sequence[str]) -> list[str]:

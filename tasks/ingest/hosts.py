@@ -11,10 +11,9 @@ from typing import Any
 import pandas as pd
 
 from rams_core.games import SIDES
+from tasks.ingest.aliases import team_index
 from tasks.ingest.rows import Rows
-from tasks.ingest.same_teams import shared_id
 
-Hosts = Sequence[Sequence[str]]  # the first of these that has a team of the game decides
 LONGEST_TOURNAMENT = pd.Timedelta(days=60)
 
 
@@ -38,22 +37,27 @@ def at_their_hosts(games: pd.DataFrame, rows: Rows, named: Sequence[str] | None)
             )
         return games
 
+    names = {*games["home_team"].dropna(), *games["away_team"].dropna()}
+    drawn = {name for slot in rows.slots.values() for name in slot.names.values()}
+    index = team_index((name, name) for name in sorted(names | drawn))
+    teams_called = cache(index.sure_fits)
+
+    def hosts_at(day: pd.Timestamp, ground: str) -> list[set[str]]:
+        return [set().union(*map(teams_called, hosts)) for hosts in _hosts(spells, day, ground)]
+
     grounds = rows.read("ground", str).reindex(games.index).fillna("")
-    each = zip(games["home_team"], games["away_team"], days, grounds, strict=True)
-    sites = [
-        _site((str(home), str(away)), _hosts(spells, day, ground))
-        for home, away, day, ground in each
-    ]
+    fixtures = zip(games["home_team"], games["away_team"], days, grounds, strict=True)
+    sites = [_site(home, away, hosts_at(day, ground)) for home, away, day, ground in fixtures]
     for line, slot in rows.slots.items():
-        hosts = _hosts(spells, pd.Timestamp(slot.day or date.max), rows.grounds.get(line, ""))
-        teams = {*games["home_team"].dropna(), *games["away_team"].dropna(), *slot.names.values()}
-        wanted = {shared_id(name) for own in hosts for name in own}
-        own = tuple(sorted(team for team in teams if shared_id(team) in wanted))
-        rows.slots[line] = slot.model_copy(update={"is_neutral": True, "hosts": own})
-    teams = {shared_id(team) for side in SIDES for team in games[f"{side}_team"].dropna()}
-    rows.notices += [
-        f"The host {one} has no game." for one in named or () if one and shared_id(one) not in teams
-    ]
+        hosts = hosts_at(pd.Timestamp(slot.day or date.max), rows.grounds.get(line, ""))
+        at_home = set().union(*hosts) & {*names, *slot.names.values()}
+        rows.slots[line] = slot.model_copy(
+            update={"is_neutral": True, "hosts": tuple(sorted(at_home))}
+        )
+    for host in filter(None, named or ()):
+        if not teams_called(host) & names:
+            hint = "" if teams_called(host) else index.suggestion(host)
+            rows.notices.append(f"The host {host} has no game. {hint}".strip())
     site = pd.Series(sites, games.index)
     return _turned(games, site == "away").assign(is_neutral=site == "neutral")
 
@@ -61,7 +65,7 @@ def at_their_hosts(games: pd.DataFrame, rows: Rows, named: Sequence[str] | None)
 def _is_in_one_place(games: pd.DataFrame) -> bool:
     """Returns whether this is a short tournament, in whose groups each pair meets just once."""
     days, groups = pd.to_datetime(games["game_date"]), games.groupby("home_group_name")
-    met = [(len({*own["home_team"], *own["away_team"]}), len(own)) for _, own in groups]
+    met = [(len({*group["home_team"], *group["away_team"]}), len(group)) for _, group in groups]
     is_once = all(teams > 2 and 2 * count == teams * (teams - 1) for teams, count in met)
     return bool(met and is_once and days.max() - days.min() < LONGEST_TOURNAMENT)
 
@@ -73,33 +77,37 @@ def _tournaments() -> dict[str, dict[str, Any]]:
 
 def _tournament(title: str) -> dict[str, Any]:
     fitting = (
-        one
-        for one in _tournaments().values()
-        if re.fullmatch(rf"({one['title']}),? \d{{4}}([/-]\d+)?( \W.*)?", title, re.I)
+        tournament
+        for tournament in _tournaments().values()
+        if re.fullmatch(rf"({tournament['title']}),? \d{{4}}([/-]\d+)?( \W.*)?", title, re.I)
     )
     return next(fitting, {})
 
 
-def _hosts(spells: Sequence[Any], day: pd.Timestamp, ground: str) -> Hosts:
-    """Returns a tournament's hosts.
+def _hosts(spells: Sequence[Any], day: pd.Timestamp, ground: str) -> list[list[str]]:
+    """Returns the names of a game's hosts: those of every game, and then of each spell that fits.
 
     A spell is a team's name, or some `teams` with any limits on their days and grounds.
     """
     limited = [
-        one["teams"]
-        for one in spells
-        if isinstance(one, dict)
-        if pd.Timestamp(one.get("from", date.min)) <= day <= pd.Timestamp(one.get("to", date.max))
-        if not ground or re.search(one.get("ground", ""), ground)
+        spell["teams"]
+        for spell in spells
+        if isinstance(spell, dict)
+        if pd.Timestamp(spell.get("from", date.min))
+        <= day
+        <= pd.Timestamp(spell.get("to", date.max))
+        if not ground or re.search(spell.get("ground", ""), ground)
     ]
-    return [[one for one in spells if isinstance(one, str)], *limited]
+    return [[spell for spell in spells if isinstance(spell, str)], *limited]
 
 
-def _site(teams: tuple[str, str], hosts: Hosts) -> str:
-    for own in hosts:
-        is_host = [shared_id(team) in {*map(shared_id, own)} for team in teams]
-        if any(is_host):
-            return "neutral" if all(is_host) else SIDES[is_host[1]]
+def _site(home: str, away: str, hosts: Sequence[set[str]]) -> str:
+    """Returns the side that is at home, by the first set of hosts that has either team."""
+    for teams in hosts:
+        if home in teams:
+            return "neutral" if away in teams else "home"
+        if away in teams:
+            return "away"
     return "neutral"
 
 

@@ -1,4 +1,4 @@
-"""Names and labels that look alike, and may be one."""
+"""Names and labels that look alike, and may be one. Which team a name means is `TeamIndex`'s."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,10 +8,8 @@ from statistics import median
 
 import pandas as pd
 
-from rams_core.names import MOST_REPORTED, core_words, folded
-from tasks.ingest.same_teams import are_known_apart
+from rams_core.names import MOST_REPORTED, SHORT_FORMS, are_known_apart, core_words, folded
 
-SHORT_FORMS = {"utd": "united", "state": "st", "saint": "st", "and": "", "the": ""}
 MOST_ALIKE = 12  # a likeness that more names share is a pattern, not a slip
 FULL_SCHEDULE_SHARE = 0.7  # of the usual team's games. A team that is split in two has half
 
@@ -27,7 +25,7 @@ def one_spelling(labels: pd.Series) -> pd.Series:
 
 def near_duplicates(games: pd.DataFrame) -> list[str]:
     """Returns a message for each two teams of a season that may be one. Nothing is merged."""
-    found: dict[frozenset[str], tuple[str, str]] = {}
+    suspects: dict[frozenset[str], tuple[str, str]] = {}
     apart: set[frozenset[str]] = set()
     for _, season in games.groupby("season"):
         names = pd.concat([season["home_team"], season["away_team"]])
@@ -42,8 +40,9 @@ def near_duplicates(games: pd.DataFrame) -> list[str]:
             is_full = min(counts[a], counts[b]) >= whole
             if is_full or {(a, b), (b, a)} & met or (set(days[a]) & set(days[b])) - {pd.NaT}:
                 apart.add(frozenset((a, b)))
-            found.setdefault(frozenset((a, b)), (a, b) if counts[a] <= counts[b] else (b, a))
-    return [merge_hint(*own) for pair, own in found.items() if pair not in apart][:MOST_REPORTED]
+            suspects.setdefault(frozenset((a, b)), (a, b) if counts[a] <= counts[b] else (b, a))
+    hints = [merge_hint(*suspects[pair]) for pair in suspects if pair not in apart]
+    return hints[:MOST_REPORTED]
 
 
 def namesakes(teams: pd.DataFrame, seasons: Collection[int]) -> list[str]:
@@ -69,8 +68,8 @@ def likely_the_same(names: list[str]) -> set[tuple[str, str]]:
     by_word: defaultdict[str, list[str]] = defaultdict(list)
     # Initials such as ESTAC or UC come and go.
     words = {name: set(core_words(re.sub(r"\b[A-Z]{2,5}\b", "", name) or name)) for name in names}
-    for name, own in words.items():
-        for word in own:
+    for name, its_words in words.items():
+        for word in its_words:
             by_word[word].append(name)
     pairs = {
         (a, b)
@@ -105,15 +104,15 @@ def _alike(names: list[str]) -> Iterator[tuple[str, str]]:
     by_letters: defaultdict[object, list[str]] = defaultdict(list)
     by_starts: defaultdict[object, list[str]] = defaultdict(list)
     words = {name: [SHORT_FORMS.get(w, w) for w in core_words(name)] for name in sorted(names)}
-    for name, own in words.items():
-        marks, letters = _marks(own), "".join(own)
+    for name, its_words in words.items():
+        marks, letters = _marks(its_words), "".join(its_words)
         slips = {letters[:at] + letters[at + 1 :] for at in range(len(letters))}
         for spelling in {letters, *(slips if 5 <= len(letters) <= 60 else ())}:
             by_letters[spelling, marks].append(name)
         by_letters[re.sub(r" ?\(\w\)$", "", folded(name))].append(name)  # as in Swan (H)
         if len(letters) == 4:
             by_letters[frozenset(letters), letters[0]].append(name)
-        by_starts[tuple(word[:3] for word in own), marks].append(name)
+        by_starts[tuple(word[:3] for word in its_words), marks].append(name)
     for group in by_letters.values():
         yield from combinations(group, 2) if len(group) <= MOST_ALIKE else ()
     for group in by_starts.values():

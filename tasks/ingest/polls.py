@@ -57,8 +57,8 @@ def poll_lists(path: Path, league: League, season: int, days: pd.Series) -> tupl
         & (is_near | rows["date"].isna() | bool(days.isna().all()))
     ]
     return tuple(
-        Poll(date=None if day == date.min else day, ranks=_ranks(own, path))
-        for day, own in rows.groupby(rows["date"].dt.date.astype(object).fillna(date.min))
+        Poll(date=None if day == date.min else day, ranks=_ranks(its_rows, path))
+        for day, its_rows in rows.groupby(rows["date"].dt.date.astype(object).fillna(date.min))
     )
 
 
@@ -87,13 +87,13 @@ def _read(body: bytes, date_order: str | None, encoding: str | None) -> pd.DataF
     if cells.empty:
         raise RamsError("it ranks no team.")
     rows = Rows(cells)
-    found = pd.DataFrame({"team": rows.read("team", _team), "date": moments(rows, plain)})
+    lists = pd.DataFrame({"team": rows.read("team", _team), "date": moments(rows, plain)})
     for column, read in (("rank", _number), ("points", _number), ("season", season_number)):
-        found[column] = rows.read(column, read).astype(float) if column in rows else float("nan")
+        lists[column] = rows.read(column, read).astype(float) if column in rows else float("nan")
     if len(problems := rows.problem.dropna()):
-        hint = " Several lists need a column Date." * ("date" not in rows)
+        hint = "" if "date" in rows else " Several lists need a column Date."
         raise RamsError(f"{rows.listed(problems.index[:1])}: {problems.iloc[0]}.{hint}")
-    return found
+    return lists
 
 
 def _with_header(body: bytes, encoding: str | None) -> bytes:
@@ -101,10 +101,10 @@ def _with_header(body: bytes, encoding: str | None) -> bytes:
     if body.startswith((b"PK", b"PAR1")):
         return body
     lines = [line for line in text_of(body, encoding).splitlines() if line.strip()]
-    found = [one for line in lines if (one := re.match(NUMBERED, line))]
-    if not found or len(found) < len(lines) - 1 or "\t" in lines[-1]:
+    numbered = [match for line in lines if (match := re.match(NUMBERED, line))]
+    if not numbered or len(numbered) < len(lines) - 1 or "\t" in lines[-1]:
         return body
-    table = pd.DataFrame([one.groups() for one in found], columns=["rank", "team"])
+    table = pd.DataFrame([match.groups() for match in numbered], columns=["rank", "team"])
     return table.to_csv(index=False).encode(encoding or "utf-8")
 
 
@@ -118,11 +118,11 @@ def _number(text: str) -> float:
 
 def _choose(header: Sequence[str]) -> dict[str, int]:
     keys = [*map(key, header)]
-    found = {
-        role: keys.index(own[0])
+    columns = {
+        role: keys.index(present[0])
         for role, words in HEADERS.items()
-        if (own := [w for w in words if w in keys])
+        if (present := [w for w in words if w in keys])
     }
-    if "team" not in found:
-        raise NotAHeaderError("no column Team", header, len(found))
-    return found
+    if "team" not in columns:
+        raise NotAHeaderError("no column Team", header, len(columns))
+    return columns

@@ -7,11 +7,11 @@ import pytest
 
 from config.models import League, Settings
 from rams_core.competition.stages import PLAYOFFS, in_stage
+from rams_core.names import club_id, shared_id
 from rams_ratings.files import history_of
 from tasks.analysis.competition.histories import file_history
 from tasks.ingest.parsing import parse_file
 from tasks.ingest.reconcile.second_teams import as_first_names_them
-from tasks.ingest.same_teams import club_id, shared_id
 from tests import real_data
 from tests.flows.espn_server import event
 

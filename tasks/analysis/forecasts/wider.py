@@ -16,7 +16,7 @@ from config.settings import built_in_leagues, known_leagues
 from rams_core.competition.membership import only_in_the_draw
 from rams_core.competition.setup import Setup
 from rams_core.forecasts.forecaster import Wider
-from rams_core.games import SIDES
+from rams_core.games import SIDES, names_in
 from rams_core.names import last_name, some_of
 from tasks.ingest.reconcile.across import joined
 from warehouse.files import open_published, published_path
@@ -107,11 +107,10 @@ def wider_than(
     entrants = _entrants_as_games(games, setups or {})
     every, divisions, doubts = joined({"": pd.concat([games, entrants]), **stored}, merges)
 
-    is_own, own_ids, names = every["league"] == "", dict[str, str](), dict[str, str]()
+    is_own, own_ids = every["league"] == "", dict[str, str]()
     for side in SIDES:
         own_ids |= every[is_own][[f"{side}_team_id", f"{side}_own_id"]].to_numpy().tolist()
-        last = every[is_own & (every["season"] == games["season"].max())]
-        names |= last[[f"{side}_team_id", f"{side}_team"]].to_numpy().tolist()
+    names = dict(names_in(every[is_own & (every["season"] == games["season"].max())]))
     wider = every[~is_own]
     unknown = names.keys() - {*wider["home_team_id"], *wider["away_team_id"]}
     is_a_slip = len(unknown) == len(names) or (len(stored) == 1 and len(unknown) < len(names) / 2)
@@ -130,7 +129,7 @@ def wider_than(
     wider = wider[~wider["is_repeat"] & (wider["status"] == "final")]
     ids = {f"{side}_team_id": wider[f"{side}_team_id"].map(as_own) for side in SIDES}
     levels = {(season, as_own(team)): league for (season, team), league in divisions.items()}
-    asked = [one for one in doubts if any(name in one for name in names.values())]
+    asked = [doubt for doubt in doubts if any(name in doubt for name in names.values())]
     return Wider(wider.assign(**ids)[games.columns].reset_index(drop=True), levels, notices + asked)
 
 

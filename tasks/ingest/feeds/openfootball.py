@@ -10,11 +10,10 @@ from config.errors import RamsError
 from config.models import League
 from rams_core.competition.rounds import is_league_round, knockout_rounds, split_rounds
 from rams_core.games import AWARD, SIDES, games_each, has_any
-from rams_core.names import folded
+from rams_core.names import club_id, folded
 from tasks.ingest.cells import cells_of, json_of
 from tasks.ingest.dates import calendar_weeks, iso_day
 from tasks.ingest.rows import Rows, label, name, score
-from tasks.ingest.same_teams import club_id
 from tasks.ingest.slots import take_slots
 
 team_id = club_id

@@ -3,17 +3,17 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from rams_core.games import SIDES
-from rams_core.names import COUNTRY, MOST_REPORTED, last_name
+from rams_core.names import COUNTRY, MOST_REPORTED, are_one_club, club_id, last_name, shared_id
 from tasks.ingest.dates import calendar_weeks
 from tasks.ingest.names import likely_the_same, merge_hint
 from tasks.ingest.parsing import COLUMNS
-from tasks.ingest.same_teams import club_id, shared_id
 
 MOST_CLASHES = 2  # opponents that a team meets on days when it also plays in another league
 MOST_SHARED_DAYS = 8  # of two names that may still be one team
@@ -30,7 +30,9 @@ def joined(leagues: Mapping[str, pd.DataFrame], merges: Mapping[str, str]) -> Jo
 
     Of a game that several leagues have, all but the first's are repeats.
     """
-    games = pd.concat([own.assign(league=name) for name, own in leagues.items()], ignore_index=True)
+    games = pd.concat(
+        [listed.assign(league=name) for name, listed in leagues.items()], ignore_index=True
+    )
     sides = pd.concat(
         games[["league", "season", "game_date", f"{side}_team_id", f"{side}_team"]].set_axis(
             ["league", "season", "day", "own_id", "name"], axis=1
@@ -43,6 +45,7 @@ def joined(leagues: Mapping[str, pd.DataFrame], merges: Mapping[str, str]) -> Jo
     sides["name"] = [renamed[name] for name in latest]
     sides["id"] = _ids(sides)
     doubts = _part_namesakes(sides)
+    doubts += _loosely_joined(sides)
     # Its own country's league has a club's name without that country.
     plainest = sides.assign(
         is_long=sides["name"].str.contains(COUNTRY.replace("([", "(?:["))
@@ -50,10 +53,10 @@ def joined(leagues: Mapping[str, pd.DataFrame], merges: Mapping[str, str]) -> Jo
     names = plainest.groupby("id")["name"].first()
     doubts += _unmatched(sides, names)
 
-    for side, own in zip(SIDES, (sides[: len(games)], sides[len(games) :]), strict=True):
+    for side, half in zip(SIDES, (sides[: len(games)], sides[len(games) :]), strict=True):
         games[f"{side}_own_id"], games[f"{side}_team_id"] = (
-            own["own_id"].to_numpy(),
-            own["id"].to_numpy(),
+            half["own_id"].to_numpy(),
+            half["id"].to_numpy(),
         )
         games[f"{side}_team"] = games[f"{side}_team_id"].map(names)
     counts = sides.groupby(["season", "id", "league"]).size().reset_index(name="games")
@@ -65,16 +68,16 @@ def joined(leagues: Mapping[str, pd.DataFrame], merges: Mapping[str, str]) -> Jo
 
 def as_one_league(games: pd.DataFrame, divisions: dict[tuple[int, str], str]) -> pd.DataFrame:
     """Returns joined games as a league stores them."""
-    own = {
+    columns = {
         "game_id": games["league"] + " " + games["game_id"],
         "tournament": games["tournament"].astype(object).fillna(games["league"]),
         "week": calendar_weeks(games),
     }
     for side in SIDES:
         teams = zip(games["season"], games[f"{side}_team_id"], strict=True)
-        own[f"{side}_division"] = pd.Series([divisions[team] for team in teams], games.index)
-        own[f"{side}_group_name"] = pd.Series(None, games.index, "str")
-    return games.assign(**own)[COLUMNS].set_axis(range(1, len(games) + 1))
+        columns[f"{side}_division"] = pd.Series([divisions[team] for team in teams], games.index)
+        columns[f"{side}_group_name"] = pd.Series(None, games.index, "str")
+    return games.assign(**columns)[COLUMNS].set_axis(range(1, len(games) + 1))
 
 
 def _ids(sides: pd.DataFrame) -> pd.Series:
@@ -101,25 +104,37 @@ def _part_namesakes(sides: pd.DataFrame) -> list[str]:
 
     Returns the notices.
     """
-    own = sides.assign(opponent=np.roll(sides["id"], len(sides) // 2))
-    own = own[own.groupby(["id", "day"])["league"].transform("nunique") > 1]
-    met = own.merge(own, on=["id", "day"], suffixes=("", "_too"))
+    busy = sides.assign(opponent=np.roll(sides["id"], len(sides) // 2))
+    busy = busy[busy.groupby(["id", "day"])["league"].transform("nunique") > 1]
+    met = busy.merge(busy, on=["id", "day"], suffixes=("", "_too"))
     met = met[met["league"] > met["league_too"]]
     met = met[
         ~(met["opponent"] == met["opponent_too"]).groupby([met["id"], met["day"]]).transform("any")
     ]
     # A clash with only a few opponents may be no more than other spellings of those.
     clashes = met.groupby(["id", "league", "league_too"])["opponent"].nunique()
-    found = []
+    notices = []
     for team, league, other in clashes.index[clashes > MOST_CLASHES]:
         is_own = (sides["id"] == team) & (sides["league"] == league)
         if is_own.any():
             name = sides["name"][is_own].iloc[0]
             sides.loc[is_own, ["id", "name"]] = [f"{team} ({league})", f"{name} ({league})"]
-            found.append(
+            notices.append(
                 f"{name} plays in {other} and {league} on the same days, so it is two teams."
             )
-    return found
+    return notices
+
+
+def _loosely_joined(sides: pd.DataFrame) -> Iterator[str]:
+    """Yields a notice for each two names that have one id, though they may be two clubs."""
+    names = sides[["id", "name"]].drop_duplicates()
+    for _, spellings in names[names["id"].duplicated(keep=False)].groupby("id")["name"]:
+        for name, other in combinations(spellings, 2):
+            if not are_one_club(name, other):
+                yield (
+                    f"'{name}' and '{other}' are rated as one team. If they are two, give one "
+                    "another name under [merge] in a corrections file."
+                )
 
 
 def _unmatched(sides: pd.DataFrame, names: pd.Series) -> Iterator[str]:
@@ -129,11 +144,12 @@ def _unmatched(sides: pd.DataFrame, names: pd.Series) -> Iterator[str]:
     leagues, country = defaultdict[str, set[str]](set), dict[str, str]()
     for league, team, name in teams[["league", "id", "name"]].to_numpy():
         leagues[team].add(league)
-        country |= {team: found[1]} if (found := re.search(COUNTRY, name)) else {}
+        if suffix := re.search(COUNTRY, name):
+            country[team] = suffix[1]
     # A league is of one country if most of its teams that have one agree.
     lands: dict[object, str] = {}
-    for league, own in teams.groupby("league")["id"]:
-        said = Counter(country[team] for team in own if team in country)
+    for league, members in teams.groupby("league")["id"]:
+        said = Counter(country[team] for team in members if team in country)
         if said and 2 * said.most_common(1)[0][1] > said.total():
             lands[league] = said.most_common(1)[0][0]
     ids = {re.sub(COUNTRY, "", name): team for team, name in names.items()}
@@ -158,16 +174,16 @@ def _repeats(games: pd.DataFrame) -> pd.Series:
     A game is the same if its teams are, and its day is or, by another clock, the next.
     """
     ids = np.sort(games[["home_team_id", "away_team_id"]].to_numpy(str), axis=1)
-    own = games[["league", "game_date"]].assign(a=ids[:, 0], b=ids[:, 1], row=games.index)
-    own = own[own.groupby(["a", "b"])["league"].transform("nunique") > 1]
-    own["nth"] = own.groupby(["league", "a", "b", "game_date"]).cumcount()
-    is_repeat = own.duplicated(["a", "b", "game_date", "nth"])
-    alone = own[~own.duplicated(["a", "b", "game_date", "nth"], keep=False)]
+    meetings = games[["league", "game_date"]].assign(a=ids[:, 0], b=ids[:, 1], row=games.index)
+    meetings = meetings[meetings.groupby(["a", "b"])["league"].transform("nunique") > 1]
+    meetings["nth"] = meetings.groupby(["league", "a", "b", "game_date"]).cumcount()
+    is_repeat = meetings.duplicated(["a", "b", "game_date", "nth"])
+    alone = meetings[~meetings.duplicated(["a", "b", "game_date", "nth"], keep=False)]
     near = alone.merge(alone, on=["a", "b"], suffixes=("", "_first"))
     is_near = (near["game_date"] - near["game_date_first"]).abs() <= pd.Timedelta(days=1)
     near = near[
         is_near & (near["league"] != near["league_first"]) & (near["row"] > near["row_first"])
     ]
     return games.index.to_series().isin(
-        [*own.index[is_repeat], *near.drop_duplicates("row_first")["row"]]
+        [*meetings.index[is_repeat], *near.drop_duplicates("row_first")["row"]]
     )

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from datetime import date
-from difflib import get_close_matches
+from itertools import product
 from typing import Any
 
 import pandas as pd
@@ -13,8 +13,9 @@ from config.corrections import Add, Corrections, Entry, Fix, Forfeit, LeaveOut, 
 from config.errors import RamsError, in_runs
 from config.models import League
 from rams_core.competition.setup import Shown
-from rams_core.games import PLAYED, SIDES, STATUS_OF_ENDING
-from rams_core.names import folded, last_name
+from rams_core.games import PLAYED, SIDES, STATUS_OF_ENDING, names_in
+from rams_core.names import TeamIndex, folded, last_name
+from tasks.ingest.aliases import team_index
 from tasks.ingest.dates import nearest_week
 from tasks.ingest.reconcile.following import Follower, LostGameError, meetings
 from tasks.ingest.reconcile.identity import MADE_ID
@@ -40,17 +41,22 @@ class Corrector:
         self._used: set[Entry | str] = set()
         self._team_id: Callable[[str], str] | None = None
         self._met: defaultdict[str, list[str]] = defaultdict(list)  # by entry that found no game
+        self._doubts: dict[str, str] = {}  # likewise, where one of its names fits several teams
         self.notices: list[str] = []
         self.errors: list[RamsError] = []  # of games that are held as they were
 
     def remarks(self) -> list[str]:
         """Returns what the user should know, once every file has been corrected."""
         read = f" in season {in_runs(sorted(self._league.seasons))}" if self._league.seasons else ""
-        return self.notices + [
-            f"the correction {one} matches no game{read}."
-            + f" Its teams meet on {', '.join(self._met[one][-3:])}." * bool(self._met[one])
-            for one in self.unused()
-        ]
+        remarks = list(self.notices)
+        for entry in self.unused():
+            remark = f"the correction {entry} matches no game{read}."
+            if days := self._met[entry]:
+                remark += f" Its teams meet on {', '.join(days[-3:])}."
+            elif entry in self._doubts:
+                remark += f" {self._doubts[entry]}"
+            remarks.append(remark)
+        return remarks
 
     def note_draws(self, shown: Iterable[Shown]) -> None:
         """Count a merge as used if it renames a team in a draw, which may have no game yet."""
@@ -116,13 +122,15 @@ class Corrector:
         )
 
     def _merged(self, games: pd.DataFrame) -> pd.DataFrame:
+        # A merge tells like names apart, so it goes by their spelling alone.
         teams = _teams(games)
+        index = TeamIndex(zip(teams["team_id"], teams["team"], strict=True))
         for old in self.merges:
-            if (sources := teams[_is_named(teams, old)]).empty:
+            if (sources := _rows_of(teams, index.spelled(old), old)).empty:
                 continue
             self._used.add(old)
             name, source = last_name(old, self.merges), sources.iloc[-1]
-            if len(targets := teams[_is_named(teams, name)]):
+            if len(targets := _rows_of(teams, index.spelled(name), name)):
                 new = targets.iloc[-1][["team_id", "team"]].tolist()
             else:
                 # An id that is only the old name would part this season from the others.
@@ -137,24 +145,49 @@ class Corrector:
                 )
         return games
 
-    def _is(self, game: "pd.Series[Any]", side: str, name: str) -> bool:
-        known = folded(game[f"{side}_team_id"]), folded(game[f"{side}_team"])
-        return folded(last_name(name, self.merges)) in known
+    def _index(self, games: pd.DataFrame) -> TeamIndex:
+        return team_index(games, self._league.rules)
+
+    def _teams_called(self, name: str, index: TeamIndex, is_part_enough: bool) -> set[str]:
+        """Returns the ids that an entry's name stands for.
+
+        Teams that have that very name are told apart by their games, but a part must fit just one.
+        """
+        name = last_name(name, self.merges)
+        team = index.loosely(name) if is_part_enough else index.surely(name)
+        return index.spelled(name) or ({team} if team else set())
 
     def _matches(self, games: pd.DataFrame, entry: Entry) -> list[int]:
-        day = entry.date and pd.Timestamp(entry.date)
+        day, named = entry.date and pd.Timestamp(entry.date), games
         for column, value in (
             ("game_id", entry.game_id),
             ("game_date", day),
             ("season", entry.season),
         ):
-            games = games if value is None else games[games[column] == value]
-        teams = [name for name in (entry.home_team, entry.away_team) if name]
-        return [
-            row
-            for row in games.index
-            if all(any(self._is(games.loc[row], side, name) for side in SIDES) for name in teams)
-        ]
+            named = named if value is None else named[named[column] == value]
+        if entry.home_team and entry.away_team and len(named):
+            # An added game may bring in a new team, whose name is a part of another's.
+            index, is_part_enough = self._index(games), not isinstance(entry, Add)
+            first, second = (
+                self._teams_called(name, index, is_part_enough)
+                for name in (entry.home_team, entry.away_team)
+            )
+            home, away = named["home_team_id"], named["away_team_id"]
+            named = named[
+                (home.isin(first) & away.isin(second)) | (home.isin(second) & away.isin(first))
+            ]
+        return named.index.tolist()
+
+    def _note_miss(self, games: pd.DataFrame, entry: Entry) -> None:
+        """Note when an entry's teams do meet, or else which teams its names may be meant for."""
+        if not (entry.home_team and entry.away_team):
+            return
+        met = self._matches(games, entry.model_copy(update={"date": None})) if entry.date else []
+        self._met[str(entry)] += [f"{day:%F}" for day in games.loc[met, "game_date"]]
+        index = self._index(games)
+        for name in (entry.home_team, entry.away_team):
+            if len(fits := sorted(index.loose_fits(name))) > 1 and not index.spelled(name):
+                self._doubts[str(entry)] = f"'{name}' could be {index.listed(fits)}."
 
     def _corrected(self, games: pd.DataFrame, entry: Entry) -> pd.DataFrame:
         # Each file is corrected alone, so one cannot tell that another has the same id.
@@ -180,12 +213,7 @@ class Corrector:
             row = min(games.index.min(), 0) - 1
             game = self._new_game(games[games["season"] == season], entry)
         else:
-            met = (
-                self._matches(games, entry.model_copy(update={"date": None}))
-                if entry.date and entry.home_team
-                else []
-            )
-            self._met[str(entry)] += [f"{day:%F}" for day in games.loc[met, "game_date"]]
+            self._note_miss(games, entry)
             return games
 
         self._used.add(entry)
@@ -220,17 +248,16 @@ class Corrector:
         return None if entry in self._used else _season_near(games, entry.date)
 
     def _new_game(self, season: pd.DataFrame, entry: Add) -> "pd.Series[Any]":
-        teams, game = _teams(season), dict.fromkeys(season.columns)
+        teams, index, game = _teams(season), self._index(season), dict.fromkeys(season.columns)
         for side, given in zip(SIDES, (entry.home_team, entry.away_team), strict=True):
             name = last_name(given, self.merges)
-            found = teams[_is_named(teams, name)].to_numpy().tolist()
-            if not found:
-                near = get_close_matches(name, teams["team"].tolist(), n=1, cutoff=0.8)
-                hint = f" Did you mean {near[0]}?" if near else ""
-                self.notices.append(f"{entry} brings in a new team, {name}.{hint}")
-            team = (
-                found[-1] if found else [(self._team_id or str.casefold)(name), name, *[None] * 3]
-            )
+            ids = self._teams_called(given, index, is_part_enough=False)
+            if ids:
+                team = _rows_of(teams, ids, name).iloc[-1].tolist()
+            else:
+                team = [(self._team_id or str.casefold)(name), name, None, None, None]
+                words = f"{entry} brings in a new team, {name}. {index.suggestion(name)}"
+                self.notices.append(words.strip())
             game.update(zip((f"{side}_{column}" for column in TEAM_COLUMNS), team, strict=True))
         if game["home_team_id"] == game["away_team_id"]:
             raise RamsError("a team plays itself.")
@@ -261,10 +288,12 @@ class Corrector:
         if isinstance(entry, LeaveOut):
             set_result("excluded", (None, None), "home")
         if isinstance(entry, Forfeit):
-            set_result("forfeit", (1, 0), self._side_of(game, entry.winner, entry))
+            set_result("forfeit", (1, 0), self._side_of(game, entry.winner, entry, games))
         if isinstance(entry, Scored) and entry.home_score is not None:
             # The scores follow the teams as the user wrote them, whichever the feed has at home.
-            first = self._side_of(game, entry.home_team, entry) if entry.home_team else "home"
+            first = (
+                self._side_of(game, entry.home_team, entry, games) if entry.home_team else "home"
+            )
             set_result("final", (entry.home_score, entry.away_score), first)
         if isinstance(entry, Scored) and entry.decided_in and game["status"] == "final":
             game["decided_in"] = entry.decided_in
@@ -272,7 +301,7 @@ class Corrector:
             game["shootout_winner"] = None
         if isinstance(entry, Scored) and entry.site:
             game["is_neutral"] = entry.site.lower() == "neutral"
-            if not game["is_neutral"] and self._side_of(game, entry.site, entry) == "away":
+            if not game["is_neutral"] and self._side_of(game, entry.site, entry, games) == "away":
                 for column in (*TEAM_COLUMNS, "score", "bonus", "odds", "shots", "starter"):
                     home, away = f"home_{column}", f"away_{column}"
                     game[home], game[away] = game[away], game[home]
@@ -288,13 +317,17 @@ class Corrector:
             others = others[others["season"] == game["season"]]
             game["week"] = nearest_week(others, game["game_date"]) if len(others) else game["week"]
 
-    def _side_of(self, game: "pd.Series[Any]", name: str, entry: Entry) -> str:
+    def _side_of(self, game: "pd.Series[Any]", name: str, entry: Entry, games: pd.DataFrame) -> str:
         # A team that the source has since renamed is known by its opponent.
-        teams = [folded(team) for team in (entry.home_team, entry.away_team) if team]
-        opponent = [team for team in teams if team != folded(name)] if folded(name) in teams else []
-        for side, other in (SIDES, SIDES[::-1]):
-            if self._is(game, side, name) or any(self._is(game, other, one) for one in opponent):
-                return side
+        teams = [team for team in (entry.home_team, entry.away_team) if team]
+        others = [team for team in teams if folded(team) != folded(name)]
+        opponents = others if len(others) < len(teams) else []
+        sides = [(game[f"{side}_team_id"], game[f"{side}_team"]) for side in SIDES]
+        index = team_index([*names_in(games), *sides], self._league.rules)
+        for is_part_enough, (side, other) in product((False, True), (SIDES, SIDES[::-1])):
+            for team, end in [(name, side), *((opponent, other) for opponent in opponents)]:
+                if game[f"{end}_team_id"] in self._teams_called(team, index, is_part_enough):
+                    return side
         raise RamsError(f"'{name}' is neither {game['home_team']} nor {game['away_team']}.")
 
 
@@ -304,9 +337,11 @@ def _teams(games: pd.DataFrame) -> pd.DataFrame:
     return both.sort_index(kind="stable").drop_duplicates(["team_id", "team"], keep="last")
 
 
-def _is_named(teams: pd.DataFrame, name: str) -> "pd.Series[bool]":
-    return (teams["team_id"].map(folded) == folded(name)) | (
-        teams["team"].map(folded) == folded(name)
+def _rows_of(teams: pd.DataFrame, ids: set[str], name: str) -> pd.DataFrame:
+    """Returns the rows of these teams. If one has had several names, that with `name` is last."""
+    rows = teams[teams["team_id"].isin(ids)]
+    return rows.sort_values(
+        "team", key=lambda names: names.map(folded) == folded(name), kind="stable"
     )
 
 

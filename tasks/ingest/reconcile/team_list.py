@@ -7,7 +7,8 @@ import pandas as pd
 from config.errors import RamsError
 from config.models import Fetch, League
 from rams_core.games import SIDES
-from rams_core.names import Finder, some_of
+from rams_core.names import some_of
+from tasks.ingest.aliases import team_index
 from tasks.ingest.cells import read_cells
 from tasks.ingest.fetch.sources import read_source
 from tasks.ingest.headers import NotAHeaderError, key
@@ -33,34 +34,34 @@ def with_team_list(
     listed = _read(league) if league.team_list else None
     newest = games["season"].max()
     for season in games["season"].unique().tolist():
-        own = games[games["season"] == season]
-        sides = [own[[f"{side}_team_id", f"{side}_team"]].to_numpy() for side in SIDES]
-        names = dict(pair for side in sides for pair in side)
-        finder = Finder(names, former=merges)
+        its_games = games[games["season"] == season]
+        index = team_index(its_games, league.rules, merges)
+        names = index.names
         facts = pd.DataFrame({"is_eligible": True}, list(names))
-        unknown = [one for one in league.ineligible if not finder.exactly(one)]
+        unknown = [team for team in league.ineligible if not index.surely(team)]
         if listed is not None:
             rows = listed[listed["season"].isna() | (listed["season"] == season)]
-            ids = rows["team"].map(finder.exactly)
+            ids = rows["team"].map(index.paired({team: team for team in rows["team"]}))
             unknown += rows["team"][ids.isna()].tolist()
             # A row for this very season overrules one for all.
             rows = rows.set_axis(ids)[ids.notna().to_numpy()].sort_values("season")
             if len(rows):
                 facts = rows[~rows.index.duplicated()].reindex(list(names))
-            if season == newest and (others := sorted(names[one] for one in names.keys() - {*ids})):
+            if season == newest and (others := sorted(names[key] for key in names.keys() - {*ids})):
                 notices.append(
                     f"These are not in {league.team_list}, so they count as opponents and are not "
                     f"listed: {some_of(others)}."
                     if len(rows)
                     else f"{league.team_list} has no team of season {season}, so all are listed."
                 )
-        is_barred = facts.index.isin([finder.exactly(one) for one in league.ineligible])
+        is_barred = facts.index.isin([*map(index.surely, league.ineligible)])
         facts["is_eligible"] = facts["is_eligible"].isin([True]) & ~is_barred
         if season == newest and unknown:
-            notices.append(f"No game of season {season} has these teams: {some_of(unknown)}.")
+            words = f"No game of season {season} has these teams: {some_of(unknown)}."
+            notices.append(f"{words} {index.suggestion(unknown[0])}".strip())
         for side in SIDES:
             for column in facts.columns.intersection([*PER_SIDE, "is_eligible"]):
-                given = own[f"{side}_team_id"].map(facts[column]).dropna()
+                given = its_games[f"{side}_team_id"].map(facts[column]).dropna()
                 games.loc[given.index, f"{side}_{column}"] = given.tolist()
     return games, notices
 
@@ -92,12 +93,12 @@ def _read(league: League) -> pd.DataFrame:
 
 def _choose(header: Sequence[str]) -> dict[str, int]:
     keys = [key(cell) for cell in header]
-    found = {
+    columns = {
         column: keys.index(word)
         for column, words in HEADERS.items()
         for word in reversed(words)
         if word in keys
     }
-    if "team" not in found:
-        raise NotAHeaderError("no column team, school or club", header, len(found))
-    return found
+    if "team" not in columns:
+        raise NotAHeaderError("no column team, school or club", header, len(columns))
+    return columns

@@ -1,20 +1,16 @@
 """Days, records and games, as a sport's followers say them."""
 
 import re
-import tomllib
 from collections.abc import Iterable
 from datetime import date
-from pathlib import Path
 
-from rams_core.names import core_words
+from rams_core.names import SHORT_FORMS, other_names
 from tasks.analysis.won_lost import WITH_DRAWS
-from tasks.ingest.names import SHORT_FORMS
 from tasks.report.site.cover import unaccented
 from warehouse.queries import Row
 
 MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()  # noqa: SIM905
 VISITOR_FIRST = ("football", "basketball", "baseball", "hockey")
-NICKNAMES = tomllib.loads(Path(__file__).with_name("nicknames.toml").read_text("utf-8"))
 
 
 def day(when: date | None, with_year: bool = True) -> str:
@@ -60,13 +56,13 @@ def division(name: str) -> str:
 
 def search_words(team_id: str, name: str, others: Iterable[str]) -> str:
     """Returns all that a team may be found by. `others` are its other names, and its groups."""
-    words, core = _words(name), " ".join(core_words(name))
+    words = _words(name)
     initials = "".join(word[0] for word in words)
     short = [
         b if word == a else a for word in words for a, b in SHORT_FORMS.items() if word in (a, b)
     ]
     own_id = re.findall(r"\w+", unaccented(team_id)) * (not team_id.isdigit())
-    more = _words(" ".join([NICKNAMES.get(core, ""), *others]))
+    more = _words(" ".join([*other_names(name), *others]))
     return " ".join(dict.fromkeys([*words, *short, "".join(words), f"{initials}u", *own_id, *more]))
 
 

@@ -16,9 +16,10 @@ class Roster:
         last = {team_id: season for season, team_id, _ in rows}
         # An id that plays on is another team's, whatever became of it in one season.
         self._heirs = {
-            one.team_id: one.heir_id
-            for one in self.renames
-            if one.heir_id != one.team_id and last.get(one.team_id, one.season - 1) < one.season
+            rename.team_id: rename.heir_id
+            for rename in self.renames
+            if rename.heir_id != rename.team_id
+            and last.get(rename.team_id, rename.season - 1) < rename.season
         }
         self.names = defaultdict[str, list[str]](list)  # by franchise, the newest last
         self._ids: dict[tuple[str, int], str] = {}
