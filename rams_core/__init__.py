@@ -29,12 +29,11 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """Returns a public name, which is imported on first use so that a query does not wait for
-    pandas."""
-    homes = "forecasts.constants", "rating", "simulate", "forecasts.league"
-    for home in homes if name in __all__ else ():
-        if hasattr(module := import_module(f"{__name__}.{home}"), name):
-            return getattr(module, name)
+    """Returns a public name. It is imported on first use, so that no query waits for pandas."""
+    if name in __all__:
+        for home in ("forecasts.constants", "rating", "simulate", "forecasts.league"):
+            if hasattr(module := import_module(f"{__name__}.{home}"), name):
+                return getattr(module, name)
     raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
 
 

@@ -13,8 +13,13 @@ if TYPE_CHECKING:
 
 # What else a feed may know of a game. Only the forecasts read them.
 NUMBER_READINGS = (
-    *("spread_line", "total_line", "home_odds", "draw_odds", "away_odds"),
-    *("home_shots", "away_shots"),
+    "spread_line",
+    "total_line",
+    "home_odds",
+    "draw_odds",
+    "away_odds",
+    "home_shots",
+    "away_shots",
 )
 STARTERS = ("home_starter", "away_starter")
 READINGS = (*NUMBER_READINGS, *STARTERS)
@@ -70,16 +75,14 @@ def fewest_results(counts: Iterable[int]) -> int:
 
 
 def in_rating_order(games: pd.DataFrame) -> pd.DataFrame:
-    """Returns the games by day and then by content, so that the same games give the same numbers to
-    the last bit."""
+    """Returns the games by day and then by content, so that no order of rows moves a last bit."""
     return games.sort_values(RATED_FACTS, ignore_index=True)
 
 
 def is_played_by(games: pd.DataFrame, day: date | None) -> pd.Series:
     """Returns which games have a result by a day. One with no date is never too late."""
-    return games["status"].isin(PLAYED) & ~(
-        games["game_date"] > datetime.combine(day or date.max, time())
-    )
+    is_later = games["game_date"] > datetime.combine(day or date.max, time())
+    return games["status"].isin(PLAYED) & ~is_later
 
 
 def is_between(games: pd.DataFrame, *teams: str) -> pd.Series:

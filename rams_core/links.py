@@ -21,7 +21,7 @@ class Links:
     def component(self) -> Ints:
         """Returns, per team, its set of linked teams.
 
-        Set 0 is the largest, once settled in ranked teams.
+        Set 0 has the most ranked teams, or while the season is early, the most teams.
         """
         label = self.schedule.component
         ranked = np.bincount(label, self.is_ranked & (not self.is_early))
@@ -30,6 +30,7 @@ class Links:
 
     @cached_property
     def is_early(self) -> bool:
+        """Returns whether too few games are played for unlinked sets to mean anything."""
         played = np.ones(len(self.schedule.home))
         results = self.schedule.total(played, played)[self.is_ranked]
         return not len(results) or bool(np.median(results) < SETTLED_FROM_RESULTS)
@@ -44,8 +45,9 @@ class Links:
         is_listed = sizes >= LEAST_SHARE_OF_TEAMS * len(ranked)
         # A league that is nothing but small pools has no main body for them to stand outside of.
         listed = np.flatnonzero(is_listed if is_listed.any() else sizes)
-        return [ranked[self.component[ranked] == one] for one in listed]
+        return [ranked[self.component[ranked] == number] for number in listed]
 
     def are_apart(self, pairs: Ints) -> Bools:
+        """Returns which pairs of teams no games link. While the season is early, none is so."""
         first, second = self.component[pairs.T]
         return np.asarray((first != second) & (not self.is_early))

@@ -11,7 +11,7 @@ EQUAL_WITHIN = 1e-9
 
 
 def rank_by(*keys: Floats) -> Ints:
-    """Rank from the highest first key down; later keys break ties. Equals share: 1, 2, 2, 4."""
+    """Returns ranks from the highest first key down, as 1, 2, 2, 4. Later keys break ties."""
     tier = np.zeros(len(keys[0]), dtype=np.int64)
     for key in keys:
         order = np.lexsort((-key, tier))
@@ -21,6 +21,6 @@ def rank_by(*keys: Floats) -> Ints:
 
 
 def lots(teams: Iterable[object]) -> Floats:
-    """A fixed draw: each team's place by a hash of its id, which no result or row can move."""
+    """Returns each team's place in a fixed draw by a hash of its id, which no result can move."""
     hashes = [hashlib.sha256(str(team).encode()).hexdigest() for team in teams]
     return np.argsort(np.argsort(hashes)).astype(float)

@@ -10,9 +10,9 @@ import pandas as pd
 
 from rams_core.errors import GamesError
 from rams_core.methods.catalogue import COLUMNS, METHODS, PLUGINS, RANKS
+from rams_core.methods.dolphin.likelihood import worth_of_results
 from rams_core.methods.dolphin.ratings import DivisionPrior, is_within_limits
 from rams_core.methods.dolphin.routes import ROUTES, superiorities
-from rams_core.methods.dolphin.worth import worth_of_results
 from rams_core.methods.plugin_fit import PluginError, plugin_rating
 from rams_core.ranks import rank_by
 from rams_core.schedule import Floats, Ints
@@ -50,8 +50,7 @@ class Result(NamedTuple):
 
 
 def rate(games: pd.DataFrame, **settings: Any) -> Result:
-    """Returns one season's ratings by RAMS (ramsrating.com), Andy Dolphin (dolphinsim.com) and
-    others.
+    """Returns a season's ratings by RAMS (ramsrating.com), Andy Dolphin (dolphinsim.com) and more.
 
     `games` has `home_team`, `away_team`, `home_score` and `away_score`; a row with neither score
     is unplayed. It may also have `date` (or `game_date`), `neutral` (or `is_neutral`), `home_` and
@@ -89,19 +88,19 @@ def rate(games: pd.DataFrame, **settings: Any) -> Result:
 def rate_so_far(
     games: pd.DataFrame, settings: Mapping[str, Any], methods: Iterable[str] = METHODS
 ) -> Result:
-    """Returns what `rate` does, also for a season's first games, which may include no
-    ranked team."""
+    """Returns what `rate` does, even for a season's first games, which may have no ranked team."""
     chosen, season = _prepared(games, settings)
-    found, failures = findings(season, chosen, methods)
+    outputs, failures = findings(season, chosen, methods)
     unrated = np.full(season.schedule.size, np.nan)
-    columns = {name: np.asarray(found.get(name, unrated), float) for name in COLUMNS}
+    columns = {name: np.asarray(outputs.get(name, unrated), float) for name in COLUMNS}
+    facts = [fact for method in METHODS.values() for fact in method.facts]
     fit = Fit(
         chosen,
         int(season.is_scored.sum()),
-        pd.Series(found.get("lor"), season.labels, float, "lor"),
+        pd.Series(outputs.get("lor"), season.labels, float, "lor"),
         {name.removesuffix("_rank"): _backwards_share(season, columns[name]) for name in RANKS},
         failures,
-        **{name: found[name] for one in METHODS.values() for name in one.facts if name in found},
+        **{fact: outputs[fact] for fact in facts if fact in outputs},
     )
     return Result(_table(season, columns), fit)
 
@@ -110,23 +109,24 @@ def findings(
     season: Season, settings: RatingSettings, methods: Iterable[str]
 ) -> tuple[Found, dict[str, str]]:
     """Returns the methods' columns and facts, and why each plug-in that failed did so."""
-    found: Found = {"component": season.links.component + 1}
-    wanted, failures = {one for name in methods for one in (name, *METHODS[name].needs)}, {}
+    outputs: Found = {"component": season.links.component + 1}
+    wanted = {needed for name in methods for needed in (name, *METHODS[name].needs)}
+    failures = {}
     for method in (method for name, method in METHODS.items() if name in wanted):
         if method.name in PLUGINS:
             try:
-                found[method.name] = plugin_rating(method, season)
+                outputs[method.name] = plugin_rating(method, season)
             except PluginError as error:
                 failures[method.name] = (
                     f"the rating '{method.name}' failed. {str(error).rstrip('.')}."
                 )
         elif not (method.needs_scores and season.keeps_no_scores):
-            earlier = [found] * bool(method.needs)
-            found |= resolve_name(method.function)(season, settings, *earlier)
+            earlier = [outputs] if method.needs else []
+            outputs |= resolve_name(method.function)(season, settings, *earlier)
     for name, rank in RANKS.items():
-        if name not in found and rank.of in found:
-            found[name] = season.ranks(np.asarray(found[rank.of], float))
-    return found, failures
+        if name not in outputs and rank.of in outputs:
+            outputs[name] = season.ranks(np.asarray(outputs[rank.of], float))
+    return outputs, failures
 
 
 def compare(
@@ -150,8 +150,7 @@ def compare(
 
 
 def results_worth(games: pd.DataFrame, team: Hashable, **settings: Any) -> pd.Series:
-    """Returns, for each of a team's games, how much lower its `median_likelihood` would be without
-    it.
+    """Returns how much lower a team's `median_likelihood` would be without each of its games.
 
     Its opponents keep their strengths. `games` and the keywords are as for `rate`.
     """
@@ -159,8 +158,8 @@ def results_worth(games: pd.DataFrame, team: Hashable, **settings: Any) -> pd.Se
     (number,) = _numbers(season, [team])
     if season.keeps_no_scores or not is_within_limits(season):
         return pd.Series(dtype=float)
-    own, worth = worth_of_results(season, chosen.constants, number)
-    return pd.Series(worth, season.labels[own])
+    its_games, worth = worth_of_results(season, chosen.constants, number)
+    return pd.Series(worth, season.labels[its_games])
 
 
 def _prepared(games: pd.DataFrame, settings: Mapping[str, Any]) -> tuple[RatingSettings, Season]:
@@ -181,6 +180,7 @@ def _numbers(season: Season, ids: list[Hashable]) -> Ints:
 
 
 def _backwards_share(season: Season, rank: Floats) -> float | None:
+    """Returns the share of wins between ranked teams that went to the one ranked lower."""
     below = (season.schedule.gap(rank) * season.outcome)[season.outcome != 0]
     below = below[~np.isnan(below)]
     return float((below > 0).mean()) if len(below) else None
@@ -188,7 +188,8 @@ def _backwards_share(season: Season, rank: Floats) -> float | None:
 
 def _table(season: Season, columns: dict[str, Floats]) -> pd.DataFrame:
     """Returns the teams with their ratings: the ranked division first, set by set and in order."""
-    sets = season.links.component * (not season.links.is_early)
+    links = season.links
+    sets = np.zeros_like(links.component) if links.is_early else links.component
     among_all = rank_by(
         *np.nan_to_num([columns["log10_winning_propensity"], columns["point_rating"]])
     )

@@ -27,15 +27,19 @@ class Schedule:
     away: Ints
 
     def gap(self, rating: Floats) -> Floats:
-        """Per game, the home team's rating less the visitor's."""
+        """Returns, per game, the home team's rating less the visitor's."""
         return rating[self.home] - rating[self.away]
 
     def total(self, for_home: Floats, for_away: Floats) -> Floats:
-        """Per team, the sum over its games of the value for the side that it was on."""
-        total = np.bincount(self.home, for_home, self.size) + np.bincount(
-            self.away, for_away, self.size
-        )
-        return total.astype(np.float64, copy=False)
+        """Returns, per team, the sum over its games of the value for the side that it was on."""
+        at_home = np.bincount(self.home, for_home, self.size)
+        on_the_road = np.bincount(self.away, for_away, self.size)
+        return (at_home + on_the_road).astype(np.float64, copy=False)
+
+    @property
+    def both_ways(self) -> tuple[Ints, Ints]:
+        """Returns a team and an opponent for each game: as its host met it, then its visitor."""
+        return np.append(self.home, self.away), np.append(self.away, self.home)
 
     @property
     def graph(self) -> sparse.csr_array:
@@ -43,8 +47,13 @@ class Schedule:
 
     @cached_property
     def component(self) -> Ints:
-        """Per team, a number that it shares with the teams that games link it to."""
+        """Returns, per team, a number that it shares with the teams that games link it to."""
         return np.asarray(connected_components(self.graph, directed=False)[1], np.int64)
+
+    def anchors(self, is_ranked: Bools) -> Bools:
+        """Returns the teams that set each linked set's zero: its ranked ones, or else all."""
+        has_ranked: Bools = np.bincount(self.component, is_ranked) > 0
+        return is_ranked | ~has_ranked[self.component]
 
     def only(self, is_kept: Bools) -> "Schedule":
         if is_kept.all():
@@ -54,7 +63,7 @@ class Schedule:
     def solve(
         self, weight: Floats, anchor: Floats, target: Floats, tolerance: float = 1e-8
     ) -> Floats:
-        """Solve (L + diag(anchor)) x = target, where L is the weighted graph Laplacian.
+        """Returns the x of (L + diag(anchor)) x = target, where L is the weighted graph Laplacian.
 
         Large systems are solved only to `tolerance`: callers iterate on the residual.
         """
@@ -78,7 +87,10 @@ class Schedule:
     def _iterate(
         self, weight: Floats, diagonal: Floats, target: Floats, tolerance: float, steps: int
     ) -> tuple[Floats, bool]:
-        """Conjugate gradients. At a league's size, scipy's spends most of its time in wrappers."""
+        """Returns the solution by conjugate gradients, and whether it has converged.
+
+        At a league's size, scipy's solver spends most of its time in wrappers.
+        """
         links, game = self._links
         links.data = weight[game]
         solution, residual = np.zeros(self.size), target.copy()
@@ -99,19 +111,18 @@ class Schedule:
 
     @cached_property
     def _cells(self) -> Ints:
-        """Each game's place in one triangle of the flattened matrix."""
+        """Returns each game's place in one triangle of the flattened matrix."""
         return np.asarray(
             np.maximum(self.home, self.away) * self.size + np.minimum(self.home, self.away)
         )
 
     @cached_property
     def _links(self) -> tuple[sparse.csr_array, Ints]:
-        """A matrix with an entry for each side of each game, and which game each entry is."""
-        teams, opponents = np.concatenate([[self.home, self.away], [self.away, self.home]], axis=1)
+        """Returns a matrix with an entry for each side of each game, and each entry's game."""
+        teams, opponents = self.both_ways
         # Small whole numbers sort several times faster.
         order = np.argsort(teams.astype(np.min_scalar_type(self.size)), kind="stable")
         starts = np.append(0, np.bincount(teams, minlength=self.size).cumsum())
         entries = np.ones(len(order)), opponents[order].astype(np.int32), starts.astype(np.int32)
-        return sparse.csr_array(entries, shape=(self.size, self.size)), order % max(
-            1, len(self.home)
-        )
+        game = order % max(1, len(self.home))
+        return sparse.csr_array(entries, shape=(self.size, self.size)), game

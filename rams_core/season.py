@@ -61,8 +61,7 @@ class Season:
 
     @property
     def sets_zero(self) -> Bools:
-        """Returns the teams whose average anchors a scale: the ranked ones, or all until one has
-        played."""
+        """Returns the teams whose average anchors a scale: the ranked ones, or all if none is."""
         return self.is_ranked | ~self.is_ranked.any()
 
     @property
@@ -72,13 +71,12 @@ class Season:
         return teams if teams.any() else self.has_scores | ~self.has_scores.any()
 
     def by_scores(self, rating: Floats) -> Floats:
-        """Returns a rating of scores, less the stand-ins of the teams that have only forfeits."""
+        """Returns a rating of scores, with NaN for each team that has no game with a score."""
         return np.where(self.has_scores, rating, np.nan)
 
     @cached_property
     def unknowns(self) -> Ints:
-        """Returns, per game, the numbers of its two teams, and then the one that home advantage
-        takes."""
+        """Returns, per game, the numbers of its two teams and then that of home advantage."""
         home, away = self.schedule.home, self.schedule.away
         return np.column_stack([home, away, np.full_like(home, self.schedule.size)])
 
@@ -100,8 +98,7 @@ class Season:
         return sums.astype(float, copy=False)
 
     def by_list(self, values_of: Callable[[Ints], Floats | Ints]) -> Floats:
-        """Returns, per team, what `values_of` gives it among the teams of its list, if it is in
-        one."""
+        """Returns, per team, what `values_of` gives it among those of its list, or else NaN."""
         values = np.full(self.schedule.size, np.nan)
         for teams in self.lists:
             values[teams] = values_of(teams)
@@ -126,8 +123,7 @@ class Season:
 def prepare(
     games: pd.DataFrame, ranked_division: str | None, min_games: int | None = None
 ) -> Season:
-    """Returns a season of checked games, without the unplayed ones, and with its teams numbered in
-    order of id."""
+    """Returns the played games, checked, as a season whose teams are numbered in order of id."""
     games, margin, total = _results(games)
     key = "team_id" if {"home_team_id", "away_team_id"} <= set(games.columns) else "team"
     number, ids = pd.factorize(_both_sides(games, key), sort=True)
@@ -141,9 +137,9 @@ def prepare(
         known = np.flatnonzero(pd.notna(values))
         last[number[known]] = known  # of a repeated index, the last value stays
         teams[column] = np.where(last >= 0, values[last], None)
-    own_margin = np.column_stack([margin, -margin]).ravel()
+    side_margin = np.column_stack([margin, -margin]).ravel()
     for column, sign in (("wins", 1), ("losses", -1), ("ties", 0)):
-        teams[column] = np.bincount(number[np.sign(own_margin) == sign], minlength=len(ids))
+        teams[column] = np.bincount(number[np.sign(side_margin) == sign], minlength=len(ids))
 
     is_barred = pd.Series(teams.pop("is_eligible")).isin([False]).to_numpy()
     may_be_ranked = ~is_barred & is_of_division(teams["division"], ranked_division)
@@ -155,7 +151,7 @@ def prepare(
         is_scored = games["status"].isin(["final"]).to_numpy()
     is_unscored = games.get("is_unscored", pd.Series(False, games.index)).isin([True]).to_numpy()
     is_scored = is_scored & ~is_unscored
-    division, _ = pd.factorize(_folded(teams["division"]), sort=True, use_na_sentinel=False)
+    division, _ = pd.factorize(_lower_case(teams["division"]), sort=True, use_na_sentinel=False)
     dates = dates_of(games)
     return Season(
         teams=teams,
@@ -184,16 +180,15 @@ def last_days(games: pd.DataFrame, days: int) -> pd.DataFrame:
 
 
 def is_of_division(divisions: Iterable[Any], wanted: str | None) -> Bools:
-    """Returns which teams are of a division, in any letter case. With none wanted, every
-    team is."""
-    names = _folded(divisions)
-    return np.asarray((names == _folded([wanted])[0]) | (wanted is None), dtype=bool)
+    """Returns which teams are of a division, in any letter case. With none wanted, all are."""
+    names = _lower_case(divisions)
+    return np.asarray((names == _lower_case([wanted])[0]) | (wanted is None), dtype=bool)
 
 
 def check_division(games: pd.DataFrame, wanted: str | None) -> None:
     if wanted is None:
         return
-    divisions = sorted(str(one) for one in set(_both_sides(games, "division")) if pd.notna(one))
+    divisions = sorted(str(name) for name in set(_both_sides(games, "division")) if pd.notna(name))
     if not is_of_division(divisions, wanted).any():
         raise GamesError(
             f"No team is in the ranked_division '{wanted}'. "
@@ -206,7 +201,7 @@ def check_columns(games: pd.DataFrame) -> None:
         raise GamesError(f"The games have no column {', '.join(missing)}.")
 
 
-def _folded(names: Iterable[Any]) -> np.ndarray:
+def _lower_case(names: Iterable[Any]) -> np.ndarray:
     return np.array([None if pd.isna(name) else str(name).lower() for name in names], object)
 
 
@@ -229,6 +224,7 @@ def _results(games: pd.DataFrame) -> tuple[pd.DataFrame, Floats, Floats]:
 
 
 def sites_of(games: pd.DataFrame) -> Floats:
+    """Returns, per game, 1 if the home team is at home, and 0 at a neutral site."""
     flags = games.get("is_neutral", games.get("neutral"))
     if flags is None:
         return np.ones(len(games))

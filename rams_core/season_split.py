@@ -74,8 +74,8 @@ def seasons_of(
     firsts = {by_calendar[0]: ordered[0]}  # each season's first day
     for (last, first), named in zip(breaks, by_calendar[1:], strict=True):
         season, began = max(firsts.items())
-        a, b = games["game_date"].searchsorted(pd.to_datetime([began, first]))
-        after = _after(games.iloc[a:b], games.iloc[b:])
+        opening, resuming = games["game_date"].searchsorted(pd.to_datetime([began, first]))
+        after = _what_follows(games.iloc[opening:resuming], games.iloc[resuming:])
         is_new = _is_new(after, named > season, began, last, first)
         named = named if named > season else first.year
         if is_new is None or (is_new and named <= season):
@@ -92,7 +92,7 @@ def seasons_of(
         longest = max(((b - a).days for a, b in breaks), default=0)
         remark = f"It is one season, with a {longest}-day break. To split it, give {REMEDY}."
         return seasons, remark if longest >= REMARKED_BREAK_DAYS else None
-    spans = [f"{name} ({own.min():%F} to {own.max():%F})" for name, own in days.groupby(seasons)]
+    spans = [f"{name} ({span.min():%F} to {span.max():%F})" for name, span in days.groupby(seasons)]
     listed = ", ".join(spans if len(spans) <= MOST_LISTED else [*spans[:2], "...", spans[-1]])
     return seasons, f"Its seasons are taken to be {listed}. To choose, give {REMEDY}."
 
@@ -102,28 +102,30 @@ def keeping_numbers(
 ) -> pd.Series:
     """Returns `seasons`, numbered in order and so that each stored one keeps its number."""
     spans = days.dt.date.groupby(seasons).agg(["min", "max"])
-    found, near = dict[int, int](), timedelta(SHORTEST_OFF_SEASON_DAYS)
+    numbers, near = dict[int, int](), timedelta(SHORTEST_OFF_SEASON_DAYS)
     for named, first, last in spans.itertuples() if stored else ():
-        own = [one for one in stored if first <= one.middle <= last]
-        if len(own) > 1:
+        within = [season for season in stored if first <= season.middle <= last]
+        if len(within) > 1:
             raise UnclearSeasonsError(
                 f"its games from {first} to {last} now look like one season, and are stored as "
-                f"{own[0].number} and {own[1].number}. Give {REMEDY}."
+                f"{within[0].number} and {within[1].number}. Give {REMEDY}."
             )
-        earlier = [one.number for one in stored if one.last < first - near] + [*found.values()]
-        later = [one.number for one in stored if one.first > last + near]
-        number = max(min([named, *(one - 1 for one in later)]), max(earlier, default=0) + 1)
-        if not own and number in later:
+        earlier = [season.number for season in stored if season.last < first - near] + [
+            *numbers.values()
+        ]
+        later = [season.number for season in stored if season.first > last + near]
+        number = max(min([named, *(taken - 1 for taken in later)]), max(earlier, default=0) + 1)
+        if not within and number in later:
             raise UnclearSeasonsError(
                 f"its games from {first} to {last} come between two stored seasons that leave "
                 f"them no number. Give {REMEDY}."
             )
-        found[named] = own[0].number if own else number
-    return seasons.map(found) if found else seasons
+        numbers[named] = within[0].number if within else number
+    return seasons.map(numbers) if numbers else seasons
 
 
 def check_one_season(games: pd.DataFrame) -> None:
-    """Refuse results of several seasons, by their `season` column or else by their dates."""
+    """Raises `GamesError` for results of several seasons, by their `season` or else their dates."""
     has_result = games["home_score"].notna().to_numpy()
     if "season" in games:
         names = games["season"].to_numpy()[has_result]
@@ -155,8 +157,7 @@ def _spans_seasons(games: pd.DataFrame) -> bool:
 
 
 def _is_new(after: After, by_calendar: bool, began: date, last: date, first: date) -> bool | None:
-    """Returns whether a season begins after the break from `last` to `first`, or None if only the
-    user knows."""
+    """Returns whether a season begins after the break from `last` to `first`. None is unclear."""
     gap, elapsed = (first - last).days, (first - began).days
     if by_calendar:
         if after is After.SURELY_OWED and elapsed < 365 + SHORTEST_OFF_SEASON_DAYS:
@@ -173,7 +174,9 @@ def _is_new(after: After, by_calendar: bool, began: date, last: date, first: dat
     return None if begins_again or elapsed >= NEXT_IS_DUE_DAYS else False
 
 
-def _after(before: pd.DataFrame, later: pd.DataFrame) -> After:
+def _what_follows(before: pd.DataFrame, later: pd.DataFrame) -> After:
+    """Returns what the games after a break look like, beside the season's games before it."""
+
     def fixtures(games: pd.DataFrame) -> list[tuple[object, object]]:
         return list(zip(games["home_team_id"], games["away_team_id"], strict=True))
 

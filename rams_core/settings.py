@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 
 class SportConstants(NamedTuple):
-    """Ratings are in units of one game's random variation."""
+    """What is expected of a sport's games. Its ratings are in units of one game's randomness."""
 
     score_variance: float | None  # K; None: estimate it from the games
     prior_width: float
@@ -70,5 +70,5 @@ class RatingSettings:
     @property
     def constants(self) -> SportConstants:
         usual = SPORTS[self.sport] if self.sport else ANY_SPORT
-        own = {name: getattr(self, name, None) for name in SportConstants._fields}
-        return usual._replace(**{name: value for name, value in own.items() if value is not None})
+        given = {name: getattr(self, name, None) for name in SportConstants._fields}
+        return usual._replace(**{name: value for name, value in given.items() if value is not None})

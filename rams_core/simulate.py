@@ -38,7 +38,7 @@ def simulate_league(
     last_season: int = 2025,
     seed: int = 0,
 ) -> SimulatedLeague:
-    """Play one round a week, every third one across conferences and the rest within them.
+    """Returns a league that plays a round a week: each third across conferences, the rest within.
 
     The last season's last `unplayed_weeks` are scheduled and have no scores. The result's `games`
     is the frame to rate, and its `strengths` are the true ones.
@@ -69,15 +69,15 @@ def simulate_league(
             margin = rng.normal(edge) * np.sqrt(SCORE_VARIANCE * total)
             home_score = np.rint((total + margin) / 2).clip(0, total)
             is_played = season < last_season or week <= weeks - unplayed_weeks
-            unplayed = 0 if is_played else np.nan
+            blank = 0 if is_played else np.nan  # which, added to a score, hides it
             games = {
                 "season": season,
                 "week": week,
                 "date": first_saturday + pd.Timedelta(weeks=week - 1),
                 "home_team": names[home],
                 "away_team": names[away],
-                "home_score": home_score + unplayed,
-                "away_score": total - home_score + unplayed,
+                "home_score": home_score + blank,
+                "away_score": total - home_score + blank,
                 "home_conference": conferences[home],
                 "away_conference": conferences[away],
             }
@@ -89,13 +89,16 @@ def simulate_league(
 
 
 def _pairs(rng: np.random.Generator, pool: Ints) -> tuple[Ints, Ints]:
-    """Home and away teams, paired at random within each pool. An odd team out has a bye."""
+    """Returns home and away teams, paired at random in order of pool.
+
+    The odd team of a pool meets one of the next, and the odd team of all has a bye.
+    """
     order = np.lexsort((rng.random(len(pool)), pool))[: len(pool) // 2 * 2]
     return order[0::2], order[1::2]
 
 
 def _names(teams: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each team's name and conference. Past the first 32, names repeat with a number."""
+    """Returns each team's name and conference. Past the first 32, names repeat with a number."""
     base = list(product(zip(SUFFIXES, CONFERENCES, strict=True), TOWNS))
     names, conferences = [], []
     for team in range(teams):

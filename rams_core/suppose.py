@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -52,36 +52,27 @@ def supposed(
     day: date | None,
     usual: tuple[float, float],
 ) -> Supposed:
-    """Returns the games with the changes made.
+    """Returns the games with one change made.
 
     A new result is dated `day`, and takes the place of the two teams' next game.
     """
-    ids = [team.id for team in change.teams]
-    fixture = coming[is_between(coming, *ids)].head(int(isinstance(change, Win)))
     if isinstance(change, Flip):
         results, row = _flipped(results, change)
-    else:
-        won, lost = usual
-        scores = change.scores or (lost if change.is_draw else won, lost)
-        game = _played(fixture, change, scores).assign(
-            game_date=np.datetime64(day, "s"),
-            is_unscored=bool(len(results) and results["is_unscored"].all()),
-        )
-        results, row = pd.concat([results, game], ignore_index=True), len(results)
-    own = {str(key): value for key, value in results.loc[[row]].iloc[0].items()}
-    words = "{home_team} {home_score:g}-{away_score:g} {away_team}".format(**own)
-    is_level = own["home_score"] == own["away_score"] and own.get("may_be_drawn") != 1
-    if (
-        isinstance(change, Win)
-        and own["is_postseason"]
-        and is_level
-        and change.decided_in != "shootout"
-    ):
-        raise GamesError(f"{words} is a playoff game, so it needs a winner.")
-    words += {"overtime": " OT", "shootout": " SO"}.get(own["decided_in"], "")
-    words += ", neutral" * bool(own["is_neutral"])
-    is_extra = isinstance(change, Win) and fixture.empty
-    return Supposed(results, coming.drop(fixture.index), words, is_extra)
+        return Supposed(results, coming, _in_words(results.loc[[row]].iloc[0]), is_extra=False)
+
+    fixture = coming[is_between(coming, *(team.id for team in change.teams))].head(1)
+    won, lost = usual
+    scores = change.scores or (lost if change.is_draw else won, lost)
+    played = _played(fixture, change, scores).assign(
+        game_date=np.datetime64(day, "s"),
+        is_unscored=bool(len(results) and results["is_unscored"].all()),
+    )
+    results = pd.concat([results, played], ignore_index=True)
+    game = results.iloc[-1]
+    is_level = scores[0] == scores[1] and change.decided_in != "shootout"
+    if is_level and game.get("may_be_drawn") != 1 and game["is_postseason"]:
+        raise GamesError(f"{_score_line(game)} is a playoff game, so it needs a winner.")
+    return Supposed(results, coming.drop(fixture.index), _in_words(game), is_extra=fixture.empty)
 
 
 def usual_win(results: pd.DataFrame) -> tuple[float, float]:
@@ -94,16 +85,24 @@ def usual_win(results: pd.DataFrame) -> tuple[float, float]:
     return losing + max(1, round((scores.max(axis=1) - scores.min(axis=1)).median())), losing
 
 
+def _score_line(game: "pd.Series[Any]") -> str:
+    return f"{game['home_team']} {game['home_score']:g}-{game['away_score']:g} {game['away_team']}"
+
+
+def _in_words(game: "pd.Series[Any]") -> str:
+    words = _score_line(game) + {"overtime": " OT", "shootout": " SO"}.get(game["decided_in"], "")
+    return f"{words}, neutral" if game["is_neutral"] else words
+
+
 def _flipped(results: pd.DataFrame, change: Flip) -> tuple[pd.DataFrame, int]:
-    (a, b), results = change.teams, results.copy()
-    days = results["game_date"][is_between(results, a.id, b.id)]
-    if (
-        len(chosen := days.index[days == pd.Timestamp(change.day)] if change.day else days.index)
-        != 1
-    ):
+    """Returns the results with one turned round, and the label of its row."""
+    (first, second), results = change.teams, results.copy()
+    days = results["game_date"][is_between(results, first.id, second.id)]
+    chosen = days.index[days == pd.Timestamp(change.day)] if change.day else days.index
+    if len(chosen) != 1:
         listed = ", ".join(days.dt.strftime("%F").fillna("no date"))
-        found = f"They met on {listed}: name one day." if len(days) else "They have not met."
-        raise GamesError(f"Cannot flip {a.name} v {b.name}. {found}")
+        reason = f"They met on {listed}: name one day." if len(days) else "They have not met."
+        raise GamesError(f"Cannot flip {first.name} v {second.name}. {reason}")
     scores = [f"{side}_score" for side in SIDES]
     results.loc[chosen, scores] = results.loc[chosen, scores[::-1]].to_numpy()
     winner = results.loc[chosen, "shootout_winner"]
@@ -112,8 +111,7 @@ def _flipped(results: pd.DataFrame, change: Flip) -> tuple[pd.DataFrame, int]:
 
 
 def _played(fixture: pd.DataFrame, change: Win, scores: Sequence[float]) -> pd.DataFrame:
-    """Returns the supposed game, at the site of the fixture, or at a neutral one if there
-    is none."""
+    """Returns the supposed game, at the fixture's site, or at a neutral one if there is none."""
     sides = list(zip(change.teams, scores, strict=True))
     game = pd.DataFrame([{"is_neutral": True, "is_postseason": False}])
     if len(fixture):
@@ -123,5 +121,5 @@ def _played(fixture: pd.DataFrame, change: Win, scores: Sequence[float]) -> pd.D
         game = game.assign(**{f"{name}_team_id": team.id, f"{name}_team": team.name})
         game[f"{name}_score"] = score
     if change.decided_in == "shootout":  # won by the team that is named first
-        game["shootout_winner"] = SIDES[sides[0][0] != change.teams[0]]
+        game["shootout_winner"] = "home" if sides[0][0] == change.teams[0] else "away"
     return game.assign(status="final", decided_in=change.decided_in)

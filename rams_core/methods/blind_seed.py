@@ -8,14 +8,14 @@ from rams_core.season import Found, Season
 from rams_core.settings import RatingSettings
 
 
-def fit(season: Season, settings: RatingSettings, found: Found) -> Found:
-    if "blind_rank" not in found:
+def fit(season: Season, settings: RatingSettings, earlier: Found) -> Found:
+    if "blind_rank" not in earlier:
         return {}
-    rank, schedule = found["blind_rank"], season.schedule
+    rank, schedule = earlier["blind_rank"], season.schedule
     is_among = 1.0 * (schedule.gap(rank) == 0)
     games = schedule.total(is_among, is_among)
     lead = schedule.total(is_among * season.outcome, -is_among * season.outcome)
-    keys = -rank, lead / np.maximum(games, 1), found["no_score_rating"]
+    keys = -rank, lead / np.maximum(games, 1), earlier["no_score_rating"]
 
     def is_by_lot(teams: np.ndarray) -> Floats:
         shared = rank_by(*(key[teams] for key in keys))

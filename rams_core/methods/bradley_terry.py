@@ -16,7 +16,7 @@ LEAST_CURVATURE = 1e-12
 def ln_ratings(
     schedule: Schedule, home_share: Floats, ln_prior: Floats, k: Floats | float
 ) -> Floats:
-    """Those at which each team's expected wins equal its wins.
+    """Returns the ln ratings at which each team's expected wins equal its wins.
 
     Its fictitious game has weight `k`, and an opponent rated `ln_prior`.
     """
@@ -61,7 +61,7 @@ def ln_ratings(
 
 
 def _chances(ln_odds: Floats) -> tuple[Floats, Floats]:
-    """For and against, each exact however small, from one exponential."""
+    """Returns the chances for and against, each exact however small, from one exponential."""
     odds = np.exp(np.minimum(ln_odds, 700))
     against = 1 / (1 + odds)
     return odds * against, against

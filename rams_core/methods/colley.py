@@ -7,8 +7,8 @@ from rams_core.settings import RatingSettings
 
 
 def fit(season: Season, settings: RatingSettings) -> Found:
-    """(2 + games) r - the opponents' r = 1 + (wins - losses) / 2."""
+    """Returns the r for which (2 + games) r - the opponents' r = 1 + (wins - losses) / 2."""
     schedule, outcome = season.schedule, season.outcome
     target = 1 + schedule.total(outcome, -outcome) / 2
-    each_game, two = np.ones(len(outcome)), np.full(schedule.size, 2.0)
-    return {"colley": schedule.solve(each_game, two, target, tolerance=1e-13)}
+    weight, anchor = np.ones(len(outcome)), np.full(schedule.size, 2.0)
+    return {"colley": schedule.solve(weight, anchor, target, tolerance=1e-13)}

@@ -29,10 +29,11 @@ def fit(season: Season, settings: RatingSettings) -> Found:
 
 
 def _has_no_finite_solution(season: Season) -> Bools:
-    """Per team: whether some of its set never took a win or a tie from the rest."""
+    """Returns, per team, whether some of its set never took a win or a tie from the rest."""
     schedule, took = season.schedule, np.append(season.outcome >= 0, season.outcome <= 0)
-    by, off = np.append(schedule.home, schedule.away), np.append(schedule.away, schedule.home)
-    graph = sparse.coo_array((np.ones(took.sum()), (by[took], off[took])), (schedule.size,) * 2)
+    team, opponent = schedule.both_ways
+    cells = team[took], opponent[took]
+    graph = sparse.coo_array((np.ones(took.sum()), cells), (schedule.size, schedule.size))
     _, cycle = connected_components(graph, connection="strong")
     return np.asarray(
         np.bincount(cycle)[cycle] < np.bincount(schedule.component)[schedule.component]
@@ -40,13 +41,12 @@ def _has_no_finite_solution(season: Season) -> Bools:
 
 
 def _ln_average(season: Season, ln_rating: Floats) -> Floats:
-    """Per team: the rating that would win half of a round robin with its set's ranked teams."""
+    """Returns, per team, the ln rating that would break even against its set's ranked teams."""
     linked = season.schedule.component
-    counts = season.is_ranked | (np.bincount(linked, season.is_ranked) == 0)[linked]
+    sets_zero = season.schedule.anchors(season.is_ranked)
     middle, reach = np.zeros(len(linked)), np.abs(ln_rating).max()
     for _ in range(HALVINGS):
         reach /= 2
-        middle += (
-            reach * np.sign(np.bincount(linked, counts * (expit(ln_rating - middle) - 0.5)))[linked]
-        )
+        excess_losses = np.bincount(linked, sets_zero * (expit(ln_rating - middle) - 0.5))
+        middle += reach * np.sign(excess_losses)[linked]
     return middle

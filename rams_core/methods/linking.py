@@ -14,9 +14,11 @@ LEAST_TEAMS_ON_A_SIDE = 4
 def fit(season: Season, settings: RatingSettings) -> Found:
     links, games = season.links, np.full(season.schedule.size, np.nan)
     least = max(LEAST_TEAMS_ON_A_SIDE, LEAST_SHARE_OF_TEAMS * season.is_ranked.sum())
-    for teams in () if links.is_early else links.lists:
-        if len(teams) >= 2 * least and (found := _thin_link(season.schedule, teams, least)):
-            games[found[1]] = found[0]
+    for teams in links.lists:
+        may_split = not links.is_early and len(teams) >= 2 * least
+        if may_split and (link := _thin_link(season.schedule, teams, least)):
+            bridging_games, smaller_side = link
+            games[smaller_side] = bridging_games
     is_provisional = links.is_early and links.component[season.is_ranked].any()
     return {
         "is_eligible": season.is_ranked,
@@ -42,26 +44,26 @@ def _thin_link(schedule: Schedule, teams: Ints, least: float) -> tuple[int, Ints
     size, above = [1] * schedule.size, parent.tolist()
     for team in order[:0:-1].tolist():
         size[above[team]] += size[team]
-    own = np.zeros(schedule.size, np.int64)
-    np.bitwise_xor.at(own, np.append(home, away), np.tile(bits, 2))
+    team_bits = np.zeros(schedule.size, np.int64)
+    np.bitwise_xor.at(team_bits, np.append(home, away), np.tile(bits, 2))
     # In depth-first order, a branch is a run of teams.
     start = np.arange(1, len(order))
     end = start + np.array(size)[order[1:]]
-    running = np.append(0, np.bitwise_xor.accumulate(own[order]))
+    running = np.append(0, np.bitwise_xor.accumulate(team_bits[order]))
     counted = np.append(0, np.isin(order, teams).cumsum())
     label, held = running[end] ^ running[start], counted[end] - counted[start]
 
     def evenness(side: int) -> int:
         return min(side, len(teams) - side)
 
-    cuts = []  # evenness, games, the branch, and the branch within it that stays behind
+    cuts = []  # evenness, minus the games, the branch, and the branch within it that stays behind
     is_alone = (label == 0) | np.isin(label, bits)
     for branch in np.flatnonzero(held >= least):
         if is_alone[branch]:
-            cuts.append((evenness(held[branch]), -1 - bool(label[branch]), branch, -1))
+            cuts.append((evenness(held[branch]), -2 if label[branch] else -1, branch, -1))
         if label[branch]:
             below = branch + 1 + np.flatnonzero(label[branch + 1 :] == label[branch])
-            cuts += [(evenness(held[branch] - held[one]), -2, branch, one) for one in below]
+            cuts += [(evenness(held[branch] - held[inner]), -2, branch, inner) for inner in below]
     if not cuts or (best := max(cuts))[0] < least:
         return None
     _, games, branch, inner = best

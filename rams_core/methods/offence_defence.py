@@ -11,22 +11,22 @@ from rams_core.settings import RatingSettings
 MOST_DENSE_TEAMS = 100
 
 
-def fit(season: Season, settings: RatingSettings, found: Found) -> Found:
-    """A side's score = the usual + its offence - the other's defence.
+def fit(season: Season, settings: RatingSettings, earlier: Found) -> Found:
+    """Returns the best fit of: a side's score = the usual + its offence - the other's defence.
 
     The margins fix each team's sum of the two, which is its Point Rating. The totals fix the rest.
     """
     schedule, total = season.schedule.only(season.is_scored), season.total[season.is_scored]
     linked, pace = schedule.component, np.zeros(schedule.size)
     if len(total):
-        own = linked[schedule.home]
-        usual = np.bincount(own, total) / np.bincount(own).clip(1)
+        set_of_game = linked[schedule.home]
+        usual = np.bincount(set_of_game, total) / np.bincount(set_of_game).clip(1)
         cells = np.tile(np.arange(len(total)), 2), np.append(schedule.home, schedule.away)
         games = sparse.csr_array((np.ones(2 * len(total)), cells), (len(total), schedule.size))
-        pace = _least_squares(games, total - usual[own])
-    sets_zero = season.is_ranked | (np.bincount(linked, season.is_ranked) == 0)[linked]
+        pace = _least_squares(games, total - usual[set_of_game])
+    sets_zero = schedule.anchors(season.is_ranked)
     pace -= (np.bincount(linked, pace * sets_zero) / np.bincount(linked, sets_zero))[linked]
-    rating = np.asarray(found["point_rating"], float)
+    rating = np.asarray(earlier["point_rating"], float)
     return {"offence": (rating + pace) / 2, "defence": (rating - pace) / 2}
 
 

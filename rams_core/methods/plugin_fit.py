@@ -19,14 +19,14 @@ class PluginError(Exception):
 def plugin_rating(plugin: Method, season: Season) -> Floats:
     """Returns a value for each team, which is NaN where the plug-in gives none."""
     try:
-        with redirect_stdout(sys.stderr):  # which may be a user's CSV
+        with redirect_stdout(sys.stderr):  # since stdout may be a user's CSV
             given = resolve_name(plugin.function)(_games_of(season))
         rating = {team: np.nan if pd.isna(n) else float(n) for team, n in dict(given).items()}
     except (Exception, SystemExit) as error:
         raise PluginError(f"{type(error).__name__}: {error}") from error
     ids = season.teams["team_id"]
-    for unknown in rating.keys() - set(ids):
-        raise PluginError(f"It rated {unknown!r}, which is no team_id of its games")
+    if unknown := rating.keys() - set(ids):
+        raise PluginError(f"It rated {unknown.pop()!r}, which is no team_id of its games")
     if np.isinf([*rating.values()]).any():
         raise PluginError("It gave a rating that is infinite")
     return np.array([rating.get(team, np.nan) for team in ids])
@@ -35,7 +35,7 @@ def plugin_rating(plugin: Method, season: Season) -> Floats:
 def _games_of(season: Season) -> pd.DataFrame:
     """Returns the games as a plug-in gets them.
 
-    Made anew for each call, so that no plug-in can change what another method reads.
+    They are made anew for each call, so that no plug-in can change what another method reads.
     """
     columns = {"game_date": season.dates}
     for side, teams, sign in (

@@ -10,21 +10,12 @@ from rams_core.methods.declarations import Column, Method
 GROUP = "rams_ratings.ratings"
 # Columns that stand beside the ratings in some view or answer, less any _rank, home_ or away_.
 TAKEN = {
-    *("snapshot_id", "league", "season", "week", "as_of", "version", "previous_as_of", "rowid"),
-    *("team", "team_id", "division", "conference", "group", "group_name", "overall", "list"),
-    *("wins", "losses", "ties", "record", "score", "rank", "ranking", "rating", "seed", "table"),
-    *(
-        "advantage",
-        "forecast",
-        "forecast_rating",
-        "elo",
-        "market",
-        "lor",
-        "games",
-        "dominance",
-        "missing_games",
-    ),
-}
+    "snapshot_id", "league", "season", "week", "as_of", "version", "previous_as_of", "rowid",
+    "team", "team_id", "division", "conference", "group", "group_name", "overall", "list",
+    "wins", "losses", "ties", "record", "score", "rank", "ranking", "rating", "seed", "table",
+    "advantage", "forecast", "forecast_rating", "elo", "market", "lor", "games", "dominance",
+    "missing_games",
+}  # fmt: skip
 
 
 def plugin_method(
@@ -49,11 +40,11 @@ def is_free(name: str, ours: Mapping[str, Method]) -> bool:
 
 def installed(ours: Mapping[str, Method]) -> tuple[dict[str, Method], list[str]]:
     """Returns the plug-ins by name, and why any other is left out."""
-    found, refused = dict[str, Method](), list[str]()
-    for point in sorted(entry_points(group=GROUP), key=lambda one: (one.name, one.value)):
+    plugins, refused = dict[str, Method](), list[str]()
+    for point in sorted(entry_points(group=GROUP), key=lambda point: (point.name, point.value)):
         assert point.dist
         about = point.dist.metadata.json
-        if not is_free(point.name, ours) or point.name in found:
+        if not is_free(point.name, ours) or point.name in plugins:
             refused.append(
                 f"the rating '{point.name}' of {about['name']} is left out. Give it a name that no "
                 "column or other rating has, in small letters, digits and underscores."
@@ -62,7 +53,8 @@ def installed(ours: Mapping[str, Method]) -> tuple[dict[str, Method], list[str]]
         author = f", by {about['author']}" if about.get("author") else ""
         credit = f"the package {about['name']}{author}"
         means = str(about.get("summary") or f"A rating from {about['name']}.")
-        means += "" if means.endswith((".", "?", "!")) else "."
+        if not means.endswith((".", "?", "!")):
+            means += "."
         version = zlib.crc32(f"{about['version']} {point.value}".encode()) >> 1
-        found[point.name] = plugin_method(point.name, credit, means, point.value, version)
-    return found, refused
+        plugins[point.name] = plugin_method(point.name, credit, means, point.value, version)
+    return plugins, refused

@@ -10,11 +10,7 @@ from rams_core.settings import RatingSettings
 
 def fit(season: Season, settings: RatingSettings) -> Found:
     schedule = season.schedule
-    # Every game twice: as the home team met it, and then as the visitor did.
-    team, opponent = (
-        np.append(schedule.home, schedule.away),
-        np.append(schedule.away, schedule.home),
-    )
+    team, opponent = schedule.both_ways
     won = np.append(season.home_share, 1 - season.home_share)
     games, wins = np.bincount(team), np.bincount(team, won)
 

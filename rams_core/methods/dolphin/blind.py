@@ -35,6 +35,8 @@ def fit(season: Season, settings: RatingSettings) -> Found:
 
 
 class Blind:
+    """Rates each team with its own scores hidden, and orders each pair with both teams' hidden."""
+
     def __init__(self, season: Season, posterior: Posterior) -> None:
         self.season, self.posterior = season, posterior
         teams = season.schedule.size
@@ -60,9 +62,8 @@ class Blind:
             pushes = factors.shift - posterior.result[batch.games]
             pushes += (season.is_scored[batch.games] - factors.precision) * problems.edges(mean)
             self._pushes[is_visitor, batch.games[is_game]] = pushes[is_game]
-            self._gives[is_visitor, batch.games[is_game]] = problems.edges(covariance[:, 0])[
-                is_game
-            ]
+            gives = problems.edges(covariance[:, 0])
+            self._gives[is_visitor, batch.games[is_game]] = gives[is_game]
             pull = np.matvec(batch.known_precision, mean - posterior.mean[batch.unknowns])
             follow = np.matvec(batch.known_precision, covariance[:, 0])
             row, place = np.nonzero(batch.unknowns >= 0)
@@ -75,24 +76,24 @@ class Blind:
         self._follows = sparse.csr_array((weights, (places[0], places[1])), (teams, teams + 1))
 
     def ranks(self, teams: Ints) -> Ints:
-        """Per team, 1 plus the number of `teams` that are probably better."""
+        """Returns, per team, 1 plus the number of `teams` that are probably better."""
         (lift, doubt), rating = self.effects(teams), self.rating[teams]
         places, rank = np.arange(len(teams)), np.ones(len(teams), dtype=np.int64)
-        for some in strips(len(teams), len(teams)):
-            rest = slice(some.start, None)
-            is_once = places[some, None] < places[rest]
+        for strip in strips(len(teams), len(teams)):
+            rest = slice(strip.start, None)
+            is_once = places[strip, None] < places[rest]
             gap = (
-                rating[some, None] - rating[rest] + lift[rest, some].T - lift[some, rest]
+                rating[strip, None] - rating[rest] + lift[rest, strip].T - lift[strip, rest]
             ) * is_once
-            reach = np.add(doubt[some, rest], doubt[rest, some].T, dtype=np.float32)
+            reach = np.add(doubt[strip, rest], doubt[rest, strip].T, dtype=np.float32)
             a, b = np.nonzero(is_once & ~(np.abs(gap) > reach))
-            gap[a, b] = self.gaps(np.column_stack([teams[some][a], teams[rest][b]]))
-            rank[some] += (gap <= -EQUAL_WITHIN).sum(axis=1)
+            gap[a, b] = self.gaps(np.column_stack([teams[strip][a], teams[rest][b]]))
+            rank[strip] += (gap <= -EQUAL_WITHIN).sum(axis=1)
             rank[rest] += (gap >= EQUAL_WITHIN).sum(axis=0)
         return rank
 
     def gaps(self, pairs: Ints) -> Floats:
-        """For each pair, a - b with both teams blinded, solved until its sign is certain."""
+        """Returns, per pair, a - b with both teams blinded, solved until its sign is certain."""
         a, b = pairs.T
         is_only = self._only_opponent[a] == b, self._only_opponent[b] == a
         gap: Floats = np.select(is_only, (self._lead[a], -self._lead[b]), np.nan)
@@ -108,7 +109,7 @@ class Blind:
         return gap
 
     def effects(self, teams: Ints) -> tuple[np.ndarray, np.ndarray]:
-        """How far blinding the row's team, A, lifts the rating of the column's, B; and the doubt.
+        """Returns how far blinding the row's team, A, lifts the column's, B, and the doubt.
 
         B's rating follows its opponents and h, so the estimate errs by a share of how far blinding
         A moves any of those, in mean or in variance. That grows with A's margins, as it must.
@@ -129,24 +130,26 @@ class Blind:
         twice, follows = twice[teams][:, teams], self._follows[teams]
 
         lift, doubt = np.empty((2, len(teams), len(teams)), np.float16)
-        for some in strips(len(teams), len(covariance) * np.diff(played.indptr).max()):
-            own = np.unique(played[some].indices)
-            moves = self._pulls[teams[some]] @ covariance
-            found = follows @ moves.T - twice[some].toarray().T
-            moves = np.abs(moves) + played[some][:, own] @ (games[own] @ covariance) ** 2
+        for strip in strips(len(teams), len(covariance) * np.diff(played.indptr).max()):
+            their_games = np.unique(played[strip].indices)
+            moves = self._pulls[teams[strip]] @ covariance
+            estimate = follows @ moves.T - twice[strip].toarray().T
+            moves = (
+                np.abs(moves)
+                + played[strip][:, their_games] @ (games[their_games] @ covariance) ** 2
+            )
             # A norm of the fourth powers is a little above the largest, and far quicker to find.
             moves = np.ascontiguousarray((moves * looseness).clip(max=1e4).T, np.float32)
             most = np.sqrt(np.sqrt(touched @ np.square(np.square(moves))))
             most *= DOUBTFUL_SHARE * (1 + most)
-            lift[some] = (found.clip(-100, 100) * (np.abs(found) > LEAST_DOUBT)).T
-            doubt[some] = np.where(most < 100, most + 2 * LEAST_DOUBT, np.inf).T
+            lift[strip] = (estimate.clip(-100, 100) * (np.abs(estimate) > LEAST_DOUBT)).T
+            doubt[strip] = np.where(most < 100, most + 2 * LEAST_DOUBT, np.inf).T
         return lift, doubt
 
 
 def _only_opponents(season: Season) -> Ints:
-    """Per unknown, the one team that it has met, or else -1. The last place is for padding."""
-    home, away = season.schedule.home, season.schedule.away
-    teams, opponents = np.append(home, away), np.append(away, home)
+    """Returns, per unknown, the one team that it has met, or else -1. The last is for padding."""
+    teams, opponents = season.schedule.both_ways
     only = np.full(season.schedule.size + 2, -1)
     only[teams] = opponents
     only[teams[only[teams] != opponents]] = -1

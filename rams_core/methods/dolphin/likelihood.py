@@ -12,13 +12,17 @@ from scipy.linalg import matmul_toeplitz
 from scipy.special import sici, softmax
 
 from rams_core.methods.dolphin.matrices import grouping, strips
-from rams_core.methods.dolphin.opponents import Opponents
+from rams_core.methods.dolphin.opponents import Opponents, opponents_of
 from rams_core.methods.dolphin.outcomes import ln_chance, slope_and_curvature
+from rams_core.methods.dolphin.strength import fitted_posterior, strengths
 from rams_core.schedule import Floats, Ints
+from rams_core.season import Season
+from rams_core.settings import SportConstants
 
 STEP_IN_SDS = 0.7
 REACH_IN_WIDTHS = 6
-CELLS_AT_ONCE, MOST_CELLS_KEPT = 250_000, 4_000_000
+CELLS_AT_ONCE = 250_000
+MOST_CELLS_KEPT = 4_000_000
 
 
 class Likelihoods:
@@ -36,14 +40,14 @@ class Likelihoods:
 
         by_team = grouping(games.team, len(centre))
         is_small = len(games.team) * len(self.grid) <= MOST_CELLS_KEPT
-        self._kept = self._of_games(np.arange(len(games.team))) if is_small else None
-        self.ln_p = self._ln_chances(by_team)
+        self._kept = self.ln_chances_of_games(np.arange(len(games.team))) if is_small else None
+        self.ln_p = self._ln_chances_of_groups(by_team)
         self.ln_p -= ((self.grid - centre[:, None]) / width[:, None]) ** 2 / 2
         self.p = softmax(self.ln_p, axis=1)
         self.mean: Floats = self.p @ self.grid
 
     def median(self, others: Floats | None = None) -> Floats:
-        """Of each team's P(r), or of each row of `others` on the same grid."""
+        """Returns the median of each team's P(r), or of each row of `others` on the same grid."""
         p = self.p if others is None else others
         mean = p @ self.grid
 
@@ -56,7 +60,7 @@ class Likelihoods:
         return _root(short_of_half, mean, sd)
 
     def superiority(self, teams: Ints) -> Floats:
-        """P(a > b) for every two of `teams`, which must be in ascending order."""
+        """Returns P(a > b) for every two of `teams`, which must be in ascending order."""
         games, p = self.games, self.p[teams]
         lags = np.arange(len(self.grid), dtype=float)
         chance: Floats = p @ matmul_toeplitz((_sinc_integral(lags), _sinc_integral(-lags)), p.T)
@@ -67,24 +71,27 @@ class Likelihoods:
         by_pair = grouping(pair, len(pairs))
         met = np.unique(pair[both_in & (games.team < games.opponent)])
         for strip in strips(len(met), len(self.grid), CELLS_AT_ONCE):
-            some = met[strip]
-            a, b = np.divmod(pairs[some], size)
+            meetings = met[strip]
+            a, b = np.divmod(pairs[meetings], size)
             seen_by_b = by_pair[np.searchsorted(pairs, b * size + a)]
             row, column = np.searchsorted(teams, [a, b])
-            chance[row, column] = self._jointly(a, b, by_pair[some], seen_by_b)
+            chance[row, column] = self._jointly(a, b, by_pair[meetings], seen_by_b)
             chance[column, row] = 1 - chance[row, column]
         return chance.clip(0, 1, out=chance)
 
     def _jointly(
         self, a: Ints, b: Ints, seen_by_a: sparse.csr_array, seen_by_b: sparse.csr_array
     ) -> Floats:
-        """Games between A and B leave both marginals, and weigh on a - b instead."""
+        """Returns P(a > b) for teams that have met.
+
+        Games between A and B leave both marginals, and weigh on a - b instead.
+        """
         from scipy import fft  # a question that rates nothing should not wait for it
 
         games, points = self.games, len(self.grid)
         length = fft.next_fast_len(2 * points, real=True)
         rest_of_a, rest_of_b = (
-            fft.rfft(softmax(self.ln_p[team] - self._ln_chances(seen), axis=1), length)
+            fft.rfft(softmax(self.ln_p[team] - self._ln_chances_of_groups(seen), axis=1), length)
             for team, seen in ((a, seen_by_a), (b, seen_by_b))
         )
         lags = np.arange(1 - points, points)
@@ -95,25 +102,28 @@ class Likelihoods:
         )
         counts = sparse.csr_array((seen_by_a.data, kind, seen_by_a.indptr), (len(a), len(kinds)))
         series, which = np.unique(counts.toarray(), axis=0, return_inverse=True)
-        each = ln_chance(kinds.real[:, None], lags * self.step + kinds.imag[:, None])
-        joint = np.maximum(gap, 1e-200) * softmax(series @ each, axis=1)[which]
+        ln_p_of_kind = ln_chance(kinds.real[:, None], lags * self.step + kinds.imag[:, None])
+        joint = np.maximum(gap, 1e-200) * softmax(series @ ln_p_of_kind, axis=1)[which]
         return np.asarray(joint @ _sinc_integral(lags.astype(float)) / joint.sum(axis=1))
 
-    def _of_games(self, games: Ints) -> Floats:
+    def ln_chances_of_games(self, games: Ints) -> Floats:
         """Returns the ln chance of each game's outcome at each point of the grid."""
-        own, at = self.games, games[:, None]
-        return ln_chance(own.outcome[at], (self.grid - own.level[at]) / own.scale[at])
+        rows = games[:, None]
+        edge = (self.grid - self.games.level[rows]) / self.games.scale[rows]
+        return ln_chance(self.games.outcome[rows], edge)
 
-    def _ln_chances(self, groups: sparse.csr_array) -> Floats:
-        """Returns the sum of those for each group of games."""
+    def _ln_chances_of_groups(self, groups: sparse.csr_array) -> Floats:
+        """Returns the ln chance of each group's outcomes at each point of the grid."""
         if self._kept is not None:
             return np.asarray(groups @ self._kept)
         total = np.zeros((groups.shape[0], len(self.grid)))
         group = np.repeat(np.arange(len(total)), np.diff(groups.indptr))
-        for some in strips(len(group), len(self.grid), CELLS_AT_ONCE):
-            each = self._of_games(groups.indices[some].astype(int))
-            first, last = group[some][[0, -1]]
-            total[first : last + 1] += grouping(group[some] - first, last + 1 - first) @ each
+        for strip in strips(len(group), len(self.grid), CELLS_AT_ONCE):
+            ln_p_of_game = self.ln_chances_of_games(groups.indices[strip].astype(int))
+            first, last = group[strip][[0, -1]]
+            total[first : last + 1] += (
+                grouping(group[strip] - first, last + 1 - first) @ ln_p_of_game
+            )
         return total
 
     def _mode(self) -> Floats:
@@ -131,8 +141,20 @@ class Likelihoods:
         return _root(derivatives, prior.rating, reach)
 
 
+def worth_of_results(season: Season, constants: SportConstants, team: int) -> tuple[Ints, Floats]:
+    """Returns a team's games, and how much lower its median would be without each of them."""
+    games = opponents_of(season, strengths(season, fitted_posterior(season, constants)))
+    likelihoods, its_games = Likelihoods(games), np.flatnonzero(games.team == team)
+    ln_p_without = likelihoods.ln_p[team] - likelihoods.ln_chances_of_games(its_games)
+    without = likelihoods.median(softmax(ln_p_without, axis=1))
+    return its_games % len(season.margin), likelihoods.median()[team] - without
+
+
 def _root(falling: Callable[[Floats], tuple[Floats, Floats]], x: Floats, reach: Floats) -> Floats:
-    """Newton's method within `reach` of `x`. `falling` gives a value and its rate of descent."""
+    """Returns the root within `reach` of `x`, by Newton's method.
+
+    `falling` gives a value and its rate of descent.
+    """
     low, high = x - reach, x + reach
     for _ in range(200):
         value, descent = falling(x)
@@ -145,5 +167,5 @@ def _root(falling: Callable[[Floats], tuple[Floats, Floats]], x: Floats, reach: 
 
 
 def _sinc_integral(steps: Floats) -> Floats:
-    """The share of one sample's weight that lies below a point so many steps above it."""
+    """Returns the share of one sample's weight that lies below a point so many steps above it."""
     return np.asarray(0.5 + sici(np.pi * steps)[0] / np.pi)

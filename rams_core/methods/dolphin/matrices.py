@@ -17,19 +17,23 @@ MOST_STEPS = 500
 
 
 def strips(rows: int, cells_each: int, at_once: int = CELLS_IN_A_STRIP) -> list[slice]:
+    """Returns slices that cover the rows, each of about `at_once` cells or else of one row."""
     size = max(1, at_once // cells_each)
     return [slice(start, start + size) for start in range(0, rows, size)]
 
 
 def grouping(group: Ints, groups: int, dtype: type = float) -> sparse.csr_array:
-    """Multiplying by this sums the rows of each group."""
+    """Returns the matrix that, multiplied by another, sums the rows of each group."""
     return sparse.csr_array(
         (np.ones(len(group), dtype), (group, np.arange(len(group)))), shape=(groups, len(group))
     )
 
 
 def inverse(precision: sparse.coo_array) -> Floats:
-    """Of a positive definite matrix. Unknowns with few links are eliminated first, sparsely."""
+    """Returns the inverse of a positive definite matrix.
+
+    In a large one, unknowns with few links are eliminated first, sparsely.
+    """
     size = precision.shape[0]
     if size <= DENSE_UNKNOWNS:
         return _dense_inverse(precision.toarray())
@@ -49,32 +53,32 @@ def inverse(precision: sparse.coo_array) -> Floats:
     covariance = np.zeros((size, size))
     covariance[np.ix_(left, left)] = _dense_inverse(rest.toarray())
     for gone, variance, follows in reversed(steps):
-        for some in strips(len(gone), size):
-            rows = -follows[some] @ covariance
+        for strip in strips(len(gone), size):
+            rows = -follows[strip] @ covariance
             columns = np.ascontiguousarray(rows.T)
-            columns[gone[some]] = np.diag(variance[some]) - follows[some] @ columns
-            covariance[gone[some]], covariance[:, gone[some]] = rows, columns
+            columns[gone[strip]] = np.diag(variance[strip]) - follows[strip] @ columns
+            covariance[gone[strip]], covariance[:, gone[strip]] = rows, columns
     return covariance
 
 
 def _least_linked(matrix: sparse.csr_array) -> Bools:
-    """The unknowns with fewer links than any of their neighbours. No two of them are linked."""
+    """Returns which unknowns have fewer links than any neighbour. No two of them are linked."""
     # Ties go by lot: by number, a long chain of teams would lose only its end at each step.
     links = np.diff(matrix.indptr) + np.random.default_rng(0).random(matrix.shape[0])
     return np.asarray(np.minimum.reduceat(links[matrix.indices], matrix.indptr[:-1]) == links)
 
 
 def _dense_inverse(precision: Floats) -> Floats:
-    """By Cholesky, in place: less than half the work of a general inverse."""
+    """Returns the inverse by Cholesky, in place, for less than half the work of a general one."""
     if not precision.size:
         return precision
     factor, failed = lapack.dpotrf(precision.T, lower=True, overwrite_a=True)
     if failed:
         raise ArithmeticError("The strengths have no single solution.")
-    found: Floats = lapack.dpotri(factor, lower=True, overwrite_c=True)[0]
-    for some in strips(len(found), len(found)):
-        found[some, some.start :] += np.tril(found[some.start :, some], -1).T
-    return found.T
+    inverted: Floats = lapack.dpotri(factor, lower=True, overwrite_c=True)[0]
+    for strip in strips(len(inverted), len(inverted)):
+        inverted[strip, strip.start :] += np.tril(inverted[strip.start :, strip], -1).T
+    return inverted.T
 
 
 def inverses(matrices: Floats) -> Floats:
@@ -93,8 +97,10 @@ class Sketch:
 
     def __init__(self, precision: sparse.coo_array, size: int, correction: Floats | float) -> None:
         self._precision, self._size = precision.tocsr(), size
-        self._own = own = 1 / self._precision.diagonal()
-        self._variance = correction * (own**2 * (self._precision.power(2) @ own))[:size]
+        # Each unknown's variance if all the others were known.
+        self._conditional = conditional = 1 / self._precision.diagonal()
+        variance = conditional**2 * (self._precision.power(2) @ conditional)
+        self._variance = correction * variance[:size]
 
     def diagonal(self) -> Floats:
         return np.asarray(self._variance)
@@ -102,8 +108,7 @@ class Sketch:
     def __matmul__(self, values: Floats) -> Floats:
         if values.ndim > 1:
             return np.column_stack([self @ column for column in values.T])
-        padded = np.append(values, np.zeros(len(self._own) - self._size))
-        found, _ = cg(
-            self._precision, padded, rtol=1e-12, maxiter=MOST_STEPS, M=sparse.diags_array(self._own)
-        )
-        return np.asarray(found[: self._size])
+        padded = np.append(values, np.zeros(len(self._conditional) - self._size))
+        scaling = sparse.diags_array(self._conditional)
+        product, _ = cg(self._precision, padded, rtol=1e-12, maxiter=MOST_STEPS, M=scaling)
+        return np.asarray(product[: self._size])

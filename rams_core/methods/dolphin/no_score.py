@@ -21,7 +21,7 @@ SKETCHES_FINISH_FROM = 1e-7  # a round of them cuts the mismatch some hundreds o
 
 
 def fit(season: Season, settings: RatingSettings) -> Found:
-    """The posterior means, by expectation propagation over the whole season."""
+    """Returns the posterior means, by expectation propagation over the whole season."""
     if not is_within_limits(season):
         return {}
     prior = usual_prior(season, settings.constants)
@@ -54,7 +54,7 @@ def fit(season: Season, settings: RatingSettings) -> Found:
 
 
 def _sketched(season: Season, prior: Prior, factors: Factors) -> tuple[Floats, Floats]:
-    """The means, and roughly the variance of each game's edge."""
+    """Returns the means, and roughly the variance of each game's edge."""
     sketch = prior.sketch(season, factors.precision)
     mean = sketch @ (prior.shift + season.per_unknown(factors.shift))
     home, away = sketch.diagonal()[season.unknowns[:, :2]].T
@@ -64,6 +64,7 @@ def _sketched(season: Season, prior: Prior, factors: Factors) -> tuple[Floats, F
 
 
 def _settled(season: Season, prior: Prior, factors: Factors, correction: Floats) -> Factors:
+    """Returns the factors once sketches alone no longer move them, or after MOST_SKETCHES."""
     for _ in range(MOST_SKETCHES):
         mean, variance = _sketched(season, prior, factors)
         variance = np.minimum(correction * variance, 0.99 / np.maximum(factors.precision, 1e-9))

@@ -28,15 +28,14 @@ class Opponents:
 
 
 def opponents_of(season: Season, strength: Strength) -> Opponents:
-    home, away = season.schedule.home, season.schedule.away
-    opponent = np.concatenate([away, home])
-    advantage = _both_ways(season.site * strength.home_advantage)
+    team, opponent = season.schedule.both_ways
+    advantage = _for_each_side(season.site * strength.home_advantage)
     return Opponents(
         strength,
-        team=np.concatenate([home, away]),
+        team=team,
         opponent=opponent,
         advantage=advantage,
-        outcome=_both_ways(season.outcome),
+        outcome=_for_each_side(season.outcome),
         is_scored=np.tile(season.is_scored, 2),
         level=strength.rating[opponent] - advantage,
         scale=np.hypot(1, strength.sd[opponent]),
@@ -44,8 +43,8 @@ def opponents_of(season: Season, strength: Strength) -> Opponents:
 
 
 def predictive(games: Opponents, result: Floats, days_ago: Floats, form_days: float) -> Floats:
-    """Strength, plus how much better a team's recent games were than all its games."""
-    strength, performance = games.strength, games.level + _both_ways(result)
+    """Returns strength, plus how much better a team's recent games were than all its games."""
+    strength, performance = games.strength, games.level + _for_each_side(result)
     prior_weight = strength.prior_width**-2
 
     def mean(weight: Floats) -> Floats:
@@ -57,7 +56,7 @@ def predictive(games: Opponents, result: Floats, days_ago: Floats, form_days: fl
 
 
 def schedule_strength(games: Opponents) -> Floats:
-    """The one neutral-site opponent against which a team would expect the same record."""
+    """Returns the one neutral-site opponent against which each team would expect as many wins."""
     edge = games.strength.rating[games.team] - games.level
     wins, losses = games.total(ndtr(edge)), games.total(ndtr(-edge))
     # The smaller share is the one that rounding leaves intact.
@@ -66,9 +65,9 @@ def schedule_strength(games: Opponents) -> Floats:
 
 
 def expected_losses(games: Opponents, reference: float) -> Floats:
-    """How many of each team's games a team of strength `reference` would lose."""
+    """Returns how many of each team's games a team of strength `reference` would lose."""
     return games.total(ndtr(games.level - reference))
 
 
-def _both_ways(for_home: Floats) -> Floats:
+def _for_each_side(for_home: Floats) -> Floats:
     return np.concatenate([for_home, -for_home])

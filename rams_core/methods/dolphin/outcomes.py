@@ -7,13 +7,13 @@ from rams_core.schedule import Floats
 
 
 def ln_chance(outcome: Floats, edge: Floats) -> Floats:
-    """Up to a constant, for an `outcome` of 1, -1, or 0 for a tie."""
+    """Returns the ln chance, up to a constant, of an `outcome` of 1, -1, or 0 for a tie."""
     ln_p = np.asarray(log_ndtr(outcome * edge))
     return ln_p if outcome.all() else ln_p - (outcome == 0) * edge**2 / 2
 
 
 def slope_and_curvature(outcome: Floats, edge: Floats) -> tuple[Floats, Floats]:
-    """The first derivative of `ln_chance`, and minus the second."""
+    """Returns the first derivative of `ln_chance`, and minus the second."""
     z = outcome * edge
     ratio = np.sqrt(2 / np.pi) / erfcx(-z / np.sqrt(2))  # phi(z) / Phi(z), safe in both tails
     is_tie = outcome == 0

@@ -52,7 +52,7 @@ class Problems:
         return np.asarray(np.einsum("pgi,pgi->pg", covariance.take(self._cells), self._products))
 
     def with_games(self, factors: Factors) -> tuple[Floats, Floats]:
-        """The precision and shift after multiplying in `factors`."""
+        """Returns the precision and shift after multiplying in `factors`."""
 
         def added(start: Floats, places: Ints, values: Floats) -> Floats:
             sums = np.bincount(places.ravel(), values.ravel(), start.size)
@@ -84,7 +84,7 @@ class Problems:
 
 
 def expanded(outcome: Floats, edge: Floats, variance: Floats | float = 0) -> Factors:
-    """The factors that act as the games do on edges known to `variance`.
+    """Returns the factors that act as the games do on edges known to `variance`.
 
     With no variance, this is the second-order expansion of each ln chance about `edge`.
     """
@@ -97,7 +97,7 @@ def expanded(outcome: Floats, edge: Floats, variance: Floats | float = 0) -> Fac
 def refinement(
     outcome: Floats, old: Factors, edge: Floats, variance: Floats, *, to_mode: bool = False
 ) -> tuple[Factors, Floats]:
-    """What each factor should change by, given its edge so far, and how far that would move it."""
+    """Returns what each factor should change by, and how far that would move its edge."""
     if to_mode:
         new = expanded(outcome, edge)
     else:
@@ -109,7 +109,7 @@ def refinement(
 
 
 def next_stride(stride: Floats, mismatch: Floats, last_mismatch: Floats) -> Floats:
-    """The share of each change to take. All games move at once, which can overshoot."""
+    """Returns the share of each change to take. All games move at once, which can overshoot."""
     return np.where(mismatch > 0.9 * last_mismatch, np.maximum(stride / 2, 0.25), stride)
 
 
@@ -120,25 +120,25 @@ def propagate(
     to_mode: bool = False,
     tolerance: Callable[[Floats], Floats | float] = lambda mean: 0.0,
 ) -> Solution:
-    """Refine the factors. Each problem stops by itself, so none depends on the others.
+    """Returns the solution under refined factors. Each problem stops when it has converged.
 
     `to_mode` makes this Newton's method, for the most probable ratings. `tolerance` gives, from
     the means so far, how much mismatch each problem may keep beyond rounding error.
     """
-    found = now = problems.solve(Factors(start.precision.copy(), start.shift.copy()))
+    solution = latest = problems.solve(Factors(start.precision.copy(), start.shift.copy()))
     active = np.arange(len(problems.shift))
     stride, last_mismatch = np.ones(len(active)), np.full(len(active), np.inf)
     for sweep in range(MAX_SWEEPS):
-        old = now.factors
-        edge, variance = problems.edges(now.mean), problems.edge_variances(now.covariance)
+        old = latest.factors
+        edge, variance = problems.edges(latest.mean), problems.edge_variances(latest.covariance)
         change, moved = refinement(problems.outcome, old, edge, variance, to_mode=to_mode)
         mismatch = moved.sum(axis=1)
 
         # Extreme scores or settings raise the floor of rounding error, so the bar eases in time.
         floor = MISMATCH_PER_GAME * (variance > 0).sum(axis=1) * 1.1 ** max(0, sweep - 100)
-        goes_on = ~(mismatch <= floor + tolerance(now.mean))
+        goes_on = ~(mismatch <= floor + tolerance(latest.mean))
         if not goes_on.any():
-            return found
+            return solution
         stride = next_stride(stride, mismatch, last_mismatch)
         factors = Factors(
             (old.precision + stride[:, None] * change.precision)[goes_on],
@@ -147,7 +147,7 @@ def propagate(
         if not goes_on.all():
             problems = problems.take(goes_on)
         active, stride, last_mismatch = active[goes_on], stride[goes_on], mismatch[goes_on]
-        now = problems.solve(factors)
-        found.mean[active], found.covariance[active] = now.mean, now.covariance
-        found.factors.precision[active], found.factors.shift[active] = factors
+        latest = problems.solve(factors)
+        solution.mean[active], solution.covariance[active] = latest.mean, latest.covariance
+        solution.factors.precision[active], solution.factors.shift[active] = factors
     raise ArithmeticError("The win-loss ratings did not converge.")

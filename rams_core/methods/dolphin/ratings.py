@@ -16,7 +16,7 @@ from rams_core.settings import RatingSettings
 MAX_TEAMS = 16_000
 MAX_GAMES = 200_000
 MAX_GAMES_OF_A_TEAM = 2000
-MOST_TEAMS_WITH_COVARIANCE = 2000  # that later methods get
+MOST_TEAMS_WITH_COVARIANCE = 2000  # with more, it is too large to keep for later methods
 
 
 @dataclass(frozen=True)

@@ -30,8 +30,8 @@ class Batch:
     problems: Problems
 
 
-def without_scores(season: Season, fit: Posterior, teams: Ints) -> Iterator[Batch]:
-    """One problem for each row of `teams`, in batches of problems of about one size."""
+def without_scores(season: Season, posterior: Posterior, teams: Ints) -> Iterator[Batch]:
+    """Yields one problem for each row of `teams`, in batches of problems of about one size."""
     size, chosen = season.schedule.size + 1, teams.shape[1]
     played = _incidence(season.unknowns[:, :2], size).T.tocsr()
     touched = played @ _incidence(season.unknowns, size)
@@ -48,43 +48,45 @@ def without_scores(season: Season, fit: Posterior, teams: Ints) -> Iterator[Batc
     for rows in np.split(order, np.flatnonzero(is_last) + 1):
         if len(rows):
             unknowns = np.hstack([teams[rows], _padded(others[rows])])
-            yield _batch(season, fit, rows, unknowns, _padded(games[rows]))
+            yield _batch(season, posterior, rows, unknowns, _padded(games[rows]))
 
 
-def _batch(season: Season, fit: Posterior, rows: Ints, unknowns: Ints, games: Ints) -> Batch:
+def _batch(season: Season, posterior: Posterior, rows: Ints, unknowns: Ints, games: Ints) -> Batch:
     is_real = unknowns >= 0
     covariance = np.where(
         is_real[:, :, None] & is_real[:, None, :],
-        fit.covariance[unknowns[:, :, None], unknowns[:, None, :]],
+        posterior.covariance[unknowns[:, :, None], unknowns[:, None, :]],
         np.eye(unknowns.shape[1]),
     )
     precision = inverses(covariance)
 
     problem = np.arange(len(rows))[:, None]
-    place = np.zeros((len(rows), len(fit.mean) + 1), dtype=np.int32)  # the last takes the padding
+    place = np.zeros(
+        (len(rows), len(posterior.mean) + 1), dtype=np.int32
+    )  # the last takes the padding
     place[problem, unknowns] = np.arange(unknowns.shape[1])
     known = Problems(
         precision,
-        np.matvec(precision, fit.mean[unknowns]),
+        np.matvec(precision, posterior.mean[unknowns]),
         place[problem[..., None], season.unknowns[games]].astype(np.int64),
         season.signs[games] * (games >= 0)[..., None],
         season.outcome[games],
     )
     rest, shift = known.with_games(
-        Factors(-season.is_scored[games].astype(float), -fit.result[games])
+        Factors(-season.is_scored[games].astype(float), -posterior.result[games])
     )
     return Batch(rows, unknowns, games, precision, replace(known, precision=rest, shift=shift))
 
 
 def _incidence(members: Ints, size: int) -> sparse.csr_array:
-    rows, each = members.shape
+    rows, per_row = members.shape
     return sparse.csr_array(
-        (np.ones(members.size), members.ravel(), each * np.arange(rows + 1)), shape=(rows, size)
+        (np.ones(members.size), members.ravel(), per_row * np.arange(rows + 1)), shape=(rows, size)
     )
 
 
 def _padded(matrix: sparse.csr_array) -> Ints:
-    """Each row's columns that are not empty."""
+    """Returns each row's columns that are not empty, padded with -1."""
     counts = np.diff(matrix.indptr)
     columns = np.full((len(counts), counts.max()), -1)
     columns[np.arange(counts.max()) < counts[:, None]] = matrix.indices

@@ -24,16 +24,16 @@ WIN_LOSS_UNCERTAINTY = 1.4
 
 
 def superiorities(season: Season, constants: SportConstants, pairs: Ints) -> dict[str, Floats]:
-    """P(a > b) for each row of `pairs`, by each of ROUTES."""
-    fit = fitted_posterior(season, constants)
-    strength = strengths(season, fit)
+    """Returns P(a > b) for each row of `pairs`, by each of ROUTES."""
+    posterior = fitted_posterior(season, constants)
+    strength = strengths(season, posterior)
     likelihoods = Likelihoods(opponents_of(season, strength))
-    median = likelihoods.median() + (fit.mean[:-1] - strength.rating)
+    median = likelihoods.median() + (posterior.mean[:-1] - strength.rating)
     sd = WIN_LOSS_UNCERTAINTY * np.hypot(*strength.sd[pairs.T])
 
     gaussian, most_likely, blind = np.full((3, len(pairs)), np.nan)
-    for batch in without_scores(season, fit, pairs):
-        problems, about = batch.problems, fit.mean[batch.unknowns]
+    for batch in without_scores(season, posterior, pairs):
+        problems, about = batch.problems, posterior.mean[batch.unknowns]
         about[:, :2] = median[pairs[batch.rows]]
         factors = expanded(problems.outcome, problems.edges(about))
         gaussian[batch.rows] = _first_is_better(problems.solve(factors))

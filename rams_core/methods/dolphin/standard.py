@@ -12,12 +12,12 @@ LARGEST_EXACT_CYCLE = 12
 
 
 def standard_ranks(chance: Floats, median: Floats) -> Ints:
-    """Rank by `chance[a, b]`, that a is the better. Teams with equal medians move as one."""
+    """Returns ranks by `chance[a, b]`, that a is the better. Equal medians share a rank."""
     _, first, tier, sizes = np.unique_all(rank_by(median))
     members = grouping(tier, len(sizes))
 
     def lead(rows: slice | Ints, columns: slice | Ints) -> Floats:
-        """What is overturned by putting the column's tier above the row's; negative if reversed."""
+        """Returns what putting the column's tier above the row's overturns. It may be negative."""
         if len(sizes) == len(tier):
             summed = chance[first[rows]].take(first[columns], axis=1) - 0.5
         else:
@@ -26,18 +26,18 @@ def standard_ranks(chance: Floats, median: Floats) -> Ints:
         return np.where(np.abs(summed) > EQUAL_WITHIN, summed, 0)
 
     is_better = np.empty((len(sizes), len(sizes)), bool)
-    for some in strips(len(sizes), len(tier)):
-        is_better[some] = lead(some, slice(None)) > 0
+    for strip in strips(len(sizes), len(tier)):
+        is_better[strip] = lead(strip, slice(None)) > 0
 
     order: list[int] = []
     for cycle in _cycles_in_order(is_better):
         if len(cycle) > 1:
             search = _best_order if len(cycle) <= LARGEST_EXACT_CYCLE else _improved_order
-            own = np.empty((len(cycle), len(cycle)))
-            for some in strips(len(cycle), len(tier)):
-                own[some] = lead(cycle[some], cycle)
-            np.fill_diagonal(own, 0)
-            cycle = cycle[search(own)]
+            leads = np.empty((len(cycle), len(cycle)))
+            for strip in strips(len(cycle), len(tier)):
+                leads[strip] = lead(cycle[strip], cycle)
+            np.fill_diagonal(leads, 0)
+            cycle = cycle[search(leads)]
         order.extend(cycle)
     rank = np.empty_like(sizes)
     rank[order] = np.cumsum(sizes[order]) - sizes[order] + 1
@@ -45,45 +45,47 @@ def standard_ranks(chance: Floats, median: Floats) -> Ints:
 
 
 def _cycles_in_order(is_better: Bools) -> list[Ints]:
-    """Groups that no order can separate, best first. Where either could lead, the median does."""
+    """Returns the groups that no order can separate, best first, or else by their medians."""
     count, cycle = connected_components(_graph(is_better), connection="strong")
     members = grouping(cycle.astype(np.int64), count, bool)
     is_above = members @ is_better @ members.T
     np.fill_diagonal(is_above, False)
-    waiting_on, found = is_above.sum(axis=0), []
+    waiting_on, cycles = is_above.sum(axis=0), []
     for _ in range(count):
         best = cycle[(waiting_on[cycle] == 0).argmax()]
-        found.append(np.flatnonzero(cycle == best))
+        cycles.append(np.flatnonzero(cycle == best))
         waiting_on -= is_above[best]
         waiting_on[best] = -1
-    return found
+    return cycles
 
 
 def _graph(is_better: Bools) -> sparse.csr_array:
-    """Only the links near the diagonal. Past the longest upset, the others follow from those."""
+    """Returns the links near the diagonal. Past the longest upset, the rest follow from those."""
     places = np.arange(len(is_better))
     # The furthest down the order that a tier finds one that it is not better than.
     longest = (places[::-1] - is_better[:, ::-1].argmin(axis=1)).max()
     rows, columns = [], []
-    for some in strips(len(places), len(places)):
-        row, column = np.nonzero(is_better[some] & (places - places[some, None] <= 2 * longest + 2))
-        rows.append((row + some.start).astype(np.int32))
+    for strip in strips(len(places), len(places)):
+        row, column = np.nonzero(
+            is_better[strip] & (places - places[strip, None] <= 2 * longest + 2)
+        )
+        rows.append((row + strip.start).astype(np.int32))
         columns.append(column.astype(np.int32))
     cells = np.concatenate(rows), np.concatenate(columns)
     return sparse.csr_array((np.ones(len(cells[0]), bool), cells), shape=is_better.shape)
 
 
 def _best_order(lead: Floats) -> list[int]:
-    """The order that overturns least, by dynamic programming over the teams still to place."""
+    """Returns the order that overturns least, by dynamic programming over those still to place."""
     bit = 1 << np.arange(len(lead))
     subsets = np.arange(2 * bit[-1])
     has = (subsets[:, None] & bit) > 0
     cost = np.where(has, has @ np.maximum(lead, 0), np.inf)  # of placing each team first
     least = np.zeros(len(subsets))
     for size in range(1, len(bit) + 1):
-        some = subsets[has.sum(axis=1) == size]
-        cost[some] += least[some[:, None] ^ bit]
-        least[some] = cost[some].min(axis=1)
+        of_size = subsets[has.sum(axis=1) == size]
+        cost[of_size] += least[of_size[:, None] ^ bit]
+        least[of_size] = cost[of_size].min(axis=1)
 
     order, left = [], subsets[-1]
     while left:
@@ -93,7 +95,7 @@ def _best_order(lead: Floats) -> list[int]:
 
 
 def _improved_order(lead: Floats) -> list[int]:
-    """From the median order, move each team to its best place until no move helps."""
+    """Returns the median order, with each team moved to its best place until no move helps."""
     order, has_moved = np.arange(len(lead)), True
     while has_moved:
         has_moved = False

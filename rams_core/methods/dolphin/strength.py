@@ -20,7 +20,8 @@ WIDEST_PRIOR = ALLOWED_RANGES["prior_width"][1]
 MAX_ROUNDS = 500
 WIDTH_WITHIN = 1e-8
 # Sketches only lead the way: exact rounds check them, and go on alone if they mislead.
-SKETCHED_ROUNDS, MOST_SKETCHES = 6, 20
+SKETCHED_ROUNDS = 6
+MOST_SKETCHES = 20
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Prior:
 
     @property
     def pull(self) -> Floats:
-        """Per division, what its teams' total is multiplied by to give its expected mean."""
+        """Returns, per division, what its teams' total is multiplied by to give its mean."""
         return self.mean_sd**2 / (self.width**2 + np.bincount(self.division) * self.mean_sd**2)
 
     def means(self, rating: Floats) -> Floats:
@@ -46,11 +47,11 @@ class Prior:
 
     @property
     def shift(self) -> Floats:
-        """The precision times the mean."""
+        """Returns the precision times the mean."""
         return np.append(np.zeros(len(self.division)), self.home / self.home_sd**2)
 
     def covariance(self, season: Season, weight: Floats) -> Floats:
-        """Of the unknowns, once each game has measured its edge with precision `weight`."""
+        """Returns the unknowns' covariance, once each edge is measured with precision `weight`."""
         size = len(self.division) + 1
         return np.ascontiguousarray(inverse(self._precision(season, weight))[:size, :size])
 
@@ -64,15 +65,15 @@ class Prior:
         its_mean = size - 1 + is_uncertain.cumsum()[self.division[team]]
         of_team = self.width[self.division] ** -2
         of_mean = (np.bincount(self.division) / self.width**2)[is_uncertain]
-        own = np.concatenate(
+        diagonal = np.concatenate(
             [of_team, [self.home_sd**-2], of_mean + self.mean_sd[is_uncertain] ** -2]
         )
-        every, unknowns, signs = np.arange(len(own)), season.unknowns, season.signs
+        every, unknowns, signs = np.arange(len(diagonal)), season.unknowns, season.signs
         games = weight[:, None, None] * signs[:, :, None] * signs[:, None, :]
-        cells = np.concatenate([games.ravel(), -of_team[team], -of_team[team], own])
+        cells = np.concatenate([games.ravel(), -of_team[team], -of_team[team], diagonal])
         rows = np.concatenate([unknowns.repeat(3), team, its_mean, every])
         columns = np.concatenate([np.tile(unknowns, 3).ravel(), its_mean, team, every])
-        return sparse.coo_array((cells, (rows, columns)), (len(own), len(own)))
+        return sparse.coo_array((cells, (rows, columns)), (len(diagonal), len(diagonal)))
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ class Strength:
 
 
 def usual_prior(season: Season, constants: SportConstants) -> Prior:
-    """The prior that the settings alone give. It reads no score."""
+    """Returns the prior that the settings alone give. It reads no score."""
     divisions = len(season.divisions)
     has_ranked = np.bincount(season.division, season.is_ranked) > 0
     defines_zero = (has_ranked & (has_ranked.sum() == 1)) | (divisions == 1)
@@ -110,7 +111,7 @@ def usual_prior(season: Season, constants: SportConstants) -> Prior:
 
 
 def posterior_under(season: Season, prior: Prior, score_variance: float | None) -> Posterior:
-    """With no `score_variance`, K takes the value that makes the scores most probable."""
+    """Returns the posterior. With no `score_variance`, K makes the scores most probable."""
     covariance = prior.covariance(season, season.is_scored.astype(float))
     return Posterior(prior, *_means(season, prior, score_variance, covariance), covariance)
 
@@ -118,7 +119,7 @@ def posterior_under(season: Season, prior: Prior, score_variance: float | None) 
 def _means(
     season: Season, prior: Prior, score_variance: float | None, covariance: Floats | Sketch
 ) -> tuple[float, Floats, Floats]:
-    """K, each game's G, and the unknowns' means."""
+    """Returns K, each game's G, and the unknowns' means."""
     raw = season.margin / np.sqrt(np.maximum(season.total, np.finfo(float).tiny))
     from_scores, from_prior = covariance @ season.per_unknown(raw), covariance @ prior.shift
     if score_variance is None:
@@ -131,7 +132,7 @@ def _means(
 
 
 def fitted_posterior(season: Season, constants: SportConstants) -> Posterior:
-    """The posterior under the widths that make this season's scores most probable."""
+    """Returns the posterior under the widths that make this season's scores most probable."""
     prior, weight = usual_prior(season, constants), season.is_scored.astype(float)
     correction: Floats | float = 1
 
@@ -144,14 +145,14 @@ def fitted_posterior(season: Season, constants: SportConstants) -> Posterior:
     if is_large := season.schedule.size > SKETCHED_FROM:
         prior = _settled(prior, sketched)
     for rounds in range(MAX_ROUNDS):
-        fit = posterior_under(season, prior, constants.score_variance)
-        width = _next_width(prior, fit.mean, fit.covariance, constants)
+        posterior = posterior_under(season, prior, constants.score_variance)
+        width = _next_width(prior, posterior.mean, posterior.covariance, constants)
         if np.abs(width / prior.width - 1).max() < WIDTH_WITHIN:
-            return fit
+            return posterior
         if is_large and rounds < SKETCHED_ROUNDS:
-            correction = fit.covariance.diagonal() / prior.sketch(season, weight).diagonal()
+            correction = posterior.covariance.diagonal() / prior.sketch(season, weight).diagonal()
             width = _settled(prior, sketched).width
-        del fit  # before the next is made
+        del posterior  # before the next is made
         prior = _stepped(prior, width, tried)
     raise ArithmeticError("The widths of the priors did not converge.")
 
@@ -182,21 +183,25 @@ def _settled(prior: Prior, next_width: Callable[[Prior], Floats]) -> Prior:
 
 
 def _stepped(prior: Prior, width: Floats, tried: list[tuple[Floats, Floats]]) -> Prior:
+    """Returns the prior to try next, and adds this update to the last few in `tried`."""
     tried[:] = [*tried[-len(width) :], (np.log(width), np.log(width / prior.width))]
     return replace(prior, width=np.exp(_extrapolated(tried)))
 
 
 def _extrapolated(tried: list[tuple[Floats, Floats]]) -> Floats:
-    """Anderson's acceleration, from some updates and how far each moved. Each costs an inverse."""
-    updates, moves = (np.array(each) for each in zip(*tried, strict=True))
+    """Returns the next ln widths by Anderson's acceleration, since each round costs an inverse.
+
+    `tried` has some updates, and how far each moved.
+    """
+    updates, moves = (np.array(column) for column in zip(*tried, strict=True))
     if len(tried) == 1 or np.abs(moves[-1]).max() >= np.abs(moves[-2]).max():
         return np.asarray(updates[-1])
     mix = np.linalg.lstsq(np.diff(moves, axis=0).T, moves[-1], rcond=1e-8)[0]
     return np.asarray(updates[-1] - np.clip(mix @ np.diff(updates, axis=0), -0.3, 0.3))
 
 
-def strengths(season: Season, fit: Posterior) -> Strength:
-    rating, covariance, prior = fit.mean[:-1], fit.covariance[:-1, :-1], fit.prior
+def strengths(season: Season, posterior: Posterior) -> Strength:
+    rating, covariance, prior = posterior.mean[:-1], posterior.covariance[:-1, :-1], posterior.prior
     average = season.sets_zero_by_scores / season.sets_zero_by_scores.sum()
     with_average = covariance @ average
     variance = covariance.diagonal() - 2 * with_average + average @ with_average
@@ -205,5 +210,5 @@ def strengths(season: Season, fit: Posterior) -> Strength:
         sd=np.sqrt(np.maximum(variance, 0)),
         prior_mean=prior.means(rating)[prior.division] - average @ rating,
         prior_width=prior.width[prior.division],
-        home_advantage=float(fit.mean[-1]),
+        home_advantage=float(posterior.mean[-1]),
     )

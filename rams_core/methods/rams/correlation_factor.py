@@ -10,7 +10,7 @@ from rams_core.schedule import Floats
 def ln_correlation_factor(gap: Floats, home_share: Floats) -> float | None:
     """Returns the ln CF that maximises the Likelihood of All Results, given each game's PR gap.
 
-    None where there is no single finite maximum, as before a season's first upset.
+    It is None where there is no single finite maximum, as before a season's first upset.
     """
     is_uneven = np.abs(gap) >= EQUAL_WITHIN
     edge = np.abs(gap[is_uneven])

@@ -8,7 +8,7 @@ MAX_REFINEMENTS = 10
 
 
 def point_ratings(schedule: Schedule, margin: Floats, is_ranked: Bools) -> Floats:
-    """The least-squares ratings, with each linked set's ranked teams averaging zero."""
+    """Returns the least-squares ratings, with each linked set's ranked teams averaging zero."""
     linked = schedule.component
     # Margins fix only differences, so hold one team of each set at zero while solving.
     anchor = np.zeros(schedule.size)
@@ -26,7 +26,6 @@ def point_ratings(schedule: Schedule, margin: Floats, is_ranked: Bools) -> Float
     else:
         raise ArithmeticError("The Point Ratings did not converge.")
 
-    has_ranked = np.bincount(linked, is_ranked) > 0
-    sets_zero = is_ranked | ~has_ranked[linked]
+    sets_zero = schedule.anchors(is_ranked)
     centre = np.bincount(linked, rating * sets_zero) / np.bincount(linked, sets_zero)
     return rating - centre[linked]

@@ -60,5 +60,8 @@ def _usual_weight(season: Season) -> float:
 
 
 def finite_exp(ln: Floats | float) -> Floats:
-    """Early-season odds can pass what a float holds; the log10 values keep those exact."""
+    """Returns the exponential, held between 1e-300 and 1e300.
+
+    Early-season odds can pass what a float holds. The log10 columns keep those exact.
+    """
     return np.asarray(np.exp(np.clip(ln, -300 * LN_10, 300 * LN_10)))
