@@ -22,7 +22,7 @@ def team_index(
     pairs = names_in(teams) if isinstance(teams, pd.DataFrame) else list(teams)
     if rules:
         return TeamIndex(pairs, rules_in(rules, None).get("aliases"), former)
-    aliases = {}
+    aliases: dict[str, list[str]] = {}
     for book in RULEBOOKS:
         if listed := rules_in(book, None).get("aliases"):
             index = TeamIndex(pairs, listed)

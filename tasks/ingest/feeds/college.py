@@ -46,9 +46,9 @@ def with_rounds(
             (name for words, name in ROUNDS[sport].items() if re.search(words, note, re.I)), "Final"
         )
 
-    own = "Conference title game" if sport == "football" else "Conference tournament"
+    conference_round = "Conference title game" if sport == "football" else "Conference tournament"
     finals = notes.str.contains(r"(?i)- (?:final|championship)$").map({True: ", Final", False: ""})
-    rounds = notes.map(national).where(is_national, (own + finals).where(is_own))
+    rounds = notes.map(national).where(is_national, (conference_round + finals).where(is_own))
     others = notes.str.partition(" - ")[0].replace("", "Postseason")
     return games.assign(round=rounds, tournament=others.where(is_post & ~is_national))
 
@@ -78,13 +78,18 @@ def add_regions(games: pd.DataFrame, rows: Rows, notes: pd.Series, seeds: pd.Dat
         )
         return f"W{number}"
 
-    for _, own in first.groupby(region):
+    for _, openers in first.groupby(region):
         lines: dict[int, dict[str, str]] = {}
         for side in ("home", "away"):
-            each = zip(
-                seeds[side][own.index], own[f"{side}_team_id"], own[f"{side}_team"], strict=True
+            entrants = zip(
+                seeds[side][openers.index],
+                openers[f"{side}_team_id"],
+                openers[f"{side}_team"],
+                strict=True,
             )
-            for seed, team, name in (one for one in each if not str(one[1]).startswith("-")):
+            for seed, team, name in (
+                entrant for entrant in entrants if not str(entrant[1]).startswith("-")
+            ):
                 lines.setdefault(seed, {})[str(team)] = str(name)
         if sorted(lines) != [*range(1, LINES + 1)] or max(map(len, lines.values())) > 2:
             return

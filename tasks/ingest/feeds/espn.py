@@ -56,9 +56,9 @@ Game = dict[str, Any]
 
 def read(body: bytes, league: League) -> pd.DataFrame:
     """Returns the cells of one answer of the scoreboard, or of the games gathered from many."""
-    found = json_of(body)
-    is_gathered = isinstance(found, dict) and "gathered" in found
-    cells = cells_of(found["gathered"] if is_gathered else games_in(found), COLUMNS)
+    answer = json_of(body)
+    is_gathered = isinstance(answer, dict) and "gathered" in answer
+    cells = cells_of(answer["gathered"] if is_gathered else games_in(answer), COLUMNS)
     cells.attrs["sport"] = next(filter(None, cells["sport"]), None)
     return cells
 
@@ -167,13 +167,13 @@ def _noted_winner(contest: dict[str, Any]) -> str | None:
     }
     for note in contest.get("notes") or ():
         winner, loser = forfeit_parties(note.get("headline") or "")
-        found = [
+        winners = [
             side
             for side, other in (SIDES, SIDES[::-1])
             if winner in names[side] or loser in names[other]
         ]
-        if len(found) == 1:
-            return found[0]
+        if len(winners) == 1:
+            return winners[0]
     return None
 
 

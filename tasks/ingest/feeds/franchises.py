@@ -11,8 +11,8 @@ import pandas as pd
 def franchises(league: str, codes: pd.Series, seasons: pd.Series) -> tuple[list[Any], list[Any]]:
     """Each row's id and name. A club that we have not heard of goes by its code."""
     keys = list(zip(codes, seasons, strict=True))
-    found = {key: _club(league, *key) for key in set(keys)}
-    return [found[key][0] for key in keys], [found[key][1] for key in keys]
+    clubs = {key: _club(league, *key) for key in set(keys)}
+    return [clubs[key][0] for key in keys], [clubs[key][1] for key in keys]
 
 
 def _club(league: str, code: str | None, season: int | None) -> tuple[str | None, str | None]:

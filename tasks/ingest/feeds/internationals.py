@@ -47,8 +47,8 @@ def _shootout_winners(rows: Rows, league: League, games: pd.DataFrame) -> pd.Ser
         days = moments(listed, league).dt.normalize()
         home, away, winner = (listed.read(key, str.casefold) for key in SHOOTOUTS[1:])
         won = {
-            (day, one, other)
-            for day, *pair, one in zip(days, home, away, winner, strict=True)
+            (day, victor, other)
+            for day, *pair, victor in zip(days, home, away, winner, strict=True)
             for other in pair
         }
     except RamsError as error:

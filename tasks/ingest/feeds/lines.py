@@ -27,9 +27,9 @@ def with_lines(games: pd.DataFrame, body: bytes) -> pd.DataFrame:
     for short, *teams in spreads[["short", *sides.columns[1:]]].to_numpy():
         seen[short].update(teams)
     known = {
-        short: own.most_common(1)[0][0]
-        for short, own in seen.items()
-        if len({n for _, n in own.most_common(2)}) > 1
+        short: uses.most_common(1)[0][0]
+        for short, uses in seen.items()
+        if len({n for _, n in uses.most_common(2)}) > 1
     }
     team = spreads["short"].map(known)
     way = 1.0 * (team == spreads["away_team_id"]) - (team == spreads["home_team_id"])

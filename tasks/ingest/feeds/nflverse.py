@@ -67,7 +67,9 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
         games[f"{side}_starter"] = rows.read(f"{side}_qb_id", label)
         line = rows.read(f"{side}_moneyline", number).astype(float)
         games[f"{side}_odds"] = 1 + (line / 100).where(line > 0, -100 / line)
-    return games.assign(**{one: rows.read(one, number) for one in ("spread_line", "total_line")})
+    return games.assign(
+        **{market: rows.read(market, number) for market in ("spread_line", "total_line")}
+    )
 
 
 def _code(text: str) -> str:

@@ -39,7 +39,11 @@ def read(body: bytes, league: League) -> pd.DataFrame:
     try:
         whole = json_of(body)
         rounds = whole["rounds"] if "rounds" in whole else [{"matches": whole["matches"]}]
-        matches = [{"round": own.get("name")} | one for own in rounds for one in own["matches"]]
+        matches = [
+            {"round": matchday.get("name")} | fixture
+            for matchday in rounds
+            for fixture in matchday["matches"]
+        ]
         cells = cells_of([*map(flat, matches)], COLUMNS)
         cells.attrs["above"] = str(whole.get("name", ""))
         return cells
@@ -51,9 +55,11 @@ def flat(match: dict[str, Any]) -> dict[str, Any]:
     """Returns a match with its scores spread over COLUMNS."""
     older = {"ft": "", "et": "et", "p": "p"}.items()  # as in score1et
     pairs = {key: [match.get(f"score{side}{end}") for side in "12"] for key, end in older}
-    scores = match.get("score") or {key: own for key, own in pairs.items() if None not in own}
+    scores = match.get("score") or {key: given for key, given in pairs.items() if None not in given}
     teams = {
-        key: own["name"] for key in ("team1", "team2") if isinstance(own := match.get(key), dict)
+        key: given["name"]
+        for key in ("team1", "team2")
+        if isinstance(given := match.get(key), dict)
     }
     names = dict.fromkeys(filter(None, (match.get("stage"), match.get("round"))))
     match = match | teams | {"round": ", ".join(map(str, names))}
@@ -75,7 +81,7 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
         rows.is_undrawn = True
         return pd.DataFrame()
     rounds, rows.has_title = rows.read("round", str), True
-    knockout = knockout_rounds({one for one in rounds if "champ" not in one.lower()})
+    knockout = knockout_rounds({title for title in rounds if "champ" not in title.lower()})
     _take_slots(rows, rounds.where(rounds.isin(knockout)))
     rounds = rounds[rows.cells.index]
     is_knockout, is_split = rounds.isin(knockout), rounds.isin(split_rounds({*rounds}))

@@ -52,8 +52,8 @@ def read(body: bytes, league: League) -> pd.DataFrame:
             years, title = _years(text) or years, title or text.strip("= ")
             continue
         number, text = re.match(NUMBER, text), re.sub(NUMBER, "", text)
-        if found := DAY.match(text):
-            day, text = _day(found, years, day, line), text[found.end() :].strip()
+        if dated := DAY.match(text):
+            day, text = _day(dated, years, day, line), text[dated.end() :].strip()
         # Lists of a group's teams, and of a match's scorers.
         if not text or "|" in text or text[0] in "([" or re.search(r"\d'", text):
             continue
@@ -74,16 +74,16 @@ def read(body: bytes, league: League) -> pd.DataFrame:
 
 
 def _years(title: str) -> list[int]:
-    found = re.search(r"\b((?:18|19|20)\d\d)([/-]\d\d)?", title)
-    return [int(found[1]) + more for more in range(1 + bool(found[2]))] if found else []
+    match = re.search(r"\b((?:18|19|20)\d\d)([/-]\d\d)?", title)
+    return [int(match[1]) + more for more in range(1 + bool(match[2]))] if match else []
 
 
-def _day(found: re.Match[str], years: Sequence[int], last: date | None, line: int) -> date:
+def _day(match: re.Match[str], years: Sequence[int], last: date | None, line: int) -> date:
     """Returns the day, whose year is the one given, or else the one that its weekday fits."""
-    name = (found["month"] or found["month_last"] or "")[:3].lower()
-    month = MONTHS.index(name) + 1 if name else int(found["month_number"])
-    if found["year"]:
-        choices = [int(found["year"])]
+    name = (match["month"] or match["month_last"] or "")[:3].lower()
+    month = MONTHS.index(name) + 1 if name else int(match["month_number"])
+    if match["year"]:
+        choices = [int(match["year"])]
     elif years:
         choices = list(years if month >= FIRST_MONTH else reversed(years))
     elif last:
@@ -93,10 +93,10 @@ def _day(found: re.Match[str], years: Sequence[int], last: date | None, line: in
     days = []
     for year in choices:
         with suppress(ValueError):
-            days.append(date(year, month, int(found["day"] or found["day_first"])))
+            days.append(date(year, month, int(match["day"] or match["day_first"])))
     if not days:
         raise RamsError(f"line {line} has a day that does not exist.")
-    weekday = (found["weekday"] or "")[:3].lower()
+    weekday = (match["weekday"] or "")[:3].lower()
     return next((day for day in days if WEEKDAYS[day.weekday()] == weekday), days[0])
 
 
@@ -104,10 +104,10 @@ def _match(text: str) -> dict[str, object] | None:
     """Returns a line's match as the JSON files have it."""
     status, ground = re.search(r"\[(.*?)\]", text), text.partition("@")[2]
     text = tidy(re.sub(r"\[.*?\]|@.*", "", text))
-    if not (found := next(filter(None, (one.fullmatch(text) for one in MATCHES)), None)):
+    if not (parts := next(filter(None, (form.fullmatch(text) for form in MATCHES)), None)):
         return None
-    shootout = found["shootout"] or found["shootout_last"]
-    texts = {"et" if found["extra"] else "ft": found["goals"], "p": shootout}
-    score = {key: [*map(int, one.split("-"))] for key, one in texts.items() if one}
-    teams = {key: found[key] for key in ("team1", "team2")}
+    shootout = parts["shootout"] or parts["shootout_last"]
+    texts = {"et" if parts["extra"] else "ft": parts["goals"], "p": shootout}
+    score = {key: [*map(int, goals.split("-"))] for key, goals in texts.items() if goals}
+    teams = {key: parts[key] for key in ("team1", "team2")}
     return teams | {"score": score, "status": status and status[1], "ground": ground}

@@ -40,14 +40,14 @@ def read(body: bytes, league: League) -> pd.DataFrame:
     text = text_of(body, league.encoding).rstrip("\x1a")
     if not (first := re.search(r'(?m)^"?\d{8}"?([,;\t])', text[:5000])):
         raise RamsError("it is not a game log of Retrosheet's, whose lines begin with a date.")
-    found = {}
+    by_line = {}
     title_lines = text.count("\n", 0, first.start())
     for line, cells in csv_rows(io.StringIO(text, newline=""), first[1], title_lines):
         if "".join(cells).strip():
-            own = [cells[at - 1] if at <= len(cells) else "" for at in PLACES.values()]
-            found[line] = *own, min(0, len(cells) - max(PLACES.values())), ""
+            wanted = [cells[at - 1] if at <= len(cells) else "" for at in PLACES.values()]
+            by_line[line] = *wanted, min(0, len(cells) - max(PLACES.values())), ""
     columns = [*PLACES, "extra_cells", "lone_cell"]
-    return pd.DataFrame(list(found.values()), pd.Index(found, name="line"), columns, object)
+    return pd.DataFrame(list(by_line.values()), pd.Index(by_line, name="line"), columns, object)
 
 
 def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
@@ -78,7 +78,7 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
         games[f"{side}_score"] = runs.mask(games["status"] == "forfeit", 1 * (forfeit == letter))
         games[f"{side}_starter"] = rows.read(f"{side}_starter", label)
         events = pd.DataFrame(
-            {one: rows.read(f"{side}_{one}", number) for one in BATTING}, dtype=float
+            {figure: rows.read(f"{side}_{figure}", number) for figure in BATTING}, dtype=float
         )
         worth = events.where(events >= 0) @ [runs for _, runs in BATTING.values()]
         games[f"{side}_shots"] = worth.where(events["at_bats"] > 0).round(2)

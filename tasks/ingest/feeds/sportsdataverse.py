@@ -67,8 +67,8 @@ def read(body: bytes, league: League) -> pd.DataFrame:
     records = cells.drop(columns=["extra_cells", "lone_cell"]).astype(str).to_dict("records")
     games = [espn.games_in({"events": [_event(record)]}) for record in records]
     counted = cells[[bool(game) for game in games]]
-    found = cells_of([game[0] for game in games if game], espn.COLUMNS).set_axis(counted.index)
-    return found.assign(extra_cells=counted["extra_cells"])
+    table = cells_of([game[0] for game in games if game], espn.COLUMNS).set_axis(counted.index)
+    return table.assign(extra_cells=counted["extra_cells"])
 
 
 def _event(record: Mapping[Any, str]) -> dict[str, Any]:
@@ -92,7 +92,7 @@ def _event(record: Mapping[Any, str]) -> dict[str, Any]:
         return {"homeAway": side, "team": team, "curatedRank": rank, **result}
 
     state, kind = (
-        {one: cell(f"status_type_{one}") for one in ("state", "detail")},
+        {key: cell(f"status_type_{key}") for key in ("state", "detail")},
         cell("season_type"),
     )
     status = (cell("status_type_name") or "").upper()
@@ -130,7 +130,7 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
     games = pd.DataFrame(
         {
             "game_id": rows.read("game_id", lambda text: str(whole_number(text))),
-            "season": number.map(lambda own: own and own // 1_000_000 + 1),
+            "season": number.map(lambda code: code and code // 1_000_000 + 1),
             "game_date": starts.map(lambda start: start and game_day(start, False, EASTERN)),
             "is_postseason": rows.read("game_type", lambda text: IS_POSTSEASON.get(text.lower())),
             "status": rows.read("game_state", lambda text: STATES.get(text.lower(), "scheduled")),

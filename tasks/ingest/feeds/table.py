@@ -88,8 +88,10 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
         games[f"{order}_team_id"] = rows.read(f"{order}_team", team_id, "a team")
         games[f"{order}_team"] = rows.read(f"{order}_team", _team)
     for part in PER_SIDE:
-        own = [f"{order}_{part}" if f"{order}_{part}" in rows else part for order in ORDERS]
-        both = pd.concat([rows.read(column, label) for column in own], keys=ORDERS)
+        part_columns = [
+            f"{order}_{part}" if f"{order}_{part}" in rows else part for order in ORDERS
+        ]
+        both = pd.concat([rows.read(column, label) for column in part_columns], keys=ORDERS)
         both = both if part == "conference" else one_spelling(both)
         for order in ORDERS:
             games[f"{order}_{part}"] = both.get(order)

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from datetime import date
-from itertools import product
 from typing import Any
 
 import pandas as pd
@@ -324,9 +323,12 @@ class Corrector:
         opponents = others if len(others) < len(teams) else []
         sides = [(game[f"{side}_team_id"], game[f"{side}_team"]) for side in SIDES]
         index = team_index([*names_in(games), *sides], self._league.rules)
-        for is_part_enough, (side, other) in product((False, True), (SIDES, SIDES[::-1])):
-            for team, end in [(name, side), *((opponent, other) for opponent in opponents)]:
-                if game[f"{end}_team_id"] in self._teams_called(team, index, is_part_enough):
+        for is_part_enough in (False, True):  # a whole name counts before a part of one
+            named = self._teams_called(name, index, is_part_enough)
+            facing = [self._teams_called(team, index, is_part_enough) for team in opponents]
+            for side, other in (SIDES, SIDES[::-1]):
+                is_faced = any(game[f"{other}_team_id"] in ids for ids in facing)
+                if game[f"{side}_team_id"] in named or is_faced:
                     return side
         raise RamsError(f"'{name}' is neither {game['home_team']} nor {game['away_team']}.")
 

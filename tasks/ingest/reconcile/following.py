@@ -60,8 +60,8 @@ class Follower:
             stored = stored.replace(
                 {"game_date": {pd.Timestamp(entry.new_date): pd.Timestamp(entry.date)}}
             )
-        found = matches(stored, entry)
-        return found[0] if len(found) == 1 else None
+        rows = matches(stored, entry)
+        return rows[0] if len(rows) == 1 else None
 
 
 def meetings(games: pd.DataFrame, game: "pd.Series[Any]") -> pd.DataFrame:

@@ -23,12 +23,12 @@ def handed_over(
         stored.index,
         bool,
     )
-    found = handed_heirs(stored, games)
+    successors = handed_heirs(stored, games)
     games = games.copy()
-    games.loc[found["heir"], "game_id"] = stored.loc[found.index, "game_id"].to_numpy()
+    games.loc[successors["heir"], "game_id"] = stored.loc[successors.index, "game_id"].to_numpy()
     games = _as_stored(games, stored)
 
-    twins = found[is_others[found.index]]
+    twins = successors[is_others[successors.index]]
     was, now = stored.loc[twins.index], games.loc[twins["heir"]].set_axis(twins.index)
     differ = was[(either_way(was) != either_way(now)) & now["status"].isin(PLAYED)]
     words = [
@@ -57,12 +57,14 @@ def _as_stored(games: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFrame:
     """
     for what in OF_A_TEAM:
         columns = [stored[["season", f"{side}_team_id", f"{side}_{what}"]] for side in SIDES]
-        rows = sorted((row for one in columns for row in one.to_numpy()), key=_is_given)
-        known = {(season, team): own for season, team, own in rows}
+        rows = sorted(
+            (row for side_columns in columns for row in side_columns.to_numpy()), key=_is_given
+        )
+        known = {(season, team): as_stored for season, team, as_stored in rows}
         for side in SIDES:
             keys = zip(
                 games["season"], games[f"{side}_team_id"], games[f"{side}_{what}"], strict=True
             )
-            own = [known.get((season, team), given) for season, team, given in keys]
-            games[f"{side}_{what}"] = pd.Series(own, games.index, "str")
+            as_stored = [known.get((season, team), given) for season, team, given in keys]
+            games[f"{side}_{what}"] = pd.Series(as_stored, games.index, "str")
     return games

@@ -43,24 +43,23 @@ def with_stored_ids(games: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFrame:
         return games
 
     def by_meeting(frame: pd.DataFrame) -> dict[str, list[tuple[int, str, str]]]:
-        meeting, found = frame["game_id"].str.extract(MADE_ID)[0], defaultdict(list)
+        meeting, grouped = frame["game_id"].str.extract(MADE_ID)[0], defaultdict(list)
         chosen = frame.loc[meeting.isin(repeated), ["game_id", "feed_score"]]
         for row, game_id, score in chosen.itertuples():
-            found[meeting[row]].append((row, game_id, score))
-        return found
+            grouped[meeting[row]].append((row, game_id, score))
+        return grouped
 
     ids, known = games["game_id"].copy(), by_meeting(stored)
-    for meeting, own in by_meeting(games).items():
+    for meeting, its_games in by_meeting(games).items():
         free, taken, new = {game_id: score for _, game_id, score in known[meeting]}, set(), []
-        for row, _, score in sorted(own, key=lambda game: game[1]):
+        for row, _, score in sorted(its_games, key=lambda game: game[1]):
             if kept := next((game_id for game_id in free if free[game_id] == score), None):
                 ids[row] = kept
                 taken.add(kept)
                 del free[kept]
             else:
                 new.append(row)
-        unused = (
-            name for nth in count(1) if (name := meeting + f" #{nth}" * (nth > 1)) not in taken
-        )
+        names = (f"{meeting} #{nth}" if nth > 1 else meeting for nth in count(1))
+        unused = (name for name in names if name not in taken)
         ids[new] = [next(unused) for _ in new]
     return games.assign(game_id=ids)

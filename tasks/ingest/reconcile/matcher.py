@@ -36,9 +36,13 @@ def heirs(old: pd.DataFrame, new: pd.DataFrame, *, loosely: bool = False) -> pd.
 
 def team_heirs(old: pd.DataFrame, new: pd.DataFrame) -> dict[str, str]:
     """Returns, for each id that one season has lost, the id that most of its games have now."""
-    found, votes = heirs(old, new, loosely=True), Counter[tuple[str, str]]()
-    each = pairs_of(old.loc[found.index]), pairs_of(new.loc[found["heir"]]), found["is_turned"]
-    for was, now, is_turned in zip(*each, strict=True):
+    successors, votes = heirs(old, new, loosely=True), Counter[tuple[str, str]]()
+    columns = (
+        pairs_of(old.loc[successors.index]),
+        pairs_of(new.loc[successors["heir"]]),
+        successors["is_turned"],
+    )
+    for was, now, is_turned in zip(*columns, strict=True):
         votes.update(zip(was, now[::-1] if is_turned else now, strict=True))
     had, present = games_each(old), games_each(new)
     return {a: b for (a, b), count in votes.items() if a not in present and 2 * count > had[a]}
@@ -51,23 +55,25 @@ def handed_heirs(stored: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
     """
 
     def matched(old: pd.DataFrame, new: pd.DataFrame, across_stages: bool = False) -> pd.DataFrame:
-        found = heirs(old, new)
-        was, now = old.loc[found.index], new.loc[found["heir"]].set_axis(found.index)
+        successors = heirs(old, new)
+        was, now = old.loc[successors.index], new.loc[successors["heir"]].set_axis(successors.index)
         is_near = (was["game_date"] - now["game_date"]).abs() <= SAME_DAY
         is_moved = (
             was["feed_score"].isna()
             | now["feed_score"].isna()
             | (either_way(was) == either_way(now))
         )
-        return found[
+        return successors[
             (was["game_id"] == now["game_id"]) | is_near | (is_moved & (not across_stages))
         ]
 
-    found = pd.concat(
+    successors = pd.concat(
         matched(stored[stored["is_postseason"] == stage], games[games["is_postseason"] == stage])
         for stage in (False, True)
     )
-    return pd.concat([found, matched(stored.drop(found.index), games.drop(found["heir"]), True)])
+    return pd.concat(
+        [successors, matched(stored.drop(successors.index), games.drop(successors["heir"]), True)]
+    )
 
 
 def either_way(games: pd.DataFrame) -> pd.Series:
@@ -82,15 +88,15 @@ def counterparts(games: pd.DataFrame, others: pd.DataFrame, by_stage: bool = Fal
     """
 
     def keyed(frame: pd.DataFrame) -> pd.DataFrame:
-        own = frame[[*PAIR, "game_id", "game_date"]].astype(
+        keys = frame[[*PAIR, "game_id", "game_date"]].astype(
             dict.fromkeys([*PAIR, "game_id"], "str")
         )
         has_result, is_late = frame["status"].isin(PLAYED), frame["is_postseason"]
-        return own.assign(row=frame.index, has_result=has_result, is_late=is_late)
+        return keys.assign(row=frame.index, has_result=has_result, is_late=is_late)
 
     ours, theirs = keyed(games), keyed(others)
     same = ours.merge(theirs, on="game_id")
-    found = dict(zip(same["row_x"], same["row_y"], strict=True))
+    partners = dict(zip(same["row_x"], same["row_y"], strict=True))
     both = ours.drop(same["row_x"]).merge(theirs.drop(same["row_y"]), on=PAIR)
     both["gap"] = (both["game_date_x"] - both["game_date_y"]).abs()
     if by_stage:
@@ -102,10 +108,10 @@ def counterparts(games: pd.DataFrame, others: pd.DataFrame, by_stage: bool = Fal
     both = both[(both["gap"] <= NEAR) | ~(both["has_result_x"] & both["has_result_y"]) | is_only]
     taken = set()
     for row, other in both.sort_values("gap", kind="stable")[["row_x", "row_y"]].to_numpy():
-        if row not in found and other not in taken:
-            found[row] = other
+        if row not in partners and other not in taken:
+            partners[row] = other
             taken.add(other)
-    return pd.Series(found, dtype=int)
+    return pd.Series(partners, dtype=int)
 
 
 class _Search:
@@ -164,11 +170,11 @@ class _Search:
         self.match(["game_date", "score"], home & away & self.old["score"].notna(), if_alone=True)
 
         renamed: dict[tuple[int, str], str] = {}
-        found = pd.concat([self.found[0][:0], *self.found[first:]])
-        was, now = old.loc[found.index], new.loc[found["heir"]]
+        successors = pd.concat([self.found[0][:0], *self.found[first:]])
+        was, now = old.loc[successors.index], new.loc[successors["heir"]]
         for side, other in (SIDES, SIDES[::-1]):
             ids = now[f"{side}_team_id"].mask(
-                found["is_turned"].to_numpy(), now[f"{other}_team_id"]
+                successors["is_turned"].to_numpy(), now[f"{other}_team_id"]
             )
             renamed |= dict(zip(_teams(was, side), ids, strict=True))
         if loosely:
@@ -204,8 +210,10 @@ class _Search:
         is_turned = (both["home"] == both["away_now"]) | (both["away"] == both["home_now"])
         # Turned round and on another day, it may well be the return game.
         sure = is_sure & (~is_turned | ("game_date" in keys or "game_id" in keys))
-        found = pd.DataFrame({"heir": both["label_now"], "is_turned": is_turned, "is_sure": sure})
-        self.found.append(found.set_axis(both["label"].to_numpy()))
+        successors = pd.DataFrame(
+            {"heir": both["label_now"], "is_turned": is_turned, "is_sure": sure}
+        )
+        self.found.append(successors.set_axis(both["label"].to_numpy()))
         self.old, self.new = self.old.drop(both["label"]), self.new.drop(both["label_now"])
 
 

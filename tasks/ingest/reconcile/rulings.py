@@ -15,14 +15,16 @@ def idle_rulings(
     rulings: list[Ruling] = [*corrections.deduct, *corrections.order, *corrections.withdraw]
     return [
         Notice(
-            f"a correction of the table names season {one.season}, which has no games. "
+            f"a correction of the table names season {ruling.season}, which has no games. "
             f"There are games in {in_runs(sorted(seasons))}.",
             "unknown_season",
         )
-        for one in rulings
-        if seasons and one.season not in seasons
+        for ruling in rulings
+        if seasons and ruling.season not in seasons
     ] + [
-        Notice(f"a correction of the table waits for {one.date}.", "pending_ruling", may_end=True)
-        for one in rulings
-        if is_pending(one, league)
+        Notice(
+            f"a correction of the table waits for {ruling.date}.", "pending_ruling", may_end=True
+        )
+        for ruling in rulings
+        if is_pending(ruling, league)
     ]

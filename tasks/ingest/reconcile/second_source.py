@@ -31,7 +31,8 @@ def merged(first: pd.DataFrame, second: pd.DataFrame, league: League, is_whole: 
     # A postponed game may be listed again under a new id, and is then that game.
     played_on = second["game_date"].where(second["status"].isin(PLAYED))
     is_replayed = (
-        played_on.groupby([second[one] for one in PAIR]).transform("max") > second["game_date"]
+        played_on.groupby([second[column] for column in PAIR]).transform("max")
+        > second["game_date"]
     )
     is_off = second["status"].isin(["postponed", "canceled"])
     second = second[~(is_off & is_replayed & ~second["game_id"].isin(first["game_id"]))]
@@ -101,7 +102,7 @@ def _scores(games: pd.DataFrame) -> np.ndarray:
 
 def _are_different(ours: pd.DataFrame, theirs: pd.DataFrame) -> np.ndarray:
     """Returns which results differ. Of a forfeit, only the winner counts."""
-    leads = [np.sign(np.diff(_scores(one))[:, 0]) for one in (ours, theirs)]
+    leads = [np.sign(np.diff(_scores(source))[:, 0]) for source in (ours, theirs)]
     has_scores = ((ours["status"] == "final") & (theirs["status"] == "final")).to_numpy()
     return np.asarray(
         (leads[0] != leads[1]) | (has_scores & (_scores(ours) != _scores(theirs)).any(axis=1))
@@ -117,10 +118,15 @@ def _in_words(ours: pd.DataFrame, theirs: pd.DataFrame) -> list[str]:
     ]
 
 
-def remarks_on(found: Merged, first_name: str, second_name: str) -> list[str]:
+def remarks_on(merge: Merged, first_name: str, second_name: str) -> list[str]:
     """Returns what the user should know of a season that two sources have given."""
-    results = f"{found.filled:,} result{'s' * (found.filled != 1)}"
-    return [f"{second_name} gave {results} that {first_name} lacks."] * bool(found.filled) + [
-        f"{first_name} and {second_name} differ on these results, and the first one's stand: "
-        f"{some_of(found.differences, '; ')}."
-    ] * bool(found.differences)
+    remarks = []
+    if merge.filled:
+        results = "1 result" if merge.filled == 1 else f"{merge.filled:,} results"
+        remarks.append(f"{second_name} gave {results} that {first_name} lacks.")
+    if merge.differences:
+        remarks.append(
+            f"{first_name} and {second_name} differ on these results, and the first one's stand: "
+            f"{some_of(merge.differences, '; ')}."
+        )
+    return remarks
