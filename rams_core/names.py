@@ -236,8 +236,8 @@ def are_known_apart(name: str, other: str) -> bool:
 def other_names(name: str) -> list[str]:
     """Returns what else a team is called in any league, for a search to find it by."""
     club = shared_id(name)
-    spellings = [spelling for spelling, usual in (CLUBS | NATIONS).items() if usual == club]
-    return [club, *spellings, NICKNAMES.get(club, "")]
+    spellings = [f"{other} {club}" for other, usual in (CLUBS | NATIONS).items() if usual == club]
+    return [*spellings, NICKNAMES.get(club, "")]
 
 
 def last_name(name: str, renames: Mapping[str, str]) -> str:
