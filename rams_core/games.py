@@ -13,8 +13,13 @@ if TYPE_CHECKING:
 
 # What else a feed may know of a game. Only the forecasts read them.
 NUMBER_READINGS = (
-    *("spread_line", "total_line", "home_odds", "draw_odds", "away_odds"),
-    *("home_shots", "away_shots"),
+    "spread_line",
+    "total_line",
+    "home_odds",
+    "draw_odds",
+    "away_odds",
+    "home_shots",
+    "away_shots",
 )
 STARTERS = ("home_starter", "away_starter")
 READINGS = (*NUMBER_READINGS, *STARTERS)
@@ -70,16 +75,14 @@ def fewest_results(counts: Iterable[int]) -> int:
 
 
 def in_rating_order(games: pd.DataFrame) -> pd.DataFrame:
-    """Returns the games by day and then by content, so that the same games give the same numbers to
-    the last bit."""
+    """Returns the games by day and then by content, so that no order of rows moves a last bit."""
     return games.sort_values(RATED_FACTS, ignore_index=True)
 
 
 def is_played_by(games: pd.DataFrame, day: date | None) -> pd.Series:
     """Returns which games have a result by a day. One with no date is never too late."""
-    return games["status"].isin(PLAYED) & ~(
-        games["game_date"] > datetime.combine(day or date.max, time())
-    )
+    is_later = games["game_date"] > datetime.combine(day or date.max, time())
+    return games["status"].isin(PLAYED) & ~is_later
 
 
 def is_between(games: pd.DataFrame, *teams: str) -> pd.Series:
@@ -95,6 +98,16 @@ def has_any(games: pd.DataFrame, *teams: str) -> pd.Series:
 def pairs_of(games: pd.DataFrame) -> list[tuple[str, str]]:
     """Returns the ids of each game's home team and visitor."""
     return list(zip(games["home_team_id"].tolist(), games["away_team_id"].tolist(), strict=True))
+
+
+def names_in(games: pd.DataFrame) -> list[tuple[str, str]]:
+    """Returns each pair of a team's id and name that the games have, where it last stands."""
+    sides = (
+        zip(games[f"{side}_team_id"].tolist(), games[f"{side}_team"].tolist(), strict=True)
+        for side in SIDES
+    )
+    pairs = [pair for side in sides for pair in side]
+    return list(dict.fromkeys(reversed(pairs)))[::-1]
 
 
 def endings_of(games: pd.DataFrame, sport: str | None) -> pd.Series:

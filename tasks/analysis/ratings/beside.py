@@ -9,7 +9,8 @@ import pandas as pd
 
 from config.errors import RamsError
 from config.models import League
-from rams_core.names import Finder, some_of
+from rams_core.names import some_of
+from tasks.ingest.aliases import team_index
 from tasks.ingest.polls import poll_lists
 from warehouse.rankings import Ranking
 
@@ -38,9 +39,11 @@ def _poll_ranks(ranking: Ranking, league: League, poll: str) -> tuple[dict[str, 
     lists = poll_lists(path, league, ranking.snapshot["season"], days)
     if not (known := [one for one in lists if ((one.date or day) - day).days <= DAYS_TO_PUBLISH]):
         raise RamsError(f"{path} has no list of season {ranking.snapshot['season']} by {day}.")
-    finder = Finder({team["team_id"]: team["team"] for team in ranking.teams})
+    index = team_index([(team["team_id"], team["team"]) for team in ranking.teams], league.rules)
     names = max(known, key=lambda one: one.date or date.max).ranks
-    ranks = {team: int(at) for name, at in names.items() if (team := finder.loosely(name))}
-    unknown = [name for name in names if not finder.loosely(name)]
+    ranks = {team: int(at) for name, at in names.items() if (team := index.loosely(name))}
+    unknown = [name for name in names if not index.loosely(name)]
+    if not unknown:
+        return ranks, []
     words = f"The poll {poll} names {some_of(unknown)}, which is no rated team."
-    return ranks, [words] if unknown else []
+    return ranks, [f"{words} {index.suggestion(unknown[0])}".strip()]
