@@ -16,11 +16,11 @@ from benchmarks.odds_speed import position
 from benchmarks.timing import median_seconds, on_one_core, report
 from config.models import League
 from rams_core.competition import rules
-from rams_core.competition.membership import finder_of
+from rams_core.competition.format import CONFERENCE, REGULAR
+from rams_core.competition.membership import index_of
 from rams_core.competition.selection.choosing import terms_of
 from rams_core.competition.selection.resumes import Resumes, Schedule
 from rams_core.competition.simulation import chances_of, play_out
-from rams_core.competition.stages import CONFERENCE, REGULAR
 from rams_core.competition.state import SeasonState
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.rating import rate_so_far
@@ -155,7 +155,7 @@ def _odds(name: str, theirs: pd.DataFrame) -> Iterator[pd.DataFrame]:
         ours = pd.DataFrame(
             chances.probability, [one.name for one in chances.outcomes], now.teams["team_id"]
         )
-        teams = rows["team"].map(finder_of(now.teams, now.setup).loosely)
+        teams = rows["team"].map(index_of(now.teams, now.setup).loosely)
         yield rows.assign(ours=[ours.at[key] for key in zip(rows["outcome"], teams, strict=True)])
 
 

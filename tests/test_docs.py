@@ -6,8 +6,8 @@ from config.models import Fetch, League, Schedule, Settings, Status
 from config.settings import load_settings
 from docs import make_dictionary, make_examples
 from rams_core import simulate_league
-from rams_core.competition.cups.stage_rules import Stage
 from rams_core.competition.rules import TERMS, Committee, Conference, Playoffs
+from rams_core.competition.stage_rules import StageRule
 from rams_core.methods.catalogue import METHODS
 from tasks.analysis.checked_settings import checked_settings
 from tests.support import ROOT, nflverse_csv
@@ -54,7 +54,7 @@ def test_each_command_prints_what_the_manual_shows(rams, tmp_path):
 
 
 def test_every_key_of_a_stage_is_documented_and_the_examples_load(rams):
-    for key in Stage.model_fields:
+    for key in StageRule.model_fields:
         assert f"`{key}`" in page("docs/cups.md")
     Path("rams.toml").write_text("".join(blocks("docs/cups.md", "toml")))
     assert list(checked_settings().leagues) == ["county", "england"]

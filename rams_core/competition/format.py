@@ -1,36 +1,116 @@
-"""A knockout as ties and their entrants, and the one that a league's seeds stand for."""
+"""A season's stages in order of play, and what a knockout is made of."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import compress, groupby
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
+from math import inf
+from typing import Literal, NamedTuple, Self
 
-from rams_core.competition.rounds import LAST_ROUNDS
-from rams_core.competition.rules import Opening, Playoffs
+from rams_core.competition.rounds import is_for_a_place
+from rams_core.competition.rules import Playoffs, Rules, Table
+from rams_core.competition.sides import Named, Places
+from rams_core.competition.stage_rules import StageRule
+
+# The names of stages, which are also the values of a game's `stage`.
+REGULAR, PLAYOFFS = "regular", "playoffs"
+SPLIT = "split"  # the table, after it has split into sections
+CONFERENCE = "conference"  # the conferences' title games and tournaments
+CUP = "cup"  # of a game in no stage: a knockout game in mid-season, or a bowl
+
+
+class TableStage(NamedTuple):
+    name: str
+    table: Table
+    sections: StageRule | None = None
+
+
+class KnockoutStage(NamedTuple):
+    name: str
+    seeding: Playoffs | None = None  # how teams get seeds, where they enter by those
+    rounds: Sequence[StageRule] = ()  # who meets whom. With none, the best seeds meet last
+    is_partial: bool = False  # its rounds are not known to lead to a final
+
+    @property
+    def prize(self) -> str | None:
+        """Returns what its winner gets, if that is not the title."""
+        return next((rule.prize for rule in reversed(self.rounds) if rule.prize), None)
+
+
+Stage = TableStage | KnockoutStage
 
 
 @dataclass(frozen=True)
-class Seed:
+class Format:
+    stages: tuple[Stage, ...]
+
+    @classmethod
+    def of(cls, rules: Rules, playoffs: KnockoutStage | None = None) -> Self:
+        """Returns the stages that the rules stand for, with any `playoffs` in place of theirs."""
+        stages: list[Stage] = [TableStage(REGULAR, rules.table)]
+        stages += [TableStage(SPLIT, rules.table, rule) for rule in rules.stages if rule.split]
+        if rules.conferences or (rules.playoffs and rules.playoffs.is_selected):
+            stages.append(KnockoutStage(CONFERENCE))
+        if playoffs:
+            stages.append(playoffs)
+        elif rules.playoffs or rules.rounds:
+            seeding = rules.playoffs or _seeding_of(rules.rounds)
+            stages.append(KnockoutStage(PLAYOFFS, seeding, rules.rounds))
+        return cls(tuple(stages))
+
+    def has(self, name: str) -> bool:
+        return any(stage.name == name for stage in self.stages)
+
+    @property
+    def split(self) -> StageRule | None:
+        """Returns how the table splits, if it does."""
+        return [stage.sections for stage in self.stages if isinstance(stage, TableStage)][-1]
+
+    @property
+    def playoffs(self) -> KnockoutStage | None:
+        last = self.stages[-1]
+        return last if isinstance(last, KnockoutStage) and last.name == PLAYOFFS else None
+
+    @property
+    def seeding(self) -> Playoffs | None:
+        return self.playoffs.seeding if self.playoffs else None
+
+    @property
+    def prize(self) -> str | None:
+        return self.playoffs.prize if self.playoffs else None
+
+
+def _seeding_of(rounds: Sequence[StageRule]) -> Playoffs | None:
+    """Returns the seeding of rounds whose entrants are just the first places of the table."""
+    ranks = set[int]()
+    for side in (side for rule in rounds for match in rule.ties for side in match.sides):
+        if isinstance(side, Named) or (isinstance(side, Places) and (side.groups or side.room > 1)):
+            return None
+        if isinstance(side, Places):
+            ranks.update(side.ranks)
+    is_the_top = len(ranks) > 1 and max(ranks) == len(ranks)
+    return Playoffs(places=len(ranks), per="league") if is_the_top else None
+
+
+@dataclass(frozen=True)
+class Team:
+    team_id: str
+
+
+@dataclass(frozen=True)
+class Place:
     pool: int
-    seed: int
+    rank: int
 
 
 @dataclass(frozen=True)
 class Winner:
-    tie: int
-    as_seed: int | None = None  # where it does not keep its own
+    matchup: int
 
 
 @dataclass(frozen=True)
 class Loser:
-    tie: int
-
-
-@dataclass(frozen=True)
-class Best:
-    """The entrant with the best seed of several, or the next best, and so on."""
-
-    of: tuple["Entrant", ...]
-    place: int
+    matchup: int
 
 
 @dataclass(frozen=True)
@@ -41,145 +121,131 @@ class Drawn:
     slot: int
 
 
-Entrant = Seed | Winner | Loser | Best | Drawn
+Entrant = Team | Place | Winner | Loser | Drawn
+
+
+class Pool(NamedTuple):
+    """Teams that are ranked together: a table, or those that vie for one set of seeds."""
+
+    title: str | None
+    teams: Sequence[str]
+    division: str = ""
+
+
+class Pot(NamedTuple):
+    """Entrants that share some sides. Where those are too few, the best by the table get them."""
+
+    entrants: Sequence[Entrant]
+    slots: Sequence[tuple[int, ...]]  # per slot, the entrants that it is open to
+    is_by_seed: bool = False  # the slots are filled in order of seed, and not by lot
+    # A published table, in place of a lot: by the entrants that get in, the one for each slot.
+    fillings: Mapping[tuple[int, ...], Sequence[int]] = {}
+
+    @property
+    def leaves_some_out(self) -> bool:
+        return len(self.slots) < len(self.entrants)
+
+
+class Hosting(NamedTuple):
+    """Who is at home in a matchup's first game. By name with no `teams`, nobody is."""
+
+    by: Literal["first_side", "seed", "record", "name"]
+    teams: Sequence[str] = ()
+    worst_seed: float = inf  # that may host
 
 
 @dataclass(frozen=True)
-class Pot:
-    """Its slots are filled by lot. Where there are too few, they go to the best by the table."""
-
-    entrants: tuple[Entrant, ...]
-    open_to: tuple[tuple[bool, ...], ...]  # per slot and entrant
-
-
-@dataclass(frozen=True)
-class Tie:
-    pool: int | None  # None: between the pools' winners
-    round: int  # 0 for a play-in
-    to_go: int  # the ties that its teams must still win, this one included; 0 for a play-in
-    name: str
-    best_of: int  # 2 for two legs
-    first: Entrant
-    second: Entrant
-    depth: int  # no tie has an entrant from one that is as deep
+class Matchup:
+    name: str  # of its round
+    sides: tuple[Entrant, Entrant]
+    depth: int  # no matchup has an entrant from one that is as deep. The first round's is 1
+    to_go: int  # the matchups to win for the title, this one included, or 0 if it is for none
+    hosting: Hosting
+    best_of: int = 1  # 2 for two legs
     away_goals: bool = False
-    hosting_seeds: int | None = None  # if given, only so many seeds are ever at home
-    # The rest is for a given draw. With seeds, the better one is at home.
-    is_neutral: bool | None = None  # if not, the first side hosts the first game
-    hosts: tuple[str, ...] = ()  # the teams that are at home even so
-    apart: tuple[str, ...] = ()  # what its two teams may not share, if a lot draws them
+    pools: frozenset[int] = frozenset()  # that its teams are of, where no others can be in it
+    apart: Sequence[str] = ()  # what its two teams may not share, if a lot draws them
     is_double: bool = False  # the first side must be beaten twice
-    labels: tuple[str, ...] = ()  # the tie's number, and what its two sides are called
+    is_play_in: bool = False  # so that its teams are not yet in the playoffs
+    winner_seed: int | None = None  # where the winner does not keep its own
+    number: str | None = None  # as a draw that is written out has it
+    labels: tuple[str, str] = ("", "")  # what that draw calls its sides
 
-    @property
-    def sides(self) -> tuple[Entrant, Entrant]:
-        return self.first, self.second
+
+# What a team can achieve in a knockout is a mark. After these two comes one for each round.
+TITLE, ENTERED, FIRST_ROUND = range(3)
+Marks = frozenset[int]
 
 
-@dataclass(frozen=True)
+class Round(NamedTuple):
+    matchups: list[int]  # that can be played at the same time
+    pots: list[int]  # that must be drawn first
+
+
+@dataclass(frozen=True, eq=False)
 class Knockout:
-    ties: tuple[Tie, ...]  # pool by pool, and round by round
-    champions: tuple[Entrant, ...]
-    # For a given draw: the teams of each pool, which is a table or a lone team.
-    pools: tuple[tuple[str, ...], ...] = ()
-    pots: tuple[Pot, ...] = ()
-    prize: str | None = None  # what its winners get, if that is not the title
+    pools: Sequence[Pool]
+    matchups: list[Matchup] = field(default_factory=list)
+    pots: list[Pot] = field(default_factory=list)
+    champions: list[Entrant] = field(default_factory=list)
 
-    @property
-    def is_given(self) -> bool:
-        return bool(self.pools)
+    def add(self, matchup: Matchup) -> int:
+        """Adds a matchup, and returns its place among them."""
+        self.matchups.append(matchup)
+        return len(self.matchups) - 1
 
-    @property
-    def round_names(self) -> list[str]:
-        return list(dict.fromkeys(self.ties[at].name for own in self.rounds for at in own))
+    @cached_property
+    def entrants(self) -> list[Entrant]:
+        """Returns every entrant that goes on: to a matchup, a pot or a title."""
+        sides = [side for matchup in self.matchups for side in matchup.sides]
+        return [
+            *sides,
+            *(entrant for pot in self.pots for entrant in pot.entrants),
+            *self.champions,
+        ]
 
-    def sources(self, entrant: Entrant) -> list[Entrant]:
-        """Returns the entrants that may fill a side."""
-        if not isinstance(entrant, Drawn):
-            return [entrant]
-        pot = self.pots[entrant.pot]
-        return list(compress(pot.entrants, pot.open_to[entrant.slot]))
+    @cached_property
+    def rounds(self) -> list[Round]:
+        rounds, drawn = list[Round](), set[int]()
+        in_order = sorted(range(len(self.matchups)), key=lambda at: self.matchups[at].depth)
+        for _, alike in groupby(in_order, lambda at: self.matchups[at].depth):
+            numbers = list(alike)
+            sides = (side for at in numbers for side in self.matchups[at].sides)
+            pots = {side.pot for side in sides if isinstance(side, Drawn)}
+            rounds.append(Round(numbers, sorted(pots - drawn)))
+            drawn |= pots
+        return rounds
 
-    @property
+    @cached_property
+    def round_marks(self) -> dict[str, int]:
+        """Returns the mark of each round by its name, in order of play."""
+        depths = {self.matchups[at].name: self.matchups[at].depth for at in self._in_order}
+        names = sorted(depths, key=depths.__getitem__)
+        return {name: at for at, name in enumerate(names, FIRST_ROUND)}
+
+    @cached_property
+    def end_marks(self) -> dict[Entrant, Marks]:
+        """Returns what is won at the end: each title, and the place that a game was for."""
+        marks = dict.fromkeys(self.champions, Marks([TITLE, ENTERED]))
+        going_on = set(self.entrants)
+        for at, matchup in enumerate(self.matchups):
+            if is_for_a_place(matchup.name) and Winner(at) not in going_on:
+                marks[Winner(at)] = Marks([self.round_marks[matchup.name]])
+        return marks
+
+    def marks_of(self, at: int) -> Marks:
+        """Returns what both teams of a matchup have achieved by being in it."""
+        matchup = self.matchups[at]
+        marks = Marks([self.round_marks[matchup.name]])
+        if matchup.to_go == 0:
+            marks -= self.end_marks.get(Winner(at), Marks())
+        return marks if matchup.is_play_in else marks | {ENTERED}
+
+    @cached_property
     def joins_pools(self) -> bool:
-        return not self.is_given and any(tie.pool is None for tie in self.ties)
+        """Returns whether the winners of two brackets meet in a final."""
+        return any(len(matchup.pools) > 1 for matchup in self.matchups)
 
     @property
-    def rounds(self) -> list[list[int]]:
-        """Returns the numbers of the ties that can be played at the same time, in order of play."""
-        numbers = sorted(range(len(self.ties)), key=lambda at: self.ties[at].depth)
-        return [list(own) for _, own in groupby(numbers, lambda at: self.ties[at].depth)]
-
-
-def knockout_of(playoffs: Playoffs, seeds: Sequence[int]) -> Knockout:
-    """Returns the knockout between seeds.
-
-    `seeds` is how many each pool has. The winners of two conferences meet in a final.
-    """
-    ties, has_final = list[Tie](), playoffs.per == "conference" and len(seeds) == 2
-
-    def tie(pool: int | None, number: int, last: int, first: Entrant, second: Entrant) -> Entrant:
-        usual = LAST_ROUNDS[last - number] if last - number < 3 else f"Round {number}"
-        name = playoffs.rounds[number - 1] if number <= len(playoffs.rounds) else usual
-        about = pool, number, last - number + 1, name, playoffs.games_in(number)
-        rounds, seeds = playoffs.hosted_rounds, playoffs.hosting_seeds
-        hosting = None if rounds is None else seeds * (number <= rounds)
-        ties.append(Tie(*about, first, second, number, playoffs.away_goals, hosting))
-        return Winner(len(ties) - 1)
-
-    winners, longest = list[Entrant](), 0
-    for pool, count in enumerate(seeds):
-        entrants = _entrants(pool, count, playoffs, ties)
-        rounds = (len(entrants) - 1).bit_length()
-        longest, draw = max(longest, rounds), seeds_down_the_bracket(rounds)
-        alive = [entrants[seed - 1] if seed <= len(entrants) else None for seed in draw]
-        for number in range(1, rounds + 1):
-            if playoffs.reseed and number > 1:
-                left = tuple(filter(None, alive))
-                alive = [Best(left, place) for place in seeds_down_the_bracket(rounds - number + 1)]
-            alive = [
-                tie(pool, number, rounds + has_final, first, second) if first and second else first
-                for first, second in zip(alive[::2], alive[1::2], strict=True)
-            ]
-        winners += filter(None, alive)
-    if has_final:
-        winners = [tie(None, longest + 1, longest + 1, *winners)]
-    return Knockout(tuple(ties), tuple(winners))
-
-
-def _entrants(pool: int, count: int, playoffs: Playoffs, ties: list[Tie]) -> list[Entrant]:
-    """Returns a bracket's entrants.
-
-    In a play-in, the first two of the last four seeds have two chances, and the others one.
-    """
-    seeds: list[Entrant] = [Seed(pool, seed) for seed in range(1, count + 1)]
-    if playoffs.opening and count == playoffs.places:
-        return _after_opening_games(seeds, pool, playoffs.opening, ties)
-    if not playoffs.play_in or count < playoffs.places:
-        return seeds
-    a, b, c, d = seeds[-4:]
-    at = len(ties)
-    games = ((a, b, -1), (c, d, -1), (Loser(at), Winner(at + 1), 0))
-    ties += [Tie(pool, 0, 0, "Play-in", 1, *game) for game in games]
-    return [*seeds[:-4], Winner(at, count - 3), Winner(at + 2, count - 2)]
-
-
-def _after_opening_games(
-    seeds: list[Entrant], pool: int, opening: Opening, ties: list[Tie]
-) -> list[Entrant]:
-    def winners(own: list[Entrant]) -> Iterator[Entrant]:
-        for first, second in zip(own[::2], own[1::2], strict=True):
-            ties.append(Tie(pool, 0, 0, opening.name, 1, first, second, 0, hosting_seeds=0))
-            yield Winner(len(ties) - 1)
-
-    start, last = opening.at_large_seed - 1, len(seeds) - opening.automatic
-    end = start + opening.at_large
-    return [*seeds[:start], *winners(seeds[start:end]), *seeds[end:last], *winners(seeds[last:])]
-
-
-def seeds_down_the_bracket(rounds: int) -> list[int]:
-    """Returns the seeds down the bracket, so that the best meet last: 1, 8, 4, 5, 2, 7, 3, 6."""
-    seeds = [1]
-    for _ in range(rounds):
-        seeds = [one for seed in seeds for one in (seed, 2 * len(seeds) + 1 - seed)]
-    return seeds
+    def _in_order(self) -> list[int]:
+        return [at for level in self.rounds for at in level.matchups]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from rams_core.competition.rules import Playoffs, Table
 from rams_core.competition.setup import Setup
-from rams_core.games import SIDES, fewest_results, names_in
+from rams_core.games import SIDES, fewest_results, has_any, names_in
 from rams_core.links import Links
 from rams_core.names import TeamIndex, some_of
 from rams_core.notices import Notice
@@ -39,7 +39,7 @@ def teams_of(
     )
     games = by_team.size()
     teams["is_listed"] = may_be_listed & (games >= _fewest_games(games[may_be_listed], setup))
-    table, finder = setup.rules.table, finder_of(teams.reset_index(), setup)
+    table, finder = setup.rules.table, index_of(teams.reset_index(), setup)
     if table.groups:
         teams["group_name"] = None
     for group, names in table.groups.items():
@@ -87,13 +87,15 @@ def _divide_conferences(teams: pd.DataFrame, setup: Setup) -> None:
         divisions = setup.rules.conference(str(conference)).divisions
         # A division that names nobody takes the rest, so the others are written over it.
         for group, names in sorted(divisions.items(), key=lambda division: bool(division[1])):
-            ids = filter(None, map(finder_of(members.reset_index(), setup).exactly, names))
+            ids = filter(None, map(index_of(members.reset_index(), setup).exactly, names))
             teams.loc[list(ids) if names else members.index.tolist(), "group_name"] = group
 
 
 def with_entrants(teams: pd.DataFrame, knockout: pd.DataFrame, setup: Setup) -> pd.DataFrame:
     """Returns them with any that only a draw has. Those that are in it or listed are `is_in`."""
-    names = dict(names_in(knockout)) if setup.rules.has_a_draw else {}
+    if setup.format.seeding and not setup.listed_field:  # another division's playoffs are not its
+        knockout = knockout[has_any(knockout, *teams["team_id"][teams["is_listed"]])]
+    names = dict(names_in(knockout)) if setup.format.playoffs else {}
     names |= _other_entrants(dict(zip(teams["team_id"], teams["team"], strict=True)) | names, setup)
     if new := sorted(names.keys() - {*teams["team_id"]}):
         more = pd.DataFrame({"team_id": new, "team": map(names.get, new), "is_listed": False})
@@ -130,7 +132,7 @@ def links_of(games: pd.DataFrame, listed: Sequence[str]) -> tuple[Links, pd.Inde
     return Links(Schedule(len(ids), home, away), ids.isin(listed)), ids
 
 
-def finder_of(teams: pd.DataFrame, setup: Setup) -> TeamIndex:
+def index_of(teams: pd.DataFrame, setup: Setup) -> TeamIndex:
     names = dict(zip(teams["team_id"], teams["team"], strict=True))
     return TeamIndex(names, setup.rules.aliases, setup.former_names)
 

@@ -1,19 +1,21 @@
 """What a team's season may come to. Each outcome is a range of one way to finish."""
 
 import re
+from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
-from rams_core.competition.format import Knockout, Seed
+from rams_core.competition import format as marks
+from rams_core.competition.format import Drawn, Format, Knockout, Place
 from rams_core.competition.rules import Rules
 from rams_core.competition.tally import Array, Field
 from rams_core.schedule import Bools, Ints
 
-# A team's place in its table; its seed; and the playoff ties that it was short of the title.
-# With a given draw there follow whether it entered the knockout, and then each round, as 0 or NONE.
-PLACE, SEED, SHORT, ENTERED = range(4)
+# The ways to finish: a place in a table, a seed, and then each mark of the playoffs as 0 or NONE.
+PLACE, SEED, MARKS = range(3)
+TITLE, ENTERED = MARKS + marks.TITLE, MARKS + marks.ENTERED
 CONFERENCE = -1  # the last way, where conferences have champions
 NONE = 30_000  # for a team with no seed, or with no place in the bracket
 MOST_PLACES = 64  # that are outcomes of their own
@@ -21,7 +23,7 @@ MOST_PLACES = 64  # that are outcomes of their own
 
 class Outcome(NamedTuple):
     name: str
-    title: str | None  # None for a single place or seed
+    title: str | None  # None for one that is no headline, such as a single place or seed
     finish: int
     first: Ints | int  # per team, if they differ
     last: Ints | int
@@ -33,27 +35,27 @@ class Outcome(NamedTuple):
         """Returns where the outcome came about. `finishes` are per way, season and team."""
         own = finishes[self.finish]
         is_in = np.asarray((self.first <= own) & (own <= self.last))
-        return is_in | (finishes[SHORT] == 0) if self.is_prize else is_in
+        return is_in | (finishes[TITLE] == 0) if self.is_prize else is_in
 
     def is_settled(self, best: Array, worst: Array) -> Bools:
         low, high = best[self.finish], worst[self.finish]
         is_sure = (self.first <= low) & (high <= self.last)
         is_out = (high < self.first) | (self.last < low) | (self.last < self.first)
         if self.is_prize:
-            return np.asarray(is_sure | (worst[SHORT] == 0) | (is_out & (best[SHORT] > 0)))
+            return np.asarray(is_sure | (worst[TITLE] == 0) | (is_out & (best[TITLE] > 0)))
         return np.asarray(is_sure | is_out)
 
     @property
     def is_the_knockouts_end(self) -> bool:
         """Returns whether the outcome is the title or the prize."""
-        return self.is_prize or (self.finish == SHORT and not np.any(self.last))
+        return self.is_prize or self.finish == TITLE
 
 
 def outcomes_of(
-    field: Field, rules: Rules, knockout: Knockout | None, is_first_champion: bool
+    field: Field, rules: Rules, shape: Format, knockout: Knockout | None, is_first_champion: bool
 ) -> list[Outcome]:
     """Returns the season's outcomes, in the order that a reader wants."""
-    table, playoffs, found = rules.table, rules.playoffs, list[Outcome]()
+    table, playoffs, found = rules.table, shape.seeding, list[Outcome]()
     size = np.bincount(field.group)[field.group]
     is_one_table = len(np.unique(field.group[field.is_listed])) == 1
     has_champion = is_first_champion and is_one_table
@@ -65,26 +67,16 @@ def outcomes_of(
         found.append(Outcome("conference_champion", "Win conference", CONFERENCE, 0, 0))
     if has_champion:
         found.append(Outcome("champion", "Title", PLACE, 1, 1))
-    zones = _zones(field, rules, size)
-    if knockout and knockout.is_given:
-        found[:0] = [Outcome("playoffs", "Playoffs", ENTERED, 0, 0)] * rules.is_field
-        found += _given_rounds(knockout, bool(field.is_listed.any() and not rules.is_field))
-        prize = outcome_name(knockout.prize or "champion")
+    zones = _zones(field, rules, shape, size)
+    if knockout:
+        if playoffs:
+            found.insert(0, Outcome("playoffs", "Playoffs", ENTERED, 0, 0))
+        found += _rounds(knockout, is_seeded=bool(playoffs))
+        prize = outcome_name(shape.prize or "champion")
         if prize in [zone.name for zone in zones]:
             zones = [zone._replace(is_prize=zone.name == prize) for zone in zones]
         else:
-            found.append(Outcome(prize, knockout.prize or "Title", SHORT, 0, 0))
-    elif playoffs and knockout:
-        if playoffs.play_in:
-            found.append(Outcome("play_in", "Play-in", SEED, playoffs.places - 3, playoffs.places))
-        entry = (SEED, 1, playoffs.places) if playoffs.opening else (SHORT, 0, NONE - 1)
-        found.insert(0, Outcome("playoffs", "Playoffs", *entry))
-        rounds = {tie.to_go: tie.name for tie in reversed(knockout.ties) if tie.to_go}
-        found += [
-            Outcome(outcome_name(title), title, SHORT, 0, left, each="round")
-            for left, title in sorted(rounds.items(), reverse=True)[not playoffs.opening :]
-        ]
-        found.append(Outcome("champion", "Title", SHORT, 0, 0))
+            found.append(Outcome(prize, shape.prize or "Title", TITLE, 0, 0))
     found += zones
     places = range(1, min(size[field.is_listed].max(initial=0), MOST_PLACES) + 1)
     found += [Outcome(f"place_{n}", None, PLACE, n, n, each="place") for n in places]
@@ -95,32 +87,38 @@ def outcomes_of(
     return _named_apart(found)
 
 
-def _given_rounds(knockout: Knockout, has_table: bool) -> list[Outcome]:
-    for_title = {tie.name for tie in knockout.ties if tie.to_go}
-    found = [
-        Outcome(
-            outcome_name(name), name, way, 0, 0, each="round" if name in for_title else "placing"
-        )
-        for way, name in enumerate(knockout.round_names, ENTERED + 1)
-    ]
+def _rounds(knockout: Knockout, is_seeded: bool) -> Iterator[Outcome]:
+    """Yields an outcome for each round, and one for them all if teams enter in different ones."""
+    pots = {at for at, pot in enumerate(knockout.pots) if isinstance(pot.entrants[0], Place)}
     entered = {
-        tie.name
-        for tie in knockout.ties
-        if any(isinstance(one, Seed) for side in tie.sides for one in knockout.sources(side))
+        matchup.name
+        for matchup in knockout.matchups
+        for side in matchup.sides
+        if isinstance(side, Place) or (isinstance(side, Drawn) and side.pot in pots)
     }
-    return [Outcome("knockout", "Knockout", ENTERED, 0, 0)] * (
-        has_table and len(entered) > 1
-    ) + found
+    if len(entered) > 1:
+        yield Outcome("knockout", None if is_seeded else "Knockout", ENTERED, 0, 0)
+    play_ins = {matchup.name for matchup in knockout.matchups if matchup.is_play_in}
+    for_title = {matchup.name for matchup in knockout.matchups if matchup.to_go} - play_ins
+    first = next((name for name in knockout.round_marks if name in for_title), None)
+    for name, mark in knockout.round_marks.items():
+        outcome = Outcome(outcome_name(name), name, MARKS + mark, 0, 0)
+        if is_seeded and name == first:  # which the playoffs stand for
+            yield outcome._replace(title=None)
+        elif name in play_ins:
+            yield outcome
+        else:
+            yield outcome._replace(each="round" if name in for_title else "placing")
 
 
-def _zones(field: Field, rules: Rules, size: Ints) -> list[Outcome]:
+def _zones(field: Field, rules: Rules, shape: Format, size: Ints) -> list[Outcome]:
     """Returns an outcome for each zone.
 
     A team whose division lacks a zone has an empty range of places for it.
     """
     own, every = [rules.table.zones_of(one) for one in field.divisions], rules.table.every_zone
     found, taken = list[Outcome](), 0
-    for title, count in list(rules.split.split.items())[:-1] if rules.split else ():
+    for title, count in list(shape.split.split.items())[:-1] if shape.split else ():
         found.append(Outcome(outcome_name(title), title, PLACE, taken + 1, taken := taken + count))
 
     def spans(title: str, end: str) -> Ints:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from rams_core.competition.format import CONFERENCE, REGULAR
 from rams_core.competition.membership import (
     codes,
     conference_parts,
@@ -24,7 +25,7 @@ from rams_core.competition.membership import (
 from rams_core.competition.round_robin import MOST_MADE_FIXTURES, is_too_long, unlisted_fixtures
 from rams_core.competition.rules import Table
 from rams_core.competition.setup import Setup
-from rams_core.competition.stages import CONFERENCE, LATER_STAGES, REGULAR, in_stage
+from rams_core.competition.stages import LATER_STAGES, in_stage
 from rams_core.competition.withdrawals import STRUCK
 from rams_core.games import (
     NUMBER_READINGS,
@@ -144,7 +145,7 @@ def _in_playoffs(
     is_in = teams["team_id"].isin(games_each(late[is_played_by(late, day)]).index)
     if not is_in.any():
         return is_in
-    parts = pool_parts(table_parts(teams[teams["is_listed"]], rules.table), rules.playoffs)
+    parts = pool_parts(table_parts(teams[teams["is_listed"]], rules.table), setup.format.seeding)
     pool = pd.Series(codes(teams.assign(is_listed=True), parts))
     return pool.isin(pool[is_in])
 

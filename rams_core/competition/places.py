@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from rams_core.competition.rules import Playoffs, Rules, Table
+from rams_core.competition.rules import Playoffs, Table
 from rams_core.competition.sorting import Sort, Sorter, Split, arranged
 from rams_core.competition.tally import NO_POOL, Field, Games, Tally
 from rams_core.errors import GamesError
@@ -35,6 +35,7 @@ class Places:
     """Places and seeds, per season and team. 0 stands for none."""
 
     tally: Tally
+    table: Table
     group_rank: Ints
     conference_rank: Ints
     seed: Ints
@@ -45,7 +46,8 @@ class Places:
 def places_of(
     teams: Field,
     games: Games,
-    rules: Rules,
+    table: Table,
+    seeding: Playoffs | None = None,
     with_conferences: bool = True,
     depth: int | None = None,
 ) -> Places:
@@ -53,12 +55,11 @@ def places_of(
 
     With a `depth`, only so many places of each table are sure.
     """
-    table = rules.table
-    playoffs = None if rules.playoffs and rules.playoffs.is_selected else rules.playoffs
+    playoffs = None if seeding and seeding.is_selected else seeding
     spots = playoffs.places if playoffs else 0
     counting = table.points, table.forfeit_score, table.least_meetings, spots, table.ties_count
     tally = Tally(teams, games, *counting)
-    found = Places(tally, tally.group_rank, 0 * tally.group_rank, 0 * tally.group_rank)
+    found = Places(tally, table, tally.group_rank, 0 * tally.group_rank, 0 * tally.group_rank)
     is_seeding = playoffs is not None and (playoffs.per, playoffs.by) == ("conference", "table")
 
     def members(codes: Ints) -> Iterator[Ints]:
@@ -119,16 +120,6 @@ def places_of(
             ordered = in_order("pool", own, playoffs.by, first)
         number(found.seed, _seeded(ordered, tally, playoffs))
     return found
-
-
-def seeded_pools(places: Places) -> list[Ints]:
-    """Returns each pool's teams in order of seed, per season."""
-    field, seed = places.tally.field, places.seed
-    pools = [np.flatnonzero(field.pool == pool) for pool in np.unique(field.pool[seed.any(axis=0)])]
-    return [
-        own[np.where(seed[:, own], seed[:, own], len(own) + 1).argsort()[:, : seed[0, own].max()]]
-        for own in pools
-    ]
 
 
 def _seeded(ordered: Ints, tally: Tally, playoffs: Playoffs) -> Ints:

@@ -7,16 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rams_core.competition.cups.stage_rules import Stage
-from rams_core.competition.format import Knockout
-from rams_core.competition.known_ties import KnownTie
+from rams_core.competition.format import Format
+from rams_core.competition.knockout.position import KnockoutPosition
+from rams_core.competition.knockout.series import Luck
+from rams_core.competition.outcomes import PLACE, SEED, Outcome, outcomes_of
 from rams_core.competition.places import Places
 from rams_core.competition.rules import Rules
 from rams_core.competition.selection.choosing import Selection
-from rams_core.competition.tally import Field, Games, Marks, Tally
-from rams_core.competition.tie_play import Luck
+from rams_core.competition.stage_rules import StageRule
+from rams_core.competition.tally import Array, Field, Games, Marks, Tally
 from rams_core.schedule import Bools, Ints, Schedule
-from rams_core.settings import ANY_SPORT, SportConstants
+from rams_core.settings import SportConstants
 
 
 class Fixtures(NamedTuple):
@@ -28,7 +29,7 @@ class Fixtures(NamedTuple):
 class BeforeSplit(NamedTuple):
     """A league whose sections are not yet known."""
 
-    stage: Stage
+    stage: StageRule
     fixtures: Fixtures  # all that could follow. Only those within a section are played
 
 
@@ -38,28 +39,36 @@ class Position:
     results: Games
     fixtures: Fixtures
     rules: Rules
+    format: Format  # with no playoffs, where those cannot be played out
+    ids: Sequence[str]
     unlisted: Ints  # per team, games that it is still to be given
     is_unsure: Bools  # per team, whether the length of its season is only inferred
-    knockout: Knockout | None = None
-    ties: Sequence[KnownTie] = ()
-    is_overruled: bool = False  # a real tie is not the one that the seeds give
-    withdrawn: Sequence[int] = ()  # the teams that lose any tie that is still to come
-    is_first_champion: bool = True  # where one table has no playoffs
-    ids: Sequence[str] = ()
-    countries: Sequence[str] = ()  # of the teams, where a draw keeps those apart
-    before_split: BeforeSplit | None = None
-    selection: Selection | None = None
-    constants: SportConstants = ANY_SPORT
-    official_seeds: Ints | None = None  # per team, or 0
+    playoffs: KnockoutPosition | None
+    is_overruled: bool  # a real matchup is not the one that the seeds give
+    is_first_champion: bool  # where one table has no playoffs
+    before_split: BeforeSplit | None
+    selection: Selection | None
+    constants: SportConstants
+    official_seeds: Ints | None  # per team, or 0
 
     def with_field(
         self, places: Places, games: Games | None = None, luck: Luck | None = None
-    ) -> list[Bools]:
-        """Give `places` any champions and chosen seeds. Returns what `Selection.fill` does."""
-        wins = self.selection.fill(places, games, luck) if self.selection else []
+    ) -> list[Array]:
+        """Gives `places` any champions and chosen seeds. Returns what `Selection.fill` does."""
+        leads = self.selection.fill(places, games, luck) if self.selection else []
         if self.official_seeds is not None:
             places.seed[:] = self.official_seeds
-        return wins
+        return leads
+
+    @property
+    def entry_way(self) -> int:
+        """Returns the way to finish that gives a team its place in the playoffs."""
+        return SEED if self.format.seeding else PLACE
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        knockout = self.playoffs.knockout if self.playoffs else None
+        return outcomes_of(self.field, self.rules, self.format, knockout, self.is_first_champion)
 
     @cached_property
     def tally(self) -> Tally:

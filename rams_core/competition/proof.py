@@ -3,50 +3,52 @@
 Teams that could end level are taken to end in either order, so no score and no tie-break matters.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
-from rams_core.competition.outcomes import NONE
+from rams_core.competition.outcomes import NONE, PLACE, SEED
 from rams_core.competition.position import Fixtures
-from rams_core.competition.rules import Playoffs, Rules
+from rams_core.competition.rules import Playoffs, Table
 from rams_core.competition.tally import NO_POOL, Array, Field, Tally
-from rams_core.schedule import Floats, Ints
+from rams_core.schedule import Bools, Floats, Ints
 
 # Every result is tried while the ways for the games to go, times the pairs of teams, are so few.
 MOST_TRIED = 30_000_000
+MOST_TRIED_IN_A_TABLE = 500_000  # where there are too many in the whole league
+FEW_WAYS = 1000  # among which it is quicker not to look for like ones
 LEAST_BONUS_AT_STAKE = 2  # in a game, as in rugby, where a loser can earn two
 SECTIONS_APART = 1e6  # in points, which no team can make up
 
 
 def finishes_possible(
-    tally: Tally, fixtures: Fixtures, unlisted: Ints, rules: Rules
+    tally: Tally, fixtures: Fixtures, unlisted: Ints, table: Table, seeding: Playoffs | None
 ) -> tuple[Array, Array]:
-    """Returns the best and worst finishes, per way and team.
+    """Returns the best and the worst place and seed, per team.
 
     `tally` has the results, and a team may have `unlisted` games too.
     """
-    low, high = _figures(tally, fixtures, unlisted, rules)
-    field, playoffs = tally.field, rules.playoffs
-    is_other = ~np.eye(tally.size, dtype=bool) & field.is_listed
-    # Per way for the games to go, team and rival.
-    is_ahead = (low[:, None, :] > high[:, :, None] + 1e-8) & is_other
-    may_lead = (high[:, None, :] > low[:, :, None] - 1e-8) & is_other
-    in_group = field.group == field.group[:, None]
-    place = [1 + (rivals & in_group).sum(axis=2) for rivals in (is_ahead, may_lead)]
-    if playoffs is None:
-        none = np.full(tally.size, NONE)
-        return np.array([place[0].min(0), none, none]), np.array([place[1].max(0), none, none])
-
-    best, worst = (
-        _seed(field, playoffs, rivals, own, is_worst)
-        for rivals, own, is_worst in ((is_ahead, place[0], False), (may_lead, place[1], True))
-    )
-    best, worst = np.where(field.pool == NO_POOL, NONE, [best.min(axis=0), worst.max(axis=0)])
-    is_in = worst <= playoffs.places - 4 * playoffs.play_in
-    return (
-        np.array([place[0].min(axis=0), best, np.where(best < NONE, 0, NONE)]),
-        np.array([place[1].max(axis=0), worst, np.where(is_in, NONE - 1, NONE)]),
-    )
+    field, figures = tally.field, _Figures(tally, fixtures, unlisted, table)
+    everyone, in_group = np.arange(tally.size), field.group == field.group[:, None]
+    can_try_all = figures.ways(everyone) * tally.size**2 <= MOST_TRIED
+    rivals = [above & field.is_listed for above in figures.rivals(everyone, can_try_all)]
+    place = [1 + (above & in_group).sum(axis=2) for above in rivals]
+    best, worst = np.full((2, 2, tally.size), NONE)
+    best[PLACE], worst[PLACE] = place[0].min(axis=0), place[1].max(axis=0)
+    for group in () if can_try_all else np.unique(field.group[field.is_listed]):
+        teams = np.flatnonzero(field.group == group)
+        if 1 < figures.ways(teams) * len(teams) ** 2 <= MOST_TRIED_IN_A_TABLE:
+            is_ahead, may_lead = figures.rivals(teams, True)
+            best[PLACE, teams] = 1 + is_ahead.sum(axis=2).min(axis=0)
+            worst[PLACE, teams] = 1 + may_lead.sum(axis=2).max(axis=0)
+    if seeding:
+        seeds = [_seed(field, seeding, rivals[way], place[way], bool(way)) for way in (0, 1)]
+        bounds = np.array([seeds[0].min(axis=0), seeds[1].max(axis=0)])
+        most = ((field.pool == field.pool[:, None]) & field.is_listed).sum(axis=1)
+        has_none = (field.pool == NO_POOL) | (bounds == NONE)
+        best[SEED], worst[SEED] = np.where(has_none, NONE, np.minimum(bounds, most))
+    return best, worst
 
 
 def _seed(field: Field, playoffs: Playoffs, is_above: Array, place: Array, is_worst: bool) -> Array:
@@ -74,61 +76,81 @@ def _seed(field: Field, playoffs: Playoffs, is_above: Array, place: Array, is_wo
     return np.where(is_in, np.minimum(seed, playoffs.places), NONE).astype(int)
 
 
-def _figures(
-    tally: Tally, fixtures: Fixtures, unlisted: Ints, rules: Rules
-) -> tuple[Floats, Floats]:
-    """Returns the least and most of what orders the table, per way for the games to go and team."""
-    step, size = rules.table.leading_step, tally.size
-    has_points = step in ("points", "points_per_game")
-    codes = {"group_record": tally.field.group, "conference_record": tally.field.conference}
-    home, away, counts = fixtures.home, fixtures.away, np.ones(len(tally.team), bool)
-    if (code := codes.get(step)) is not None:
-        is_left = (code[home] == code[away]) & ~fixtures.marks.is_non_conference
-        home, away, counts = home[is_left], away[is_left], tally.is_within(code)
-    if tally.leaves_ties_out and not has_points:
-        counts &= ~tally.drew[0]
-    left = np.bincount(np.append(home, away), minlength=size)
-    won, drew, lost = tally.field.unplayed * (step == "percentage")
-    so_far = (
-        tally.table_points if has_points else tally.total(tally.share * counts) + won + drew / 2
-    )
-    games = np.bincount(tally.team[counts], minlength=size) + left + unlisted + won + drew + lost
-    results, bonus = _results(rules if has_points else None), 0.0
-    if has_points and tally.games.home_bonus is not None:
-        bonus = np.max(
-            [tally.games.home_bonus, tally.games.away_bonus], initial=LEAST_BONUS_AT_STAKE
+class _Figures:
+    """The least and the most of what orders the table, that each team can still have."""
+
+    def __init__(self, tally: Tally, fixtures: Fixtures, unlisted: Ints, table: Table) -> None:
+        step, size, field = table.leading_step, tally.size, tally.field
+        has_points = step in ("points", "points_per_game")
+        codes = {"group_record": field.group, "conference_record": field.conference}
+        home, away, counts = fixtures.home, fixtures.away, np.ones(len(tally.team), bool)
+        if (code := codes.get(step)) is not None:
+            is_left = (code[home] == code[away]) & ~fixtures.marks.is_non_conference
+            home, away, counts = home[is_left], away[is_left], tally.is_within(code)
+        if tally.leaves_ties_out and not has_points:
+            counts &= ~tally.drew[0]
+        self._pairs = np.column_stack([home, away])
+        self._left = np.bincount(self._pairs.ravel(), minlength=size) + unlisted
+        won, drew, lost = field.unplayed if step == "percentage" else (0, 0, 0)
+        shares = tally.total(tally.share * counts) + won + drew / 2
+        self._so_far = (tally.table_points if has_points else shares)[0]
+        self._results, bonus = _results(table.points if has_points else None), 0.0
+        if has_points and tally.games.home_bonus is not None:
+            bonuses = np.array([tally.games.home_bonus, tally.games.away_bonus])
+            bonus = np.max(bonuses, initial=LEAST_BONUS_AT_STAKE)
+        self._at_stake = bonus * self._left
+        games = np.bincount(tally.team[counts], minlength=size) + self._left + won + drew + lost
+        self._share = np.ones(size) if step == "points" else np.maximum(games, 1)
+        self._below = np.zeros(size) if field.section is None else SECTIONS_APART * field.section
+        self._slack = _slack(field, table)
+
+    def ways(self, teams: Ints) -> float:
+        """Returns how many ways there are for the games among some teams to go."""
+        return float(float(len(self._results)) ** min(len(self._among(teams)), 64))
+
+    def rivals(self, teams: Ints, tries_all: bool) -> tuple[Bools, Bools]:
+        """Returns who must end above each of some teams, and who may.
+
+        Each is per way for the games among them to go, if those are tried, and team and rival.
+        """
+        tried = np.searchsorted(teams, self._among(teams)[: None if tries_all else 0])
+        so_far = self._so_far[teams] + _every_gain(self._results, tried, len(teams))
+        left = self._left[teams] - np.bincount(tried.ravel(), minlength=len(teams))
+        least, most = min(0, np.min(self._results)), max(0, np.max(self._results))
+        low = (so_far + left * least) / self._share[teams] - self._below[teams]
+        high = (so_far + left * most + self._at_stake[teams]) / self._share[teams]
+        high += self._slack[teams] - self._below[teams]
+        is_other = ~np.eye(len(teams), dtype=bool)
+        return (
+            (low[:, None, :] > high[:, :, None] + 1e-8) & is_other,
+            (high[:, None, :] > low[:, :, None] - 1e-8) & is_other,
         )
-    at_stake = bonus * (left + unlisted)
 
-    ways = float(len(results)) ** min(len(home), 64)
-    if ways * size**2 <= MOST_TRIED:
-        so_far, left = so_far + _every_gain(results, home, away, size), 0 * left
-    least, most = min(0, np.min(results)), max(0, np.max(results))
-    low, high = (so_far + (left + unlisted) * one for one in (least, most))
-    share = 1 if step == "points" else np.maximum(games, 1)
-    below = 0 if tally.field.section is None else SECTIONS_APART * tally.field.section
-    return low / share - below, (high + at_stake) / share - below + _slack(tally.field, rules)
+    def _among(self, teams: Ints) -> Ints:
+        return self._pairs[np.isin(self._pairs, teams).all(axis=1)]
 
 
-def _every_gain(results: list[tuple[float, float]], home: Ints, away: Ints, size: int) -> Floats:
+def _every_gain(results: list[tuple[float, float]], pairs: Ints, size: int) -> Floats:
     """Returns a row for each distinct way in which the games can add to the teams' totals."""
     gains = np.zeros((1, size))
-    for sides in zip(home, away, strict=True):
+    for sides in pairs:
         game = np.zeros((len(results), size))
         game[:, sides] = results
-        gains = pd.DataFrame((gains[:, None] + game).reshape(-1, size)).drop_duplicates().to_numpy()
+        gains = (gains[:, None] + game).reshape(-1, size)
+        if len(gains) > FEW_WAYS:
+            gains = pd.DataFrame(gains).drop_duplicates().to_numpy()
     return gains
 
 
-def _slack(field: Field, rules: Rules) -> Floats:
+def _slack(field: Field, table: Table) -> Floats:
     """Returns, per team, how far below a rival's its record may be while the two count as level."""
-    each = (field.own_tables.get(group, rules.table).uneven_games for group in field.group)
-    return np.array([1 - min(games) / max(games) if games else 0.0 for games in each])
+    uneven = (field.own_tables.get(group, table).uneven_games for group in field.group)
+    return np.array([1 - min(games) / max(games) if games else 0.0 for games in uneven])
 
 
-def _results(rules: Rules | None) -> list[tuple[float, float]]:
+def _results(points: Mapping[str, float] | None) -> list[tuple[float, float]]:
     """Returns what one game may give the home team and the visitor."""
-    points = (rules and rules.table.points) or {"win": 1, "draw": 0.5}
+    points = points or {"win": 1, "draw": 0.5}
     win, draw, loss = points["win"], points.get("draw", 0), points.get("loss", 0)
     late = points.get("overtime_win", win), points.get("overtime_loss", loss)
     wins = {(win, loss), (draw, draw), late, (win, points.get("forfeit_loss", loss))}

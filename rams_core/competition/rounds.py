@@ -106,6 +106,10 @@ def round_title(name: str | None) -> str | None:
     return (f"Round {own}" if own.isdecimal() else own) or None
 
 
+def usual_name(to_go: int) -> str:
+    return LAST_ROUNDS[to_go - 1] if to_go <= len(LAST_ROUNDS) else f"Round of {2**to_go}"
+
+
 def ties_to_go(name: str | None) -> int | None:
     """Returns 1 for a final, 2 for a semi-final and so on, if the name says."""
     own = (name or "").lower().rpartition(", ")[2].removeprefix("play-off ")

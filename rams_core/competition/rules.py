@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_serializer, model_validator
 
-from rams_core.competition.cups.stage_rules import Stage, Stages
 from rams_core.competition.rule_model import Count, RuleModel, Zones, is_odd
+from rams_core.competition.stage_rules import StageRule, Stages
 from rams_core.competition.steps import STEPS, UNSTORED
 from rams_core.methods.catalogue import BUILT_IN_RANKS
 
@@ -235,14 +235,20 @@ class Withdrawal(RuleModel):
     note: str = ""
 
 
+class ThirdPlaces(RuleModel):
+    """A published table of whom the best third-placed teams meet."""
+
+    against: str  # the groups whose winners meet them, a letter for each
+    rows: tuple[str, ...]  # for each set of groups that may go through, theirs in that order
+
+
 class Rules(RuleModel):
     table: Table = Table()
     playoffs: Playoffs | None = None
     stages: Stages = ()
     conferences: dict[str, Conference] = {}
     polls: dict[str, tuple[Poll, ...]] = {}
-    is_field: bool = False  # its stages are the real draw of a field that was chosen
-    bracket_as_played: bool = True  # where it has neither of those
+    third_places: ThirdPlaces | None = None
     has_title: bool = True
     deduct: tuple[Deduction, ...] = ()
     order: tuple[Order, ...] = ()
@@ -259,7 +265,7 @@ class Rules(RuleModel):
 
     @model_validator(mode="after")
     def _has_one_knockout(self) -> Self:
-        if self.playoffs and self.has_a_draw:
+        if self.playoffs and self.rounds:
             raise ValueError("give the knockout as playoffs or as stages, and not as both")
         has_divisions = any(one.divisions for one in self.conferences.values())
         if has_divisions and "group" not in (self.table.per or ["group"]):
@@ -280,21 +286,9 @@ class Rules(RuleModel):
         return next(own, self.conferences.get(EVERY, Conference()))
 
     @property
-    def has_races(self) -> bool:
-        return bool(self.conferences or (self.playoffs and self.playoffs.is_selected))
-
-    @property
-    def split(self) -> Stage | None:
-        return self.stages[0] if self.stages and self.stages[0].split else None
-
-    @property
-    def has_a_draw(self) -> bool:
-        return any(not stage.split for stage in self.stages)
-
-    @property
-    def prize(self) -> str | None:
-        """Returns what the winner of the draw gets, if that is not the title."""
-        return next((stage.prize for stage in reversed(self.stages) if stage.prize), None)
+    def rounds(self) -> tuple[StageRule, ...]:
+        """Returns those of its stages that are rounds of a knockout."""
+        return tuple(stage for stage in self.stages if not stage.split)
 
     @property
     def ruling_days(self) -> set[datetime.date]:

@@ -10,10 +10,14 @@ import pandas as pd
 
 from rams_core.competition import split
 from rams_core.competition import table_rows as rows
+from rams_core.competition.format import CONFERENCE, PLAYOFFS, REGULAR, SPLIT, Format, Pool
+from rams_core.competition.knockout.written import Group
 from rams_core.competition.membership import (
     INFERRED_TABLES,
     STRAYS,
     VISITORS,
+    codes,
+    table_parts,
     teams_of,
     with_entrants,
 )
@@ -22,15 +26,8 @@ from rams_core.competition.places import Places, places_of
 from rams_core.competition.selection.choosing import Selection
 from rams_core.competition.selection.races import races_of
 from rams_core.competition.setup import NoTableError, Setup
-from rams_core.competition.stages import (
-    CONFERENCE,
-    LATER_STAGES,
-    PLAYOFFS,
-    REGULAR,
-    SPLIT,
-    in_stage,
-    staged,
-)
+from rams_core.competition.sides import group_label
+from rams_core.competition.stages import LATER_STAGES, in_stage, staged
 from rams_core.competition.tally import Field
 from rams_core.competition.unplayed import unplayed_days, with_unplayed
 from rams_core.competition.withdrawals import after_withdrawals, seeming_to_have_left
@@ -82,6 +79,10 @@ class SeasonTable:
         return int(self.listed["season"].iloc[0])
 
     @cached_property
+    def format(self) -> Format:
+        return self.setup.format
+
+    @cached_property
     def is_newest(self) -> bool:
         """Returns whether the season has no result after this day."""
         return is_played_by(self.listed, self.day).equals(is_played_by(self.listed, None))
@@ -118,8 +119,26 @@ class SeasonTable:
         return dict(pairs.tolist())
 
     @cached_property
+    def groups(self) -> list[Group]:
+        """Returns the tables, each with all that a draw may call it."""
+        listed, groups = self.teams[self.teams["is_listed"]], list[Group]()
+        parts = table_parts(listed, self.setup.rules.table)
+        for _, teams in listed.groupby(codes(listed, parts)):
+            names = teams[parts].iloc[0].dropna().tolist()
+            title = names[-1] if names else ""
+            labels = {f"#{len(groups)}", *map(group_label, (title, " ".join(names)))}
+            short = title[len(title) - len(group_label(title)) :]
+            groups.append(Group(Pool(short, teams["team_id"].tolist()), frozenset(labels)))
+        return groups
+
+    @cached_property
+    def ranks(self) -> dict[str, int]:
+        """Returns each team's place in its table, by its id."""
+        return dict(zip(self.teams["team_id"], self.places.group_rank[0].tolist(), strict=True))
+
+    @cached_property
     def owed(self) -> Owed:
-        found, stage = self._first_part, self.setup.rules.split
+        found, stage = self._first_part, self.format.split
         if not stage:
             return found
         if self._sections is None:
@@ -147,7 +166,7 @@ class SeasonTable:
 
     @property
     def is_to_split(self) -> bool:
-        return bool(self.setup.rules.split) and self._sections is None
+        return bool(self.format.split) and self._sections is None
 
     @cached_property
     def places(self) -> Places:
@@ -158,7 +177,7 @@ class SeasonTable:
     @cached_property
     def selection(self) -> Selection | None:
         rules, places, fixtures = self.setup.rules, self._placed[0], self.owed.fixtures
-        if not (rules.has_races and self.teams["is_listed"].any()):
+        if not (self.format.has(CONFERENCE) and self.teams["is_listed"].any()):
             return None
         is_whole = (
             self.setup.is_finished or self.setup.is_followed or len(in_stage(self.games, PLAYOFFS))
@@ -188,7 +207,7 @@ class SeasonTable:
 
     def section_fixtures(self, listed: pd.DataFrame, section: Ints | None = None) -> pd.DataFrame:
         """Returns the games that the sections lack, or with none given, all that they could."""
-        stage, keys = self.setup.rules.split, [self._field([]).group]
+        stage, keys = self.format.split, [self._field([]).group]
         assert stage
         keys += [] if section is None else [section]
         like = pd.concat([in_stage(self.games, REGULAR), self._first_part.fixtures])
@@ -208,7 +227,7 @@ class SeasonTable:
     @cached_property
     def _sections(self) -> Ints | None:
         """Returns each team's section, once the league has split."""
-        stage, first, later = self.setup.rules.split, self._first_part, in_stage(self.games, SPLIT)
+        stage, first, later = self.format.split, self._first_part, in_stage(self.games, SPLIT)
         is_open = first.unlisted.any() or first.is_unsure.any() or first.lacking
         if not stage or len(first.fixtures) or (is_open and later.empty):
             return None
@@ -217,8 +236,7 @@ class SeasonTable:
     @cached_property
     def _before_split(self) -> Places:
         games = rows.games_as_arrays(self._first_part.results, self.teams, self.setup.sport)
-        rules = self.setup.rules.model_copy(update={"playoffs": None})
-        return places_of(self._field([]), games, rules)
+        return places_of(self._field([]), games, self.setup.rules.table)
 
     def _has(self, code: str) -> bool:
         return any(notice.code == code for notice in self._membership[1])
@@ -245,7 +263,7 @@ class SeasonTable:
         if (
             playing_on
             and self._first_part.fixtures.empty
-            and not (self.setup.rules.playoffs or self.setup.rules.has_races)
+            and not (self.setup.rules.playoffs or self.format.has(CONFERENCE))
         ):
             field = replace(field, went_on=self.teams["team_id"].isin(playing_on).to_numpy())
         return with_unplayed(field, self.games, self.teams, self.setup, self.day)
@@ -255,26 +273,23 @@ class SeasonTable:
         if self.setup.refusal:
             raise NoTableError(f"{self.league} has no table. {self.setup.refusal}")
         if not self.teams["is_in"].any():
-            raise NoTableError(
-                f"{self.league} lists no team yet: none is eligible and has its least "
-                "regular-season games."
-            )
-        rules, notices = self.setup.rules, list[Notice]()
+            why = " ".join(self.setup.remarks) or "None is eligible and has its least games."
+            raise NoTableError(f"{self.league} lists no team yet. {why}")
+        rule, notices = self.format.split, list[Notice]()
         field = self._field(notices)
-        if rules.split and self._sections is not None:
-            field = split.after_split(field, self._before_split, rules.split, self._sections)
-            notices.append(split.split_words(rules.split))
+        if rule and self._sections is not None:
+            field = split.after_split(field, self._before_split, rule, self._sections)
+            notices.append(split.split_words(rule))
         games = rows.games_as_arrays(self.owed.results, self.teams, self.setup.sport)
-        return rows.placed_teams(field, games, rules, self._has(STRAYS), notices), notices
+        return rows.placed_teams(field, games, self.setup, self._has(STRAYS), notices), notices
 
     @cached_property
     def _table(self) -> Table:
         places, placing, results = self.places, self._placed[1], self.owed.results
         teams, remarks = rows.table_rows(self.teams, results, places, self.setup)
         notices = [*self._membership[1], *self._withdrawals[2], *placing, *remarks]
-        if (chosen := self.selection) and places.is_champion is not None:
-            decided = [team for race in chosen.races if race.is_decided for team in race.teams]
-            is_champion = teams.index.isin(decided) & places.is_champion[0, teams.index]
+        if chosen := self.selection:
+            is_champion = chosen.sure_champions[teams.index]
             teams["zone"] = (
                 teams["zone"].astype(object).mask(is_champion & bool(len(results)), "champion")
             )
@@ -287,7 +302,7 @@ class SeasonTable:
             )
             notices.append(Notice(words, "unmarked_playoffs"))
         notices += [one for one in self.owed.notices if one.code == "seems_withdrawn"]
-        notices += [Notice(one, "inferred_draw") for one in self.setup.draw_remarks]
+        notices += [Notice(remark, "inferred_draw") for remark in self.setup.remarks]
         days = {
             *pd.concat([results, self._conference_results])["game_date"].dropna().dt.date,
             *self.setup.rules.ruling_days,

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from datetime import date
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel
 
-from rams_core.competition.cups.stage_rules import Slot, Stages
-from rams_core.competition.rules import Poll, Rules
+from rams_core.competition.format import PLAYOFFS, Format, KnockoutStage
+from rams_core.competition.rules import COMMITTEE, Playoffs, Poll, Rules
+from rams_core.competition.stage_rules import Slot, Stages
 from rams_core.errors import GamesError
 
 
@@ -32,6 +33,16 @@ class LastSeason(BaseModel):
     had_playoffs: bool = False
 
 
+class Guess(NamedTuple):
+    reason: str
+    is_told: bool = False  # with every answer, and not only to one who asks
+
+
+class Sites(NamedTuple):
+    is_neutral: bool = False  # as most of the season's games are
+    hosts: tuple[str, ...] = ()  # the teams that are at home all the same
+
+
 class Shown(BaseModel):
     """What a source says of a season besides its games."""
 
@@ -39,13 +50,26 @@ class Shown(BaseModel):
     byes: tuple[Slot, ...] = ()  # of its table
     rules: str | None = None  # the rule book that its title implies
     contest: Contest = "teams"  # as its headers tell
+    seeds: dict[str, int] = {}  # that a committee gave, by team id
+    regions: dict[str, str] = {}  # of its bracket, where each has those seeds
+    guesses: tuple[Guess, ...] = ()  # that were made as it was read
 
 
 class ListedField(BaseModel):
-    """The real draw of a field that is chosen."""
+    """A committee's real field."""
 
     known_from: date | None
-    stages: Stages
+    stages: Stages = ()  # its draw, where that is not the rules' bracket of its seeds
+    seeds: dict[str, int] = {}  # by team id
+    guessed: tuple[str, ...] = ()  # the teams whose seeds the source has not given
+
+    def as_a_stage(self, playoffs: Playoffs | None) -> KnockoutStage:
+        if not self.stages:
+            return KnockoutStage(PLAYOFFS, playoffs)
+        # Its seeds are then as the league calls them, and several teams may share each.
+        lines = max(self.seeds.values(), default=0)
+        seeding = Playoffs.model_construct(places=lines, per="league", by=COMMITTEE)
+        return KnockoutStage(PLAYOFFS, seeding, self.stages)
 
 
 class OfficialSeeds(BaseModel):
@@ -68,7 +92,9 @@ class Setup(BaseModel):
     last_season: LastSeason = LastSeason()
     byes: tuple[Slot, ...] = ()  # those of the table
     entrants: dict[str, str] = {}  # the names of teams that only the draw has, by id
-    draw_remarks: tuple[str, ...] = ()
+    guesses: tuple[Guess, ...] = ()
+    sites: Sites = Sites()
+    is_unseeded: bool = False  # only its source gives its draw, and no rule gives it seeds
     is_draw_partial: bool = False  # its rounds do not lead to a final
     refusal: str | None = None  # why the season can have no table under these rules
     official: OfficialSeeds | None = None  # which the bracket keeps to, from their day
@@ -80,15 +106,32 @@ class Setup(BaseModel):
         """Returns the sport in whose terms the season is shown."""
         return "chess" if self.contest == "chess" else self.sport
 
+    @property
+    def format(self) -> Format:
+        rules, playoffs = self.rules, None
+        if self.listed_field:
+            playoffs = self.listed_field.as_a_stage(rules.playoffs)
+        elif self.is_draw_partial or self.is_unseeded:
+            playoffs = KnockoutStage(PLAYOFFS, rules.playoffs, rules.rounds, self.is_draw_partial)
+        return Format.of(rules, playoffs)
+
+    @property
+    def has_own_entrants(self) -> bool:
+        """Returns whether its knockout can be shown with no seeds from its table."""
+        stage = self.format.playoffs
+        return bool(stage and (self.listed_field or not stage.seeding))
+
+    @property
+    def remarks(self) -> list[str]:
+        """Returns the reasons of the guesses that every reader is told of."""
+        return [guess.reason for guess in self.guesses if guess.is_told]
+
     def on(self, day: date | None) -> Self:
-        """Returns it as it holds on a day. Once the real field is known, that is the bracket."""
+        """Returns it as it holds on a day, with no real field before that is known."""
         real = self.listed_field
-        if not real or self.is_projected or (day or date.max) < (real.known_from or date.min):
-            return self
-        rules = self.rules.model_copy(
-            update={"playoffs": None, "stages": real.stages, "is_field": True}
-        )
-        return self.model_copy(update={"rules": rules})
+        if real and (self.is_projected or (day or date.max) < (real.known_from or date.min)):
+            return self.model_copy(update={"listed_field": None})
+        return self
 
     def seeded_by(self, by: str, polls: Mapping[str, tuple[Poll, ...]]) -> Self:
         """Returns it with the field that a ranking, the committee's model or a poll would give."""

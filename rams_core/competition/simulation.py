@@ -10,16 +10,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from rams_core.competition.knockout import CLEAR_LEAD, PlayedOut
-from rams_core.competition.outcomes import MOST_PLACES, SHORT, Outcome, outcomes_of
+from rams_core.competition.knockout.play import PlayedOut
+from rams_core.competition.knockout.series import Luck
+from rams_core.competition.outcomes import MARKS, MOST_PLACES, Outcome
 from rams_core.competition.places import Places
 from rams_core.competition.position import Position
 from rams_core.competition.selection.resumes import Resumes, Schedule
-from rams_core.competition.settled import finishes_of, placed, possible
+from rams_core.competition.settled import as_finishes, in_tables, placed, possible
 from rams_core.competition.split import after_split
 from rams_core.competition.stand_in import ranks_stand_in
 from rams_core.competition.tally import OVERTIME, SHOOTOUT, Array, Games, Marks
-from rams_core.competition.tie_play import Luck
 from rams_core.cores import cores
 from rams_core.forecasts.prospects import Draws, Prospects
 from rams_core.schedule import Bools, Floats, Ints
@@ -71,8 +71,7 @@ def chances_of(
     `watched` has a row of teams for each coming game, whose odds are counted by its result.
     """
     rng, field = np.random.default_rng(SEED), position.field
-    outcomes = outcomes_of(field, position.rules, position.knockout, position.is_first_champion)
-    best, worst = possible(position)
+    outcomes, (best, worst) = position.outcomes, possible(position)
     is_proved = np.array([one.is_settled(best, worst) for one in outcomes])
     if not len(prospects.home) and is_proved[:, field.is_listed | ~field.is_listed.any()].all():
         simulations = 1  # every season would end alike
@@ -89,7 +88,7 @@ def chances_of(
         points += places.tally.table_points.sum(axis=0) if places.tally.points else np.nan
         own = places.tally.games.is_on
         is_on += seasons if own is None else own[:, results:].sum(axis=0)
-        for number, (first, second, is_won) in played_out.played.items() if played_out else ():
+        for number, (first, second, is_won, *_) in played_out.played.items() if played_out else ():
             sides = (first, is_won), (second, ~is_won)
             there = [np.bincount(team, minlength=size) for team, _ in sides]
             seen = there, [np.bincount(team[won], minlength=size) for team, won in sides]
@@ -133,7 +132,7 @@ def play_out(position: Position, prospects: Prospects, rng: Generator, seasons: 
     """
     field, split = position.field, position.before_split
     luck, leads = None, np.zeros((0, seasons), "f")
-    if len(prospects.doubt) and (len(prospects.home) or position.knockout or position.selection):
+    if len(prospects.doubt) and (len(prospects.home) or position.playoffs or position.selection):
         luck = Luck(prospects, prospects.strengths(rng, seasons), rng)
         leads = prospects.leads(rng, luck.strengths)
     games = _with_fixtures(position, prospects, rng, leads)
@@ -152,14 +151,15 @@ def play_out(position: Position, prospects: Prospects, rng: Generator, seasons: 
         section = np.asarray(field.section)
         games = games._replace(is_on=is_early | (section[:, games.home] == section[:, games.away]))
     places, played_out = placed(position, field, games), None
-    if wins := position.with_field(places, games, luck):
-        leads = np.vstack(
-            [leads, *(np.where(one, CLEAR_LEAD, -CLEAR_LEAD) for one in wins)], dtype="f"
-        )
-    if position.knockout:
-        played_out = PlayedOut(position, places, luck)
+    leads = np.vstack([leads, *position.with_field(places, games, luck)], dtype="f")
+    finishes = [in_tables(places)]
+    if position.playoffs:
+        played_out = PlayedOut(position.playoffs, places, finishes[0][position.entry_way], luck)
         leads = np.vstack([leads, played_out.next_leads])
-    return Batch(finishes_of(places, played_out), leads, places, played_out, prospects.tie_width)
+        finishes.append(as_finishes(played_out.achieved))
+    if places.is_champion is not None:
+        finishes.append(as_finishes(places.is_champion[None]))
+    return Batch(np.vstack(finishes), leads, places, played_out, prospects.tie_width)
 
 
 def _with_fixtures(position: Position, prospects: Prospects, rng: Generator, leads: Draws) -> Games:
@@ -210,12 +210,12 @@ def _bonuses(real: Games, margins: Draws, rng: Generator) -> tuple[Floats, Float
 def _counts(outcomes: Sequence[Outcome], finishes: Array) -> Floats:
     """Returns, per outcome and team, the seasons in which it happened."""
     size, width = finishes.shape[2], MOST_PLACES + 2
-    cells = np.minimum(finishes[:SHORT], width - 1) + width * np.arange(size)
+    cells = np.minimum(finishes[:MARKS], width - 1) + width * np.arange(size)
     each = [np.bincount(way.ravel(), minlength=size * width).reshape(size, -1) for way in cells]
     return np.array(
         [
             one.happened(finishes).sum(axis=0)
-            if one.title or (one.each == "seed" and one.last > min(one.first, MOST_PLACES))
+            if one.each not in ("place", "seed") or one.last > min(one.first, MOST_PLACES)
             else each[one.finish][:, one.first]
             for one in outcomes
         ],

@@ -6,12 +6,12 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from rams_core.competition.cups.stage_rules import Stage
+from rams_core.competition.format import SPLIT
 from rams_core.competition.membership import links_of
 from rams_core.competition.owed import Owed, as_fixtures
 from rams_core.competition.places import Places
 from rams_core.competition.round_robin import unlisted_fixtures
-from rams_core.competition.stages import SPLIT
+from rams_core.competition.stage_rules import StageRule
 from rams_core.competition.tally import Field
 from rams_core.games import is_played_by
 from rams_core.notices import Notice
@@ -20,7 +20,9 @@ from rams_core.schedule import Ints
 SHARES = {"all": 1, "half_up": 0.5, "half_down": 0.5, "none": 0}
 
 
-def after_split(field: Field, before: Places, stage: Stage, section: Ints | None = None) -> Field:
+def after_split(
+    field: Field, before: Places, stage: StageRule, section: Ints | None = None
+) -> Field:
     """Returns the field in its sections, which by default go by the table `before`."""
     if section is None:
         section = np.searchsorted(np.cumsum([*stage.split.values()])[:-1], before.group_rank)
@@ -31,7 +33,9 @@ def after_split(field: Field, before: Places, stage: Stage, section: Ints | None
     return replace(field, section=section, not_carried=points - carried)
 
 
-def real_sections(games: pd.DataFrame, teams: pd.DataFrame, before: Places, stage: Stage) -> Ints:
+def real_sections(
+    games: pd.DataFrame, teams: pd.DataFrame, before: Places, stage: StageRule
+) -> Ints:
     """Returns each team's. Teams that the later `games` link share one, whatever the table says."""
     section = after_split(before.tally.field, before, stage).section
     assert section is not None
@@ -53,7 +57,11 @@ def with_later_games(
 
 
 def section_fixtures(
-    listed: pd.DataFrame, teams: pd.DataFrame, keys: list[Ints], stage: Stage, like: pd.DataFrame
+    listed: pd.DataFrame,
+    teams: pd.DataFrame,
+    keys: list[Ints],
+    stage: StageRule,
+    like: pd.DataFrame,
 ) -> pd.DataFrame:
     """Returns the games that `listed` lacks among teams of equal `keys`, after those of `like`."""
     own = teams["team_id"].groupby([*keys, teams["is_listed"]])
@@ -65,7 +73,7 @@ def section_fixtures(
     )
 
 
-def split_words(stage: Stage) -> Notice:
+def split_words(stage: StageRule) -> Notice:
     kept = {"all": "", "none": " Points began again at 0."}.get(stage.carry, " Points were halved.")
     sections = ", then ".join(stage.split)
     return Notice(

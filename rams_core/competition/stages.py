@@ -5,14 +5,11 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
+from rams_core.competition.format import CONFERENCE, CUP, PLAYOFFS, REGULAR, SPLIT, Format
 from rams_core.competition.rules import Rules
 from rams_core.competition.selection.title_games import are_for_a_conference, are_too_late
 from rams_core.games import LISTED, OPEN, PLAYED, SIDES, pairs_of
 
-REGULAR, PLAYOFFS = "regular", "playoffs"
-CUP = "cup"  # a knockout game in mid-season, which counts in neither
-CONFERENCE = "conference"  # its title game or tournament
-SPLIT = "split"  # a game of the table, after that has split into sections
 LATER_STAGES = PLAYOFFS, SPLIT, CONFERENCE  # each of which ends the games before it
 
 
@@ -20,12 +17,12 @@ def staged(games: pd.DataFrame, rules: Rules) -> pd.DataFrame:
     """Returns one season's games in order of play, with their `stage`."""
     if games["game_date"].notna().any():
         games = games.sort_values(["game_date", "game_id"])
-    games, table = games.reset_index(drop=True), rules.table
+    games, table, shape = games.reset_index(drop=True), rules.table, Format.of(rules)
     is_on = games["status"].isin([*PLAYED, *OPEN])
     days, is_late = games["game_date"].where(is_on), games["is_postseason"].astype(bool)
     is_cup = days.isin(pd.to_datetime(list(table.cup_finals))) & ~days.duplicated(keep=False)
     is_own = are_for_a_conference(games, rules)
-    if rules.has_races:  # a bowl, or another tournament
+    if shape.has(CONFERENCE):  # a bowl, or another tournament
         is_cup |= is_late & games["tournament"].notna()
         games["is_non_conference"] = games["is_non_conference"].isin([True]) | are_too_late(
             games, is_own, rules
@@ -35,10 +32,10 @@ def staged(games: pd.DataFrame, rules: Rules) -> pd.DataFrame:
         year = days.dt.year - (days.dt.strftime("%m-%d") <= table.regular_season_ends)
         is_late |= year > year.min()
     is_split = pd.Series(False, games.index)
-    if rules.split:
+    if shape.split:
         is_split = ~is_late & _is_after_the_split(games, ~is_late & ~is_cup, rules)
     elif not table.playoffs_are_marked and (
-        table.regular_games or (table.round_robin and (rules.playoffs or rules.stages))
+        table.regular_games or (table.round_robin and shape.playoffs)
     ):
         is_late |= _is_past_its_length(games, ~is_late & ~is_cup, rules)
     is_cup |= _is_in_mid_season(games, is_late, is_cup)

@@ -1,6 +1,5 @@
 """One season on one day. Every table, bracket and set of odds comes from here."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -11,11 +10,14 @@ import numpy as np
 import pandas as pd
 
 from rams_core.competition import table_rows as rows
-from rams_core.competition.bracket import Bracket, Pairing
-from rams_core.competition.brackets import astray_words, drawn_bracket, seeded_bracket
-from rams_core.competition.champions import playoff_winners
-from rams_core.competition.known_ties import known_tie
-from rams_core.competition.meetings import Meeting, meetings_of
+from rams_core.competition.brackets import bracket_on
+from rams_core.competition.format import CONFERENCE, CUP, PLAYOFFS, REGULAR, SPLIT, Format
+from rams_core.competition.knockout.champions import playoff_winners
+from rams_core.competition.knockout.meetings import Meeting, meetings_of
+from rams_core.competition.knockout.pairing import Pairing
+from rams_core.competition.knockout.placing import Bracket
+from rams_core.competition.knockout.position import KnockoutPosition
+from rams_core.competition.knockout.series import next_site
 from rams_core.competition.membership import table_parts
 from rams_core.competition.outcomes import PLACE
 from rams_core.competition.owed import as_fixtures
@@ -24,7 +26,7 @@ from rams_core.competition.season_table import SeasonTable, Table
 from rams_core.competition.settled import possible
 from rams_core.competition.setup import DrawError, NoOddsError
 from rams_core.competition.simulation import Batch, Chances, chances_of
-from rams_core.competition.stages import CONFERENCE, CUP, PLAYOFFS, REGULAR, SPLIT, in_stage
+from rams_core.competition.stages import in_stage
 from rams_core.competition.steps import SHARED
 from rams_core.competition.tie_chances import SideChance, tie_chances
 from rams_core.competition.tie_reasons import shared_ranks
@@ -32,8 +34,7 @@ from rams_core.competition.unplayed import with_unplayed
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.forecasts.projection import projected_records
 from rams_core.forecasts.prospects import Prospects
-from rams_core.games import OPEN, PLAYED, SIDES, is_played_by, pairs_of
-from rams_core.names import COUNTRY
+from rams_core.games import OPEN, PLAYED, SIDES, is_played_by
 from rams_core.notices import Notice
 from rams_core.schedule import Ints
 from rams_core.settings import RatingSettings
@@ -56,8 +57,8 @@ class SeasonState(SeasonTable):
         """Returns whether the title goes by the table, and not by this season's playoffs or the
         like."""
         rules = self.setup.rules
-        if rules.has_a_draw or rules.playoffs or not rules.has_title:
-            return bool(rules.prize)
+        if self.format.playoffs or not rules.has_title:
+            return bool(self.format.prize)
         if self.has_visitors and not rules.table.regular_games:
             return False  # such uneven schedules make no race, as in the NFL of 1920
         return not (self.setup.last_season.had_playoffs or len(in_stage(self.games, PLAYOFFS)))
@@ -66,21 +67,15 @@ class SeasonState(SeasonTable):
     def coming(self) -> pd.DataFrame:
         """Returns every game that is still owed: those of the table, and the next of each
         open tie."""
-        titles = [self.title_games] * bool(len(self.title_games))
-        each = [self.owed.fixtures, *titles, *map(self.next_game, self.open_ties)]
-        return pd.concat(each, ignore_index=True)
+        titles = [self.title_games] if len(self.title_games) else []
+        parts = [self.owed.fixtures, *titles, *map(self.next_game, self.open_pairings)]
+        return pd.concat(parts, ignore_index=True)
 
     @cached_property
     def title_games(self) -> pd.DataFrame:
         """Returns the coming games of the conferences' knockouts whose teams are known."""
-        own, ids = in_stage(self.games, CONFERENCE), self.teams["team_id"].tolist()
-        own = own[~is_played_by(own, self.day)]
-        races = self.selection.races if len(own) and self.selection else ()
-        pairs = [*pairs_of(own)]
-        known = [
-            pairs.index((ids[home], ids[away])) for one in races for home, away, _ in one.listed
-        ]
-        return as_fixtures(own.iloc[known])
+        known = self.selection.titles.known if self.selection else ()
+        return as_fixtures(self.games.loc[[p.next_game.row for p in known if p.next_game]])
 
     @cached_property
     def owed_ids(self) -> list[str]:
@@ -91,7 +86,7 @@ class SeasonState(SeasonTable):
         ]
         if others.empty:
             return ids
-        decided = [one.meeting for one in self.known_ties if one.winner and one.meeting]
+        decided = [p.meeting for p in self.known_pairings if p.winner and p.meeting]
         rows = {game.row for one in self._meetings for game in one.games}
         rows -= {game.row for one in decided for game in one.games}
         return (
@@ -114,61 +109,54 @@ class SeasonState(SeasonTable):
         )
 
     def bracket(self, seeds: Mapping[str, int] | None = None) -> Bracket | None:
-        """Returns the knockout from its draw or the table's seeds, or from others by team id."""
-        if seeds is None or self.setup.rules.has_a_draw:
-            return self._bracket[0]
-        return seeded_bracket(self, seeds, self._meetings)
+        """Returns the playoffs as they stand, by the season's own seeds or by others."""
+        return self._bracket[0] if seeds is None else bracket_on(self, seeds, self._meetings)
 
     @cached_property
-    def known_ties(self) -> list[Pairing]:
-        """Returns the ties whose teams the source has named, or a finished table has."""
-        if self.setup.rules.has_a_draw:
-            bracket = None if self.setup.is_draw_partial else self.bracket()
-            drawn = bracket.pairings if bracket else []
-            return [one for one in drawn if one.number is not None and all(one.teams)]
-        if not self.setup.rules.playoffs:
+    def known_pairings(self) -> list[Pairing]:
+        """Returns the matchups whose teams the source has named, or a finished table has."""
+        teams, stage = self.teams, self.format.playoffs
+        if not stage or stage.is_partial:
             return []
-        teams = self.teams
-        division, playing = teams["division"].fillna(""), self.is_playing & teams["is_listed"]
-        over = set(teams["team_id"][~division.isin(division[playing])])
-        if chosen := self.selection:
-            over = set(teams["team_id"]) if chosen.is_due and not chosen.is_a_guess else set()
-        if not (over or len(in_stage(self.games, PLAYOFFS))) or not (bracket := self.bracket()):
+        sure = set(teams["team_id"])  # of their places, if the bracket shows them in any
+        if real := self.setup.listed_field:
+            sure -= set(real.guessed)
+        elif stage.seeding and (chosen := self.selection) and self.setup.rules.playoffs:
+            sure = sure if chosen.is_due and not chosen.is_a_guess else set()
+        elif stage.seeding:
+            division = teams["division"].fillna("")
+            is_open = division.isin(division[self.is_playing & teams["is_listed"]])
+            sure -= set(teams["team_id"][is_open])
+        if not (sure or self._meetings) or not (bracket := self.bracket()):
             return []
-        return [
-            one
-            for one in bracket.pairings
-            if one.number is not None
-            and {*one.teams} <= (set(teams["team_id"]) if one.meeting else over)
-        ]
+        placed = (pairing for pairing in bracket.pairings if pairing.at is not None)
+        return [pairing for pairing in placed if pairing.meeting or sure.issuperset(pairing.teams)]
 
     @property
-    def open_ties(self) -> list[Pairing]:
-        return [one for one in self.known_ties if not one.winner]
+    def open_pairings(self) -> list[Pairing]:
+        return [pairing for pairing in self.known_pairings if not pairing.winner]
 
-    def next_game(self, tie: Pairing) -> pd.DataFrame:
-        """Returns an open tie's next game: as listed, or else by the rules and with no id."""
-        if game := tie.next_game:
+    def next_game(self, pairing: Pairing) -> pd.DataFrame:
+        """Returns an open matchup's next game: as listed, or else by the rules and with no id."""
+        may_be_drawn = pairing.length == 2
+        if game := pairing.next_game:
             listed = as_fixtures(self.games.loc[[game.row]])
-            return listed.assign(is_postseason=True, may_be_drawn=tie.length == 2)
-        facts, host = (
-            self.teams.set_index("team_id", drop=False)[["team_id", "team"]],
-            tie.next_host,
-        )
-        sides = [
-            facts.loc[[team]].reset_index(drop=True).add_prefix(f"{side}_")
-            for side, team in zip(
-                SIDES, sorted(tie.known_teams, key=lambda t: t != host), strict=True
-            )
-        ]
-        return pd.concat(sides, axis=1).assign(
+            return listed.assign(is_postseason=True, may_be_drawn=may_be_drawn)
+        site = next_site(pairing)
+        teams = pairing.known_teams[::-1] if site < 0 else pairing.known_teams
+        facts = {
+            f"{side}_{fact}": [value]
+            for side, team in zip(SIDES, teams, strict=True)
+            for fact, value in (("team_id", team), ("team", self.names[team]))
+        }
+        return pd.DataFrame(facts).assign(
             season=self.season,
             stage=PLAYOFFS,
-            round=tie.meeting.round if tie.meeting else tie.round,
+            round=pairing.meeting.round if pairing.meeting else pairing.round,
             status="scheduled",
-            is_neutral=host is None,
+            is_neutral=not site,
             is_postseason=True,
-            may_be_drawn=tie.length == 2,
+            may_be_drawn=may_be_drawn,
         )
 
     def champions(self) -> list[str]:
@@ -189,10 +177,9 @@ class SeasonState(SeasonTable):
     def _playoff_winners(self) -> list[str | None]:
         """Returns who won playoffs that no rules or rounds describe, once the season is over."""
         setup, rules = self.setup, self.setup.rules
-        is_described = rules.playoffs or rules.has_a_draw or setup.is_draw_partial
         is_over = (setup.is_finished or setup.is_followed) and self.is_newest
         has_title = rules.has_title and not setup.rating_settings.get("window_days")
-        if is_described or not (is_over and has_title and self._meetings):
+        if self.format.playoffs or not (is_over and has_title and self._meetings):
             return []
         return playoff_winners(self.games, self._meetings, self.teams, self._leaders)
 
@@ -232,7 +219,7 @@ class SeasonState(SeasonTable):
     def is_played_out(self) -> bool:
         """Returns whether no game is left whose chances a forecast must give."""
         bracket = self.bracket()
-        ties = [one for one in bracket.pairings if one.number is not None] if bracket else []
+        ties = [one for one in bracket.pairings if one.at is not None] if bracket else []
         races = self.selection.races if self.selection else ()
         is_open = not all(one.winner for one in ties) or not all(one.is_decided for one in races)
         return self.owed.fixtures.empty and not is_open
@@ -293,35 +280,36 @@ class SeasonState(SeasonTable):
 
     @cached_property
     def position(self) -> Position:
-        teams, rules, bracket = self.teams, self.setup.rules, self.bracket()
-        bracket = None if self.setup.is_draw_partial else bracket
-        ids = teams["team_id"].tolist()
-        number = {team: at for at, team in enumerate(ids)}
+        teams, shape, ids = self.teams, self.format, self.teams["team_id"].tolist()
+        bracket, playoffs = None if self.setup.is_draw_partial else self.bracket(), None
+        if bracket:
+            names = dict(zip(ids, teams["team"], strict=True))
+            withdrawn = self.withdrawn.intersection(ids)
+            playoffs = KnockoutPosition(bracket.knockout, self.known_pairings, names, withdrawn)
+        elif shape.playoffs:
+            shape = Format(shape.stages[:-1])
 
         def numbered(games: pd.DataFrame) -> Fixtures:
             home, away = (pd.Index(ids).get_indexer(games[f"{side}_team_id"]) for side in SIDES)
             return Fixtures(home, away, rows.marks_of(games))
 
-        countries = (re.search(COUNTRY, name) for name in teams["team"])
-        split = rules.split if self.is_to_split else None
+        split, official = shape.split if self.is_to_split else None, self._official_seeds
         return Position(
             with_unplayed(self.places.tally.field, self.games, teams, self.setup, None),
             self.places.tally.games,
             numbered(self.owed.fixtures),
-            rules if bracket else rules.model_copy(update={"playoffs": None}),
+            self.setup.rules,
+            shape,
+            ids,
             self.owed.unlisted,
             self.owed.is_unsure,
-            bracket.knockout if bracket else None,
-            [known_tie(one, number) for one in self.known_ties],
-            bool(bracket and (bracket.overruled or self._official_seeds)),
-            [number[team] for team in self.withdrawn if team in number],
+            playoffs,
+            bool(bracket and bracket.overruled),
             self.is_first_champion,
-            ids,
-            [found[1] if found else team for team, found in zip(ids, countries, strict=True)],
             BeforeSplit(split, numbered(self._after_the_split)) if split else None,
             self.selection,
             RatingSettings(**self.setup.rating_settings).constants,
-            np.array([own.get(team, 0) for team in ids]) if (own := self._official_seeds) else None,
+            np.array([official.get(team, 0) for team in ids]) if official else None,
         )
 
     @cached_property
@@ -332,20 +320,20 @@ class SeasonState(SeasonTable):
         rules = self.setup.rules
         if self.setup.refusal:
             return self.setup.refusal
+        if self.setup.is_draw_partial and not self.teams["is_listed"].any():
+            return " ".join(self.setup.remarks)
         if not self.teams["is_in"].any():
             return "It lists no team yet."
-        if self.setup.is_draw_partial and not self.teams["is_listed"].any():
-            return " ".join(self.setup.draw_remarks)
         if self.setup.rating_settings.get("window_days") and not (
             rules.table.round_robin or rules.table.regular_games
         ):
             return "It has no seasons to win."
         if self.owed.lacking and not self.supposing:
             return self.owed.lacking
-        if not (rules.playoffs or rules.has_a_draw) or self.setup.is_draw_partial:
+        if not self.format.playoffs or self.format.playoffs.is_partial:
             return None
-        if astray := (bracket.astray if (bracket := self.bracket()) else []):
-            return astray_words(astray, self.names)
+        if (bracket := self.bracket()) and bracket.astray:
+            return bracket.astray_words(self.names)
         told = [*self._placed[1], *self._bracket[1]]
         return next((one for one in told if one.code == rows.NO_SEEDS), None)
 
@@ -361,7 +349,7 @@ class SeasonState(SeasonTable):
         )
         is_unknown = ~is_known & bool(is_later.any())
         is_late = games["stage"] == PLAYOFFS
-        if isinstance(change, Flip) and self.setup.rules.has_a_draw and not (is_late & is_in).any():
+        if isinstance(change, Flip) and not (is_late & is_in).any():
             is_unknown |= is_late  # the new tables may give other ties
         rest = games[~is_in & ~is_used & ~is_unknown]
         rest = pd.concat([rest[~is_later[rest.index]], as_fixtures(rest[is_later[rest.index]])])
@@ -382,27 +370,30 @@ class SeasonState(SeasonTable):
     @cached_property
     def _meetings(self) -> list[Meeting]:
         late = in_stage(self.games, PLAYOFFS)[: 0 if self.setup.is_projected else None]
-        return meetings_of(late, self.day, self.is_newest, self.setup.rules.has_a_draw)
+        return meetings_of(late, self.day, self.is_newest)
 
     @cached_property
     def _bracket(self) -> tuple[Bracket | None, list[Notice]]:
-        if self.setup.rules.has_a_draw:
-            try:
-                return drawn_bracket(self, self._meetings), []
-            except DrawError as error:
-                return None, [Notice(str(error), rows.NO_SEEDS)]
-        if not self.setup.rules.playoffs or not any(seeds := self.places.seed[0].tolist()):
+        if not self.format.playoffs:
             return None, []
-        if self._official_seeds and (own := self.setup.official):
-            words = f"The bracket keeps to the seeds of '{own.label}', though today's would differ."
-            return self.bracket(own.seeds), [Notice(words, "official_seeds")]
-        return self.bracket(dict(zip(self.teams["team_id"], seeds, strict=True))), []
+        seeds = dict(zip(self.teams["team_id"], self.places.seed[0].tolist(), strict=True))
+        notices = []
+        if self._official_seeds and (frozen := self.setup.official):
+            words = (
+                f"The bracket keeps to the seeds of '{frozen.label}', though today's would differ."
+            )
+            seeds, notices = frozen.seeds, [Notice(words, "official_seeds")]
+        try:
+            return self.bracket(seeds), notices
+        except DrawError as error:
+            return None, [Notice(str(error), rows.NO_SEEDS)]
 
     @cached_property
     def _official_seeds(self) -> Mapping[str, int] | None:
         """Returns the seeds that were frozen by the day, where they are not the table's."""
         own, ids = self.setup.official, self.teams["team_id"]
-        if not (own and self.setup.rules.playoffs and own.as_of <= (self.day or date.max)):
+        is_ours = self.format.seeding and not self.setup.listed_field
+        if not (own and is_ours and own.as_of <= (self.day or date.max)):
             return None
         now = {team: seed for team, seed in zip(ids, self.places.seed[0], strict=True) if seed}
         fits = own.seeds.keys() <= set(ids) and sorted(own.seeds.values()) == sorted(now.values())

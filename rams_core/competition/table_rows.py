@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rams_core.competition.format import CONFERENCE
 from rams_core.competition.membership import (
     PARTS,
     codes,
     conference_parts,
-    finder_of,
+    index_of,
     pool_parts,
     table_parts,
 )
@@ -20,7 +21,6 @@ from rams_core.competition.rule_model import Zones
 from rams_core.competition.rules import Rules, Table
 from rams_core.competition.selection.races import units_of
 from rams_core.competition.setup import Setup
-from rams_core.competition.stages import CONFERENCE
 from rams_core.competition.tally import (
     NO_POOL,
     OVERTIME,
@@ -45,17 +45,18 @@ NO_SEEDS, RULES_NOTE = "no_seeds", "rules_note"  # codes of notices
 
 
 def placed_teams(
-    field: Field, games: Games, rules: Rules, has_strays: bool, notices: list[Notice]
+    field: Field, games: Games, setup: Setup, has_strays: bool, notices: list[Notice]
 ) -> Places:
     """Returns the places as the games stand, with seeds unless none can be given."""
-    by = rules.playoffs.by if rules.playoffs else "table"
+    table, seeding = setup.rules.table, setup.format.seeding
+    by = seeding.by if seeding else "table"
     is_unranked = by in field.ranks and len(games.home) and np.isnan(field.ranks[by]).all()
-    if rules.playoffs and not (has_strays or is_unranked):
+    if seeding and not (has_strays or is_unranked):
         try:
-            return places_of(field, games, rules)
+            return places_of(field, games, table, seeding)
         except SeedingError as error:
             notices.append(Notice(f"There are no seeds. {error}", NO_SEEDS))
-    return places_of(field, games, rules.model_copy(update={"playoffs": None}))
+    return places_of(field, games, table)
 
 
 def table_rows(
@@ -98,8 +99,8 @@ def table_rows(
         for column in ("group_rank", "conference_rank"):
             rows[column] = rows[column].astype("Int64").where(field.has_race[rows.index])
         rows["decided_by"] = rows["decided_by"].where(field.has_race[rows.index], None)
-    if rules.split and field.section is not None:
-        sections = np.array([*rules.split.split], object)[field.section[rows.index]]
+    if (split := setup.format.split) and field.section is not None:
+        sections = np.array([*split.split], object)[field.section[rows.index]]
         rows["zone"] = rows["zone"].astype(object).where(rows["zone"].notna(), sections)
     rows = rows[sorted(rows, key=lambda name: str(name).startswith("neutral_"))]  # as in the view
     return rows, notices + [Notice(rules.note, RULES_NOTE)] * bool(rules.note)
@@ -109,7 +110,7 @@ def _doubts(
     teams: pd.DataFrame, results: pd.DataFrame, tally: Tally, setup: Setup
 ) -> Iterator[str]:
     table = setup.rules.table
-    most = None if setup.rules.split else table.regular_games
+    most = None if setup.format.split else table.regular_games
     if most and len(over := teams["team"][tally.played > most]):
         yield f"These have more than the regular {most} games: {some_of(list(over))}."
     if tally.games.home_bonus is not None and not table.points:
@@ -154,7 +155,7 @@ def field_of(
     notices: list[Notice],
     withdrawn: Collection[str] = (),
 ) -> Field:
-    rules, ids, finder = setup.rules, pd.Index(teams["team_id"]), finder_of(teams, setup)
+    rules, ids, finder = setup.rules, pd.Index(teams["team_id"]), index_of(teams, setup)
 
     def numbers(names: tuple[str, ...], day: date | None, what: str) -> Iterator[int]:
         for name in names if (day or date.min) <= (as_of or date.max) else ():
@@ -174,8 +175,8 @@ def field_of(
         named[own] = number + np.linspace(0, 1, len(own), endpoint=False)
 
     parts = table_parts(teams[teams["is_listed"]], rules.table)
-    pool = np.where(ids.isin(withdrawn), NO_POOL, codes(teams, pool_parts(parts, rules.playoffs)))
-    group, units = codes(teams, parts), units_of(teams, rules)
+    shape, group, units = setup.format, codes(teams, parts), units_of(teams, rules)
+    pool = np.where(ids.isin(withdrawn), NO_POOL, codes(teams, pool_parts(parts, shape.seeding)))
     return Field(
         teams["is_listed"].to_numpy(bool),
         group,
@@ -189,7 +190,9 @@ def field_of(
         own_tables=_own_tables(
             dict(zip(group, teams["conference"].fillna(""), strict=True)), rules
         ),
-        has_race=units.notna().to_numpy() if rules.has_races and units.notna().any() else None,
+        has_race=units.notna().to_numpy()
+        if shape.has(CONFERENCE) and units.notna().any()
+        else None,
     )
 
 

@@ -6,10 +6,10 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from rams_core.competition.cups.sides import NAMED
-from rams_core.competition.membership import finder_of
+from rams_core.competition.format import REGULAR, SPLIT
+from rams_core.competition.membership import index_of
 from rams_core.competition.setup import Setup
-from rams_core.competition.stages import REGULAR, SPLIT
+from rams_core.competition.sides import Named
 from rams_core.competition.tally import Field
 from rams_core.games import DOUBLE_FORFEIT, pairs_of
 
@@ -29,7 +29,7 @@ def with_unplayed(
     lost = games[games["decided_in"] == DOUBLE_FORFEIT]
     if lost.empty and not setup.byes:
         return field
-    last, points, finder = day or date.max, setup.rules.table.points or {}, finder_of(teams, setup)
+    last, points, finder = day or date.max, setup.rules.table.points or {}, index_of(teams, setup)
     lost = lost[lost["stage"].isin([REGULAR, SPLIT]) & ~(lost["game_date"] > pd.Timestamp(last))]
     forfeit = points.get("forfeit_loss", points.get("loss", 0))
     each: list[tuple[str | None, str | None, float]] = [
@@ -38,7 +38,7 @@ def with_unplayed(
     for bye in (one for one in setup.byes if (one.day or last) <= last):
         kind = None if bye.share is None else KINDS[bye.share]
         worth = points.get("bye") if kind in (None, "win") else None
-        team = finder.exactly(bye.first.removeprefix(NAMED))
+        team = finder.exactly(bye.first.name) if isinstance(bye.first, Named) else None
         each.append((team, kind, points.get(kind or "", 0) if worth is None else worth))
 
     number = {team: at for at, team in enumerate(teams["team_id"])}

@@ -7,10 +7,11 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from rams_core.competition.membership import finder_of, tables_of, teams_of
+from rams_core.competition.format import PLAYOFFS, REGULAR
+from rams_core.competition.membership import index_of, tables_of, teams_of
 from rams_core.competition.round_robin import is_too_long, unlisted_fixtures
 from rams_core.competition.setup import Setup
-from rams_core.competition.stages import PLAYOFFS, REGULAR, in_stage
+from rams_core.competition.stages import in_stage
 from rams_core.games import OPEN, PLAYED, has_any, pairs_of
 from rams_core.names import some_of
 from rams_core.notices import Notice
@@ -35,7 +36,7 @@ def after_withdrawals(
         if (one.date or date.min) > (day or date.max):
             continue
         teams, _ = teams_of(in_stage(games, REGULAR), setup, day)
-        if not (team := finder_of(teams, setup).loosely(one.team)):
+        if not (team := index_of(teams, setup).loosely(one.team)):
             words = f"A withdrawal names {one.team}, which is not a team of this season."
             notices.append(Notice(words, "unknown_team"))
             continue

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from config.models import Settings
 from config.settings import load_settings, validated
-from rams_core.competition.cups.stage_rules import Stages
 from rams_core.competition.rule_model import RuleModel, Zones
+from rams_core.competition.stage_rules import Stages
 
 
 class _Table(RuleModel):

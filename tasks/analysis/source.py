@@ -55,7 +55,7 @@ class LeagueSource(ABC):
         """Returns the season meant, or by default a later one whose draw is out."""
         newest = self.seasons[-1]
         is_waiting = not (asked.season or asked.as_of or newest in self.last_results(None))
-        if is_waiting and self.setup_in(newest).rules.has_a_draw:
+        if is_waiting and self.setup_in(newest).has_own_entrants:
             return newest
         return self.season_meant(asked)
 

@@ -10,11 +10,10 @@ from typing import Any
 
 import pandas as pd
 
+from rams_core.competition.infer import is_in_one_place
 from rams_core.games import SIDES
 from tasks.ingest.aliases import team_index
 from tasks.ingest.rows import Rows
-
-LONGEST_TOURNAMENT = pd.Timedelta(days=60)
 
 
 def at_their_hosts(games: pd.DataFrame, rows: Rows, named: Sequence[str] | None) -> pd.DataFrame:
@@ -27,7 +26,7 @@ def at_their_hosts(games: pd.DataFrame, rows: Rows, named: Sequence[str] | None)
     for first, last in known.get("neutral", ()):
         games["is_neutral"] |= days.between(pd.Timestamp(first), pd.Timestamp(last))
     spells = known.get("hosts", {}).get(str(days.min().year)) if named is None else named
-    if spells is None and rows.has_title and "neutral" not in known and _is_in_one_place(games):
+    if spells is None and rows.has_title and "neutral" not in known and is_in_one_place(games):
         spells = ()
         rows.notices.append("Every game is taken to be neutral. Name a host with hosts (--host).")
     if spells is None:
@@ -60,14 +59,6 @@ def at_their_hosts(games: pd.DataFrame, rows: Rows, named: Sequence[str] | None)
             rows.notices.append(f"The host {host} has no game. {hint}".strip())
     site = pd.Series(sites, games.index)
     return _turned(games, site == "away").assign(is_neutral=site == "neutral")
-
-
-def _is_in_one_place(games: pd.DataFrame) -> bool:
-    """Returns whether this is a short tournament, in whose groups each pair meets just once."""
-    days, groups = pd.to_datetime(games["game_date"]), games.groupby("home_group_name")
-    met = [(len({*group["home_team"], *group["away_team"]}), len(group)) for _, group in groups]
-    is_once = all(teams > 2 and 2 * count == teams * (teams - 1) for teams, count in met)
-    return bool(met and is_once and days.max() - days.min() < LONGEST_TOURNAMENT)
 
 
 @cache

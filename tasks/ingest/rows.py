@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rams_core.competition.cups.stage_rules import Slot
+from rams_core.competition.setup import Guess
+from rams_core.competition.stage_rules import Slot
 from rams_core.notices import reworded
 from rams_core.season_split import StoredSeason
 
@@ -45,6 +46,9 @@ class Rows:
         self.rules: str | None = None  # that the title implies
         self.slots: dict[Any, Slot] = {}  # by line, the rows that were taken out as no games
         self.places: set[str] = set()  # the names in them that are no teams
+        self.seeds: dict[int, dict[str, int]] = {}  # a committee's, by season and team id
+        self.regions: dict[int, dict[str, str]] = {}  # likewise
+        self.guesses: dict[int, list[Guess]] = {}  # about a season's shape
         self.grounds: dict[Any, str] = {}  # by line
         self.refuse(cells["extra_cells"] > 0, "it has more cells than the header")
 

@@ -9,18 +9,18 @@ from typing import Any
 
 import pandas as pd
 
-from rams_core.competition.cups.sides import (
+from rams_core.competition.setup import Contest, Shown
+from rams_core.competition.sides import (
     ANY,
     BYE,
-    NAMED,
+    Named,
     Outcomes,
     Places,
     group_label,
+    match_label,
     side_of,
-    tie_label,
 )
-from rams_core.competition.cups.stage_rules import Slot
-from rams_core.competition.setup import Contest, Shown
+from rams_core.competition.stage_rules import Slot
 from tasks.ingest.rows import Rows
 
 ORDERS = ["first", "second"]
@@ -48,9 +48,7 @@ def take_slots(rows: Rows, listed: pd.DataFrame, team_id: Callable[[str], str]) 
             for name in names
             if name not in rows.places and name.casefold() != BYE
         }
-        first, second = (
-            NAMED + teams[n] if n in teams else n if n in rows.places else BYE for n in names
-        )
+        first, second = (Named(teams[name]) if name in teams else side_of(name) for name in names)
         facts: dict[Any, Any] = {key: row[key] for key in row.keys() & Slot.model_fields.keys()}
         facts |= {
             "first": first,
@@ -74,16 +72,18 @@ def _places(listed: pd.DataFrame) -> set[str]:
     )
     read = {name: side for name in sides["name"].unique() if (side := side_of(name))}
     is_late, groups = listed["round"].notna(), {*map(group_label, listed["group"].dropna())}
-    numbers = {*map(tie_label, listed["number"].dropna())}
+    numbers = {*map(match_label, listed["number"].dropna())}
     has_table = (~is_late & ~listed[ORDERS].isin(read).any(axis=1)).any()
     found = set()
     for name, own in sides[sides["name"].isin(read)].groupby("name"):
         side, is_open = read[name], not own["has_result"].any()
         is_named_late = own["round"].notna().all()
-        if own["other"].nunique() > side.room or (own["group"].notna() & own["round"].isna()).any():
+        # A knockout's opponent may be written as a place in one row, and by name in another.
+        has_more_opponents = own["other"].nunique() > side.room * (2 if is_named_late else 1)
+        if has_more_opponents or (own["group"].notna() & own["round"].isna()).any():
             continue
         if isinstance(side, Outcomes):
-            is_listed = {*side.numbers} <= numbers - {*map(tie_label, own["number"].dropna())}
+            is_listed = {*side.numbers} <= numbers - {*map(match_label, own["number"].dropna())}
             is_wordy = len(str(name)) > len("W999") and all(
                 re.search(r"\d", n) for n in side.numbers
             )
@@ -113,11 +113,19 @@ def shown_by(games: pd.DataFrame, rows: Rows) -> dict[int, Shown]:
         byes = [
             one
             for one in slots
-            if one.second == BYE and one.first.startswith(NAMED)
-            if not (has_no_table or one.round or tie_label(one.number or "") in named)
+            if one.second is None and isinstance(one.first, Named)
+            if not (has_no_table or one.round or match_label(one.number or "") in named)
         ]
         ties = tuple(one for one in slots if one not in byes)
-        found[season] = Shown(slots=ties, byes=tuple(byes), rules=rows.rules, contest=contest)
+        found[season] = Shown(
+            slots=ties,
+            byes=tuple(byes),
+            rules=rows.rules,
+            contest=contest,
+            seeds=rows.seeds.get(season, {}),
+            regions=rows.regions.get(season, {}),
+            guesses=tuple(rows.guesses.get(season, ())),
+        )
     return found
 
 
@@ -143,5 +151,5 @@ def slots_by_season(games: pd.DataFrame, rows: Rows) -> dict[int, list[Slot]]:
 
 def named_numbers(slots: Collection[Slot]) -> set[str]:
     """Returns the numbers of the matches whose winners or losers the slots name."""
-    sides = (side_of(text) for slot in slots for text in (slot.first, slot.second))
+    sides = (side for slot in slots for side in slot.sides)
     return {number for side in sides if isinstance(side, Outcomes) for number in side.numbers}

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from config.models import League, Settings
-from rams_core.competition.cups.sides import Outcomes, Places, side_of
+from rams_core.competition.sides import Outcomes, Places, side_of
 from rams_core.competition.simulation import play_out
 from rams_ratings import read_standings
 from tasks.analysis.file_source import FileSource
@@ -84,7 +84,7 @@ def test_crossed_groups_give_odds_for_every_round(season):
     now, forecaster = season(*groups(score=""), *draw, "Third place,L7,L8", "Final,W7,W8")
     assert sorted(now.teams["team"]) == GROUPS["A"] + GROUPS["B"]
     assert places_in(odds_of(now, forecaster)) == {
-        **{"group_winner": 2, "semi_final": 4, "third_place": 2, "final": 2, "champion": 1}
+        **{"group_winner": 2, "semi_final": 4, "third_place": 1, "final": 2, "champion": 1}
     }
     first, second = now.odds(forecaster, 500).chances.ties[0][0]
     assert first[3:].sum() == second[:3].sum() == 0
@@ -210,7 +210,7 @@ def test_a_lot_keeps_groups_apart(season):
     now, forecaster = season(*groups(), stages=stages, table={"round_robin": 1})
     rng = np.random.default_rng(0)
     prospects = forecaster.prospects(now.season, now.teams, now.owed.fixtures)
-    first, second, _ = play_out(now.position, prospects, rng, 200).played_out.played[0]
+    first, second, *_ = play_out(now.position, prospects, rng, 200).played_out.played[0]
     assert {*zip(first, second, strict=True)} == {(1, 3), (4, 0)}
 
 

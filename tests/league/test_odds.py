@@ -112,7 +112,7 @@ def test_a_place_that_only_trying_every_result_can_prove():
     field = field_of(teams, games[:-1], setup, None, [])
     tally = Tally(field, games_as_arrays(games[:-1], teams, None), POINTS)
     left = Fixtures(np.array([1]), np.array([2]), marks_of(games[-1:]))
-    best, worst = finishes_possible(tally, left, np.zeros(5, int), rules)
+    best, worst = finishes_possible(tally, left, np.zeros(5, int), rules.table, None)
     assert (best[PLACE, 0], worst[PLACE, 0]) == (2, 3)
 
 

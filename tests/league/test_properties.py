@@ -9,10 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from config.rulebooks import RULEBOOKS, rules_in
-from rams_core.competition.draw import Draw
-from rams_core.competition.format import knockout_of
+from rams_core.competition.format import Pool
+from rams_core.competition.knockout.candidates import Candidates
+from rams_core.competition.knockout.seeded import seeded_knockout
 from rams_core.competition.places import places_of
-from rams_core.competition.rules import Playoffs, Rules
+from rams_core.competition.rules import Playoffs, Rules, Table
 from rams_core.competition.steps import STEPS
 from rams_core.competition.tally import Field, Games, Marks
 from rams_core.methods.catalogue import RANKS
@@ -90,35 +91,26 @@ def test_many_seasons_at_once_are_placed_and_played_as_each_alone(name):
     draws = random.integers(0, 3, (3, seasons, len(home)))
 
     def outcome(rows):
-        found = places_of(field, Games(home, away, Marks(*[home < 0] * 4), *draws[:, rows]), rules)
+        games = Games(home, away, Marks(*[home < 0] * 4), *draws[:, rows])
+        found = places_of(field, games, rules.table, rules.playoffs)
         parts = [found.group_rank, found.conference_rank, found.seed]
-        if rules.playoffs:
-            seeds = (np.where((pool == one) & (found.seed > 0), found.seed, 99) for one in {*pool})
-            pools = [one.argsort(axis=1)[:, : rules.playoffs.places] for one in seeds]
-            champions = by_lower_number(pools, rules)[0]
-            parts.append(np.column_stack(champions))
         return np.hstack(parts).tolist()
 
     assert outcome(slice(None)) == [outcome([one])[0] for one in range(seasons)]
 
 
-def by_lower_number(pools, rules):
-    """The champions, and each tie's teams in the first season."""
-    draw, ties = Draw(knockout_of(rules.playoffs, [one.shape[1] for one in pools]), pools), []
-    for number in (number for numbers in draw.rounds() for number in numbers):
-        teams = [side.team for side in draw.sides[number]]
-        ties.append(sorted(team[0] for team in teams))
-        draw.decide(number, np.minimum(*teams))
-    return draw.champions, ties
-
-
 @given(st.integers(2, 40), st.booleans())
 def test_if_the_better_seed_always_wins_the_best_two_meet_last(places, reseed):
-    _, ties = by_lower_number(
-        [np.arange(places)[None]], Rules(playoffs=Playoffs(places=places, reseed=reseed))
-    )
-    assert ties[-1] == [0, 1]
-    assert sorted(loser for _, loser in ties) == list(range(1, places))
+    seeds = {f"{seed:02}": seed for seed in range(1, places + 1)}
+    rules = Playoffs(places=places, reseed=reseed)
+    knockout, met = seeded_knockout(rules, [Pool(None, list(seeds))], [places]), []
+    ranks = {team: range(seed, seed + 1) for team, seed in seeds.items()}
+    candidates = Candidates(knockout, ranks, {}, (), seeds)
+    for at in (at for matchups in candidates.rounds() for at in matchups):
+        met.append(sorted(map(candidates.only, knockout.matchups[at].sides)))
+        candidates.settle(at, met[-1][0])
+    assert met[-1] == ["01", "02"]
+    assert sorted(loser for _, loser in met) == list(seeds)[1:]
 
 
 @pytest.mark.parametrize("depth", [1, 7])
@@ -127,6 +119,8 @@ def test_the_places_within_a_depth_are_those_of_the_whole_table(depth):
     home, away = np.nonzero(np.triu(random.random((20, 20)) < 0.3, 1))
     field = Field(team >= 0, 0 * team, 0 * team, 0 * team, 0.0 * team, np.nan * team, -1.0 * team)
     games = Games(home, away, Marks(*[home < 0] * 4), *random.integers(0, 3, (3, 40, len(home))))
-    whole, top = (places_of(field, games, Rules(), False, d).group_rank for d in (None, depth))
+    whole, top = (
+        places_of(field, games, Table(), None, False, d).group_rank for d in (None, depth)
+    )
     assert (np.minimum(whole, depth + 1) == np.minimum(top, depth + 1)).all()
     assert (whole != top).any()

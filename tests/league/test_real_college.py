@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from config.models import League
-from rams_core.competition.stages import CONFERENCE, REGULAR
+from rams_core.competition.format import CONFERENCE, REGULAR
 from rams_core.games import PLAYED
 from tasks.analysis.competition.histories import file_history
 from tasks.analysis.competition.league_setup import with_field
@@ -57,7 +57,7 @@ def test_no_game_that_was_earned_later_is_a_fixture(league, day):
     now, _ = history(league).asked(None, date.fromisoformat(day))
     assert (now.games["stage"][now.games["status"].isin(PLAYED)] != REGULAR).any()
     assert set(now.coming["stage"]) == {REGULAR}
-    assert not now.position.ties
+    assert not now.known_pairings
     races = now.selection.races if now.selection else ()
     assert not any(race.listed or race.is_decided for race in races)
 
@@ -72,7 +72,7 @@ def test_the_committees_list_gives_the_real_seeds_of_2024(tmp_path):
     seeds = table.table().teams.dropna(subset="seed").sort_values("seed")
     real = pd.read_csv(SHARED / "reference/cfp_fields.csv").query("season == 2024")
     assert seeds["team"].tolist() == real["team"].tolist()
-    assert len(table.open_ties) == 4
+    assert len(table.open_pairings) == 4
 
 
 def test_a_listed_field_is_the_bracket():
@@ -80,7 +80,7 @@ def test_a_listed_field_is_the_bracket():
     ties = now.bracket().pairings
     assert (len(ties), [now.names[team] for team in now.champions()]) == (67, ["UConn Huskies"])
     eve = history("wbb").on(2025, date(2025, 3, 17))
-    assert len(eve.open_ties) == 4 + 28
+    assert len(eve.open_pairings) == 4 + 28
 
 
 def test_title_games_are_between_the_winners_of_divisions():

@@ -6,7 +6,8 @@ from datetime import date
 import pytest
 
 from config.models import League, Settings
-from rams_core.competition.stages import PLAYOFFS, in_stage
+from rams_core.competition.format import PLAYOFFS
+from rams_core.competition.stages import in_stage
 from rams_core.names import club_id, shared_id
 from tasks.analysis.competition.histories import file_history
 from tasks.analysis.file_source import FileSource

@@ -9,7 +9,7 @@ import pytest
 from config.corrections import Corrections
 from config.errors import RamsError
 from config.models import League
-from rams_core.competition.membership import finder_of
+from rams_core.competition.membership import index_of
 from rams_core.competition.state import SeasonState
 from rams_core.games import names_in
 from rams_core.names import TeamIndex, club_id
@@ -60,7 +60,7 @@ def corrected(games, **entries):
     return corrector.apply(games, None), corrector
 
 
-def index_of(*names):
+def index_among(*names):
     return TeamIndex({name: name for name in names})
 
 
@@ -95,7 +95,7 @@ def test_any_form_of_a_name_means_one_team_everywhere_or_nowhere(seed):
     games = parsed(against_yew(teams)).games
     rows = [{"team_id": team_id, "team": team} for team_id, team in names_in(games)]
     league = League(url="unused", table={"points": {"win": 3, "draw": 1, "loss": 0}})
-    in_polls = finder_of(pd.DataFrame(rows), setup_of(league, Corrections(), games))
+    in_polls = index_of(pd.DataFrame(rows), setup_of(league, Corrections(), games))
     forms = [form for team in teams for form in (team.upper(), f"FC {team}", *team.split())]
 
     for name in lot.sample([form for form in forms if form != "FC"], 6):
@@ -141,7 +141,7 @@ def test_explain_takes_a_part_of_a_visitors_name(rams):
     ],
 )
 def test_a_team_that_is_absent_is_not_taken_for_one_with_a_like_name(name, team):
-    assert index_of(team, "Yew").loosely(name) is None
+    assert index_among(team, "Yew").loosely(name) is None
 
 
 def test_a_leagues_aliases_hold_in_commands_and_only_in_that_league():

@@ -9,19 +9,23 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from rams_core.competition.membership import finder_of
+from rams_core.competition.format import TITLE
+from rams_core.competition.knockout.play import PlayedOut
+from rams_core.competition.knockout.position import KnockoutPosition
+from rams_core.competition.knockout.series import Luck, Played
+from rams_core.competition.membership import index_of
+from rams_core.competition.outcomes import NONE
 from rams_core.competition.places import Places
 from rams_core.competition.rules import COMMITTEE, Playoffs
 from rams_core.competition.selection.field import Chosen, Claims, chosen_from
-from rams_core.competition.selection.races import Extra, Race, champions_of, units_of
+from rams_core.competition.selection.races import Race, conference_order, titles_of, units_of
 from rams_core.competition.selection.resumes import Resumes, Schedule
 from rams_core.competition.setup import NoTableError, Setup
 from rams_core.competition.stand_in import kept_to, stand_in
-from rams_core.competition.tally import NO_POOL, Games, Marks
-from rams_core.competition.tie_play import Luck
+from rams_core.competition.tally import NO_POOL, Array, Games, Marks
 from rams_core.names import some_of
 from rams_core.notices import Notice
-from rams_core.schedule import Bools, Floats
+from rams_core.schedule import Bools, Floats, Ints
 from rams_core.settings import RatingSettings
 
 
@@ -53,16 +57,24 @@ class Selection:
 
     def fill(
         self, places: Places, games: Games | None = None, luck: Luck | None = None
-    ) -> list[Bools]:
-        """Give `places` their champions and seeds, after some seasons' `games` or else today's.
+    ) -> list[Array]:
+        """Gives `places` their champions and seeds, after some seasons' `games` or else today's.
 
-        Returns whether the home team won each listed game of the conferences' knockouts.
+        Returns the home team's lead in each listed game of the conferences' knockouts.
+        With no `luck`, the leaders are the champions.
         """
-        places.is_champion, extras = champions_of(self.races, places, luck)
-        wins = [one.lead > 0 for one in extras if one.is_listed]
-        rules = self.setup.rules.playoffs
-        if not (rules and rules.is_selected):
-            return wins
+        extras, leads = list[Played](), list[Array]()
+        if luck:
+            titles = PlayedOut(self.titles, places, conference_order(places), luck)
+            places.is_champion, leads = titles.achieved[TITLE], list(titles.next_leads)
+            extras = list(titles.played.values())
+        else:
+            places.is_champion = self._leaders_in(places)
+        if self._listed_seeds is not None:
+            places.seed[:] = self._listed_seeds
+            return leads
+        if not ((rules := self.setup.rules.playoffs) and rules.is_selected):
+            return leads
         merit = np.broadcast_to(self.today, places.seed.shape)
         if games and not self.is_due:
             merit = self._at_the_end(places, games, extras)
@@ -70,7 +82,40 @@ class Selection:
             merit = merit + rules.committee.doubt * luck.rng.standard_normal(merit.shape)
         for own in self._chosen(merit + 1e-9 * places.tally.field.lot, places.is_champion):
             np.put_along_axis(places.seed, own.teams, own.seed, axis=1)
-        return wins
+        return leads
+
+    def seeds_possible(self) -> tuple[Ints, Ints] | None:
+        """Returns each team's best and worst seed, unless the tables alone bound those."""
+        rules, real = self.setup.rules.playoffs, self.setup.listed_field
+        if real and (seeds := self._listed_seeds) is not None:
+            is_told = (seeds > 0) & ~self.teams["team_id"].isin(real.guessed).to_numpy()
+            best = np.where(is_told, seeds, 1 if real.guessed else NONE)
+            return best, np.where(is_told, seeds, NONE)
+        if not (rules and rules.is_selected) or (self.is_due and not self.is_a_guess):
+            return None
+        return np.ones(len(self.teams), int), np.where(self._has_places, rules.places, NONE)
+
+    def order_of_seeding(self) -> list[str]:
+        """Returns the teams in the order in which they would be given the best seeds today."""
+        teams, seeds, _ = (row[0] for row in self.bubbles[0])
+        is_preferred = self._leaders[0, teams] & (self._rules.champion_seeds > 0)
+        order = np.lexsort((np.where(seeds, seeds, NONE), ~is_preferred))
+        return list(self.teams["team_id"].iloc[teams[order]])
+
+    @cached_property
+    def titles(self) -> KnockoutPosition:
+        """Returns what is left of the conferences' knockouts."""
+        return titles_of(self.races, dict(self.teams[["team_id", "team"]].to_numpy().tolist()))
+
+    @property
+    def is_in_its_knockout(self) -> Bools:
+        """Returns which teams are in their conference's knockout whatever their place."""
+        return self._are_in([race for race in self.races if race.places == len(race.teams)])
+
+    @property
+    def sure_champions(self) -> Bools:
+        is_decided = self._are_in([race for race in self.races if race.is_decided])
+        return np.asarray(is_decided & self._leaders[0])
 
     @property
     def is_due(self) -> bool:
@@ -83,6 +128,8 @@ class Selection:
     @property
     def is_a_guess(self) -> bool:
         """Returns whether others' minds are still to be made up."""
+        if self.setup.listed_field:
+            return False
         is_told = self._poll is not None and self.is_due
         return (
             self._rules.by == COMMITTEE or self._rules.by in self.setup.rules.polls
@@ -94,12 +141,9 @@ class Selection:
         return self._chosen(self.today + 1e-9 * self.places.tally.field.lot, self._leaders)
 
     @property
-    def has_places(self) -> Bools:
+    def _has_places(self) -> Bools:
         """Returns whether each team is sure of a place as its conference's champion."""
-        is_sure = np.zeros(len(self.teams), bool)
-        for race in (race for race in self.races if race.is_decided):
-            is_sure[race.teams] = self._leaders[0, race.teams]
-        return is_sure & (self.claims.is_assured | (self._rules.champions == "all"))
+        return self.sure_champions & (self.claims.is_assured | (self._rules.champions == "all"))
 
     @cached_property
     def resumes(self) -> Resumes:
@@ -130,7 +174,7 @@ class Selection:
 
     @cached_property
     def notices(self) -> list[Notice]:
-        finder, by = finder_of(self.teams, self.setup), self._rules.by
+        finder, by = index_of(self.teams, self.setup), self._rules.by
         if unknown := [name for name in self._polled if not finder.loosely(name)]:
             words = f"The poll names {some_of(unknown)}, which is no team of this season."
             near = get_close_matches(unknown[0], self.teams["team"].tolist(), n=1)
@@ -150,7 +194,27 @@ class Selection:
 
     @cached_property
     def _leaders(self) -> Bools:
-        return champions_of(self.races, self.places, None)[0]
+        return self._leaders_in(self.places)
+
+    def _leaders_in(self, places: Places) -> Bools:
+        """Returns, per season, which teams lead the conferences' races."""
+        order, is_leader = conference_order(places), np.zeros(places.seed.shape, bool)
+        for race in self.races:
+            teams = np.array([self.titles.number[team] for team in race.teams])
+            is_leader[np.arange(len(order)), teams[order[:, teams].argmin(axis=1)]] = True
+        return is_leader
+
+    def _are_in(self, races: Sequence[Race]) -> Bools:
+        return (
+            self.teams["team_id"].isin([team for race in races for team in race.teams]).to_numpy()
+        )
+
+    @cached_property
+    def _listed_seeds(self) -> Ints | None:
+        real = self.setup.listed_field
+        return (
+            np.array([real.seeds.get(team, 0) for team in self.teams["team_id"]]) if real else None
+        )
 
     @cached_property
     def _polled(self) -> Mapping[str, float]:
@@ -164,13 +228,13 @@ class Selection:
 
     @cached_property
     def _poll(self) -> Floats | None:
-        finder = finder_of(self.teams, self.setup)
+        finder = index_of(self.teams, self.setup)
         rank = {finder.loosely(name): at for name, at in self._polled.items()}
         return np.array(self.teams["team_id"].map(rank), float) if rank else None
 
     def _are_named(self, names: Sequence[str]) -> Bools:
         """Returns which teams are named, or are in a conference that is."""
-        finder, folded = finder_of(self.teams, self.setup), {name.casefold() for name in names}
+        finder, folded = index_of(self.teams, self.setup), {name.casefold() for name in names}
         is_in = self.teams["conference"].astype(str).str.casefold().isin(folded)
         return np.asarray(is_in | self.teams["team_id"].isin([*map(finder.exactly, names)]), bool)
 
@@ -180,7 +244,7 @@ class Selection:
         each = (np.flatnonzero((field.pool == pool) & field.is_listed) for pool in pools)
         return [chosen_from(own, merit, is_champion, self.claims, self._rules) for own in each]
 
-    def _resumes(self, games: Games, extras: Sequence[Extra] = ()) -> Resumes:
+    def _resumes(self, games: Games, extras: Sequence[Played] = ()) -> Resumes:
         own, seasons = self.played, len(games.home_score)
         if len(own.home):
             scores = (
@@ -205,7 +269,7 @@ class Selection:
         terms = terms_of(resumes, is_champion, self.is_major, model.bubble)
         return np.asarray(sum(weight * terms[name]() for name, weight in model.weights.items()))
 
-    def _at_the_end(self, places: Places, games: Games, extras: Sequence[Extra]) -> Floats:
+    def _at_the_end(self, places: Places, games: Games, extras: Sequence[Played]) -> Floats:
         """Returns the merits at the season's end.
 
         What today's real order sees, and our quick one does not, fades as games are played.

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit, ndtr
 
-from rams_core.competition.selection.races import Extra
+from rams_core.competition.knockout.series import Played
 from rams_core.competition.tally import Array, Field, Games
 from rams_core.errors import GamesError
 from rams_core.schedule import Floats, Ints
@@ -71,7 +71,7 @@ class Resumes:
 
     schedule: Schedule
     games: Games
-    extras: Sequence[Extra] = ()
+    extras: Sequence[Played] = ()  # games whose teams differ from season to season
 
     @cached_property
     def strength(self) -> Floats:
@@ -85,7 +85,7 @@ class Resumes:
         found = (
             on.covariance @ (on.signs @ ((result - h * on.site) * on.is_scored).T.astype("f"))
         ).T
-        for first, second, site, lead, _ in self.extras:
+        for first, second, _, site, lead in self.extras:
             _move(found, on.covariance, first, second, lead - h * site)
         return np.asarray(found - found[:, on.field.is_listed].mean(axis=1, keepdims=True))
 
@@ -96,7 +96,7 @@ class Resumes:
         found = (
             on.played - (on.signs @ np.sign(self.games.home_score - self.games.away_score).T).T
         ) / 2
-        for first, second, _, lead, _ in self.extras:
+        for first, second, *_, lead in self.extras:
             found[np.arange(len(found)), np.where(lead > 0, second, first)] += 1
         return np.asarray(found)
 
@@ -105,7 +105,7 @@ class Resumes:
         on, strength, h = self.schedule, self.strength, self.schedule.constants.home_advantage
         edge, seasons = self._strength_at(rank) - strength, np.arange(len(strength))
         expected = (on.meetings @ ndtr(-np.hstack([edge - h, edge, edge + h])).T).T
-        for first, second, site, *_ in self.extras:
+        for first, second, _, site, _ in self.extras:
             expected[seasons, first] += ndtr(-edge[seasons, second] - h * site)
             expected[seasons, second] += ndtr(-edge[seasons, first] + h * site)
         return np.asarray(expected - self.losses)
@@ -128,7 +128,7 @@ class Resumes:
                 p = expit(LOGISTIC * (rating[team] - level))
                 slope += LOGISTIC * (total @ (won - p))
                 bend += LOGISTIC**2 * (total @ (p * (1 - p)))
-            for first, second, site, lead, _ in self.extras:
+            for first, second, _, site, lead in self.extras:
                 for team, other, way in ((first, second, 1), (second, first, -1)):
                     p = expit(
                         LOGISTIC
@@ -143,7 +143,7 @@ class Resumes:
         on = self.schedule
         leads = np.sign(self.games.home_score - self.games.away_score).astype("f")
         found = 0.5 + (on.colley_inverse @ (on.signs @ leads.T)).T / 2
-        for first, second, _, lead, _ in self.extras:
+        for first, second, *_, lead in self.extras:
             _move(found, on.colley_inverse, first, second, np.sign(lead) / 2)
         return np.asarray(found)
 
@@ -156,7 +156,7 @@ class Resumes:
             (found + on.at_away @ (worth.T[on.home] * (lead < 0))).T,
             np.arange(len(worth)),
         )
-        for first, second, _, lead, _ in self.extras:
+        for first, second, *_, lead in self.extras:
             winner, loser = np.where(lead > 0, (first, second), (second, first))
             found[seasons, winner] += worth[seasons, loser]
         return np.asarray(found)

@@ -77,13 +77,13 @@ class Odds(Answer):
     def main_outcomes(self) -> list[str]:
         """Returns the headlines, less the earlier rounds of a league's playoffs or of a very long
         draw."""
-        kept = MOST_ROUNDS if not self.standings.setup.rules.playoffs else 1
+        kept = MOST_ROUNDS if self.standings.setup.has_own_entrants else 1
         hidden = () if self.outcome else (*self.each("round")[:-kept], *self.each("placing"))
         return [name for name in self.headlines if name not in hidden]
 
     @property
     def of_the_knockout(self) -> list[str]:
-        end = outcome_name(self.standings.setup.rules.prize or "champion")
+        end = outcome_name(self.standings.setup.format.prize or "champion")
         own = "playoffs", "knockout", *self.each("round"), end
         return [name for name in dict.fromkeys(own) if name in self.titles]
 

@@ -13,11 +13,12 @@ from config.errors import RamsError
 from config.models import League
 from config.rulebooks import USUAL_POINTS, overlaid, rules_in, settings_in
 from config.settings import validated
-from rams_core.competition.inference import is_a_cup, with_inferred_stages
+from rams_core.competition.format import PLAYOFFS, REGULAR
+from rams_core.competition.infer import inferred
 from rams_core.competition.rules import COMMITTEE, Rules
 from rams_core.competition.setup import LastSeason, Setup, Shown
-from rams_core.competition.stages import PLAYOFFS, REGULAR, in_stage, staged
-from rams_core.games import LISTED, PLAYED, games_each, is_scored
+from rams_core.competition.stages import in_stage, staged
+from rams_core.games import LISTED, PLAYED, games_each
 from rams_core.methods.catalogue import BUILT_IN_RANKS
 from tasks.analysis.ratings.orderings import ordering_by
 from tasks.ingest.polls import poll_lists
@@ -49,10 +50,10 @@ def setups_of(
         setup = setup_of(league, corrections, own, *about, is_followed=bool(season < newest))
         own = staged(own, setup.rules)
         each = games_each(in_stage(own, REGULAR))
-        if len(each) or setup.rules.has_a_draw or setup.is_draw_partial:
+        if len(each) or setup.has_own_entrants:
             found[season] = setup.model_copy(update={"last_season": last})
         if len(each):
-            had_playoffs = len(in_stage(own, PLAYOFFS)) > 0 and not setup.rules.prize
+            had_playoffs = len(in_stage(own, PLAYOFFS)) > 0 and not setup.format.prize
             last = LastSeason(games=each.median(), teams=len(each), had_playoffs=had_playoffs)
     return found
 
@@ -101,12 +102,8 @@ def setup_of(
         is_followed=is_followed,
         refusal=NO_OVERTIME if lacks_endings else None,
     )
-    setup = with_inferred_stages(games, setup, shown)
-    # Only a knockout's few games link a cup's groups, and RAMS would hang their order on those.
-    has_scores = is_scored(games).any() or not games["is_unscored"].any()
-    if not ranking and has_scores and is_a_cup(games, setup):
-        return setup.model_copy(update={"ranking": "standard_rank"})
-    return setup
+    is_by_the_book = bool(league.rules) and league.playoffs is None and league.stages is None
+    return inferred(games, setup, shown, is_by_the_book, has_ranking=bool(ranking))
 
 
 def _overrides(league: League, corrections: Corrections, games: pd.DataFrame) -> tuple[str, ...]:

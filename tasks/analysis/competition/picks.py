@@ -9,7 +9,7 @@ from typing import NamedTuple, Self, SupportsIndex
 import numpy as np
 from duckdb import DuckDBPyConnection
 
-from rams_core.competition.outcomes import Outcome, outcomes_of
+from rams_core.competition.outcomes import Outcome
 from rams_core.competition.sample import Recorder
 from rams_core.competition.simulation import SEED, Chances, batches
 from rams_core.competition.state import SeasonState
@@ -114,7 +114,7 @@ class Keeping:
         at, self._ids = now.position, now.teams["team_id"].tolist()
         listed = at.field.group[at.field.is_listed]
         has_places = len(set(listed)) == 1 and len(listed) <= MOST_PLACES and len(now.owed.fixtures)
-        every = outcomes_of(at.field, at.rules, at.knockout, at.is_first_champion)
+        every = at.outcomes
         self._kept = [
             (n, one)
             for n, one in enumerate(every)

@@ -39,7 +39,7 @@ class Named(Protocol):
 def teams_at_stake(now: SeasonState, team_id: str | None) -> np.ndarray:
     """Returns, per coming game, the number of that team, or else those of the game's own."""
     pairs = [*pairs_of(now.owed.fixtures), *pairs_of(now.title_games)]
-    each = [*pairs, *(tie.known_teams for tie in now.known_ties)]
+    each = [*pairs, *(tie.known_teams for tie in now.known_pairings)]
     number = {team: at for at, team in enumerate(now.teams["team_id"])}
     own = [[number[team] for team in ([team_id] if team_id else pair)] for pair in each]
     return np.array(own, int).reshape(len(each), 1 if team_id else 2)
@@ -118,7 +118,7 @@ def coming_games(now: SeasonState) -> Iterator[Coming]:
     games = [*as_rows(now.owed.fixtures[list(GAME)]), *as_rows(now.title_games[list(GAME)])]
     for at, game in enumerate(games):
         yield Coming(at, game if game["game_id"] else game | {"game_date": None}, 1, False)
-    for at, tie in enumerate(now.known_ties, start=len(games)):
+    for at, tie in enumerate(now.known_pairings, start=len(games)):
         if not tie.winner:
             (game,) = as_rows(now.next_game(tie).reindex(columns=GAME))
             yield Coming(at, game, 1 if game["home_team_id"] == tie.teams[0] else -1, True)

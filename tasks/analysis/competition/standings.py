@@ -7,9 +7,9 @@ from functools import cached_property
 
 import pandas as pd
 
+from rams_core.competition.format import REGULAR
 from rams_core.competition.membership import pool_parts, table_parts
 from rams_core.competition.setup import Setup
-from rams_core.competition.stages import REGULAR
 from rams_core.competition.state import SeasonState
 from rams_core.competition.tie_reasons import FOR_SEEDING, IN_THE_CONFERENCE
 from rams_core.names import some_of
@@ -84,7 +84,7 @@ class Standings(Answer):
         if not (team := next((one for one in self.teams if one["team_id"] == team_id), None)):
             return None
         playoffs, parts = (
-            self.setup.rules.playoffs,
+            self.setup.format.seeding,
             table_parts(pd.DataFrame(self.teams), self.setup.rules.table),
         )
         where = self._heading(team, parts) or "the table"

@@ -141,7 +141,8 @@ class Timeline:
         """Returns a hash of all that the day's odds are made from."""
         facts, owed = ["game_date", "home_team_id", "away_team_id", "is_neutral"], now.owed
         ties = [
-            (one.teams, one.length, one.next_game and one.next_game[1:4]) for one in now.open_ties
+            (one.teams, one.length, one.next_game and one.next_game[1:4])
+            for one in now.open_pairings
         ]
         parts = [
             now.setup.rules.model_dump_json(exclude_defaults=True),

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from rams_core.competition.format import PLAYOFFS, REGULAR, SPLIT
 from rams_core.competition.owed import as_fixtures
-from rams_core.competition.stages import PLAYOFFS, REGULAR, SPLIT
 from rams_core.competition.state import SeasonState
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.forecasts.league import Forecasts, forecasts_by
@@ -65,7 +65,7 @@ def _as_forecast(now: SeasonState) -> pd.DataFrame:
     owed = now.owed_ids
     if is_later.any():  # on a past day, a playoff game was known only as the next of a known tie
         late = games[is_later & (games["stage"] == PLAYOFFS)]
-        ties = [late["game_id"][is_between(late, *tie.known_teams)] for tie in now.open_ties]
+        ties = [late["game_id"][is_between(late, *tie.known_teams)] for tie in now.open_pairings]
         owed = [*now.coming["game_id"].dropna(), *(one for own in ties for one in own[:1])]
     is_owed = games["game_id"].isin(owed)
     known = games[(is_owed | ~games["status"].isin(OPEN)) & ~is_later]

@@ -19,6 +19,9 @@ def read(body: bytes, league: League) -> pd.DataFrame:
     games = json_of(body)
     if not isinstance(games, list) or not all(isinstance(game, dict) for game in games):
         raise RamsError("it is not CollegeFootballData's list of games. Check the url.")
+    for game in games:
+        if isinstance(playoff := game.pop("playoff", None), dict):
+            game |= {f"playoff {field}": value for field, value in playoff.items()}
     names = {
         field: COLUMNS.get(re.sub("classification$", "division", key(field)), "")
         for field in {field for game in games for field in game}

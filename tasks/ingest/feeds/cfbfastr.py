@@ -6,11 +6,11 @@ from zoneinfo import ZoneInfo
 import pandas as pd
 
 from config.models import League
-from rams_core.games import PLAYED
+from rams_core.games import PLAYED, SIDES
 from tasks.ingest.cells import read_cells
 from tasks.ingest.checks.impossible import non_conference
 from tasks.ingest.dates import EASTERN, game_day, instant, week_number
-from tasks.ingest.feeds.college import with_rounds
+from tasks.ingest.feeds.college import OF_A_LOWER_DIVISION, note_seeds, with_rounds
 from tasks.ingest.feeds.espn import STATUSES
 from tasks.ingest.headers import named
 from tasks.ingest.rows import (
@@ -19,6 +19,7 @@ from tasks.ingest.rows import (
     label,
     lower_label,
     name,
+    number,
     score,
     small_number,
     whole_number,
@@ -50,6 +51,9 @@ OPTIONAL = (
     "home_conference",
     "away_division",
     "away_conference",
+    "playoff_round_name",
+    "playoff_home_seed",
+    "playoff_away_seed",
 )
 
 QUARTERS = 4
@@ -85,9 +89,14 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
     games["status"] = _status(rows, games)
     games["is_non_conference"] = non_conference(games, rows, "conference_game")
     notes = rows.read("notes", lambda text: label(text) or "").astype("str")
+    rounds = rows.read("playoff_round_name", label).astype("str")
+    notes = notes.mask(rounds.notna() & ~notes.str.contains(OF_A_LOWER_DIVISION), "CFP " + rounds)
     games = with_rounds(games, notes, notes.str.contains("(?i)championship"), "football")
+    seeds = {side: rows.read(f"playoff_{side}_seed", number).astype(float) for side in SIDES}
+    note_seeds(games[rows.problem.isna()], rows, pd.DataFrame(seeds))
 
-    games = games[~season_type.isin(EXHIBITIONS)]
+    is_undecided = (games[["home_team", "away_team"]] == "TBD").any(axis=1)
+    games = games[~season_type.isin(EXHIBITIONS) & ~is_undecided]
     is_readable = rows.problem[games.index].isna()
     readable = _count_weeks_on(_drop_twins(games[is_readable]), season_type == "regular")
     rows.note(is_readable & ~games.index.isin(readable.index), "These repeat a game of another id")

@@ -4,9 +4,7 @@ import re
 
 import pandas as pd
 
-from rams_core.competition.cups.sides import NAMED
-from rams_core.competition.cups.stage_rules import Slot
-from rams_core.competition.format import seeds_down_the_bracket
+from rams_core.games import SIDES
 from tasks.ingest.rows import Rows
 
 NATIONAL = (
@@ -27,7 +25,8 @@ ROUNDS = {
         "final four|national semi": "Final Four",
     },
 }
-LINES = 16  # of seeds, in a region
+LINES = 16  # of seeds, at the most
+OPENERS = "First Four", "Opening round", "Round of 64"
 
 
 def with_rounds(
@@ -53,60 +52,19 @@ def with_rounds(
     return games.assign(round=rounds, tournament=others.where(is_post & ~is_national))
 
 
-def add_regions(games: pd.DataFrame, rows: Rows, notes: pd.Series, seeds: pd.DataFrame) -> None:
-    """Give the rows a slot for each later tie that the regions and `seeds` of the field imply.
+def note_seeds(
+    games: pd.DataFrame, rows: Rows, seeds: pd.DataFrame, notes: pd.Series | None = None
+) -> None:
+    """Gives the rows the committee's `seeds`, which have a column for each side of a game.
 
-    Which regions meet in the Final Four is not told, so that is left to a lot.
+    The `notes` of a basketball field's first games also name its regions.
     """
-    first = games[games["round"].isin(["Round of 64", "First Four", "Opening round"])]
-    if first.empty or (games["round"] == "Final").any():
-        return
-    region = notes[first.index].str.rpartition(" - ")[0]
-    slots, winners = list[Slot](), []
-
-    def tie(name: str, first: str, second: str, names: dict[str, str] | None = None) -> str:
-        number = str(1 + len(slots))
-        slots.append(
-            Slot(
-                first=first,
-                second=second,
-                number=number,
-                round=name,
-                is_neutral=True,
-                names=names or {},
-            )
-        )
-        return f"W{number}"
-
-    for _, openers in first.groupby(region):
-        lines: dict[int, dict[str, str]] = {}
-        for side in ("home", "away"):
-            entrants = zip(
-                seeds[side][openers.index],
-                openers[f"{side}_team_id"],
-                openers[f"{side}_team"],
-                strict=True,
-            )
-            for seed, team, name in (
-                entrant for entrant in entrants if not str(entrant[1]).startswith("-")
-            ):
-                lines.setdefault(seed, {})[str(team)] = str(name)
-        if sorted(lines) != [*range(1, LINES + 1)] or max(map(len, lines.values())) > 2:
-            return
-        opening = str(first["round"][first["round"] != "Round of 64"].max())
-        teams = {seed: [NAMED + team for team in on] for seed, on in lines.items()}
-        names = {team: name for on in lines.values() for team, name in on.items()}
-        sides = [
-            tie(opening, teams[n][0], teams[n][1], names) if teams[n][1:] else teams[n][0]
-            for n in seeds_down_the_bracket(4)
-        ]
-        for name in ("Round of 64", "Round of 32", "Sweet 16", "Elite Eight"):
-            sides = [tie(name, a, b, names) for a, b in zip(sides[::2], sides[1::2], strict=True)]
-        winners += sides
-    if len(winners) == 4:
-        pot = "/".join(winners)
-        tie("Final", tie("Final Four", pot, pot), tie("Final Four", pot, pot))
-        rows.slots |= {
-            -at: slot.model_copy(update={"day": first["game_date"].min()})
-            for at, slot in enumerate(slots, 1)
-        }
+    is_national = games["round"].notna() & games["is_postseason"].isin([True])
+    for side in SIDES:
+        teams = games[f"{side}_team_id"].astype(str)
+        is_seeded = is_national & seeds[side][games.index].between(1, LINES) & teams.str.isdecimal()
+        for line in games.index[is_seeded]:
+            season, team = int(games["season"][line]), teams[line]
+            rows.seeds.setdefault(season, {})[team] = int(seeds[side][line])
+            if notes is not None and games["round"][line] in OPENERS:
+                rows.regions.setdefault(season, {})[team] = notes[line].rpartition(" - ")[0]

@@ -234,7 +234,8 @@ def _with_college_rounds(games: pd.DataFrame, rows: Rows, sport: str) -> pd.Data
         is_late = (is_late | (rows.read("kind", str) == "TRNMNT")) & month.isin([2, 3])
     games = college.with_rounds(games, notes, is_late, sport)
     seeds = {side: rows.read(f"{side}_seed", number).fillna(0).astype(int) for side in SIDES}
-    college.add_regions(games, rows, notes, pd.DataFrame(seeds))
+    if sport == "basketball":  # where a tournament game's rank is its team's seed
+        college.note_seeds(games, rows, pd.DataFrame(seeds), notes)
     return games
 
 

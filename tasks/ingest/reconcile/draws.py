@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from rams_core.competition.cups.sides import NAMED
-from rams_core.competition.cups.stage_rules import Slot
 from rams_core.competition.setup import Shown
+from rams_core.competition.sides import Named
+from rams_core.competition.stage_rules import Slot
 
 
 def with_first_slots(shown: Shown, stored: Shown, games: pd.DataFrame) -> Shown:
@@ -14,13 +14,9 @@ def with_first_slots(shown: Shown, stored: Shown, games: pd.DataFrame) -> Shown:
 
     def as_first(slot: Slot) -> Slot:
         was = first.get(slot.number or "", slot)
-        own = {
-            key: getattr(was, key)
-            for key in ("first", "second")
-            if getattr(slot, key).startswith(NAMED)
-        }
-        is_filled = {key: text for key, text in own.items() if not text.startswith(NAMED)}
-        return slot.model_copy(update=is_filled)
+        named = (key for key, side in slot if isinstance(side, Named))
+        places = {key: side for key in named if not isinstance(side := getattr(was, key), Named)}
+        return slot.model_copy(update=places)
 
     listed = {slot.number for slot in shown.slots}
     played = [

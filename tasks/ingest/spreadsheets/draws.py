@@ -6,7 +6,7 @@ from contextlib import suppress
 import pandas as pd
 
 from config.models import League
-from rams_core.competition.cups.sides import BYE
+from rams_core.competition.sides import BYE
 from tasks.ingest.rows import YES, Rows, label
 from tasks.ingest.slots import may_have_slots, take_slots
 from tasks.ingest.spreadsheets.dating import moments

@@ -35,9 +35,6 @@ def read_rounds(rows: Rows) -> dict[str, pd.Series]:
     name = week.where(week.isin(knockout), stage.where(stage.isin(knockout), said.where(is_named)))
     is_own = stage.isin([one for one in {*stage} if is_of_a_conference(one)])
     name = name.mask(is_own & (name != stage), stage + ", " + name.fillna("").astype(str))
-    if stage.str.fullmatch("(?i)ncaa tournament").any():
-        is_hosted = (week == "Round of 64") & rows.read("neutral", str.lower).isin(NO)
-        rows.rules = "wbb" if is_hosted.sum() > 2 else "mbb"
     is_first_leg = is_late & rows.read("notes", is_a_first_leg).astype(bool)
     name = name.mask(is_first_leg, name.fillna("Playoff") + " 1st leg")
     section = week.where(week.isin(sections), stage.where(stage.isin(sections))).where(~is_late)

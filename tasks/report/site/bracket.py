@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from rams_core.competition.bracket import Pairing
+from rams_core.competition.knockout.pairing import Pairing
 from rams_core.competition.rounds import is_for_a_place
 from tasks.analysis.competition.bracket import PlayoffPicture, whose_field
 from tasks.report.site.phrases import day
@@ -50,7 +50,7 @@ def caption(season: SeasonSite, playoffs: PlayoffPicture) -> str:
         return "The playoffs that the seeds gave. Their results are not in this archive."
     if whose := whose_field(playoffs.standings.setup):
         return f"{whose}."
-    is_fixed = playoffs.standings.setup.rules.has_a_draw or any(t.meeting for t in playoffs.ties)
+    is_fixed = playoffs.standings.setup.has_own_entrants or any(t.meeting for t in playoffs.ties)
     return "The draw." if is_fixed else "The playoffs, as the table stands."
 
 
@@ -58,7 +58,7 @@ def pools(season: SeasonSite, playoffs: PlayoffPicture) -> Iterator[Drawn]:
     for pool, own in groupby(playoffs.ties, lambda tie: tie.pool):
         ties, others = list[Pairing](), list[Pairing]()
         for one in own:
-            (others if one.number is None or is_for_a_place(one.round) else ties).append(one)
+            (others if one.at is None or is_for_a_place(one.round) else ties).append(one)
         apart = [(one.round, _tie(season, playoffs, one)) for one in others]
         yield Drawn(pool or "", *_laid_out(season, playoffs, ties), apart)
 
@@ -115,7 +115,7 @@ def _tie(
     tie: Pairing,
     feeders: Sequence[int | None] = (None, None),
 ) -> Tie:
-    chances, sides = playoffs.chances.get(-1 if tie.number is None else tie.number), []
+    chances, sides = playoffs.chances_in(tie), []
     for side, (team, seed) in enumerate(zip(tie.teams, playoffs.seeds_of(tie), strict=True)):
         score = f"{tie.tallies[side]:g}" if tie.tallies else ""
         if team:

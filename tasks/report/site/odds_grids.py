@@ -64,7 +64,7 @@ def grids(season: SeasonSite, table: Standings, odds: ShownOdds) -> list[Grid]:
     rounds = [name for name, kind in odds.kinds.items() if kind in ("round", "placing")]
     # A phone has room for the record and three chances.
     narrow = [name for name in odds.titles if name not in rounds]
-    way = 1 if table.teams and table.setup.rules.has_a_draw else -1
+    way = 1 if table.teams and table.setup.has_own_entrants else -1
     narrow += [name for name in rounds if odds.kinds[name] == "round"][::way][
         : max(0, 3 - len(narrow))
     ]

@@ -19,9 +19,9 @@ AUTOMATIC = "a", "would have an automatic place"
 
 def picture(season: SeasonSite) -> list[Grid]:
     playoffs = season.playoffs
-    if not (playoffs and (rules := playoffs.standings.setup.rules).playoffs):
+    if not (playoffs and (seeding := playoffs.standings.setup.format.seeding)):
         return []
-    table, seeding, pools = playoffs.standings, rules.playoffs, defaultdict(list)
+    table, rules, pools = playoffs.standings, playoffs.standings.setup.rules, defaultdict(list)
     parts = pool_parts(table_parts(pd.DataFrame(table.teams), rules.table), seeding)
     for team in (one for one in table.teams if one["team_id"] in season.teams):
         names = [team[part] for part in parts if team[part]]

@@ -195,11 +195,11 @@ class SeasonSite:
             frozen_rows(self.db, made["standings_id"]),
         )
         table = setup.rules.table
-        if not (rows or setup.rules.has_a_draw):
+        if not (rows or setup.has_own_entrants):
             return None
         if self.window_days and not (table.round_robin or table.regular_games):
             return None
-        if self.official and not setup.rules.has_a_draw:
+        if self.official:
             rows = [team | {"seed": self.official.seeds.get(team["team_id"])} for team in rows]
         found = Standings(self.cover.name, self.number, made["as_of"], setup, rows, self.name)
         return replace(found, missing_games=made["missing_games"])
@@ -227,14 +227,14 @@ class SeasonSite:
     @cached_property
     def playoffs(self) -> PlayoffPicture | None:
         table, state = self.standings, self.state
-        if self.official and not (table and table.setup.rules.has_a_draw):
+        if self.official:
             return playoffs_of(
                 self.official.table, official_state(self.db, self.official.table, None)
             )
         if not (table and state):
             return None
-        is_seeded = table.setup.rules.playoffs and any(team["seed"] for team in table.teams)
-        if not (is_seeded or (table.setup.rules.has_a_draw and state.bracket())):
+        has_entrants = table.setup.has_own_entrants or any(team["seed"] for team in table.teams)
+        if not (has_entrants and state.bracket()):
             return None
         found = playoffs_of(table, state)
         return found.with_chances(lambda: self.odds[-1].about) if self.has_odds_today else found

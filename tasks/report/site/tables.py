@@ -28,7 +28,7 @@ def marks_of(season: SeasonSite, table: Standings) -> dict[str, tuple[str, str]]
         ("conference_champion", True, "y", "won its conference"),
         *[("group_winner", True, "y", first)] * ("group_winner" in day.titles),
         ("playoffs", True, "x", "in the playoffs"),
-        *[(entry, True, "x", "in the knockout")] * table.setup.rules.has_a_draw,
+        *[(entry, True, "x", "in the knockout")] * (not table.setup.format.seeding),
         *(
             (zones.get(one.lower()), True, "r", f"sure of {one.lower()}")
             for one in list(rules.bottom)[:1]

@@ -103,7 +103,7 @@ class TeamPages:
             place = ordinal(placed["group_rank"]) if placed["group_rank"] else ""
             told = [one.removeprefix(f"{placed['team']}: ") for one in notes_on([placed])]
             found.append(Fact(self._headings[team_id] or "Table", place, "; ".join([note, *told])))
-        if placed["seed"] and (rules := table.setup.rules.playoffs):
+        if placed["seed"] and (rules := table.setup.format.seeding):
             note = "official" if season.official else "as it stands" * (not season.is_over)
             found.append(Fact("Playoff seed", rules.line_of(placed["seed"]), note))
         return found

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from rams_core.competition.bracket import Pairing
 from rams_core.competition.format import Winner
+from rams_core.competition.knockout.pairing import Pairing
 from rams_core.competition.rounds import is_for_a_place
 from tasks.analysis.competition.bracket import PlayoffPicture, result_of
 from tasks.report.views.blocks import Drawing, Heading, View, paragraph, plain_grid
@@ -26,12 +26,12 @@ def bracket_view(playoffs: PlayoffPicture) -> View:
         grids.append(plain_grid(rows, [], pool or ""))
         lines += [plain(pool), ""] if pool else []
         lines += [*drawn(list(_trees(playoffs, ties))), ""]
-    prize, names = playoffs.standings.setup.rules.prize or "champion", playoffs.names
+    prize, names = playoffs.standings.setup.format.prize or "champion", playoffs.names
     won = ", ".join(
         names[team] for team in playoffs.winners if any(team in one.teams for one in playoffs.ties)
     )
     marks = {mark for tie in playoffs.ties for mark in [mark_of(tie)] if mark}
-    is_open = any(not all(tie.teams) and tie.number in playoffs.chances for tie in playoffs.ties)
+    is_open = any(not all(tie.teams) and playoffs.chances_in(tie) for tie in playoffs.ties)
     key = paragraph(
         "The scores of two legs are added up."
         * any(tie.length == 2 and tie.tallies for tie in playoffs.ties),
@@ -56,12 +56,12 @@ def bracket_view(playoffs: PlayoffPicture) -> View:
 def feeders_of(ties: Sequence[Pairing]) -> list[list[int | None]]:
     """Returns, per tie and side, the place in `ties` of the one that its team came through."""
     won_by: dict[str | None, int] = {}
-    by_number, unused, found = {tie.number: at for at, tie in enumerate(ties)}, set[int](), []
+    by_number, unused, found = {tie.at: at for at, tie in enumerate(ties)}, set[int](), []
     for at, tie in enumerate(ties):
         sides = []
         for side, team in enumerate(tie.teams):
-            entrant = tie.tie and tie.tie.sides[side]
-            source = by_number.get(entrant.tie) if isinstance(entrant, Winner) else None
+            entrant = tie.matchup and tie.matchup.sides[side]
+            source = by_number.get(entrant.matchup) if isinstance(entrant, Winner) else None
             if team and (source is None or ties[source].winner not in (None, team)):
                 source = won_by.get(team)
             sides.append(source if source in unused else None)
@@ -77,17 +77,11 @@ def feeders_of(ties: Sequence[Pairing]) -> list[list[int | None]]:
 def _trees(playoffs: PlayoffPicture, ties: Sequence[Pairing]) -> Iterator[Branch]:
     """Yields each tie whose winner goes on to no known one, with all that lead to it."""
     made: dict[int, Branch] = {}
-    named = {label for tie in ties for at in (0, 1) for label in label_of(tie, at).split("/")}
     for at, (tie, sources) in enumerate(zip(ties, feeders_of(ties), strict=True)):
         earlier = [None if source is None else made.pop(source) for source in sources]
         sides = [(*_side(playoffs, tie, n, bool(one)), one) for n, one in enumerate(earlier)]
-        number = tie.tie.labels[0] if tie.tie and tie.tie.labels else ""
-        is_named = f"L{number}" in named or any(
-            f"W{number}" in label_of(one, s).split("/") and "/" in label_of(one, s)
-            for one in ties
-            for s in (0, 1)
-        )
-        made[at] = Branch(plain(round_of(tie)), sides, f"#{number}" * is_named)
+        number = f"#{tie.matchup.number}" if tie.matchup and tie.at in playoffs.referred_to else ""
+        made[at] = Branch(plain(round_of(tie)), sides, number)
     yield from (made[at] for at in sorted(made, key=lambda at: is_for_a_place(ties[at].round)))
 
 
@@ -97,7 +91,7 @@ def round_of(tie: Pairing) -> str:
 
 def label_of(tie: Pairing, side: int) -> str:
     """Returns what the draw calls a side whose team is not yet known."""
-    return tie.tie.labels[1 + side] if tie.tie and tie.tie.labels and not tie.teams[side] else ""
+    return tie.matchup.labels[side] if tie.matchup and not tie.teams[side] else ""
 
 
 def _side(
@@ -105,7 +99,7 @@ def _side(
 ) -> tuple[str, str]:
     """Returns its name, and what stands after that."""
     team, seed = tie.teams[side], playoffs.seeds_of(tie)[side]
-    chances = playoffs.chances.get(-1 if tie.number is None else tie.number)
+    chances = playoffs.chances_in(tie)
     if not team:
         label = "" if is_led_to else label_of(tie, side)
         if not chances:

@@ -187,8 +187,8 @@ def _contenders(odds: Odds) -> list[Row]:
 
 def _is_a_long_list(odds: Odds) -> bool:
     """Returns whether many teams are after the places in one field."""
-    rules, table = odds.standings.setup.rules, odds.standings
-    is_one = rules.is_field or (rules.playoffs and rules.playoffs.per == "league")
+    table, seeding = odds.standings, odds.standings.setup.format.seeding
+    rules, is_one = table.setup.rules, seeding and seeding.per == "league"
     is_whole = not (table.part.chosen or odds.team_id or odds.outcome)
     return bool(is_one and rules.conferences and is_whole and len(table.teams) > MANY_TEAMS)
 

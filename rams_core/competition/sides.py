@@ -1,35 +1,65 @@
-"""What one side of a tie may say in place of a team's name."""
+"""What one side of a match may say in place of a team's name."""
 
 import re
+from dataclasses import dataclass, field
 from math import inf
-from typing import NamedTuple
 
 ANY = "*"  # group
 BYE = "bye"
-NAMED = "="  # before a team's id or name, which may then look like anything
+NAMED = "="  # before a team's name in the settings, which may then look like anything
 
 
-class Outcomes(NamedTuple):
-    """The winner or the loser of a tie. Of several, a lot picks one."""
+@dataclass(frozen=True)
+class Named:
+    """A team, by its id or its name."""
+
+    name: str
+
+    @property
+    def room(self) -> int:
+        """Returns how many sides of a draw may say this."""
+        return 1
+
+    def __str__(self) -> str:
+        return self.name if read_side(self.name) == self else NAMED + self.name
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """The winner or the loser of a match. Of several, a lot picks one."""
 
     numbers: tuple[str, ...]
     is_winner: bool
 
     @property
     def room(self) -> int:
-        """Returns how many sides of a draw may say this."""
         return len(self.numbers)
 
+    def __str__(self) -> str:
+        way = "Winner " if self.is_winner else "Loser "
+        return "/".join((way[0] if n.isdecimal() else way) + n for n in self.numbers)
 
-class Places(NamedTuple):
+
+@dataclass(frozen=True)
+class Places:
     """A place in a table. With no group, there is only one table."""
 
     ranks: tuple[int, ...]
     groups: tuple[str, ...]
+    text: str = field(default="", compare=False)  # as it was written, which may be a team's name
 
     @property
     def room(self) -> float:
         return inf if ANY in self.groups else max(map(len, (self.ranks, self.groups, *self.groups)))
+
+    def __str__(self) -> str:
+        ranks, groups = "/".join(map(str, self.ranks)), "/".join(self.groups)
+        if all(group == ANY or (len(group) == 1 and group.isalpha()) for group in self.groups):
+            return ranks + groups.upper()
+        return f"{ranks} group {groups}"
+
+
+Side = Named | Outcomes | Places | None  # None is a bye
 
 
 _WORDS = {"winner": 1, "first": 1, "runnerup": 2, "second": 2, "third": 3, "fourth": 4}
@@ -62,16 +92,21 @@ _OUTCOMES = [
 ]
 
 
-def side_of(text: str) -> Outcomes | Places | None:
-    """Returns what the text stands for, or None for what can only be a team's name."""
-    text = " ".join(text.casefold().split())
+def read_side(text: str) -> Side:
+    """Returns what a side in the settings stands for."""
+    return None if text.casefold() == BYE else side_of(text) or Named(text.removeprefix(NAMED))
+
+
+def side_of(written: str) -> Outcomes | Places | None:
+    """Returns what a text stands for, or None for what can only be a team's name."""
+    text = " ".join(written.casefold().split())
     if text.startswith(NAMED) or len(text) > 400:
         return None
     each = [_outcome(part.strip()) for part in text.split("/")]
     if len({one and one.is_winner for one in each}) == 1 and each[0]:
         return Outcomes(tuple(one.numbers[0] for one in each if one), each[0].is_winner)
     if re.fullmatch(r"\d+( ?/ ?\d+)+", text):
-        return Places(tuple(map(int, text.split("/"))), ())
+        return Places(tuple(map(int, text.split("/"))), (), written)
     if not (found := next(filter(None, (one.fullmatch(text) for one in _PLACES)), None)):
         return None
     digits, said = re.match(r"\d+", found["rank"]), found.groupdict()
@@ -81,12 +116,12 @@ def side_of(text: str) -> Outcomes | Places | None:
         else _WORDS[re.sub(r"s?[- ]?up$", "up", found["rank"]).removesuffix("s")]
     )
     groups = re.split("[/,]", said.get("groups") or (ANY if said.get("best") else ""))
-    return Places((rank,), tuple(filter(None, map(group_label, groups)))) if rank else None
+    return Places((rank,), tuple(filter(None, map(group_label, groups))), written) if rank else None
 
 
 def _outcome(text: str) -> Outcomes | None:
     found = next(filter(None, (one.fullmatch(text) for one in _OUTCOMES)), None)
-    return found and Outcomes((tie_label(found["number"]),), found["way"][0] == "w")
+    return found and Outcomes((match_label(found["number"]),), found["way"][0] == "w")
 
 
 def group_label(name: str) -> str:
@@ -94,6 +129,6 @@ def group_label(name: str) -> str:
     return re.sub(rf"^{_GROUP_WORD} ", "", " ".join(name.casefold().split()))
 
 
-def tie_label(number: str) -> str:
+def match_label(number: str) -> str:
     """Returns the same for 7, 07, M7 and Match 7."""
     return re.sub(rf"^{_TIE_WORD}0*(\d+?)(\.0)?$", r"\1", " ".join(number.casefold().split()))

@@ -46,6 +46,20 @@ class Meeting:
     def results(self) -> list[Game]:
         return [game for game in self.games if game.is_played]
 
+    @property
+    def may_be_replayed(self) -> bool:
+        """Returns whether its first game was level, so that a second need not be a second leg."""
+        is_level = bool(self.results) and self.results[0].winner is None
+        return is_level and not rounds.is_a_first_leg(self.round)
+
+    @property
+    def leader(self) -> str | None:
+        """Returns its winner where no rules give its length: in a series, whoever has most wins."""
+        if self.overruns(1) and not self.played_on:
+            wins = self.tallies(1, *self.teams)
+            return self.teams[wins[1] > wins[0]]
+        return self.winner(1)
+
     def has_two_legs(self, best_of: int) -> bool:
         """Returns whether the tie has two legs: by the rules, or because they give it one game and
         it has one at each home."""
@@ -100,19 +114,17 @@ class Meeting:
         return next((team for team in self.teams if 2 * wins[team] > best_of), self.played_on)
 
 
-def meetings_of(
-    knockout: pd.DataFrame, day: date | None, is_today: bool, is_by_rounds: bool = False
-) -> list[Meeting]:
+def meetings_of(knockout: pd.DataFrame, day: date | None, is_today: bool) -> list[Meeting]:
     """Returns the ties of a stage's games, as known on a day.
 
     Before the newest day, a tie with no result yet may have been listed later, and is left out,
-    unless the draw `is_by_rounds` and its round has begun.
+    unless its round has begun.
     """
     found, latest = list[Meeting](), dict[str, Meeting]()
     met: dict[frozenset[str], Meeting] = {}
     for game in _games(knockout, day):
         own = met.get(pair := frozenset((game.home, game.away)))
-        own = own if own and _is_one_round(own.round, game.round) else None
+        own = own if own and is_one_round(own.round, game.round) else None
         is_going_on = own and all(latest[team] is own for team in pair)
         if own and not is_going_on and not game.is_played and len(own.results) > 1:
             continue  # a game that their series did not need
@@ -127,17 +139,21 @@ def meetings_of(
         ]
         own.games.append(game)
     if not is_today:
-        begun = {rounds.round_title(one.round) for one in found if one.results and is_by_rounds}
-        found = [
-            one for one in found if one.results or rounds.round_title(one.round) in begun - {None}
-        ]
+        titles = {meeting: rounds.round_title(meeting.round) for meeting in found}
+        played_in = Counter((title, team) for own, title in titles.items() for team in own.teams)
+        vague = {None, *(title for (title, _), times in played_in.items() if times > 1)}
+        begun = {title for meeting, title in titles.items() if meeting.results} - vague
+        found = [meeting for meeting in found if meeting.results or titles[meeting] in begun]
         for one in found:
             del one.games[len(one.results) + 1 :]
     _note_who_played_on(found)
     return found
 
 
-def _is_one_round(name: str | None, other: str | None) -> bool:
+def is_one_round(name: str | None, other: str | None) -> bool:
+    """Returns whether two names may be of the same round."""
+    if rounds.is_for_a_place(name) != rounds.is_for_a_place(other) and name and other:
+        return False
     return len({rounds.ties_to_go(name), rounds.ties_to_go(other)} - {None}) < 2
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from rams_core.competition.meetings import Meeting
+from rams_core.competition.knockout.meetings import Meeting
 from rams_core.competition.membership import links_of
 
 

@@ -3,13 +3,13 @@
 import datetime
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, Field, model_validator
+from pydantic import AfterValidator, BaseModel, Field, field_validator, model_validator
 
-from rams_core.competition.cups.sides import BYE, Outcomes, side_of, tie_label
 from rams_core.competition.rule_model import Count, RuleModel, is_odd
+from rams_core.competition.sides import Named, Outcomes, Side, match_label, read_side
 
 SIDES_WORDS = (
     "A side is a team, or the like of 1A, 5th Division 1, 3A/B/C, 1*, 4, 9/10, W7, L7 or W1/W2"
@@ -19,11 +19,23 @@ _TIE = re.compile(
 )
 
 
-class Slot(BaseModel):
-    """A row of a fixture list that is no game of two teams: a tie that names a place, or a bye."""
+class _TwoSides(BaseModel):
+    first: Side
+    second: Side
 
-    first: str  # as `side_of` reads it
-    second: str
+    @field_validator("first", "second", mode="before")
+    @classmethod
+    def _from_text(cls, side: Any) -> Any:
+        return read_side(side) if isinstance(side, str) else side
+
+    @property
+    def sides(self) -> tuple[Side, Side]:
+        return self.first, self.second
+
+
+class Slot(_TwoSides):
+    """A row of a fixture list that is no game of two teams: it names a place, or is a bye."""
+
     names: dict[str, str] = {}  # of a side that is a team, by its id
     number: str | None = None
     day: datetime.date | None = None
@@ -32,12 +44,17 @@ class Slot(BaseModel):
     hosts: tuple[str, ...] | None = None  # the teams that would be at home there
     share: float | None = None  # of a win, that a bye is given
 
+    def with_teams(self, rename: Callable[[str], str]) -> Self:
+        """Returns it with another name for each side that is a team."""
+        teams = {key: side for key, side in self if isinstance(side, Named)}
+        return self.model_copy(
+            update={key: Named(rename(team.name)) for key, team in teams.items()}
+        )
 
-class Match(RuleModel):
-    """One tie. What it leaves unsaid is as its stage says."""
 
-    first: str
-    second: str
+class Match(RuleModel, _TwoSides):
+    """One matchup. What it leaves unsaid is as its stage says."""
+
     number: str | None = None
     games: Count | None = None  # 2 for two legs
     neutral: bool | None = None
@@ -46,7 +63,7 @@ class Match(RuleModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _from_text(cls, values: Any) -> Any:
+    def _from_one_text(cls, values: Any) -> Any:
         if not isinstance(values, str):
             return values
         if not (found := _TIE.fullmatch(values.strip())):
@@ -55,7 +72,7 @@ class Match(RuleModel):
         return own | ({"neutral": True, "hosts": [found["host"]]} if found["host"] else {})
 
 
-class Stage(RuleModel):
+class StageRule(RuleModel):
     name: str = Field(min_length=1)
     ties: tuple[Match, ...] = ()
     draw: Literal["in_order", "open"] = "in_order"  # of the last stage's winners, if it has no ties
@@ -87,49 +104,50 @@ class Stage(RuleModel):
         return 2 if self.legs == 2 else self.best_of
 
 
-def numbered_ties(stages: Sequence[Stage]) -> Iterator[tuple[Stage, str, Match]]:
-    """Yields every tie with its stage and number. They count from 1, unless they give theirs."""
+def numbered_matches(stages: Sequence[StageRule]) -> Iterator[tuple[StageRule, str, Match]]:
+    """Yields every match with its stage and number. They count from 1, unless they give theirs."""
     count, last = 0, list[str]()
-    for stage in (one for one in stages if not one.split):
+    for stage in (stage for stage in stages if not stage.split):
         ties, own = stage.ties or _of_winners(stage, last), list[str]()
         for tie in ties:
             count = int(tie.number) if tie.number and tie.number.isdecimal() else count + 1
-            own.append(tie_label(tie.number or str(count)))
+            own.append(match_label(tie.number or str(count)))
             yield stage, own[-1], tie
-        sides = [side_of(side) for tie in ties for side in (tie.first, tie.second)]
+        sides = [side for tie in ties for side in tie.sides]
         # A game for third place comes between the semi-finals and the final.
-        if not all(isinstance(one, Outcomes) and not one.is_winner for one in sides):
+        if not all(isinstance(side, Outcomes) and not side.is_winner for side in sides):
             last = own
 
 
-def _of_winners(stage: Stage, numbers: list[str]) -> list[Match]:
+def _of_winners(stage: StageRule, numbers: list[str]) -> list[Match]:
     if not numbers or len(numbers) % 2:
         raise ValueError(
             f"the stage '{stage.name}' would have the winners of {len(numbers)} ties. Give it ties "
             f"such as ['1A v 2B'], or a split. {SIDES_WORDS}"
         )
-    sides = [f"Winner {number}" for number in numbers]
-    sides = ["/".join(sides)] * len(sides) if stage.draw == "open" else sides
+    sides = [Outcomes((number,), True) for number in numbers]
+    if stage.draw == "open":
+        sides = [Outcomes(tuple(numbers), True)] * len(numbers)
     return [Match(first=a, second=b) for a, b in zip(sides[::2], sides[1::2], strict=True)]
 
 
-def _lead_somewhere(stages: tuple[Stage, ...]) -> tuple[Stage, ...]:
+def _lead_somewhere(stages: tuple[StageRule, ...]) -> tuple[StageRule, ...]:
     if any(stage.split for stage in stages[1:]):
         raise ValueError("a split must be the first stage")
-    earlier, uses = list[str](), Counter[object]()
-    for stage, number, tie in numbered_ties(stages):
-        for text in (tie.first, tie.second):
-            side = side_of(text)
-            if isinstance(side, Outcomes) and not {*side.numbers} <= {*earlier}:
-                valid = f"Those are {earlier[0]} to {earlier[-1]}" if earlier else "There is none"
-                raise ValueError(f"in '{stage.name}', {text} names no earlier tie. {valid}")
-            uses[key := side or text.casefold()] += 1
-            if key != BYE and uses[key] > (side.room if side else 1):
-                raise ValueError(f"in '{stage.name}', {text} has a place in another tie already")
+    earlier, uses = dict[str, None](), Counter[Side]()
+    for stage, number, tie in numbered_matches(stages):
+        for side in filter(None, tie.sides):
+            if isinstance(side, Outcomes) and not {*side.numbers} <= earlier.keys():
+                listed = list(earlier)
+                valid = f"Those are {listed[0]} to {listed[-1]}" if listed else "There is none"
+                raise ValueError(f"in '{stage.name}', {side} names no earlier tie. {valid}")
+            uses[side] += 1
+            if uses[side] > side.room:
+                raise ValueError(f"in '{stage.name}', {side} has a place in another tie already")
         if number in earlier:
             raise ValueError(f"two ties have the number {number}")
-        earlier.append(number)
+        earlier[number] = None
     return stages
 
 
-Stages = Annotated[tuple[Stage, ...], AfterValidator(_lead_somewhere)]
+Stages = Annotated[tuple[StageRule, ...], AfterValidator(_lead_somewhere)]

@@ -1,0 +1,128 @@
+"""Which teams may be at each entrant of a knockout, as its matchups are settled round by round."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from math import inf
+from typing import NamedTuple
+
+from rams_core.competition.format import Drawn, Entrant, Knockout, Loser, Marks, Place, Team, Winner
+
+# The teams that may be somewhere, each with the marks that it is sure to have if it is.
+Holding = Mapping[str, Marks]
+
+
+class Takings(NamedTuple):
+    """What finished tables show of a pot that leaves some of its entrants out."""
+
+    slots: Sequence[Collection[str]]  # per slot, the teams that may get it
+    sure: Collection[str]  # of a slot
+
+
+class Candidates:
+    """`ranks` has every team, with the ranks that it may have in its pool."""
+
+    def __init__(
+        self,
+        knockout: Knockout,
+        ranks: Mapping[str, range],
+        takings: Mapping[int, Takings],
+        withdrawn: Collection[str],
+        seeds: Mapping[str, int],
+    ) -> None:
+        self._knockout, self._takings, self._withdrawn = knockout, takings, withdrawn
+        self.seeds = dict(seeds)  # that the teams play as
+        # The entrants that have yet to play, or that go no further. None has those that are out.
+        self._open: dict[Entrant | None, Holding] = {}
+        ranks_left = {team: len(ranks[team]) for team in ranks}
+        for entrant in knockout.entrants:
+            if isinstance(entrant, Team):
+                self._open[entrant], ranks_left[entrant.team_id] = {entrant.team_id: Marks()}, 0
+            elif isinstance(entrant, Place):
+                pool = knockout.pools[entrant.pool].teams
+                teams = [team for team in pool if entrant.rank in ranks[team]]
+                self._open[entrant] = dict.fromkeys(teams, Marks())
+                ranks_left |= {team: ranks_left[team] - 1 for team in teams}
+        self.entrants = {team for holding in self._open.values() for team in holding}
+        self._open[None] = {team: Marks() for team, left in ranks_left.items() if left > 0}
+
+    def rounds(self) -> Iterator[list[int]]:
+        """Yields the matchups of each round, all of which must then be settled."""
+        for matchups, pots in self._knockout.rounds:
+            for pot in pots:
+                self._fill(pot)
+            yield matchups
+
+    def of(self, entrant: Entrant) -> Collection[str]:
+        return self._open[entrant].keys()
+
+    def only(self, entrant: Entrant) -> str | None:
+        """Returns the team of an entrant that can be no other."""
+        teams = self.of(entrant)
+        return min(teams) if len(teams) == 1 else None
+
+    def put(self, entrant: Entrant, team: str) -> None:
+        """Gives an entrant its real team. Any that it displaces goes where that would have been."""
+        holding = self._open.pop(entrant)
+        displaced = [other for other in holding if other != team]
+        for key, elsewhere in self._open.items() if displaced else ():
+            if team in elsewhere:
+                rest = {other: marks for other, marks in elsewhere.items() if other != team}
+                self._open[key] = _merged([rest, dict.fromkeys(displaced, elsewhere[team])])
+        self._open[entrant] = _merged({team: marks} for marks in holding.values() or [Marks()])
+
+    def settle(self, at: int, winner: str | None) -> None:
+        """Plays a matchup. With no `winner`, either side may win it."""
+        matchup, marks = self._knockout.matchups[at], self._knockout.marks_of(at)
+        both = _merged(map(self._open.pop, matchup.sides))
+        teams = {team: earlier | marks for team, earlier in both.items()}
+        winners = [winner] if winner else [team for team in teams if team not in self._withdrawn]
+        self._open[Winner(at)] = {team: teams[team] for team in winners or teams}
+        self._open[Loser(at)] = {team: own for team, own in teams.items() if team != winner}
+        if winner and matchup.winner_seed:
+            self.seeds[winner] = matchup.winner_seed
+
+    def sure_marks(self) -> Holding:
+        """Returns, once every round is settled, the marks that each team has wherever it ends."""
+        ends: dict[Entrant | None, Marks] = dict(self._knockout.end_marks.items())
+        holdings = {
+            entrant: {team: marks | ends.get(entrant, Marks()) for team, marks in holding.items()}
+            for entrant, holding in self._open.items()
+        }
+        only = (holdings[entrant] for entrant in self._knockout.champions if self.only(entrant))
+        return {**_merged(holdings.values()), **_merged(only)}
+
+    def _fill(self, at: int) -> None:
+        pot, takings = self._knockout.pots[at], self._takings.get(at)
+        holdings = [self._open.pop(entrant) for entrant in pot.entrants]
+        if pot.is_by_seed:
+            slots = self._by_seed(holdings)
+        else:
+            merged = {open_to: _merged(holdings[n] for n in open_to) for open_to in set(pot.slots)}
+            slots = [merged[open_to] for open_to in pot.slots]
+        for slot, holding in enumerate(slots):
+            taken = [team for team in holding if team in takings.slots[slot]] if takings else []
+            self._open[Drawn(at, slot)] = {team: holding[team] for team in taken} or holding
+        if pot.leaves_some_out:
+            sure = takings.sure if takings else ()
+            left_out = {team: own for team, own in _merged(holdings).items() if team not in sure}
+            self._open[None] = _merged([self._open[None], left_out])
+
+    def _by_seed(self, holdings: Sequence[Holding]) -> list[Holding]:
+        """Returns them in order of seed. But for the top seed, none is placed until all can be."""
+
+        def seed(holding: Holding) -> float:
+            return self.seeds.get(min(holding), inf) if len(holding) == 1 else inf
+
+        in_order = sorted(holdings, key=seed)
+        if all(len(holding) == 1 for holding in holdings):
+            return in_order
+        known = 1 if seed(in_order[0]) == 1 else 0
+        return [*in_order[:known], *[_merged(in_order[known:])] * (len(holdings) - known)]
+
+
+def _merged(holdings: Iterable[Holding]) -> Holding:
+    """Returns the teams of them all, each with the marks that it has in every one."""
+    merged: dict[str, Marks] = {}
+    for holding in holdings:
+        for team, marks in holding.items():
+            merged[team] = merged.get(team, marks) & marks
+    return merged

@@ -1,0 +1,250 @@
+"""A source's knockout games and slots, as matches whose sides name the earlier matches."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from graphlib import CycleError, TopologicalSorter
+from itertools import count
+
+import pandas as pd
+
+from rams_core.competition.knockout.meetings import Meeting, is_one_round
+from rams_core.competition.knockout.paths import Step
+from rams_core.competition.rounds import round_title, ties_to_go
+from rams_core.competition.setup import DrawError
+from rams_core.competition.sides import Named, Outcomes, Places, Side, match_label
+from rams_core.competition.stage_rules import Slot
+
+
+@dataclass(eq=False)
+class ListedMatch:
+    """All the rows of one matchup: its real games, and the slots that stand for games."""
+
+    round: str | None
+    day: date
+    sides: list[Side]
+    numbers: list[str]  # of its rows. Later matches name it by the first
+    meeting: Meeting | None = None
+    slots: list[Slot] = field(default_factory=list)
+    rows_to_come: int = 0  # those of its slots that are no real game yet
+    is_double: bool = False
+    teams_at_places: set[Side] = field(default_factory=set)  # sides that were given by name
+
+    @property
+    def number(self) -> str:
+        return self.numbers[0]
+
+    @property
+    def name(self) -> str | None:
+        return round_title(self.round)
+
+    @property
+    def step(self) -> Step:
+        return Step(self.number, self.round, self.sides)
+
+    def fed_by(self, is_winner: bool) -> list[str]:
+        """Returns the numbers of the matches whose winners, or whose losers, may be in it."""
+        fed = (side for side in self.sides if isinstance(side, Outcomes))
+        return [number for side in fed if side.is_winner == is_winner for number in side.numbers]
+
+
+def listed_matches(
+    games: pd.DataFrame,
+    meetings: Sequence[Meeting],
+    slots: Sequence[Slot],
+    places: Mapping[str, Sequence[Places]],
+    names: Mapping[str, str],
+) -> list[ListedMatch]:
+    """Returns the matches with each after its feeders, or raises `DrawError`.
+
+    `places` has each team's place in its table, and then those that it might have had.
+    """
+    matches = _Gathering(_rows(games, meetings, slots), places).matches
+    _refuse_two_rows_in_a_round(matches, names)
+    _link(matches, places)
+    matches = _without_resets(matches)
+    by_number = {match.number: match for match in matches}
+    order = TopologicalSorter({m.number: m.fed_by(True) + m.fed_by(False) for m in matches})
+    try:
+        order.prepare()
+    except CycleError as error:
+        first, *others = error.args[1]
+        fault = "leads back to itself" if len(others) > 1 else "names its own winner or loser"
+        raise DrawError(f"In the draw, match {first} {fault}.") from None
+    in_order, place = list[str](), {number: at for at, number in enumerate(by_number)}
+    while ready := order.get_ready():
+        in_order += sorted(ready, key=place.__getitem__)
+        order.done(*ready)
+    return [by_number[number] for number in in_order]
+
+
+def _rows(
+    games: pd.DataFrame,
+    meetings: Sequence[Meeting],
+    slots: Sequence[Slot],
+) -> list[ListedMatch]:
+    """Returns a match for each meeting and each slot, by date, and each with a number."""
+    facts, real = games.reindex(columns=["game_date", "match_number"]), list[ListedMatch]()
+    for meeting in meetings:
+        own = facts.loc[[game.row for game in meeting.games]]
+        numbers, first = [*map(match_label, own["match_number"].dropna())], own["game_date"].min()
+        day = date.min if pd.isna(first) else first.date()
+        sides: list[Side] = [*map(Named, meeting.teams)]
+        real.append(ListedMatch(meeting.round, day, sides, numbers, meeting))
+    by_number, byes, to_come = {n: match for match in real for n in match.numbers}, [], []
+    for slot in slots:
+        sides, numbers = [*slot.sides], [match_label(slot.number or "")]
+        if played := by_number.get(numbers[0]):  # the slot, as an archive first had it
+            played.sides = played.sides if played.slots else sides
+            played.slots.append(slot)
+        elif None in sides:
+            byes.append(ListedMatch(slot.round, slot.day or date.min, sides, numbers, None, [slot]))
+        else:
+            day = slot.day or date.max
+            to_come.append(ListedMatch(slot.round, day, sides, numbers, None, [slot], 1))
+    rows = sorted([*byes, *real, *to_come], key=lambda row: row.day)
+    taken = [int(number) for row in rows for number in row.numbers if number.isdecimal()]
+    free = map(str, count(1 + max(taken, default=0)))
+    for row in rows:
+        row.numbers = [*filter(None, row.numbers)] or [next(free)]
+    return rows
+
+
+class _Gathering:
+    """Joins the rows of each matchup, whether they give its sides as teams or as places."""
+
+    def __init__(self, rows: Sequence[ListedMatch], places: Mapping[str, Sequence[Places]]) -> None:
+        self.matches: list[ListedMatch] = []
+        self._rows, self._by_number = rows, {n: row for row in rows for n in row.numbers}
+        self._team_at = {near[0]: team for team, near in places.items()}
+        self._latest: dict[Side, ListedMatch] = {}  # of each team, and of each other side
+        for row in rows:
+            row.sides = [*map(self._renumbered, row.sides)]
+            match = self._earlier_leg(row)
+            if match:
+                self._join(match, row)
+            else:
+                self.matches.append(match := row)
+            self._latest |= dict.fromkeys(self._keys(row), match)
+        for match in self.matches:
+            match.sides = [*map(self._renumbered, match.sides)]
+
+    def _renumbered(self, side: Side) -> Side:
+        """Returns a side that names matches by their first numbers."""
+        if not isinstance(side, Outcomes):
+            return side
+        matches = (self._by_number.get(n) or self._by_round(n, side) for n in side.numbers)
+        return Outcomes(tuple(dict.fromkeys(match.number for match in matches)), side.is_winner)
+
+    def _by_round(self, label: str, side: Outcomes) -> ListedMatch:
+        """Returns the match that the like of SF1 or Semi-final 2 names."""
+        rows = [row for row in self._rows if self._by_number[row.number] is row]
+        fitting = [row for row in rows if match_label(row.round or "") == label]
+        if not fitting and (said := re.fullmatch(r"(.*\D)(\d+)", label)):
+            to_go, nth = ties_to_go(said[1].strip(" -#")) or 0, int(said[2])
+            fitting = [row for row in rows if ties_to_go(row.round) == to_go][nth - 1 : nth]
+        if not fitting or len({frozenset(row.sides) for row in fitting}) > 1:
+            raise DrawError(
+                f"The draw has '{side}', and no match has that number. "
+                "A column named Match Number gives each row its own."
+            )
+        return fitting[0]
+
+    def _team_of(self, side: Side) -> Side:
+        """Returns the team that a side stands for today, where that is known."""
+        if isinstance(side, Places) and side in self._team_at:
+            return Named(self._team_at[side])
+        if isinstance(side, Outcomes) and side.room == 1:
+            match = self._by_number[side.numbers[0]]
+            if None in match.sides and side.is_winner and side not in match.sides:
+                return self._team_of(match.sides[0] or match.sides[1])
+            if match.meeting and not match.rows_to_come and (leader := match.meeting.leader):
+                (other,) = {*match.meeting.teams} - {leader}
+                return Named(leader if side.is_winner else other)
+        return side
+
+    def _keys(self, row: ListedMatch) -> list[Side]:
+        teams = map(Named, row.meeting.teams) if row.meeting else map(self._team_of, row.sides)
+        return [side for side in (*row.sides, *teams) if side and side.room == 1]
+
+    def _earlier_leg(self, row: ListedMatch) -> ListedMatch | None:
+        """Returns the match that a row goes on with, if one has the same sides."""
+        if None in row.sides:
+            return None
+        matches = [self._latest.get(s) or self._latest.get(self._team_of(s)) for s in row.sides]
+        for side, match, other in zip(row.sides, matches, row.sides[::-1], strict=True):
+            # A place or a match's winner is in one matchup, whoever the other side is said to be.
+            is_shared = match and side in match.sides and not isinstance(side, Named)
+            if is_shared and match and any(isinstance(s, Named) for s in (other, *match.sides)):
+                matches = [match, match]
+        match = matches[0]
+        if not match or match is not matches[1] or (match.meeting and row.meeting):
+            return None
+        is_fed = match.number in (*row.fed_by(True), *row.fed_by(False))
+        return match if is_one_round(match.round, row.round) and not is_fed else None
+
+    def _join(self, match: ListedMatch, row: ListedMatch) -> None:
+        teams = [*map(self._team_of, match.sides)]
+        kept = [side for side in match.sides if not isinstance(side, Named)]
+        for side in (
+            side for side in row.sides if not isinstance(side, Named) and side not in kept
+        ):
+            named = [at for at in (0, 1) if isinstance(match.sides[at], Named)]
+            if named:  # the draw's word for a side outranks the team that now has it
+                match.sides[max(named, key=lambda at: teams[at] == self._team_of(side))] = side
+        match.meeting = match.meeting or row.meeting
+        match.numbers += row.numbers
+        match.slots += row.slots
+        match.rows_to_come += row.rows_to_come
+        self._by_number |= dict.fromkeys(row.numbers, match)
+
+
+def _refuse_two_rows_in_a_round(matches: Sequence[ListedMatch], names: Mapping[str, str]) -> None:
+    seen: dict[tuple[Side, int], ListedMatch] = {}
+    for match in matches:
+        for side in match.sides:
+            if not (isinstance(side, Named) and (to_go := ties_to_go(match.round))):
+                continue
+            first = seen.setdefault((side, to_go), match)
+            if first is not match and None in (*first.sides, *match.sides):
+                raise DrawError(
+                    f"{names.get(side.name, side.name)} has both a bye and a game in the "
+                    f"{match.name}, as matches {first.number} and {match.number}. Remove one."
+                )
+
+
+def _link(matches: Sequence[ListedMatch], places: Mapping[str, Sequence[Places]]) -> None:
+    """Makes each team stand for the winner or loser of its last match, or else for its place."""
+    said = {side for match in matches for side in match.sides}
+    last: dict[str, ListedMatch] = {}
+    for match in matches:
+        teams = [side.name for side in match.sides if isinstance(side, Named)]
+        for at, side in enumerate(match.sides):
+            if not isinstance(side, Named):
+                continue
+            if earlier := last.get(side.name):
+                winner = Outcomes((earlier.number,), True)
+                leader = earlier.meeting and not earlier.rows_to_come and earlier.meeting.leader
+                is_winner = leader == side.name if leader else winner not in said
+                match.sides[at] = Outcomes((earlier.number,), is_winner)
+            else:
+                free = (place for place in places.get(side.name, ()) if place not in said)
+                match.sides[at] = next(free, side)
+                match.teams_at_places.add(match.sides[at])
+            said.add(match.sides[at])
+        last |= dict.fromkeys(match.meeting.teams if match.meeting else teams, match)
+
+
+def _without_resets(matches: list[ListedMatch]) -> list[ListedMatch]:
+    """Returns the matches, less any second final.
+
+    A match of one match's winner and loser is played only if the unbeaten side has lost that.
+    """
+    kept = {match.number: match for match in matches}
+    for match in matches:
+        winners = match.fed_by(True)
+        if len(winners) == 1 and winners == match.fed_by(False) != [match.number]:
+            kept[winners[0]].is_double = True
+            del kept[match.number]
+    return list(kept.values())
