@@ -17,11 +17,11 @@ from benchmarks.timing import median_seconds, on_one_core, report
 from config.models import League
 from rams_core.competition import rules
 from rams_core.competition.format import CONFERENCE, REGULAR
-from rams_core.competition.membership import index_of
+from rams_core.competition.odds.simulation import chances_of, play_out
+from rams_core.competition.season import SeasonState
 from rams_core.competition.selection.choosing import terms_of
 from rams_core.competition.selection.resumes import Resumes, Schedule
-from rams_core.competition.simulation import chances_of, play_out
-from rams_core.competition.state import SeasonState
+from rams_core.competition.table.membership import index_of
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.rating import rate_so_far
 from tasks.analysis.competition.histories import file_history

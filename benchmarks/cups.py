@@ -10,8 +10,8 @@ from benchmarks.odds_data import history
 from benchmarks.odds_speed import position
 from benchmarks.timing import median_seconds, on_one_core, report
 from config.models import League
+from rams_core.competition.odds.simulation import chances_of
 from rams_core.competition.rounds import ties_to_go
-from rams_core.competition.simulation import chances_of
 from rams_core.forecasts import tracker
 from rams_core.forecasts.constants import FITTED_SETS, FittedSet
 from rams_core.forecasts.days import days_of

@@ -15,8 +15,8 @@ import pandas as pd
 from benchmarks.odds_data import history
 from benchmarks.plots import calibration_plot
 from rams_core.competition.format import REGULAR
-from rams_core.competition.owed import as_fixtures
-from rams_core.competition.state import SeasonState
+from rams_core.competition.season import SeasonState
+from rams_core.competition.table.owed import as_fixtures
 from rams_core.forecasts.scoring import calibration_slope
 from rams_core.games import STARTERS, is_played_by
 from tasks.analysis.competition.chances import simulated

@@ -9,8 +9,8 @@ import pandas as pd
 
 from benchmarks.odds_data import history
 from benchmarks.timing import median_seconds, on_one_core, report
-from rams_core.competition.position import Position
-from rams_core.competition.simulation import chances_of, play_out
+from rams_core.competition.odds.position import Position
+from rams_core.competition.odds.simulation import chances_of, play_out
 from rams_core.forecasts.prospects import Prospects
 from tasks.analysis.competition.histories import file_history
 from tasks.analysis.competition.timeline import Timeline

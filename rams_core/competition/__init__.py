@@ -1,4 +1,4 @@
-"""A season as a list of stages: its table, bracket and odds. `state.SeasonState` is the way in.
+"""A season as a list of stages: its table, bracket and odds. `season.SeasonState` is the way in.
 
 Arrays have a row per real or simulated season.
 """

@@ -23,15 +23,15 @@ from rams_core.competition.knockout.listed import ListedMatch, listed_matches
 from rams_core.competition.knockout.meetings import Meeting, meetings_of
 from rams_core.competition.knockout.paths import Paths
 from rams_core.competition.knockout.seeded import seeds_down_the_bracket
-from rams_core.competition.membership import index_of, links_of, tables_of
-from rams_core.competition.owed import meetings_each
 from rams_core.competition.rules import COMMITTEE, EVERY, Conference, Opening, Playoffs, Rules
-from rams_core.competition.season_table import SeasonTable
+from rams_core.competition.season import SeasonState
 from rams_core.competition.setup import DrawError, Guess, ListedField, Setup, Shown, Sites
 from rams_core.competition.sides import ANY, Named, Outcomes, Places, Side, group_label
 from rams_core.competition.stage_rules import Match, Slot, StageRule, numbered_matches
 from rams_core.competition.stages import in_stage, staged
-from rams_core.competition.state import SeasonState
+from rams_core.competition.table.membership import index_of, links_of, tables_of
+from rams_core.competition.table.owed import meetings_each
+from rams_core.competition.table.season_table import SeasonTable
 from rams_core.games import LISTED, PLAYED, games_each, is_scored, pairs_of
 
 MOST_KNOCKOUT_ROWS = 4096

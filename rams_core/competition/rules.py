@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, field_validator, model_serializer, m
 
 from rams_core.competition.rule_model import Count, RuleModel, Zones, is_odd
 from rams_core.competition.stage_rules import StageRule, Stages
-from rams_core.competition.steps import STEPS, UNSTORED
+from rams_core.competition.table.steps import STEPS, UNSTORED
 from rams_core.methods.catalogue import BUILT_IN_RANKS
 
 Part = Literal["division", "conference", "group"]

@@ -19,8 +19,8 @@ from config.links import INHERITED
 from config.models import League, Settings
 from config.settings import built_in_leagues, known_leagues
 from rams_core import GamesError
+from rams_core.competition.season import SeasonState
 from rams_core.competition.setup import Setup
-from rams_core.competition.state import SeasonState
 from rams_core.games import in_rating_order, is_played_by
 from rams_core.methods.catalogue import REFUSED_PLUGINS
 from rams_core.rating import rate_so_far

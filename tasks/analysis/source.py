@@ -26,8 +26,8 @@ from warehouse.standings import season_teams
 if TYPE_CHECKING:
     import pandas as pd
 
+    from rams_core.competition.season import SeasonState
     from rams_core.competition.setup import Setup
-    from rams_core.competition.state import SeasonState
     from tasks.analysis.competition.timeline import Timeline
 
 
@@ -65,7 +65,7 @@ class LeagueSource(ABC):
 
     def state(self, asked: Question) -> SeasonState:
         """Returns the season meant, on the day and with the field that were asked for."""
-        from rams_core.competition.state import SeasonState
+        from rams_core.competition.season import SeasonState
         from tasks.analysis.competition.league_setup import with_field
 
         if (season := self.season_meant(asked)) not in self.seasons:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from config.models import League, Settings
 from rams_core import GamesError
-from rams_core.competition.state import SeasonState
+from rams_core.competition.season import SeasonState
 from rams_core.forecasts.forecaster import Forecaster
 from tasks.analysis.competition.chances import OddsSet, simulated
 from tasks.analysis.competition.histories import stored_history

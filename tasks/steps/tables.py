@@ -9,8 +9,8 @@ from config.corrections import load_corrections
 from config.models import Settings
 from rams_core import METHODS_VERSION, GamesError
 from rams_core.competition import TABLE_VERSION
-from rams_core.competition.state import SeasonState
-from rams_core.competition.table_rows import RULES_NOTE
+from rams_core.competition.season import SeasonState
+from rams_core.competition.table.rows import RULES_NOTE
 from rams_core.games import OPEN
 from rams_core.hashes import row_hashes
 from rams_core.notices import Notice, reworded

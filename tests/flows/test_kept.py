@@ -29,7 +29,7 @@ def afresh(rams, *questions):
 def with_no_work(rams, *questions):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("rams_core.forecasts.walk.Walker.over", None)
-        patch.setattr("rams_core.competition.simulation.play_out", None)
+        patch.setattr("rams_core.competition.odds.simulation.play_out", None)
         patch.setattr("tasks.analysis.forecasts.trials.season_trials", None)
         return printed(rams, *questions)
 

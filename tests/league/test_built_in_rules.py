@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from config.rulebooks import rules_in
-from rams_core.competition.outcomes import PLACE
-from rams_core.competition.proof import finishes_possible
-from rams_core.competition.settled import by_lots
+from rams_core.competition.odds.outcomes import PLACE
+from rams_core.competition.odds.settled import by_lots
+from rams_core.competition.table.proof import finishes_possible
 from tests.league.support import games_of, standings, table_of
 
 

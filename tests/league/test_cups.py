@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from config.models import League, Settings
+from rams_core.competition.odds.simulation import play_out
 from rams_core.competition.sides import Outcomes, Places, side_of
-from rams_core.competition.simulation import play_out
 from rams_ratings import read_standings
 from tasks.analysis.file_source import FileSource
 

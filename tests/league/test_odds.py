@@ -10,14 +10,14 @@ from pytest import approx
 
 from config.models import League
 from rams_core import GamesError
-from rams_core.competition.membership import teams_of
-from rams_core.competition.outcomes import PLACE
-from rams_core.competition.position import Fixtures
-from rams_core.competition.proof import finishes_possible
+from rams_core.competition.odds.outcomes import PLACE
+from rams_core.competition.odds.position import Fixtures
 from rams_core.competition.rules import Rules
 from rams_core.competition.setup import Setup
-from rams_core.competition.table_rows import field_of, games_as_arrays, marks_of
-from rams_core.competition.tally import Tally
+from rams_core.competition.table.membership import teams_of
+from rams_core.competition.table.proof import finishes_possible
+from rams_core.competition.table.rows import field_of, games_as_arrays, marks_of
+from rams_core.competition.table.tally import Tally
 from tasks.analysis.competition.asked_odds import ask_odds
 from tasks.analysis.competition.histories import file_history
 from tasks.analysis.file_source import FileSource
@@ -283,10 +283,12 @@ def test_a_postponed_game_counts_once(table, is_listed_again):
 
 
 def test_the_odds_are_the_same_on_any_number_of_cores(monkeypatch):
-    monkeypatch.setattr("rams_core.competition.simulation.GAMES_AT_ONCE", 2000)
+    monkeypatch.setattr("rams_core.competition.odds.simulation.GAMES_AT_ONCE", 2000)
     found = []
     for count in (1, 4):
-        monkeypatch.setattr("rams_core.competition.simulation.cores", lambda count=count: count)
+        monkeypatch.setattr(
+            "rams_core.competition.odds.simulation.cores", lambda count=count: count
+        )
         odds = odds_of(unplayed(season(), 12), playoffs={"places": 4}, table={"round_robin": 2})
         found.append(odds.rows)
     assert found[0] == found[1]

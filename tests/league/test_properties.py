@@ -12,10 +12,10 @@ from config.rulebooks import RULEBOOKS, rules_in
 from rams_core.competition.format import Pool
 from rams_core.competition.knockout.candidates import Candidates
 from rams_core.competition.knockout.seeded import seeded_knockout
-from rams_core.competition.places import places_of
 from rams_core.competition.rules import Playoffs, Rules, Table
-from rams_core.competition.steps import STEPS
-from rams_core.competition.tally import Field, Games, Marks
+from rams_core.competition.table.places import places_of
+from rams_core.competition.table.steps import STEPS
+from rams_core.competition.table.tally import Field, Games, Marks
 from rams_core.methods.catalogue import RANKS
 from tests.league.support import games_of, table_of
 

@@ -7,7 +7,7 @@ import pytest
 
 from config.corrections import Corrections
 from config.models import League
-from rams_core.competition.state import SeasonState
+from rams_core.competition.season import SeasonState
 from tasks.analysis.competition.bracket import playoffs_of
 from tasks.analysis.competition.league_setup import setup_of
 from tasks.analysis.competition.standings import standings_of

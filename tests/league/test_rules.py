@@ -10,7 +10,7 @@ from config.models import League
 from config.rulebooks import RULEBOOKS, rules_in
 from rams_core import rate, simulate_league
 from rams_core.competition.rules import Playoffs, Rules, Table
-from rams_core.competition.steps import STEPS, UNSTORED
+from rams_core.competition.table.steps import STEPS, UNSTORED
 from rams_core.methods.catalogue import RANKS
 from tasks.analysis.competition.bracket import playoffs_of
 from tasks.analysis.file_source import rate_games

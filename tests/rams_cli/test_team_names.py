@@ -9,8 +9,8 @@ import pytest
 from config.corrections import Corrections
 from config.errors import RamsError
 from config.models import League
-from rams_core.competition.membership import index_of
-from rams_core.competition.state import SeasonState
+from rams_core.competition.season import SeasonState
+from rams_core.competition.table.membership import index_of
 from rams_core.games import names_in
 from rams_core.names import TeamIndex, club_id
 from tasks.analysis.competition.league_setup import setup_of

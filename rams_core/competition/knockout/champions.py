@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from rams_core.competition.knockout.meetings import Meeting
-from rams_core.competition.membership import links_of
+from rams_core.competition.table.membership import links_of
 
 
 def playoff_winners(

@@ -10,8 +10,8 @@ from rams_core.competition.knockout.pairing import site_of
 from rams_core.competition.knockout.position import KnockoutPosition
 from rams_core.competition.knockout.pots import best_of_pot, in_slots, teams_at_places
 from rams_core.competition.knockout.series import CLEAR_LEAD, Luck, Played, Site, play_matchup
-from rams_core.competition.places import Places
-from rams_core.competition.tally import Array
+from rams_core.competition.table.places import Places
+from rams_core.competition.table.tally import Array
 from rams_core.names import COUNTRY
 from rams_core.schedule import Ints
 

@@ -9,9 +9,9 @@ from numpy.random import Generator
 
 from rams_core.competition.format import Entrant, Knockout, Place, Pot
 from rams_core.competition.knockout.candidates import Takings
-from rams_core.competition.places import Places
-from rams_core.competition.sorting import Sorter
-from rams_core.competition.tally import Array
+from rams_core.competition.table.places import Places
+from rams_core.competition.table.sorting import Sorter
+from rams_core.competition.table.tally import Array
 from rams_core.schedule import Ints
 
 WAYS_TO_FILL = 8  # that are tried, for each set of groups that the best teams may come from

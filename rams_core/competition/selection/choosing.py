@@ -13,16 +13,16 @@ from rams_core.competition.format import TITLE
 from rams_core.competition.knockout.play import PlayedOut
 from rams_core.competition.knockout.position import KnockoutPosition
 from rams_core.competition.knockout.series import Luck, Played
-from rams_core.competition.membership import index_of
-from rams_core.competition.outcomes import NONE
-from rams_core.competition.places import Places
+from rams_core.competition.odds.outcomes import NONE
 from rams_core.competition.rules import COMMITTEE, Playoffs
 from rams_core.competition.selection.field import Chosen, Claims, chosen_from
 from rams_core.competition.selection.races import Race, conference_order, titles_of, units_of
 from rams_core.competition.selection.resumes import Resumes, Schedule
+from rams_core.competition.selection.stand_in import kept_to, stand_in
 from rams_core.competition.setup import NoTableError, Setup
-from rams_core.competition.stand_in import kept_to, stand_in
-from rams_core.competition.tally import NO_POOL, Array, Games, Marks
+from rams_core.competition.table.membership import index_of
+from rams_core.competition.table.places import Places
+from rams_core.competition.table.tally import NO_POOL, Array, Games, Marks
 from rams_core.names import some_of
 from rams_core.notices import Notice
 from rams_core.schedule import Bools, Floats, Ints

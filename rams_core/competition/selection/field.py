@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rams_core.competition.rules import Playoffs
-from rams_core.competition.tally import Array
+from rams_core.competition.table.tally import Array
 from rams_core.schedule import Bools, Floats, Ints
 
 

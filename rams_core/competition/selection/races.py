@@ -12,9 +12,9 @@ from rams_core.competition.knockout.meetings import Meeting, meetings_of
 from rams_core.competition.knockout.pairing import Pairing
 from rams_core.competition.knockout.position import KnockoutPosition
 from rams_core.competition.knockout.seeded import add_bracket
-from rams_core.competition.places import Places
 from rams_core.competition.rounds import ties_to_go
 from rams_core.competition.rules import Playoffs, Rules
+from rams_core.competition.table.places import Places
 from rams_core.games import SIDES, pairs_of
 from rams_core.schedule import Floats
 

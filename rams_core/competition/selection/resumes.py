@@ -12,7 +12,7 @@ from scipy import sparse
 from scipy.special import expit, ndtr
 
 from rams_core.competition.knockout.series import Played
-from rams_core.competition.tally import Array, Field, Games
+from rams_core.competition.table.tally import Array, Field, Games
 from rams_core.errors import GamesError
 from rams_core.schedule import Floats, Ints
 from rams_core.settings import SportConstants

@@ -8,7 +8,7 @@ import pandas as pd
 from config.errors import RamsError
 from config.models import MOST_SIMULATIONS
 from rams_core.competition.rules import COMMITTEE
-from rams_core.competition.state import SeasonState
+from rams_core.competition.season import SeasonState
 from tasks.analysis.answers import as_rows, supposing_words
 from tasks.analysis.changes import changes_in
 from tasks.analysis.competition.bracket import playoffs_of

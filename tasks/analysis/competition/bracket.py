@@ -10,10 +10,10 @@ from rams_core.competition.format import Drawn, Loser, Winner
 from rams_core.competition.knockout.pairing import Pairing
 from rams_core.competition.knockout.placing import Bracket
 from rams_core.competition.knockout.written import MOST_NAMED
+from rams_core.competition.odds.side_chances import SideChance
 from rams_core.competition.rules import COMMITTEE
+from rams_core.competition.season import SeasonState
 from rams_core.competition.setup import Setup
-from rams_core.competition.state import SeasonState
-from rams_core.competition.tie_chances import SideChance
 from rams_core.errors import GamesError
 from rams_core.games import is_played_by
 from rams_core.names import some_of

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rams_core.competition.outcomes import CONFERENCE, PLACE, outcome_name
-from rams_core.competition.simulation import Chances
-from rams_core.competition.state import SeasonState
+from rams_core.competition.odds.outcomes import CONFERENCE, PLACE, outcome_name
+from rams_core.competition.odds.simulation import Chances
+from rams_core.competition.season import SeasonState
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.games import is_played_by
 from tasks.analysis.answers import Answer, as_rows

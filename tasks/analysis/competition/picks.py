@@ -9,11 +9,11 @@ from typing import NamedTuple, Self, SupportsIndex
 import numpy as np
 from duckdb import DuckDBPyConnection
 
-from rams_core.competition.outcomes import Outcome
-from rams_core.competition.sample import Recorder
-from rams_core.competition.simulation import SEED, Chances, batches
-from rams_core.competition.state import SeasonState
-from rams_core.competition.tally import Array
+from rams_core.competition.odds.outcomes import Outcome
+from rams_core.competition.odds.sample import Recorder
+from rams_core.competition.odds.simulation import SEED, Chances, batches
+from rams_core.competition.season import SeasonState
+from rams_core.competition.table.tally import Array
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.schedule import Bools, Floats
 from tasks.analysis.competition.stakes import coming_games, soon, stake_of

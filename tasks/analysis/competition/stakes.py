@@ -8,8 +8,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from rams_core.competition.simulation import Chances
-from rams_core.competition.state import SeasonState
+from rams_core.competition.odds.simulation import Chances
+from rams_core.competition.season import SeasonState
 from rams_core.games import pairs_of
 from rams_core.schedule import Floats
 from tasks.analysis.answers import as_rows

@@ -8,10 +8,10 @@ from functools import cached_property
 import pandas as pd
 
 from rams_core.competition.format import REGULAR
-from rams_core.competition.membership import pool_parts, table_parts
+from rams_core.competition.season import SeasonState
 from rams_core.competition.setup import Setup
-from rams_core.competition.state import SeasonState
-from rams_core.competition.tie_reasons import FOR_SEEDING, IN_THE_CONFERENCE
+from rams_core.competition.table.membership import pool_parts, table_parts
+from rams_core.competition.table.reasons import FOR_SEEDING, IN_THE_CONFERENCE
 from rams_core.names import some_of
 from tasks.analysis.answers import Answer, as_rows
 from tasks.analysis.question import Part

@@ -9,9 +9,9 @@ from duckdb import DuckDBPyConnection
 from config.errors import RamsError, in_runs
 from rams_core import GamesError
 from rams_core.competition.format import PLAYOFFS
+from rams_core.competition.season import SeasonState
 from rams_core.competition.setup import Setup
 from rams_core.competition.stages import in_stage, staged
-from rams_core.competition.state import SeasonState
 from rams_core.names import some_of
 from tasks.analysis.competition.official_seeds import season_goes_on
 from tasks.analysis.competition.standings import Standings, moves, season_name, standings_of

@@ -15,11 +15,11 @@ import pandas as pd
 from config.errors import RamsError, in_runs
 from rams_core import FORECAST_VERSION, METHODS_VERSION
 from rams_core.competition import ODDS_VERSION, TABLE_VERSION
-from rams_core.competition.membership import only_in_the_draw
-from rams_core.competition.season_table import days_of
+from rams_core.competition.season import SeasonState
 from rams_core.competition.setup import Setup
 from rams_core.competition.stages import staged
-from rams_core.competition.state import SeasonState
+from rams_core.competition.table.membership import only_in_the_draw
+from rams_core.competition.table.season_table import days_of
 from rams_core.forecasts.checkpoints import Store
 from rams_core.forecasts.forecaster import Forecaster, Wider
 from rams_core.games import LISTED, PLAYED, SIDES, STARTERS, is_played_by

@@ -8,7 +8,7 @@ from typing import cast
 import pandas as pd
 
 from config.errors import RamsError
-from rams_core.competition.membership import links_of
+from rams_core.competition.table.membership import links_of
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.forecasts.league import pairing_of
 from rams_core.forecasts.projection import teams_and_records

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from rams_core.competition.format import PLAYOFFS, REGULAR, SPLIT
-from rams_core.competition.owed import as_fixtures
-from rams_core.competition.state import SeasonState
+from rams_core.competition.season import SeasonState
+from rams_core.competition.table.owed import as_fixtures
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.forecasts.league import Forecasts, forecasts_by
 from rams_core.forecasts.ordering import in_order_of_play

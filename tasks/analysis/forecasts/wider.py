@@ -10,8 +10,8 @@ from config.corrections import load_corrections
 from config.links import forecast_sources
 from config.models import League, Settings
 from config.settings import known_leagues
-from rams_core.competition.membership import only_in_the_draw
 from rams_core.competition.setup import Setup
+from rams_core.competition.table.membership import only_in_the_draw
 from rams_core.forecasts.forecaster import Wider
 from rams_core.games import SIDES, names_in
 from rams_core.names import last_name, some_of

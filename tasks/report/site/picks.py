@@ -9,7 +9,7 @@ from itertools import groupby
 
 import numpy as np
 
-from rams_core.competition.state import SeasonState
+from rams_core.competition.season import SeasonState
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.games import SIDES
 from tasks.analysis.competition.chances import simulated

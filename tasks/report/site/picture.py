@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import pandas as pd
 
-from rams_core.competition.membership import pool_parts, table_parts
+from rams_core.competition.table.membership import pool_parts, table_parts
 from rams_core.methods.catalogue import RANKS
 from tasks.report.site.season import SeasonSite
 from tasks.report.site.tables import key_of, marks_of

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
+from rams_core.competition.season import SeasonState
 from rams_core.competition.setup import Setup
-from rams_core.competition.state import SeasonState
 from rams_core.games import OPEN, PLAYED, SIDES
 from rams_core.methods.catalogue import RANKS
 from tasks.analysis.competition.bracket import PlayoffPicture, playoffs_of

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from operator import itemgetter
 
-from rams_core.competition.tie_reasons import IN_THE_CONFERENCE
+from rams_core.competition.table.reasons import IN_THE_CONFERENCE
 from tasks.analysis.competition.standings import Standings
 from tasks.analysis.won_lost import WITH_DRAWS
 from tasks.report.views.blocks import Column, Head, Heading, View, grid_of

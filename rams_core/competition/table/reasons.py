@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from rams_core.competition.places import Places, Sorted
 from rams_core.competition.setup import Setup
-from rams_core.competition.sorting import Split
-from rams_core.competition.steps import EARNED, EVERY_STEP, RECORD, SHARED
+from rams_core.competition.table.places import Places, Sorted
+from rams_core.competition.table.sorting import Split
+from rams_core.competition.table.steps import EARNED, EVERY_STEP, RECORD, SHARED
 
 POINT_WORDS = {"soccer": "goal", "hockey": "goal", "baseball": "run", "volleyball": "set"}
 FOR_SEEDING, IN_THE_CONFERENCE = " (for seeding)", " (in the conference)"

@@ -9,8 +9,8 @@ from rams_core.competition.knockout.placing import Bracket, bracket_of
 from rams_core.competition.knockout.pots import takings_of
 from rams_core.competition.knockout.seeded import seeded_knockout
 from rams_core.competition.knockout.written import Group, written_knockout
-from rams_core.competition.membership import index_of, pool_parts, table_parts
-from rams_core.competition.season_table import SeasonTable
+from rams_core.competition.table.membership import index_of, pool_parts, table_parts
+from rams_core.competition.table.season_table import SeasonTable
 
 
 def bracket_on(

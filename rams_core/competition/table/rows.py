@@ -8,7 +8,11 @@ import numpy as np
 import pandas as pd
 
 from rams_core.competition.format import CONFERENCE
-from rams_core.competition.membership import (
+from rams_core.competition.rule_model import Zones
+from rams_core.competition.rules import Rules, Table
+from rams_core.competition.selection.races import units_of
+from rams_core.competition.setup import Setup
+from rams_core.competition.table.membership import (
     PARTS,
     codes,
     conference_parts,
@@ -16,12 +20,9 @@ from rams_core.competition.membership import (
     pool_parts,
     table_parts,
 )
-from rams_core.competition.places import Places, SeedingError, places_of
-from rams_core.competition.rule_model import Zones
-from rams_core.competition.rules import Rules, Table
-from rams_core.competition.selection.races import units_of
-from rams_core.competition.setup import Setup
-from rams_core.competition.tally import (
+from rams_core.competition.table.places import Places, SeedingError, places_of
+from rams_core.competition.table.reasons import reasons, shared_ranks
+from rams_core.competition.table.tally import (
     NO_POOL,
     OVERTIME,
     REGULATION,
@@ -31,7 +32,6 @@ from rams_core.competition.tally import (
     Marks,
     Tally,
 )
-from rams_core.competition.tie_reasons import reasons, shared_ranks
 from rams_core.errors import GamesError
 from rams_core.games import AWARD, BONUSES, SIDES, endings_of, in_rating_order
 from rams_core.methods.catalogue import RANKS

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rams_core.competition.tally import REGULATION, SHOOTOUT, Array, Level, ratio
+from rams_core.competition.table.tally import REGULATION, SHOOTOUT, Array, Level, ratio
 from rams_core.methods.catalogue import BUILT_IN_RANKS
 from rams_core.schedule import Floats, Ints
 

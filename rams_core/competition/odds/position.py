@@ -10,12 +10,12 @@ import numpy as np
 from rams_core.competition.format import Format
 from rams_core.competition.knockout.position import KnockoutPosition
 from rams_core.competition.knockout.series import Luck
-from rams_core.competition.outcomes import PLACE, SEED, Outcome, outcomes_of
-from rams_core.competition.places import Places
+from rams_core.competition.odds.outcomes import PLACE, SEED, Outcome, outcomes_of
 from rams_core.competition.rules import Rules
 from rams_core.competition.selection.choosing import Selection
 from rams_core.competition.stage_rules import StageRule
-from rams_core.competition.tally import Array, Field, Games, Marks, Tally
+from rams_core.competition.table.places import Places
+from rams_core.competition.table.tally import Array, Field, Games, Marks, Tally
 from rams_core.schedule import Bools, Ints, Schedule
 from rams_core.settings import SportConstants
 

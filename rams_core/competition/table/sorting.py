@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rams_core.competition.rules import Table
-from rams_core.competition.steps import EVERY_STEP, LOT, NAMED, UNSTORED, WENT_ON
-from rams_core.competition.tally import Level, Tally
+from rams_core.competition.table.steps import EVERY_STEP, LOT, NAMED, UNSTORED, WENT_ON
+from rams_core.competition.table.tally import Level, Tally
 from rams_core.schedule import Bools, Floats, Ints
 
 TITLE_GAME_PLACES = 2

@@ -8,8 +8,8 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from rams_core.competition.rules import Playoffs, Table
-from rams_core.competition.sorting import Sort, Sorter, Split, arranged
-from rams_core.competition.tally import NO_POOL, Field, Games, Tally
+from rams_core.competition.table.sorting import Sort, Sorter, Split, arranged
+from rams_core.competition.table.tally import NO_POOL, Field, Games, Tally
 from rams_core.errors import GamesError
 from rams_core.schedule import Bools, Ints
 

@@ -10,7 +10,7 @@ import numpy as np
 from rams_core.competition import format as marks
 from rams_core.competition.format import Drawn, Format, Knockout, Place
 from rams_core.competition.rules import Rules
-from rams_core.competition.tally import Array, Field
+from rams_core.competition.table.tally import Array, Field
 from rams_core.schedule import Bools, Ints
 
 # The ways to finish: a place in a table, a seed, and then each mark of the playoffs as 0 or NONE.

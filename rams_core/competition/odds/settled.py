@@ -7,11 +7,11 @@ import numpy as np
 
 from rams_core.competition.format import TITLE
 from rams_core.competition.knockout.pots import takings_of
-from rams_core.competition.outcomes import MOST_PLACES, NONE, PLACE, SEED
-from rams_core.competition.places import Places, places_of
-from rams_core.competition.position import Position
-from rams_core.competition.proof import finishes_possible
-from rams_core.competition.tally import Array, Field, Games
+from rams_core.competition.odds.outcomes import MOST_PLACES, NONE, PLACE, SEED
+from rams_core.competition.odds.position import Position
+from rams_core.competition.table.places import Places, places_of
+from rams_core.competition.table.proof import finishes_possible
+from rams_core.competition.table.tally import Array, Field, Games
 from rams_core.schedule import Bools, Floats, Ints
 
 LOTS_TRIED = 256

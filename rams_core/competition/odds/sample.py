@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rams_core.competition.outcomes import Outcome
-from rams_core.competition.simulation import Batch
+from rams_core.competition.odds.outcomes import Outcome
+from rams_core.competition.odds.simulation import Batch
 from rams_core.schedule import Bools, Ints
 
 

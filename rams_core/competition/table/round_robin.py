@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rams_core.competition.format import REGULAR
-from rams_core.competition.membership import FACTS
+from rams_core.competition.table.membership import FACTS
 from rams_core.games import SIDES, pairs_of
 
 MOST_MADE_FIXTURES = 100_000

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from rams_core.competition.format import REGULAR, SPLIT
-from rams_core.competition.membership import index_of
 from rams_core.competition.setup import Setup
 from rams_core.competition.sides import Named
-from rams_core.competition.tally import Field
+from rams_core.competition.table.membership import index_of
+from rams_core.competition.table.tally import Field
 from rams_core.games import DOUBLE_FORFEIT, pairs_of
 
 KINDS = {1.0: "win", 0.5: "draw", 0.0: "loss"}  # by a bye's share of a win

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from rams_core.competition.format import PLAYOFFS, REGULAR
-from rams_core.competition.membership import index_of, tables_of, teams_of
-from rams_core.competition.round_robin import is_too_long, unlisted_fixtures
 from rams_core.competition.setup import Setup
 from rams_core.competition.stages import in_stage
+from rams_core.competition.table.membership import index_of, tables_of, teams_of
+from rams_core.competition.table.round_robin import is_too_long, unlisted_fixtures
 from rams_core.games import OPEN, PLAYED, has_any, pairs_of
 from rams_core.names import some_of
 from rams_core.notices import Notice

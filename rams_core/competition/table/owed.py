@@ -15,18 +15,22 @@ import numpy as np
 import pandas as pd
 
 from rams_core.competition.format import CONFERENCE, REGULAR
-from rams_core.competition.membership import (
+from rams_core.competition.rules import Table
+from rams_core.competition.setup import Setup
+from rams_core.competition.stages import LATER_STAGES, in_stage
+from rams_core.competition.table.membership import (
     codes,
     conference_parts,
     pool_parts,
     table_parts,
     tables_of,
 )
-from rams_core.competition.round_robin import MOST_MADE_FIXTURES, is_too_long, unlisted_fixtures
-from rams_core.competition.rules import Table
-from rams_core.competition.setup import Setup
-from rams_core.competition.stages import LATER_STAGES, in_stage
-from rams_core.competition.withdrawals import STRUCK
+from rams_core.competition.table.round_robin import (
+    MOST_MADE_FIXTURES,
+    is_too_long,
+    unlisted_fixtures,
+)
+from rams_core.competition.table.withdrawals import STRUCK
 from rams_core.games import (
     NUMBER_READINGS,
     OPEN,

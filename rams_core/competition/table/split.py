@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from rams_core.competition.format import SPLIT
-from rams_core.competition.membership import links_of
-from rams_core.competition.owed import Owed, as_fixtures
-from rams_core.competition.places import Places
-from rams_core.competition.round_robin import unlisted_fixtures
 from rams_core.competition.stage_rules import StageRule
-from rams_core.competition.tally import Field
+from rams_core.competition.table.membership import links_of
+from rams_core.competition.table.owed import Owed, as_fixtures
+from rams_core.competition.table.places import Places
+from rams_core.competition.table.round_robin import unlisted_fixtures
+from rams_core.competition.table.tally import Field
 from rams_core.games import is_played_by
 from rams_core.notices import Notice
 from rams_core.schedule import Ints

@@ -12,14 +12,14 @@ from numpy.random import Generator
 
 from rams_core.competition.knockout.play import PlayedOut
 from rams_core.competition.knockout.series import Luck
-from rams_core.competition.outcomes import MARKS, MOST_PLACES, Outcome
-from rams_core.competition.places import Places
-from rams_core.competition.position import Position
+from rams_core.competition.odds.outcomes import MARKS, MOST_PLACES, Outcome
+from rams_core.competition.odds.position import Position
+from rams_core.competition.odds.settled import as_finishes, in_tables, placed, possible
 from rams_core.competition.selection.resumes import Resumes, Schedule
-from rams_core.competition.settled import as_finishes, in_tables, placed, possible
-from rams_core.competition.split import after_split
-from rams_core.competition.stand_in import ranks_stand_in
-from rams_core.competition.tally import OVERTIME, SHOOTOUT, Array, Games, Marks
+from rams_core.competition.selection.stand_in import ranks_stand_in
+from rams_core.competition.table.places import Places
+from rams_core.competition.table.split import after_split
+from rams_core.competition.table.tally import OVERTIME, SHOOTOUT, Array, Games, Marks
 from rams_core.cores import cores
 from rams_core.forecasts.prospects import Draws, Prospects
 from rams_core.schedule import Bools, Floats, Ints

@@ -7,8 +7,8 @@ import numpy as np
 
 from rams_core.competition.knockout.pairing import Pairing
 from rams_core.competition.knockout.series import Luck, play_matchup
-from rams_core.competition.position import Position
-from rams_core.competition.simulation import SEED, Chances
+from rams_core.competition.odds.position import Position
+from rams_core.competition.odds.simulation import SEED, Chances
 from rams_core.forecasts.prospects import Prospects
 
 TRIES = 4000  # of a tie that only the table as it stands would give

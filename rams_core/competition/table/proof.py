@@ -8,10 +8,10 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from rams_core.competition.outcomes import NONE, PLACE, SEED
-from rams_core.competition.position import Fixtures
+from rams_core.competition.odds.outcomes import NONE, PLACE, SEED
+from rams_core.competition.odds.position import Fixtures
 from rams_core.competition.rules import Playoffs, Table
-from rams_core.competition.tally import NO_POOL, Array, Field, Tally
+from rams_core.competition.table.tally import NO_POOL, Array, Field, Tally
 from rams_core.schedule import Bools, Floats, Ints
 
 # Every result is tried while the ways for the games to go, times the pairs of teams, are so few.

@@ -9,8 +9,6 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from rams_core.competition import table_rows as rows
-from rams_core.competition.brackets import bracket_on
 from rams_core.competition.format import CONFERENCE, CUP, PLAYOFFS, REGULAR, SPLIT, Format
 from rams_core.competition.knockout.champions import playoff_winners
 from rams_core.competition.knockout.meetings import Meeting, meetings_of
@@ -18,19 +16,21 @@ from rams_core.competition.knockout.pairing import Pairing
 from rams_core.competition.knockout.placing import Bracket
 from rams_core.competition.knockout.position import KnockoutPosition
 from rams_core.competition.knockout.series import next_site
-from rams_core.competition.membership import table_parts
-from rams_core.competition.outcomes import PLACE
-from rams_core.competition.owed import as_fixtures
-from rams_core.competition.position import BeforeSplit, Fixtures, Position
-from rams_core.competition.season_table import SeasonTable, Table
-from rams_core.competition.settled import possible
+from rams_core.competition.odds.outcomes import PLACE
+from rams_core.competition.odds.position import BeforeSplit, Fixtures, Position
+from rams_core.competition.odds.settled import possible
+from rams_core.competition.odds.side_chances import SideChance, tie_chances
+from rams_core.competition.odds.simulation import Batch, Chances, chances_of
+from rams_core.competition.playoffs import bracket_on
 from rams_core.competition.setup import DrawError, NoOddsError
-from rams_core.competition.simulation import Batch, Chances, chances_of
 from rams_core.competition.stages import in_stage
-from rams_core.competition.steps import SHARED
-from rams_core.competition.tie_chances import SideChance, tie_chances
-from rams_core.competition.tie_reasons import shared_ranks
-from rams_core.competition.unplayed import with_unplayed
+from rams_core.competition.table import rows
+from rams_core.competition.table.membership import table_parts
+from rams_core.competition.table.owed import as_fixtures
+from rams_core.competition.table.reasons import shared_ranks
+from rams_core.competition.table.season_table import SeasonTable, Table
+from rams_core.competition.table.steps import SHARED
+from rams_core.competition.table.unplayed import with_unplayed
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.forecasts.projection import projected_records
 from rams_core.forecasts.prospects import Prospects

@@ -8,11 +8,15 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from rams_core.competition import split
-from rams_core.competition import table_rows as rows
 from rams_core.competition.format import CONFERENCE, PLAYOFFS, REGULAR, SPLIT, Format, Pool
 from rams_core.competition.knockout.written import Group
-from rams_core.competition.membership import (
+from rams_core.competition.selection.choosing import Selection
+from rams_core.competition.selection.races import races_of
+from rams_core.competition.setup import NoTableError, Setup
+from rams_core.competition.sides import group_label
+from rams_core.competition.stages import LATER_STAGES, in_stage, staged
+from rams_core.competition.table import rows, split
+from rams_core.competition.table.membership import (
     INFERRED_TABLES,
     STRAYS,
     VISITORS,
@@ -21,16 +25,11 @@ from rams_core.competition.membership import (
     teams_of,
     with_entrants,
 )
-from rams_core.competition.owed import Owed, Shortfall, owed_on
-from rams_core.competition.places import Places, places_of
-from rams_core.competition.selection.choosing import Selection
-from rams_core.competition.selection.races import races_of
-from rams_core.competition.setup import NoTableError, Setup
-from rams_core.competition.sides import group_label
-from rams_core.competition.stages import LATER_STAGES, in_stage, staged
-from rams_core.competition.tally import Field
-from rams_core.competition.unplayed import unplayed_days, with_unplayed
-from rams_core.competition.withdrawals import after_withdrawals, seeming_to_have_left
+from rams_core.competition.table.owed import Owed, Shortfall, owed_on
+from rams_core.competition.table.places import Places, places_of
+from rams_core.competition.table.tally import Field
+from rams_core.competition.table.unplayed import unplayed_days, with_unplayed
+from rams_core.competition.table.withdrawals import after_withdrawals, seeming_to_have_left
 from rams_core.games import PLAYED, SIDES, STARTERS, games_each, is_between, is_played_by
 from rams_core.notices import Notice
 from rams_core.schedule import Ints
