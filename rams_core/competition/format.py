@@ -205,6 +205,10 @@ class Knockout:
         ]
 
     @cached_property
+    def going_on(self) -> frozenset[Entrant]:
+        return frozenset(self.entrants)
+
+    @cached_property
     def rounds(self) -> list[Round]:
         rounds, drawn = list[Round](), set[int]()
         in_order = sorted(range(len(self.matchups)), key=lambda at: self.matchups[at].depth)
@@ -227,9 +231,8 @@ class Knockout:
     def end_marks(self) -> dict[Entrant, Marks]:
         """Returns what is won at the end: each title, and the place that a game was for."""
         marks = dict.fromkeys(self.champions, Marks([TITLE, ENTERED]))
-        going_on = set(self.entrants)
         for at, matchup in enumerate(self.matchups):
-            if is_for_a_place(matchup.name) and Winner(at) not in going_on:
+            if is_for_a_place(matchup.name) and Winner(at) not in self.going_on:
                 marks[Winner(at)] = Marks([self.round_marks[matchup.name]])
         return marks
 

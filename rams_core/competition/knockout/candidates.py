@@ -60,14 +60,22 @@ class Candidates:
         return min(teams) if len(teams) == 1 else None
 
     def put(self, entrant: Entrant, team: str) -> None:
-        """Gives an entrant its real team. Any that it displaces goes where that would have been."""
+        """Gives an entrant its real team. Any that it displaces goes where that would have been.
+
+        If that is out of the knockout, the team also takes over the rounds that it would lack.
+        """
         holding = self._open.pop(entrant)
-        displaced = [other for other in holding if other != team]
-        for key, elsewhere in self._open.items() if displaced else ():
-            if team in elsewhere:
-                rest = {other: marks for other, marks in elsewhere.items() if other != team}
-                self._open[key] = _merged([rest, dict.fromkeys(displaced, elsewhere[team])])
-        self._open[entrant] = _merged({team: marks} for marks in holding.values() or [Marks()])
+        displaced = {other: marks for other, marks in holding.items() if other != team}
+        ways_here = [{team: holding[team]}] if team in holding else []
+        for key in self._open if displaced else [None]:
+            if team not in (elsewhere := self._open[key]):
+                continue
+            last = inf if key in self._knockout.going_on else max(elsewhere[team], default=-1)
+            kept = {t: Marks(m for m in marks if m <= last) for t, marks in displaced.items()}
+            ways_here += [{team: elsewhere[team] | (displaced[t] - kept[t])} for t in displaced]
+            rest = {other: marks for other, marks in elsewhere.items() if other != team}
+            self._open[key] = _merged([rest, kept])
+        self._open[entrant] = _merged(ways_here) or {team: Marks()}
 
     def settle(self, at: int, winner: str | None) -> None:
         """Plays a matchup. With no `winner`, either side may win it."""

@@ -64,14 +64,18 @@ class PlayedOut:
             self.achieved[mark, self._seasons, teams] = True
 
     def _put(self, entrant: Entrant, team: int) -> None:
-        """Gives an entrant its real team, which changes places and marks with the one there."""
+        """Does in each season what `Candidates.put` does in them all."""
         displaced, seasons, achieved = self._open.pop(entrant), self._seasons, self.achieved
-        if (displaced != team).any():
-            for teams in self._open.values():
-                np.copyto(teams, displaced, where=teams == team)
-            theirs = achieved[:, seasons, displaced]
-            achieved[:, seasons, displaced] = achieved[:, :, team]
-            achieved[:, :, team] = theirs
+        is_out = displaced != team
+        for key, teams in self._open.items() if is_out.any() else ():
+            if key in self._position.knockout.going_on:
+                is_out &= teams != team
+            np.copyto(teams, displaced, where=teams == team)
+        if is_out.any():
+            is_lacking = achieved[::-1, :, team].cumsum(axis=0)[::-1] == 0
+            taken_over = achieved[:, seasons, displaced] & is_lacking & is_out
+            achieved[:, seasons, displaced] &= ~taken_over
+            achieved[:, :, team] |= taken_over
         self._open[entrant] = np.full(len(seasons), team)
 
     def _settle(self, at: int) -> None:

@@ -113,7 +113,7 @@ def _referred_to(bracket: Bracket) -> Iterator[int]:
     for tie in bracket.pairings:
         for team, side in zip(tie.teams, tie.matchup.sides if tie.matchup else (), strict=False):
             pot = bracket.knockout.pots[side.pot] if isinstance(side, Drawn) else None
-            if not team and isinstance(side, Loser):
+            if not team and isinstance(side, Loser) and tie.matchup and tie.matchup.number:
                 yield side.matchup
             elif not team and pot and not pot.is_by_seed and len(pot.entrants) <= MOST_NAMED:
                 yield from (e.matchup for e in pot.entrants if isinstance(e, Winner | Loser))
