@@ -24,23 +24,27 @@ RANKINGS_EVENT = "rams.rankings.published"
 def show_summary(summary: Summary, faults: Sequence[str]) -> None:
     lines = [["League", "Games changed", "Rankings", "Tables", "Forecasts", "Odds"]]
     notices = []
-    for one in summary.leagues.values():
-        games = sum(one.game_counts.values())
-        counts = games, len(one.snapshots), one.tables, one.forecasts, one.odds
-        lines.append([one.league, *(f"{count:,}" for count in counts)])
-        notices += [f"{one.league}: {words}" for words in (one.problem, *one.notices) if words]
-    view: View = [plain_grid(lines, range(1, 6)), *(f"Failed. {one}" for one in faults), *notices]
+    for name, league in summary.leagues.items():
+        games = sum(league.game_counts.values())
+        counts = games, len(league.snapshots), league.tables, league.forecasts, league.odds
+        lines.append([name, *(f"{count:,}" for count in counts)])
+        notices += [f"{name}: {words}" for words in (league.problem, *league.notices) if words]
+    failures = [f"Failed. {fault}" for fault in faults]
+    view: View = [plain_grid(lines, range(1, 6)), *failures, *notices]
     if summary.exported:
         view.append(f"Partitions exported: {len(summary.exported):,}.")
     create_markdown_artifact(as_markdown(view), "rams-summary", f"Run {summary.run_id}")
 
 
 def announce_rankings(settings: Settings, announced: int) -> None:
-    """Those after the snapshot `announced`, which may be of a run that was killed."""
+    """Posts an artifact and an event for each league that has a snapshot after `announced`.
+
+    Those may be of an earlier run, which was killed before it could tell of them.
+    """
     with open_published(settings.data_dir) as db:
-        news = [one for one in snapshots_since(db, announced) if rated_seasons(db, one["league"])]
-        rankings = [find_ranking(db, one["league"]) for one in news]
-        orders = [own_ranking(db, settings, one["league"]) for one in news]
+        news = [new for new in snapshots_since(db, announced) if rated_seasons(db, new["league"])]
+        rankings = [find_ranking(db, new["league"]) for new in news]
+        orders = [own_ranking(db, settings, new["league"]) for new in news]
     for new, ranking, order in zip(news, rankings, orders, strict=True):
         name, snapshot = new["league"], ranking.snapshot
         by = order if can_list(ranking, order) else "rams_rank"
@@ -57,4 +61,4 @@ def announce_rankings(settings: Settings, announced: int) -> None:
             payload=new | {"season": snapshot["season"], "as_of": str(snapshot["as_of"])},
         )
     if news:
-        mark_announced(settings.data_dir, max(one["last_snapshot_id"] for one in news))
+        mark_announced(settings.data_dir, max(new["last_snapshot_id"] for new in news))

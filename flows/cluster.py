@@ -1,4 +1,4 @@
-"""Running the rating tasks on a user's Dask cluster."""
+"""Running the rating and odds tasks on a user's Dask cluster."""
 
 import logging
 import threading
@@ -21,8 +21,8 @@ class Cluster:
     def __init__(self, address: str, runner: Any) -> None:
         self.address, self.runner = address, runner
 
-    def finished(self, future: Any) -> Any:
-        """Returns the future's result.
+    def wait_for(self, future: Any) -> Any:
+        """Returns the future once it is done, or raises if the cluster has no worker left.
 
         Dask would wait for ever on a cluster whose workers have all gone.
         """
@@ -88,13 +88,13 @@ def _check_workers(client: Any) -> None:
             return "prefect"
         return None
 
-    for worker, found in client.run(fault, on_error="return").items():
-        if found == "prefect":
+    for worker, why in client.run(fault, on_error="return").items():
+        if why == "prefect":
             raise RamsError(
                 f"The Dask worker {worker} cannot reach Prefect at {shown(url)}. Set "
                 "PREFECT_API_URL to a server that every worker can reach."
             )
-        if found:
+        if why:
             raise RamsError(
                 f"The Dask worker {worker} cannot run this release of rams-ratings. Install it "
                 "there with the same plug-ins, and start the worker in a folder with no tasks.py "

@@ -28,7 +28,7 @@ def run_update(
     backfill: bool = False,
     reading: Reading | None = None,
 ) -> Summary:
-    """Returns the flow's summary.
+    """Runs the flow, and returns its summary.
 
     It runs on the server in PREFECT_API_URL, or else on a temporary one.
     """
@@ -47,9 +47,9 @@ def run_update(
 
 @contextmanager
 def using_prefect(home: Path, port: int | None = None) -> Iterator[None]:
-    """Have Prefect ready to run flows.
+    """Connects to the user's Prefect server, or else starts one.
 
-    It reads its settings when it is first imported, and the user's own take precedence.
+    Prefect reads its settings when it is first imported, and the user's own take precedence.
     """
     # Unless it is put back, the next run in this process would take our server for the user's.
     with _environment_restored():

@@ -1,33 +1,29 @@
-"""One league's part of the flow, once its files are fetched and something may have changed."""
+"""One league's part of a run, once its files are fetched and something may have changed.
+
+load -> plan -> rate each season -> store -> tables -> forecast -> odds
+"""
 
 import logging
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
-from functools import partial
+from dataclasses import replace
 
-from config.corrections import load_corrections
-from config.errors import UnsoundError, in_runs
-from config.models import Settings
+from config.errors import in_runs
+from flows.loading import load_league
 from flows.outcome import LeagueOutcome, noting_failure
 from flows.run import Run
 from rams_core.cores import cores
 from rams_core.methods.catalogue import REFUSED_PLUGINS
 from tasks.analysis.archive.snapshots import RatedDay, SeasonJob
 from tasks.analysis.competition.chances import OddsSet
-from tasks.ingest.checks.plausibility import HeldBackError
-from tasks.ingest.fetch.scoreboard import doubt_todays_answers
-from tasks.ingest.fetch.sources import RawArchive
-from tasks.ingest.reconcile.corrections import Corrector
-from tasks.steps.combine import combine
-from tasks.steps.fetched import Fetched
 from tasks.steps.forecast import forecast_league
-from tasks.steps.load import Loaded, as_loaded, league_of, load
+from tasks.steps.league_recipe import LeagueRecipe
+from tasks.steps.load import as_loaded
 from tasks.steps.plan import plan, season_batches
 from tasks.steps.simulate import OddsJob, plan_odds, store_odds, taken_back
 from tasks.steps.store import store
 from tasks.steps.tables import store_tables
-from tasks.steps.unchanged import inputs_hash, load_mark
 
 log = logging.getLogger("rams")
 
@@ -35,125 +31,85 @@ WORKERS = min(cores(), 8)
 PROGRESS_EVERY_SECONDS = 3
 SAVE_EVERY_SECONDS = 20
 
+PendingRatings = Iterable[Callable[[], list[RatedDay]]]
+PendingOdds = Callable[[], list[OddsSet]]
 
-def update_league(settings: Settings, run: Run, outcome: LeagueOutcome, fetched: Fetched) -> None:
-    name, step, loaded = outcome.league, run.engine.step, None
+
+def update_league(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) -> None:
+    """Runs the league's steps in order. One that fails is noted, and the later ones still run."""
+    name, step, loaded = recipe.name, run.engine.step, None
     outcome.notice(*REFUSED_PLUGINS)
-    if "load" in run.steps:
-        with noting_failure(outcome):
-            loaded = _load(settings, run, outcome, fetched)
-    settings = as_loaded(settings, name, loaded)
-    if "rate" in run.steps:
-        with noting_failure(outcome):
-            _rate(settings, run, outcome)
-    if "tables" in run.steps:
-        with noting_failure(outcome):
-            outcome.notice(*step(f"tables {name}", partial(store_tables, settings, name)))
-    if "forecast" in run.steps:
-        with noting_failure(outcome):
-            forecast = partial(forecast_league, settings, name, name in run.backfilled)
-            outcome.notice(*step(f"forecast {name}", forecast))
-    if "odds" in run.steps:
-        _simulate(settings, run, outcome)
+    if "load" in recipe.steps:
+        with noting_failure(outcome.errors):
+            loaded = load_league(run, recipe, outcome)
+    run = replace(run, settings=as_loaded(run.settings, name, loaded))
+    if "rate" in recipe.steps:
+        with noting_failure(outcome.errors):
+            _rate_seasons(run, recipe, outcome)
+    if "tables" in recipe.steps:
+        with noting_failure(outcome.errors):
+            outcome.notice(*step(f"tables {name}", store_tables, run.settings, name))
+    if "forecast" in recipe.steps:
+        with noting_failure(outcome.errors):
+            outcome.notice(
+                *step(f"forecast {name}", forecast_league, run.settings, name, recipe.is_backfill)
+            )
+    if "odds" in recipe.steps:
+        _simulate_odds(run, recipe, outcome)
 
 
-def _load(settings: Settings, run: Run, outcome: LeagueOutcome, fetched: Fetched) -> Loaded | None:
-    """Returns what the last file that could be read gave."""
-    name, league = outcome.league, settings.leagues[outcome.league]
-    if league.combine:
-        combined = run.engine.step(f"combine {name}", partial(combine, settings, name))
-        outcome.games += combined.changes
-        outcome.notice(*combined.remarks)
-        return combined
-    corrector = Corrector(load_corrections(league.corrections), league)
-    inputs, loaded = inputs_hash(league, Fetched()), None
-    for file in fetched.files:
-        if file is fetched.files[0]:
-            log.info("%s: loading", name)
-        own, archive = league_of(settings, name, file), RawArchive(settings.data_dir)
-        # An archive's many files seldom change, and each takes a second or two to read.
-        note, now = f"loaded {name} {file.season}", partial(load_mark, settings, name, inputs, file)
-        is_passable = own.source.is_archive and not (league.corrections or run.reading.refresh)
-        if is_passable and archive.recall(note) == now():
-            continue
-        with noting_failure(outcome):
-            try:
-                loaded = run.engine.step(
-                    f"load {name} {file.season or ''}".rstrip(),
-                    partial(load, settings, name, file, corrector, run.reading),
-                )
-            except Exception as error:
-                if file.is_history and isinstance(error, UnsoundError) and not league.seasons:
-                    outcome.notice(f"season {file.season} is left out. {error}")
-                    archive.remember(note, now())
-                    continue
-                # Or a bad answer would be taken as settled, and not asked for again.
-                archive.forget(own.url_for(file.season))
-                if isinstance(error, HeldBackError) and file.season:
-                    for one in filter(None, (league, league.second)):
-                        doubt_todays_answers(archive, one, file.season)
-                raise
-            outcome.games += loaded.changes
-            outcome.notice(*loaded.remarks)
-            if is_passable:
-                archive.remember(note, now())
-    if not outcome.errors:
-        outcome.notice(*corrector.remarks())
-    outcome.errors += corrector.errors
-    return loaded
-
-
-def _rate(settings: Settings, run: Run, outcome: LeagueOutcome) -> None:
-    name = outcome.league
-    under_way: list[tuple[list[SeasonJob], Iterable[Callable[[], list[RatedDay]]]]] = []
-    for seasons in season_batches(settings, name):
-        planning = partial(plan, settings, name, seasons, name in run.backfilled)
-        if not (jobs := run.engine.step(f"plan {name}", planning)):
-            continue
-        # Queued behind the last batch, so that no worker waits while that one is stored.
-        under_way.append((jobs, run.engine.rate(jobs)))
+def _rate_seasons(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) -> None:
+    """Plans, rates and stores the seasons, a batch at a time."""
+    name, under_way = recipe.name, deque[tuple[list[SeasonJob], PendingRatings]]()
+    for seasons in season_batches(run.settings, name):
+        if jobs := run.engine.step(
+            f"plan {name}", plan, run.settings, name, seasons, recipe.is_backfill
+        ):
+            under_way.append((jobs, run.engine.rate(jobs)))
+        # One batch stays queued, so that no worker waits while the one before it is stored.
         if len(under_way) > 1:
-            _store_ratings(settings, run, outcome, *under_way.pop(0))
-    for batch in under_way:
-        _store_ratings(settings, run, outcome, *batch)
+            _store_ratings(run, outcome, *under_way.popleft())
+    for jobs, results in under_way:
+        _store_ratings(run, outcome, jobs, results)
 
 
 def _store_ratings(
-    settings: Settings,
-    run: Run,
-    outcome: LeagueOutcome,
-    jobs: list[SeasonJob],
-    results: Iterable[Callable[[], list[RatedDay]]],
+    run: Run, outcome: LeagueOutcome, jobs: list[SeasonJob], results: PendingRatings
 ) -> None:
-    name, rated = outcome.league, list[RatedDay]()
+    """Waits for a batch's results, and stores them as they come, so that a kill loses little."""
+    name, unsaved = outcome.league, list[RatedDay]()
     log.info("%s: rating %s", name, in_runs(sorted({job.season for job in jobs})))
     saved_at = shown_at = time.monotonic()
     for job, result in zip(jobs, results, strict=True):
-        with noting_failure(outcome):
-            rated += (days := result())
-            for method, why in (failure for day in days for failure in day.failures.items()):
-                outcome.failed_plugin(method, why)
+        with noting_failure(outcome.errors):
+            for day in result():
+                unsaved.append(day)
+                outcome.note_failed_plugins(day.failures)
         if job is jobs[-1] or time.monotonic() > saved_at + SAVE_EVERY_SECONDS:
-            storing = partial(store, settings.data_dir, name, rated)
-            outcome.snapshots += run.engine.step(f"store {name}", storing)
-            rated, saved_at = [], time.monotonic()
+            outcome.snapshots += run.engine.step(
+                f"store {name}", store, run.settings.data_dir, name, unsaved
+            )
+            unsaved, saved_at = [], time.monotonic()
         if time.monotonic() > shown_at + PROGRESS_EVERY_SECONDS:
             shown_at, saved = time.monotonic(), len(outcome.snapshots)
             log.info("%s: rated through %s; %d snapshots saved", name, job.days[-1].as_of, saved)
 
 
-def _simulate(settings: Settings, run: Run, outcome: LeagueOutcome) -> None:
-    def collect(job: OddsJob, result: Callable[[], list[OddsSet]]) -> None:
-        sets = [taken_back(day.about, "The last run could not make them.") for day in job.days]
-        with noting_failure(outcome):
-            sets = result()
-        store_odds(settings.data_dir, sets)
-
-    name, under_way = outcome.league, deque[tuple[OddsJob, Callable[[], list[OddsSet]]]]()
-    for job in plan_odds(settings, name, name in run.backfilled):
-        log.info("%s: odds for %s", name, job.season)
+def _simulate_odds(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) -> None:
+    """Plans, simulates and stores the odds, with a job under way for each worker."""
+    under_way = deque[tuple[OddsJob, PendingOdds]]()
+    for job in plan_odds(run.settings, recipe.name, recipe.is_backfill):
+        log.info("%s: odds for %s", recipe.name, job.season)
         under_way.append((job, run.engine.simulate(job)))
         if len(under_way) > WORKERS:
-            collect(*under_way.popleft())
+            _store_odds(run, outcome, *under_way.popleft())
     for job, result in under_way:
-        collect(job, result)
+        _store_odds(run, outcome, job, result)
+
+
+def _store_odds(run: Run, outcome: LeagueOutcome, job: OddsJob, result: PendingOdds) -> None:
+    """Waits for a job's odds and stores them. If it fails, its days' older odds are taken back."""
+    sets = [taken_back(day.about, "The last run could not make them.") for day in job.days]
+    with noting_failure(outcome.errors):
+        sets = result()
+    store_odds(run.settings.data_dir, sets)

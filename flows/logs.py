@@ -17,7 +17,7 @@ log = logging.getLogger("rams")
 @contextmanager
 def logging_to_prefect() -> Iterator[None]:
     handlers: list[logging.Handler] = []
-    if not any(isinstance(one, APILogHandler) for one in log.handlers):
+    if not any(isinstance(handler, APILogHandler) for handler in log.handlers):
         handlers.append(APILogHandler())
         handlers[-1].addFilter(lambda _: bool(FlowRunContext.get() or TaskRunContext.get()))
     if is_served := os.environ.get(SERVED_VARIABLE):

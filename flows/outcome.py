@@ -3,7 +3,7 @@
 import logging
 from asyncio import CancelledError
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -32,28 +32,28 @@ class LeagueOutcome:
     snapshots: list[StoredSnapshot] = field(default_factory=list)
     errors: list[Exception] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
-    inputs_hash: str | None = None
-    stored: Counter[str] = field(default_factory=Counter)  # new rows, by table
+    fingerprint: str | None = None  # of the last recipe that is known to be done
+    new_sets: Counter[str] = field(default_factory=Counter)  # of tables, forecasts and odds
     problem: str | None = None
 
     def notice(self, *messages: str) -> None:
-        """Say it now, and keep it for `rams status`: nobody reads a nightly job's log."""
+        """Logs each new message, and keeps it for `rams status`, since few read a nightly log."""
         for message in messages:
             if message not in self.notices:
                 log.warning("%s: %s", self.league, message)
                 self.notices.append(message)
 
-    def failed_plugin(self, name: str, why: str) -> None:
-        """Tell of its first failure alone. The next run tries it again."""
-        code = f"plugin {name}"
-        if not any(isinstance(one, Notice) and one.code == code for one in self.notices):
-            self.notice(Notice(f"{why} Its columns are left empty.", code, may_end=True))
+    def note_failed_plugins(self, failures: Mapping[str, str]) -> None:
+        """Tells of each plug-in's first failure alone. The next run tries it again."""
+        for name, why in failures.items():
+            code = f"plugin {name}"
+            if not any(isinstance(told, Notice) and told.code == code for told in self.notices):
+                self.notice(Notice(f"{why} Its columns are left empty.", code, may_end=True))
 
     @property
     def may_change_with_time(self) -> bool:
-        """Returns whether the next run must read the league again, though nothing else has
-        changed."""
-        return any(isinstance(one, Notice) and one.may_end for one in self.notices)
+        """Returns whether the next run must read the league again, even if nothing changes."""
+        return any(isinstance(notice, Notice) and notice.may_end for notice in self.notices)
 
     @property
     def error(self) -> str | None:
@@ -65,11 +65,17 @@ class LeagueOutcome:
 
     @property
     def summary(self) -> LeagueSummary:
-        sets = (self.stored[f"{kind}_sets"] for kind in ("standing", "forecast", "odds"))
-        tables, forecasts, odds = sets
-        notices = list(map(str, self.notices))
-        stored = self.games, self.snapshots, tables, forecasts, odds
-        return LeagueSummary(self.league, *stored, notices, self.error, self.problem)
+        return LeagueSummary(
+            self.league,
+            self.games,
+            self.snapshots,
+            tables=self.new_sets["tables"],
+            forecasts=self.new_sets["forecasts"],
+            odds=self.new_sets["odds"],
+            notices=list(map(str, self.notices)),
+            error=self.error,
+            problem=self.problem,
+        )
 
 
 def outcomes_for(settings: Settings, *errors: Exception) -> list[LeagueOutcome]:
@@ -78,8 +84,8 @@ def outcomes_for(settings: Settings, *errors: Exception) -> list[LeagueOutcome]:
 
 
 @contextmanager
-def noting_failure(outcome: LeagueOutcome) -> Iterator[None]:
-    """Note a failure and go on, since one league or season must not stop the others.
+def noting_failure(errors: list[Exception]) -> Iterator[None]:
+    """Adds a failure to `errors` and goes on, since one league or season must not stop the others.
 
     The run still fails at its end.
     """
@@ -92,14 +98,14 @@ def noting_failure(outcome: LeagueOutcome) -> Iterator[None]:
             cause = cause.__context__
         if cause is not None and not isinstance(cause, CancelledError | GeneratorExit):
             raise cause from None
-        outcome.errors.append(error)
+        errors.append(error)
 
 
 @contextmanager
 def recording_failure(settings: Settings) -> Iterator[None]:
-    """Record a failure that is no one league's, so that `rams status` has it too.
+    """Records a failure that is no one league's, so that `rams status` has it too.
 
-    Hold the run's lock.
+    The caller holds the run's lock.
     """
     started_at = utc_now()
     try:
@@ -122,18 +128,18 @@ def record_failure(
 
 
 def record(data_dir: Path, started_at: datetime, outcomes: Sequence[LeagueOutcome]) -> int:
-    """Returns the run's number."""
+    """Stores a row for each league's outcome, and returns the run's number."""
     rows = [
         (
-            one.league,
-            sum(one.summary.game_counts.values()),
-            len(one.snapshots),
-            one.error,
-            one.notices,
-            None if one.may_change_with_time else one.inputs_hash,
-            one.seasons,
+            outcome.league,
+            sum(outcome.summary.game_counts.values()),
+            len(outcome.snapshots),
+            outcome.error,
+            outcome.notices,
+            None if outcome.may_change_with_time else outcome.fingerprint,
+            outcome.seasons,
         )
-        for one in outcomes
+        for outcome in outcomes
     ]
     with open_master(data_dir) as db:
         return record_run(db, started_at, rows)

@@ -47,10 +47,10 @@ class Runners:
     stack: ExitStack
     _simulated: int = 0  # games
 
-    def submit(self, jobs: Sequence[SeasonJob]) -> Iterable[Any]:
+    def submit_ratings(self, jobs: Sequence[SeasonJob]) -> Iterable[Any]:
         """Returns each job's future, in order."""
         if self.dask_scheduler:
-            return map(self._cluster.finished, self._cluster.runner.map(rate_season, {"job": jobs}))
+            return map(self._cluster.wait_for, self._cluster.runner.map(rate_season, {"job": jobs}))
         teams = [len({*job.games["home_team_id"], *job.games["away_team_id"]}) for job in jobs]
         work = sum(count * len(job.days) for count, job in zip(teams, jobs, strict=True))
         if (
@@ -62,16 +62,16 @@ class Runners:
         return (rate_season.submit(job) for job in jobs)
 
     def submit_odds(self, job: OddsJob) -> Callable[[], Any]:
-        """Returns a call that waits for the result."""
+        """Returns a call that gives the job's result. A small job is done here and now."""
         if self.dask_scheduler:
             future = self._cluster.runner.submit(season_odds, {"job": job})
-            return lambda: self._cluster.finished(future).result()
-        self._simulated += sum(day.simulations * len(day.now.games) for day in job.days)
+            return lambda: self._cluster.wait_for(future).result()
+        self._simulated += sum(day.simulations * len(day.recipe.now.games) for day in job.days)
         pays = self._simulated > POOL_PAYS_FROM_GAMES or "_pool" in vars(self)
         if WORKERS > 1 and len(job.days) > 1 and pays:
             return self._pool.submit(season_odds, {"job": job}).result
-        found = season_odds(job)
-        return lambda: found
+        sets = season_odds(job)
+        return lambda: sets
 
     @cached_property
     def _cluster(self) -> Cluster:
@@ -86,7 +86,7 @@ class Runners:
 
 
 def _follow_parent() -> None:
-    """A worker would outlive a parent that is killed."""
+    """Makes a worker end with its parent, which it would outlive if that were killed."""
 
     def leave() -> None:
         if parent := multiprocessing.parent_process():

@@ -31,7 +31,7 @@ MOST_TEMPORARY_BYTES = 20_000_000
 
 @cache
 def own_server(home: Path, port: int | None) -> tuple[str, str]:
-    """The address and login of one. With a `port`, it has a scheduler and a UI.
+    """Starts a server, and returns its address and login. A `port` adds a scheduler and a UI.
 
     It stops with this process, and not before: Prefect sends its last events as Python exits.
     """
@@ -95,7 +95,7 @@ def login_path(home: Path) -> Path:
 
 
 def _login(path: Path) -> str:
-    """Made once. Loopback is open to every account on the machine, and a server runs code."""
+    """Returns the login, made once. Any account can reach loopback, and a server runs code."""
     if not path.exists():
         # A temporary file is its owner's alone from the start.
         with NamedTemporaryFile("w", dir=path.parent, delete=False) as file:
@@ -107,7 +107,7 @@ def _login(path: Path) -> str:
 
 
 def _forget_old_runs(home: Path, is_temporary: bool) -> None:
-    """The warehouse has the lasting record of runs."""
+    """Keeps Prefect's database small. The warehouse has the lasting record of runs."""
     if not is_temporary:
         vacuum = "PREFECT_SERVER_SERVICES_DB_VACUUM"
         os.environ.setdefault(f"{vacuum}_ENABLED", "events,flow_runs")

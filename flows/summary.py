@@ -54,8 +54,8 @@ class Summary:
     @property
     def has_changes(self) -> bool:
         return any(
-            one.games or one.snapshots or one.tables or one.forecasts or one.odds
-            for one in self.leagues.values()
+            league.games or league.snapshots or league.tables or league.forecasts or league.odds
+            for league in self.leagues.values()
         )
 
     def __str__(self) -> str:

@@ -1,4 +1,9 @@
-"""The pipeline as a Prefect flow."""
+"""The pipeline as a Prefect flow, with a task for each step and a subflow for each league.
+
+fetch -> load -> rate each season -> tables -> forecast -> odds -> publish -> export, report
+
+pipeline.py puts a run's steps in order, and league.py those of one league.
+"""
 
 from pathlib import Path
 
@@ -8,20 +13,27 @@ from prefect.context import FlowRunContext
 from config.clock import utc_now
 from flows.logs import logging_to_prefect
 from flows.pipeline import run_steps
-from flows.prefect_engine import PrefectEngine, without_fastapi
+from flows.prefect_engine import PrefectEngine
 from flows.summary import Summary
 
 LONGEST_NAMES = 60  # characters of leagues and seasons, in a run's name
 
 
 def _run_name() -> str:
-    given = (context.parameters or {}) if (context := FlowRunContext.get()) else {}
-    what = " ".join(map(str, [*(given.get("leagues") or ()), *(given.get("seasons") or ())]))
-    words = "backfill" if given.get("backfill") else "update", what[:LONGEST_NAMES]
-    return " ".join([*filter(None, words), f"{utc_now():%F %R} UTC"])
+    """Returns a name such as "backfill nfl 2024 2025-09-07 11:00 UTC"."""
+    context = FlowRunContext.get()
+    parameters = (context and context.parameters) or {}
+    verb = "backfill" if parameters.get("backfill") else "update"
+    chosen = [*(parameters.get("leagues") or ()), *(parameters.get("seasons") or ())]
+    names = " ".join(map(str, chosen))[:LONGEST_NAMES]
+    return " ".join(filter(None, [verb, names, f"{utc_now():%F %R} UTC"]))
 
 
-@without_fastapi
+def _is_deployed() -> bool:
+    context = FlowRunContext.get()
+    return bool(context and context.flow_run and context.flow_run.deployment_id)
+
+
 @flow(name="rams-update", flow_run_name=_run_name, persist_result=False)
 def update(
     config: Path | str | None = None,
@@ -44,11 +56,12 @@ def update(
         accept_withdrawals: Load a feed even though many stored results have left it.
         accept_scores: Load a feed even though it rewrites many results, or has implausible ones.
     """
-    # A worker's folder may be a temporary one, and an archive there would be lost with it.
-    is_deployed = (now := FlowRunContext.get()) and now.flow_run and now.flow_run.deployment_id
+    if not config and _is_deployed():
+        # The file must exist: a worker's folder may be temporary, and an archive there be lost.
+        config = "rams.toml"
     with logging_to_prefect():
         return run_steps(
-            config or ("rams.toml" if is_deployed else None),
+            config,
             leagues,
             seasons,
             backfill,

@@ -11,8 +11,8 @@ _COMMON_NAMES = ("config", "flows", "tasks", "warehouse")
 
 
 def _hides_us(folder: str) -> bool:
-    own = [Path(folder, name + end) for name in _COMMON_NAMES for end in (".py", "/__init__.py")]
-    return Path(folder).resolve() != _HOME and any(map(Path.exists, own))
+    paths = [Path(folder, name + end) for name in _COMMON_NAMES for end in (".py", "/__init__.py")]
+    return Path(folder).resolve() != _HOME and any(map(Path.exists, paths))
 
 
 def as_plain(value: object) -> object:

@@ -1,4 +1,4 @@
-"""Checksums of games, by which work that is done already is known."""
+"""A checksum of each game, from which a frame's fingerprint is made."""
 
 import numpy as np
 import pandas as pd

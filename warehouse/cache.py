@@ -1,6 +1,5 @@
 """Work that is kept so as not to be done twice. Any of it may be deleted at any time."""
 
-import hashlib
 import io
 import pickle
 import re
@@ -17,6 +16,7 @@ from duckdb import DuckDBPyConnection
 
 from config.code import code_mark
 from config.folders import CACHE, PRIVATE
+from rams_core.recipe import fingerprint_of
 
 Found = TypeVar("Found")
 ARRAY_PARTS = {"dtype", "ndarray", "_reconstruct", "scalar", "_frombuffer"}
@@ -114,8 +114,8 @@ class _Reader(pickle.Unpickler):
 
 
 def _folder_of(league: str) -> str:
-    return f"{_digest(league).hex()[:12]}-{code_mark()}"
+    return f"{fingerprint_of(league)[:12]}-{code_mark()}"
 
 
 def _digest(key: object) -> bytes:
-    return hashlib.sha256(repr(key).encode()).digest()
+    return bytes.fromhex(fingerprint_of(key))

@@ -63,7 +63,7 @@ def add_forecasts(
 
 def made_ahead(db: DuckDBPyConnection, league: str) -> "pd.DataFrame":
     query = """SELECT season, game_id, expected_margin, p_home_win, p_tie FROM forecasts
-        WHERE league = ? AND status = 'final'"""
+        WHERE league = ? AND status = 'final' ORDER BY ALL"""
     return db.execute(query, [league]).df()
 
 

@@ -1,4 +1,4 @@
-"""Games and their revisions."""
+"""Games, their revisions, and the corrections that have applied to them."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from duckdb import DuckDBPyConnection
 
 from rams_core.games import BONUSES, PLAYED, SIDES
-from warehouse.queries import stored_settings
+from warehouse.queries import Row, records, stored_settings
 from warehouse.schema import NOW
 
 if TYPE_CHECKING:  # a night with no change never waits for it
@@ -93,6 +93,12 @@ def season_spans(db: DuckDBPyConnection, league: str) -> list[tuple[int, date, d
     return db.execute(query, [league]).fetchall()
 
 
+def finished_seasons(db: DuckDBPyConnection, league: str, today: date) -> int:
+    """Returns how many of the league's seasons list no game that is recent or still to come."""
+    query = "SELECT season FROM games WHERE league = ? GROUP BY season HAVING max(game_date) < ?"
+    return len(db.execute(query, [league, today - FINISHED_AFTER]).fetchall())
+
+
 def last_feed(db: DuckDBPyConnection, league: str) -> str | None:
     """Returns the feed that the league's last changed file was read as."""
     query = "SELECT arg_max(feed, load_id) FROM loads WHERE league = ?"
@@ -128,6 +134,16 @@ def team_names_before(db: DuckDBPyConnection, league: str, season: int) -> dict[
     query = """SELECT team_id, arg_max(team, season) FROM teams WHERE league = ? AND season < ?
         GROUP BY team_id"""
     return dict(db.execute(query, [league, season]).fetchall())
+
+
+def lost_names(db: DuckDBPyConnection, league: str) -> list[Row]:
+    """Returns each season, id and name that no game has now, with the last load that gave it."""
+    sides = """SELECT season, load_id, unnest([home_team_id, away_team_id]) AS team_id,
+        unnest([home_team, away_team]) AS team FROM {} WHERE league = $1""".format
+    query = f"""SELECT season, team_id, team, max(load_id) AS load_id
+        FROM ({sides("game_revisions")} AND NOT is_withdrawn)
+        ANTI JOIN ({sides("games")}) USING (season, team_id, team) GROUP BY ALL ORDER BY ALL"""
+    return records(db, query, league)
 
 
 def loaded_files(db: DuckDBPyConnection) -> set[str]:
@@ -265,3 +281,18 @@ def season_years(db: DuckDBPyConnection, league: str) -> dict[int, tuple[int, in
     query = """SELECT season, (min(year(game_date)), max(year(game_date))) FROM games
         WHERE league = ? GROUP BY season"""
     return dict(db.execute(query, [league]).fetchall())
+
+
+def corrected_games(db: DuckDBPyConnection, league: str) -> dict[str, tuple[int, str]]:
+    """Returns, for each correction, the season and id of the last game that it applied to."""
+    query = """SELECT correction, season, game_id FROM applied_corrections
+        WHERE league = ? ORDER BY rowid"""
+    return {row[0]: row[1:] for row in db.execute(query, [league]).fetchall()}
+
+
+def record_corrected(
+    db: DuckDBPyConnection, league: str, applied: Mapping[str, tuple[int, str]]
+) -> None:
+    for correction, game in sorted(applied.items() - corrected_games(db, league).items()):
+        insert = f"INSERT INTO applied_corrections VALUES (?, ?, ?, ?, {NOW})"
+        db.execute(insert, [league, correction, *game])

@@ -7,7 +7,9 @@ from tempfile import TemporaryDirectory
 
 from duckdb import DuckDBPyConnection
 
+from rams_core.recipe import fingerprint_of
 from warehouse.files import quoted
+from warehouse.holdings import Holding, holdings
 from warehouse.schema import dictionary, quoted_names
 from warehouse.users_sql import offered_views
 
@@ -17,23 +19,6 @@ BY_SEASON = {
     *("forecast_ratings", "odds", "rank_changes", "ranking_versions", "rankings", "ranks_within"),
 }
 
-_MARKS = f"""WITH stored AS (
-    SELECT league, season, hash(count(*), max(load_id)) AS mark FROM game_revisions GROUP BY ALL
-    UNION ALL SELECT league, season, hash(count(*)) FROM reading_revisions GROUP BY ALL
-    UNION ALL SELECT league, season, hash(count(*), max(created_at))
-        FROM snapshots JOIN snapshot_methods USING (snapshot_id) GROUP BY ALL
-    UNION ALL SELECT league, season, hash(max(created_at)) FROM standing_sets GROUP BY ALL
-    UNION ALL SELECT league, season, hash(max(created_at)) FROM odds_sets GROUP BY ALL
-    UNION ALL SELECT league, season, hash(max(created_at)) FROM replay_sets GROUP BY ALL
-    UNION ALL SELECT league, NULL, hash(max(created_at)) FROM forecast_sets GROUP BY ALL
-    UNION ALL SELECT league, NULL, hash(max(loaded_at)) FROM loads GROUP BY ALL
-    UNION ALL SELECT league, NULL, hash(count(*)) FROM game_moves GROUP BY ALL
-    UNION ALL SELECT league, NULL, hash(created_at) FROM retired_leagues
-)
-SELECT league, if(grouping(season) = 1, '{WHOLE_LEAGUE}', season::VARCHAR) AS part,
-    hash(sum(mark), layout_hash(), (SELECT count(*) FROM plugins))::VARCHAR
-FROM stored GROUP BY GROUPING SETS ((league, season), (league)) HAVING part IS NOT NULL"""
-
 
 def archive_id(db: DuckDBPyConnection) -> str:
     """Returns when the archive was begun, which its backups share."""
@@ -42,10 +27,16 @@ def archive_id(db: DuckDBPyConnection) -> str:
 
 def marks(db: DuckDBPyConnection) -> dict[str, dict[str, str]]:
     """Returns, by league, a mark for each season and for the whole, which any new row moves."""
-    found = defaultdict[str, dict[str, str]](dict)
-    for league, part, mark in sorted(db.execute(_MARKS).fetchall()):
-        found[league][part] = mark
-    return dict(found)
+    layout = db.execute("SELECT layout_hash(), count(*) FROM plugins").fetchall()
+    parts = defaultdict[str, dict[str, list[Holding]]](dict)
+    for holding in holdings(db):
+        parts[holding.league].setdefault(WHOLE_LEAGUE, []).append(holding)
+        if holding.season is not None:
+            parts[holding.league].setdefault(str(holding.season), []).append(holding)
+    return {
+        league: {part: fingerprint_of(layout, held)[:16] for part, held in by_part.items()}
+        for league, by_part in parts.items()
+    }
 
 
 def partitioned_views(db: DuckDBPyConnection) -> list[str]:

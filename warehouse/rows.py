@@ -56,7 +56,7 @@ class OddsDay(TypedDict):
 
 
 class SeasonMark(TypedDict):
-    """It changes whenever anything on a season's pages does."""
+    """A season that the site has pages for."""
 
     league: str
     season: int
@@ -68,4 +68,3 @@ class SeasonMark(TypedDict):
     sport: str | None
     keeps_no_scores: bool | None
     rated_at: datetime | None
-    forecast_at: datetime | None

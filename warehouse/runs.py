@@ -1,15 +1,13 @@
 """The record of runs, and what it says of each league's health."""
 
-from collections import Counter
 from collections.abc import Sequence
 from datetime import date, datetime
 from typing import TypedDict, cast
 
 from duckdb import DuckDBPyConnection
 
-from warehouse.games import FINISHED_AFTER
 from warehouse.queries import Row, records
-from warehouse.schema import COUNTED_TABLES, NOW
+from warehouse.schema import NOW
 
 # League, games changed, snapshots added, error, notices, inputs hash, seasons.
 RunRow = tuple[str, int, int, str | None, list[str], str | None, Sequence[int] | None]
@@ -35,16 +33,6 @@ def record_run(db: DuckDBPyConnection, started_at: datetime, leagues: Sequence[R
     return int(run_id)
 
 
-def holdings(db: DuckDBPyConnection, league: str, today: date) -> Counter[str]:
-    """Returns counts that rise with anything that is stored of a league, and as seasons finish."""
-    query = " UNION ALL ".join(
-        f"SELECT '{table}', count(*) FROM {table} WHERE league = $1" for table in COUNTED_TABLES
-    )
-    query += """ UNION ALL SELECT 'finished seasons', count(*) FROM (
-        SELECT season FROM games WHERE league = $1 GROUP BY season HAVING max(game_date) < $2)"""
-    return Counter(dict(sorted(db.execute(query, [league, today - FINISHED_AFTER]).fetchall())))
-
-
 def snapshots_since(db: DuckDBPyConnection, snapshot_id: int) -> list[Row]:
     """Returns a row for each league that has later snapshots."""
     query = """SELECT league, count(*) AS snapshots, list_sort(list(DISTINCT season)) AS seasons,
@@ -53,16 +41,12 @@ def snapshots_since(db: DuckDBPyConnection, snapshot_id: int) -> list[Row]:
     return records(db, query, snapshot_id)
 
 
-def revisions(db: DuckDBPyConnection, league: str, season: int | None) -> int:
-    query = (
-        "SELECT count(*) AS n FROM game_revisions WHERE league = ? AND season = coalesce(?, season)"
-    )
-    return int(records(db, query, league, season)[0]["n"])
-
-
-def last_run(db: DuckDBPyConnection, league: str) -> Row | None:
-    query = "FROM runs WHERE league = ? ORDER BY run_id DESC LIMIT 1"
-    return next(iter(records(db, query, league)), None)
+def last_fingerprint(db: DuckDBPyConnection, league: str) -> str | None:
+    """Returns that of the recipe with which the league's last run ended, if that run succeeded."""
+    query = """SELECT arg_max_null(if(is_success, inputs_hash, NULL), run_id) FROM runs
+        WHERE league = ?"""
+    fingerprint: str | None = db.execute(query, [league]).fetchall()[0][0]
+    return fingerprint
 
 
 def leagues_run(db: DuckDBPyConnection) -> list[str]:

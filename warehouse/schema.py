@@ -24,11 +24,6 @@ MIGRATIONS: list[Traversable] = sorted(
     files("warehouse").joinpath("migrations").iterdir(), key=lambda file: file.name
 )
 
-# Whatever is stored adds a row to one of these.
-COUNTED_TABLES = (
-    *("loads", "snapshots", "forecast_sets", "replay_sets", "standing_sets", "odds_sets"),
-    "listed_draws",
-)
 SQL_TYPES = {"rank": "INTEGER", "count": "INTEGER", "flag": "BOOLEAN"}
 BEFORE_THE_GAME = "from results before the game's day."
 # How many lists a snapshot numbers from 1. Ranks compare only between snapshots with as many.

@@ -11,7 +11,7 @@ from warehouse.rows import OddsDay, SeasonMark
 
 
 def season_marks(db: DuckDBPyConnection, overdue_before: date) -> list[SeasonMark]:
-    """Returns, per league and season, marks that change whenever anything on its pages changes."""
+    """Returns each season that has pages, with what names it and what its pages go by."""
     query = """WITH spans AS (
             SELECT league, season,
                 min(year(game_date)) FILTER (stage = 'regular') AS first_year,
@@ -20,27 +20,18 @@ def season_marks(db: DuckDBPyConnection, overdue_before: date) -> list[SeasonMar
                 max(game_date) FILTER (status = 'scheduled' AND game_date < ?) AS overdue_through,
                 sum(DISTINCT hash(home_team_id)) + sum(DISTINCT hash(away_team_id)) AS teams
             FROM games GROUP BY ALL
-        ), loaded AS (
-            SELECT league, season, max(load_id) AS load_id FROM game_revisions GROUP BY ALL
         ), rated AS (
-            SELECT league, season, max(created_at) AS rated_at, count(*) AS methods,
+            SELECT league, season, max(created_at) AS rated_at,
                 max(games) = 0 AND count(home_advantage) = 0 AS keeps_no_scores,
                 arg_max(settings, snapshot_id)::JSON ->> 'sport' AS sport
-            FROM snapshots JOIN snapshot_methods USING (snapshot_id)
-            SEMI JOIN newest_snapshots USING (league, season) GROUP BY ALL
+            FROM snapshots SEMI JOIN newest_snapshots USING (league, season) GROUP BY ALL
         ), placed AS (
-            SELECT league, season, max(created_at) AS placed_at,
-                arg_max(setup, standings_id)::JSON ->> 'contest' AS contest
+            SELECT league, season, arg_max(setup, standings_id)::JSON ->> 'contest' AS contest
             FROM standing_sets GROUP BY ALL
-        ), played_out AS (
-            SELECT league, season, max(created_at) AS odds_at FROM odds_sets GROUP BY ALL
-        ), forecast AS (
-            SELECT league, max(created_at) AS forecast_at FROM forecast_sets GROUP BY ALL
         )
-        FROM spans JOIN loaded USING (league, season) LEFT JOIN rated USING (league, season)
-        LEFT JOIN placed USING (league, season) LEFT JOIN played_out USING (league, season)
-        LEFT JOIN forecast USING (league) ANTI JOIN retired_leagues USING (league)
-        WHERE coalesce(rated_at, placed_at) IS NOT NULL ORDER BY league, season"""
+        FROM spans LEFT JOIN rated USING (league, season) LEFT JOIN placed USING (league, season)
+        ANTI JOIN retired_leagues USING (league)
+        WHERE coalesce(rated.season, placed.season) IS NOT NULL ORDER BY league, season"""
     return records(db, query, overdue_before)
 
 

@@ -3,7 +3,6 @@
 A correction changes the key of every later state, so only the earlier ones are found again.
 """
 
-import hashlib
 import sys
 from collections.abc import Collection
 from typing import Any, NamedTuple, Protocol
@@ -17,6 +16,7 @@ from rams_core.forecasts.strengths import Strengths
 from rams_core.forecasts.tracker import Tracker
 from rams_core.forecasts.walk import Walker
 from rams_core.hashes import row_hashes
+from rams_core.recipe import fingerprint_of
 from rams_core.schedule import Floats
 
 STATE_CLASSES = Walker, Tracker, Strengths, Gaussian, FilterConstants, ReadingConstants
@@ -40,7 +40,7 @@ class State(NamedTuple):
 class Checkpoints:
     def __init__(self, store: Store, read: pd.DataFrame, settings: object) -> None:
         """`read` are the results in the order in which they are walked."""
-        self._store, self._settings = store, repr(settings).encode()
+        self._store, self._settings = store, fingerprint_of(settings)
         self._hashes = row_hashes(read).to_numpy()
         self._days = days = read["game_date"].to_numpy("datetime64[D]")
 
@@ -75,4 +75,4 @@ class Checkpoints:
             self._store.keep_only([*map(str, self._most_bytes)])
 
     def _key(self, count: int) -> str:
-        return hashlib.sha256(self._settings + self._hashes[:count].tobytes()).hexdigest()
+        return fingerprint_of(self._settings, self._hashes[:count].tobytes())

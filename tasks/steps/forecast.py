@@ -1,16 +1,21 @@
 """Forecast a league's scheduled games, whenever its games or settings have changed."""
 
-import hashlib
 import json
 import logging
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
 
+import pandas as pd
 from duckdb import DuckDBPyConnection
 
 import rams_core
 from config.models import Settings
+from rams_core.competition import TABLE_VERSION
 from rams_core.competition.setup import Setup
+from rams_core.forecasts.forecaster import Forecaster
 from rams_core.forecasts.scoring import calibration_bins
-from rams_core.hashes import row_hashes
+from rams_core.recipe import Recipe
 from tasks.analysis.competition.histories import STATES
 from tasks.analysis.competition.timeline import Timeline
 from tasks.analysis.forecasts.projections import projected
@@ -34,49 +39,73 @@ from warehouse.standings import newest_sets
 log = logging.getLogger("rams")
 
 
-def forecast_league(settings: Settings, name: str, every_day: bool) -> list[str]:
-    """Returns why there are no forecasts, if that is so, or what they go without."""
-    league = settings.leagues[name]
-    sources = sources_of(settings, name, league)
-    more = {"version": rams_core.FORECAST_VERSION} | ({"wider": sources} if sources else {})
-    described = json.dumps(league.forecast_settings | more)
-    with open_master(settings.data_dir) as db:
-        _follow_games(db, name)
-        games, last, tables = (
-            games_with_readings(db, name),
-            newest_set(db, name),
-            newest_sets(db, name),
-        )
-        setups = {season: Setup.model_validate_json(one["setup"]) for season, one in tables.items()}
-        load_id, wider = last_load(db, name), stored_wider(db, games, sources, setups)
-        states = STATES.beside(db, name)
-    notices = list(wider.notices) if wider else []
-    rules = [(setup.rules, setup.is_followed) for setup in setups.values()][-2:]
-    read = row_hashes(games).sum(), wider and row_hashes(wider.games).sum()
-    inputs = f"{described} {rules} {read} {load_id}{''.join(notices)}"
-    fingerprint = hashlib.sha256(inputs.encode()).hexdigest()
-    if games.empty:
-        return []
+@dataclass(frozen=True, eq=False)
+class ForecastRecipe(Recipe):
+    history: Timeline
+    made_ahead: pd.DataFrame  # the stored forecasts of the games that have since been played
+    settings: str  # as they are stored, with the forecast's version
+    load_id: int | None  # by which the odds know that the newest games were forecast
+    table_version: int = TABLE_VERSION
 
-    history = Timeline(name, games, setups, league.forecast_settings, wider, states)
-    try:
-        forecaster = store_replays(settings.data_dir, league, history, every_day)
-        forecaster = forecaster or history.forecaster(history.season_at(history.last_day), True)
-        forecaster.through()  # even for no new forecast, since a new release has kept no state yet
-        if last and last["fingerprint"] == fingerprint:
-            return []
-        log.info("%s: forecasting", name)
-        made, coming, teams = projected(history, forecaster)
-    except rams_core.GamesError as error:
-        return [f"no forecasts were made. {error}"]
-    past = games.join(made.walked, how="inner")
+
+class MadeForecasts(NamedTuple):
+    as_of: date | None
+    scores: tuple[str, str]  # the calibration and the track record, in JSON
+    coming: pd.DataFrame
+    teams: pd.DataFrame
+
+
+def make_forecasts(recipe: ForecastRecipe) -> MadeForecasts:
+    history = recipe.history
+    made, coming, teams = projected(history, _walked(history))
+    past = history.games.join(made.walked, how="inner")
     as_of = past["game_date"].max().date() if len(past) else None
     bins = calibration_bins(past["p_home_win"], past["home_score"] - past["away_score"])
+    record = track_record(past, recipe.made_ahead, history.forecast_settings["ranked_division"])
+    return MadeForecasts(as_of, (bins.to_json(orient="records"), json.dumps(record)), coming, teams)
+
+
+def forecast_league(settings: Settings, name: str, every_day: bool) -> list[str]:
+    """Returns why there are no forecasts, if that is so, or what they go without."""
     with open_master(settings.data_dir) as db:
-        record = track_record(past, made_ahead(db, name), league.ranked_division)
-        scores = bins.to_json(orient="records"), json.dumps(record)
-        add_forecasts(db, name, as_of, described, fingerprint, scores, coming, teams)
-    return notices
+        _follow_games(db, name)
+        recipe, last = _forecast_recipe(db, settings, name), newest_set(db, name)
+    history, fingerprint = recipe.history, recipe.fingerprint
+    if history.games.empty:
+        return []
+    try:
+        store_replays(settings.data_dir, settings.leagues[name], history, every_day)
+        if last and last["fingerprint"] == fingerprint:
+            _walked(history)  # since a new release has kept no state yet
+            return []
+        log.info("%s: forecasting", name)
+        as_of, scores, coming, teams = make_forecasts(recipe)
+    except rams_core.GamesError as error:
+        return [f"no forecasts were made. {error}"]
+    with open_master(settings.data_dir) as db:
+        add_forecasts(db, name, as_of, recipe.settings, fingerprint, scores, coming, teams)
+    return list(history.wider.notices) if history.wider else []
+
+
+def _forecast_recipe(db: DuckDBPyConnection, settings: Settings, name: str) -> ForecastRecipe:
+    league, games = settings.leagues[name], games_with_readings(db, name)
+    described = league.forecast_settings | {"version": rams_core.FORECAST_VERSION}
+    if sources := sources_of(settings, name, league):
+        described["wider"] = sources
+    setups = {
+        season: Setup.model_validate_json(table["setup"])
+        for season, table in newest_sets(db, name).items()
+    }
+    wider = stored_wider(db, games, sources, setups)
+    history = Timeline(
+        name, games, setups, league.forecast_settings, wider, STATES.beside(db, name)
+    )
+    return ForecastRecipe(history, made_ahead(db, name), json.dumps(described), last_load(db, name))
+
+
+def _walked(history: Timeline) -> Forecaster:
+    """Returns a forecaster that has read every result, and has kept its states on the way."""
+    return history.forecaster(history.season_at(history.last_day), keeps=True).through()
 
 
 def _follow_games(db: DuckDBPyConnection, name: str) -> None:
@@ -89,8 +118,8 @@ def _follow_games(db: DuckDBPyConnection, name: str) -> None:
             stored_games(db, name, seasons, int(str(load_id))),
             stored_games(db, name, seasons),
         )
-        found = matcher.heirs(old, new)
-        steps = old.loc[found.index, key].set_axis(new_key, axis=1).join(found)
+        heirs = matcher.heirs(old, new)
+        steps = old.loc[heirs.index, key].set_axis(new_key, axis=1).join(heirs)
         moved = stranded.merge(steps, on=new_key, suffixes=("", "_again"))
         moved[new_key] = new.loc[moved["heir"], key].set_axis(moved.index)
         moved["is_turned"] ^= moved["is_turned_again"]

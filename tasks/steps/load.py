@@ -30,13 +30,14 @@ from tasks.ingest.reconcile.matcher import counterparts
 from tasks.ingest.reconcile.team_list import with_team_list
 from tasks.steps.assemble import assembled
 from tasks.steps.fetched import FeedFile
-from warehouse.corrections import corrected_games, record_corrected
 from warehouse.draws import add_draw
 from warehouse.files import open_master
 from warehouse.games import (
     GameChanges,
+    corrected_games,
     games_by_kind_of_feed,
     last_feed,
+    record_corrected,
     record_games,
     season_spans,
     stored_games,
@@ -46,7 +47,7 @@ from warehouse.games import (
 )
 from warehouse.history import rated_with
 from warehouse.readings import record_readings
-from warehouse.runs import last_run
+from warehouse.runs import last_runs
 
 ARCHIVES = [name for name, feed in FEEDS.items() if feed.is_archive]
 
@@ -144,7 +145,8 @@ def _lost(settings: Settings, name: str, file: FeedFile, parsed: ParsedFile) -> 
     if before := archive.recall(_contents_note(name, league, file.season)):
         return losses(cast(Contents, before), parsed.contents)
     with open_master(settings.data_dir) as db:
-        if not last_run(db, name):  # a publisher's old files differ among themselves
+        # On a first run there is nothing to go by: a publisher's old files differ among themselves.
+        if last_runs(db, name)["is_success"] is None:
             return None
         stored = stored_games(db, name, list(map(int, parsed.contents["results"])))
         is_as_fed = last_feed(db, name) == parsed.feed and not (league.team_list or league.second)

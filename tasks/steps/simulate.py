@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -17,6 +17,7 @@ from tasks.analysis.competition.chances import OddsSet, simulated
 from tasks.analysis.competition.histories import stored_history
 from tasks.analysis.competition.picks import keep_seasons
 from tasks.analysis.competition.stakes import stakes_of, teams_at_stake, weightiest
+from tasks.analysis.competition.timeline import OddsRecipe, Timeline
 from warehouse.files import open_master
 from warehouse.forecasts import last_load, newest_set
 from warehouse.odds_sets import add_odds, odds_sets
@@ -33,19 +34,21 @@ GAMES_IN_A_JOB = 15_000_000  # so that a large league's weeks are shared among t
 
 @dataclass(frozen=True, eq=False)
 class DayToSimulate:
-    now: SeasonState
-    day: date  # the last whose results it reads
-    simulations: int
+    recipe: OddsRecipe
+    simulations: int  # which is stored beside the fingerprint, since more than enough will do
     about: OddsDay  # as it is stored if no odds can be made
     is_today: bool
 
 
 class OddsJob:
-    """Not a dataclass, which Prefect would walk through."""
+    """Some days of one season, and a forecaster that has read the results up to the first.
+
+    It is not a dataclass, since Prefect would walk through one.
+    """
 
     def __init__(self, forecaster: Forecaster, days: list[DayToSimulate]) -> None:
         self.forecaster, self.days = forecaster, days
-        self.league, self.season = days[0].now.league, days[0].now.season
+        self.league, self.season = days[0].about["league"], days[0].about["season"]
 
 
 def plan_odds(settings: Settings, name: str, every_day: bool) -> Iterator[OddsJob]:
@@ -61,56 +64,69 @@ def plan_odds(settings: Settings, name: str, every_day: bool) -> Iterator[OddsJo
         history, stored = stored_history(db, name), odds_sets(db, name)
     current, forecaster, start = history.season_at(history.last_day), None, 0
     for season in sorted(set(history.setups).intersection(league.seasons or history.setups)):
-        own, days, due = stored.get(season, {}), history.days(season), list[DayToSimulate]()
-        wanted = {days[-1]} if every_day or season >= current or own else set()
+        held, newest, due = stored.get(season, {}), history.days(season)[-1], list[DayToSimulate]()
+        weekly = _weekly_simulations(league, len(history.on(season, newest).games))
+        wanted = _outdated_days(history, season, held, range(weekly, league.simulations + 1))
+        if every_day or season >= current or held:
+            wanted.add(newest)
         if every_day:
-            wanted |= {*own.keys() & set(days), *history.week_ends(season)}
-        weekly = _weekly_simulations(league, len(history.on(season, days[-1]).games))
-        for day in own.keys() & set(days):
-            basis = history.basis(season, history.read_through(season, day))
-            is_current = own[day]["fingerprint"].startswith(basis)
-            is_counted = weekly <= own[day]["simulations"] <= league.simulations
-            if not (own[day]["refusal"] or (is_current and is_counted)):
-                wanted.add(day)
+            wanted |= {*held.keys() & set(history.days(season)), *history.week_ends(season)}
         for day in sorted(wanted):
-            now, held = history.on(season, day), own.get(day)
-            is_newest_lost = day == days[-1] and day != max(own, default=day)
+            now, last = history.on(season, day), held.get(day)
+            # A later day's results have gone, so this day's odds must be stored as the newest.
+            is_newest_again = day == newest and day != max(held, default=day)
             about = OddsDay(
                 league=name,
                 season=season,
                 as_of=day,
-                newest_as_of=days[-1],
+                newest_as_of=newest,
                 simulations=0,
                 outcome_titles="[]",
                 stakes="[]",
             )
             if why := _refusal(now, is_forecast):
-                if day == days[-1]:
+                if day == newest:
                     log.info("%s", why)
-                is_shown = held or (own and day == days[-1])
-                if is_shown and (not held or held["refusal"] != why or is_newest_lost):
+                is_shown = last or (held and day == newest)
+                if is_shown and (not last or last["refusal"] != why or is_newest_again):
                     store_odds(settings.data_dir, [taken_back(about, why)])
                 continue
-            is_today = season >= current and day == days[-1]
+            is_today = season >= current and day == newest
             count = league.simulations if is_today else weekly
-            through = history.read_through(season, day)
-            about["fingerprint"] = history.fingerprint(now, through)
-            is_held = (
-                held
-                and held["fingerprint"] == about["fingerprint"]
-                and count <= held["simulations"] <= league.simulations
-            )
-            if not is_held or is_newest_lost:
-                due.append(DayToSimulate(now, through, count, about, is_today))
-        games = sum(one.simulations * len(one.now.games) for one in due)
+            recipe = history.odds_recipe(now, history.read_through(season, day))
+            about["fingerprint"] = recipe.fingerprint
+            # Only today's odds follow every change. Later results must not outdate a past day's.
+            required = about["fingerprint"] if is_today else recipe.outline
+            is_same = last and last["fingerprint"].startswith(required)
+            is_enough = last and count <= last["simulations"] <= league.simulations
+            if is_newest_again or not (is_same and is_enough):
+                due.append(DayToSimulate(recipe, count, about, is_today))
+        games = sum(day.simulations * len(day.recipe.now.games) for day in due)
         size = max(2, len(due) * GAMES_IN_A_JOB // max(1, games))
-        for some in (due[at : at + size] for at in range(0, len(due), size)):
+        for days in (due[at : at + size] for at in range(0, len(due), size)):
+            first_day, last_day = days[0].recipe.through, days[-1].recipe.through
             # Seasons may overlap, and a forecaster cannot walk back.
             is_stale = start != (start := history.first_remembered(season))
-            if forecaster is None or is_stale or forecaster.has_passed(some[0].day):
+            if forecaster is None or is_stale or forecaster.has_passed(first_day):
                 forecaster = history.forecaster(season)
-            forecaster.through(some[0].day)
-            yield OddsJob(forecaster.until(some[-1].day), some)
+            yield OddsJob(forecaster.through(first_day).until(last_day), days)
+
+
+def _outdated_days(
+    history: Timeline, season: int, held: Mapping[date, OddsDay], simulations: range
+) -> set[date]:
+    """Returns the days whose stored odds have another basis, or too few or many simulations."""
+    return {
+        day
+        for day in held.keys() & set(history.days(season))
+        if not held[day]["refusal"]
+        and not (
+            held[day]["simulations"] in simulations
+            and held[day]["fingerprint"].startswith(
+                history.basis(season, history.read_through(season, day))
+            )
+        )
+    }
 
 
 def _weekly_simulations(league: League, games: int) -> int:
@@ -133,20 +149,20 @@ def taken_back(about: OddsDay, why: str) -> OddsSet:
 
 
 def simulate_season(job: OddsJob) -> list[OddsSet]:
-    found = []
-    for one in job.days:
-        job.forecaster.through(one.day)
-        watched = teams_at_stake(one.now, None) if one.is_today else None
-        made, chances = simulated(one.now, job.forecaster, one.simulations, watched, one.is_today)
-        games = [] if watched is None else weightiest(stakes_of(one.now, chances, watched))
+    sets = []
+    for day in job.days:
+        now, forecaster = day.recipe.now, job.forecaster.through(day.recipe.through)
+        watched = teams_at_stake(now, None) if day.is_today else None
+        made, chances = simulated(now, forecaster, day.simulations, watched, day.is_today)
+        games = [] if watched is None else weightiest(stakes_of(now, chances, watched))
         stakes = json.dumps(games[:STORED_STAKES], default=str)
-        found.append(made._replace(about={**one.about, **made.about, "stakes": stakes}))
-    return found
+        sets.append(made._replace(about={**day.about, **made.about, "stakes": stakes}))
+    return sets
 
 
-def store_odds(data_dir: Path, found: list[OddsSet]) -> None:
+def store_odds(data_dir: Path, sets: list[OddsSet]) -> None:
     with open_master(data_dir) as db:
-        for made in found:
+        for made in sets:
             add_odds(db, made.about, made.teams, made.odds)
             if made.seasons:
                 keep_seasons(db, made.about, made.seasons)

@@ -40,13 +40,12 @@ def _but(methods: Iterable[str], failed: Collection[str]) -> tuple[str, ...]:
 
 def _complete_the_unmoved(db: DuckDBPyConnection, days: Sequence[RatedDay]) -> list[RatedDay]:
     """A snapshot whose numbers stand gains any new methods. Returns the days that need another."""
-    if not (held := {day.day.held.snapshot_id: day for day in days if day.day.held}):
+    if not (held := {was.snapshot_id: (day, was) for day in days if (was := day.day.held)}):
         return list(days)
     stored, new = snapshots.stored_rows(db, list(held)), [day for day in days if not day.day.held]
     unmoved = defaultdict(list)
-    for snapshot, stored_as in snapshots.snapshots_with_methods(db, list(held)):
-        day = held[stored_as.snapshot_id]
-        was = stored_as.given(day.bubble)
+    for snapshot, _ in snapshots.snapshots_with_methods(db, list(held)):
+        day, was = held[snapshot["snapshot_id"]]
         if was.outdated and differences(snapshot, stored[was.snapshot_id], day, was.outdated):
             new.append(day)
         else:

@@ -1,70 +1,98 @@
 """Store each season's table, stages and champions, whenever its games or rules have changed."""
 
-import hashlib
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from config.corrections import load_corrections
 from config.models import Settings
-from rams_core import METHODS_VERSION, GamesError
-from rams_core.competition import TABLE_VERSION
+from rams_core import GamesError
+from rams_core.competition.owed import Shortfall
+from rams_core.competition.setup import Setup
 from rams_core.competition.state import SeasonState
 from rams_core.competition.table_rows import RULES_NOTE
 from rams_core.games import OPEN
-from rams_core.hashes import row_hashes
 from rams_core.notices import Notice, reworded
+from rams_core.recipe import Recipe
 from tasks.analysis.archive.renames import former_names
 from tasks.analysis.competition.league_setup import setups_of, stored_draws
 from tasks.analysis.competition.official_seeds import official_seeds
-from tasks.analysis.competition.standings import standings_of
+from tasks.analysis.competition.standings import Standings, standings_of
 from tasks.analysis.competition.stored_tables import official
+from tasks.analysis.competition.timeline import table_versions
 from tasks.ingest.reconcile.rulings import idle_rulings
 from warehouse.files import open_master
 from warehouse.games import league_games
 from warehouse.standings import add_outcome, add_standings, freezes, newest_sets
 
 
+@dataclass(frozen=True, eq=False)
+class TableRecipe(Recipe):
+    league: str
+    season: int
+    games: pd.DataFrame
+    setup: Setup
+    versions: tuple[int, ...]
+
+
+class MadeTable(NamedTuple):
+    standings: Standings
+    shortfall: Shortfall
+    games: pd.DataFrame  # with each one's stage, and whether it is still owed
+    titles: pd.DataFrame
+
+
+def make_table(recipe: TableRecipe) -> MadeTable:
+    state = SeasonState.of(recipe.league, recipe.games, recipe.setup)
+    standings, champions = standings_of(state), state.champions()
+    titles = state.teams[state.teams["team_id"].isin(champions)][["division", "team_id", "team"]]
+    closed = set(state.listed["game_id"][state.listed["status"].isin(OPEN)]) - set(state.owed_ids)
+    games = state.games.assign(is_owed=~state.games["game_id"].isin(closed))
+    return MadeTable(standings, state.shortfall, games, titles)
+
+
 def store_tables(settings: Settings, name: str) -> list[str]:
     """Returns what the user should know of the tables that are new."""
-    league, notices = settings.leagues[name], list[str]()
+    league = settings.leagues[name]
     corrections = load_corrections(league.corrections)
     with open_master(settings.data_dir) as db:
         stored, every_game = newest_sets(db, name), league_games(db, name)
         seasons = every_game["season"].unique().tolist()
-        notices += idle_rulings(league, corrections, None if league.seasons else seasons)
+        notices = list[str](idle_rulings(league, corrections, None if league.seasons else seasons))
         setups = setups_of(
             league, corrections, every_game, stored_draws(db, name), former_names(db, name)
         )
-        frozen, hashes = {one["season"] for one in freezes(db, name)}, row_hashes(every_game)
+        frozen = {freeze["season"] for freeze in freezes(db, name)}
         for season in sorted(set(setups).intersection(league.seasons or seasons)):
             games, setup = every_game[every_game["season"] == season], setups[season]
             if season in frozen:
                 setup = setup.model_copy(update={"official": official_seeds(db, name, games)})
-            described = setup.model_dump_json(exclude_defaults=True)
-            versions = TABLE_VERSION, METHODS_VERSION * bool(setup.rules.ranks)
-            inputs = f"{versions} {described} {hashes[games.index].tolist()}"
-            fingerprint = hashlib.sha256(inputs.encode()).hexdigest()
-            if season in stored and stored[season]["fingerprint"] == fingerprint:
-                continue
-            try:
-                notices += _store(db, SeasonState.of(name, games, setup), described, fingerprint)
-            except GamesError as error:
-                if setup.refusal and season in stored:
-                    add_standings(db, name, season, None, described, fingerprint, None, 0)
-                notices.append(f"season {season} has no new table. {error}")
+            recipe = TableRecipe(name, season, games, setup, table_versions(setup))
+            if season not in stored or stored[season]["fingerprint"] != recipe.fingerprint:
+                notices += _store(db, recipe, has_a_table=season in stored)
     return notices
 
 
-def _store(db: DuckDBPyConnection, state: SeasonState, setup: str, fingerprint: str) -> list[str]:
-    table, champions, season = standings_of(state), state.champions(), state.season
-    made = table.as_of, setup, fingerprint, pd.DataFrame(table.teams), *state.shortfall
-    titles = state.teams[state.teams["team_id"].isin(champions)][["division", "team_id", "team"]]
-    closed = set(state.listed["game_id"][state.listed["status"].isin(OPEN)]) - set(state.owed_ids)
-    games = state.games.assign(is_owed=~state.games["game_id"].isin(closed))
-    add_outcome(db, add_standings(db, state.league, season, *made), games, titles)
-    told = [one for one in table.notices if not isinstance(one, Notice) or one.code != RULES_NOTE]
-    return [
-        *(reworded(one, f"season {season}: {one}") for one in told),
-        *(one for own in freezes(db, state.league, season) for one in official(db, own)[1].notices),
+def _store(db: DuckDBPyConnection, recipe: TableRecipe, has_a_table: bool) -> list[str]:
+    """Makes and stores a season's table. Returns its notices, and those of its frozen tables."""
+    league, season = recipe.league, recipe.season
+    made_from = recipe.setup.model_dump_json(exclude_defaults=True), recipe.fingerprint
+    try:
+        table, shortfall, games, titles = make_table(recipe)
+    except GamesError as error:
+        if recipe.setup.refusal and has_a_table:
+            add_standings(db, league, season, None, *made_from, None, 0)
+        return [f"season {season} has no new table. {error}"]
+    teams = pd.DataFrame(table.teams)
+    standings_id = add_standings(db, league, season, table.as_of, *made_from, teams, *shortfall)
+    add_outcome(db, standings_id, games, titles)
+    notices: list[str] = [
+        reworded(notice, f"season {season}: {notice}")
+        for notice in table.notices
+        if not isinstance(notice, Notice) or notice.code != RULES_NOTE
     ]
+    for freeze in freezes(db, league, season):
+        notices += official(db, freeze)[1].notices
+    return notices

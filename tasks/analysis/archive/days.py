@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
-from math import inf
+from math import ceil, inf
 from typing import Any
 
 import pandas as pd
@@ -16,6 +16,8 @@ from rams_core.games import RATED_FACTS, in_rating_order
 from tasks.analysis.answers import as_rows
 from warehouse.snapshots import Held
 
+# All that a day's fingerprint covers, and so all that a rating job is given of a game.
+HASHED_FACTS = [*RATED_FACTS, "home_is_eligible", "away_is_eligible", "is_unscored"]
 _DIVISIONS = slice(RATED_FACTS.index("home_division"), RATED_FACTS.index("away_division") + 1)
 
 
@@ -33,7 +35,8 @@ def game_days(games: pd.DataFrame, settings: Mapping[str, Any], season: int) -> 
 
     With `window_days`, the games that its windows reach back to are among them.
     """
-    # Stored fingerprints begin so. Any other start would give every stored day a new version.
+    # Released archives hold these bytes, so this hash alone is not a `Recipe`'s. Any change to
+    # it would give every stored day a new version.
     start = json.dumps([1, settings], sort_keys=True).encode()
     columns = games[RATED_FACTS].assign(game_date=games["game_date"].dt.strftime("%Y-%m-%d"))
     # The hash must not depend on the types that a frame happened to arrive in.
@@ -42,7 +45,10 @@ def game_days(games: pd.DataFrame, settings: Mapping[str, Any], season: int) -> 
     flags = zip(rows, is_barred.tolist(), games["is_unscored"].isin([True]), strict=True)
     for row, barred, is_unscored in flags:
         row[_DIVISIONS] = [name and name.lower() for name in row[_DIVISIONS]]
-        row += (barred if any(barred) else []) + ["unscored"] * is_unscored
+        if any(barred):
+            row += barred
+        if is_unscored:
+            row.append("unscored")
     weeks = games["week"].where(games["season"] == season, -1).tolist()
 
     is_postseason, played = games["is_postseason"].tolist(), Counter[int]()
@@ -51,7 +57,7 @@ def game_days(games: pd.DataFrame, settings: Mapping[str, Any], season: int) -> 
     digest, window, week, results = hashlib.sha256(start), deque[tuple[date, bytes]](), 0, 0
     for text, group in groupby(rows, key=lambda row: row[0]):
         day, todays = date.fromisoformat(text), list(group)
-        counts = Counter(one for one in weeks[results : results + len(todays)] if one >= 0)
+        counts = Counter(number for number in weeks[results : results + len(todays)] if number >= 0)
         played.update(counts)
         if counts:
             is_free = not days or is_postseason[results]
@@ -61,7 +67,7 @@ def game_days(games: pd.DataFrame, settings: Mapping[str, Any], season: int) -> 
             window.append((day, hashlib.sha256(json.dumps(todays).encode()).digest()))
             while (day - window[0][0]).days >= reach:
                 window.popleft()
-            digest = hashlib.sha256(start + b"%d" % week + b"".join(own for _, own in window))
+            digest = hashlib.sha256(start + b"%d" % week + b"".join(part for _, part in window))
         else:
             digest.update(json.dumps([week, todays]).encode())
         if counts:
@@ -88,7 +94,7 @@ def _by_calendar(days: Sequence[GameDay], day: date) -> int:
     it."""
     first, last = days[0], days[-1]
     has_kept_time = (last.as_of - first.as_of).days / 7 - (last.week - first.week) < 2
-    return last.week + -(-(day - last.as_of).days // 7) * has_kept_time
+    return last.week + ceil((day - last.as_of).days / 7) if has_kept_time else last.week
 
 
 def rated_with(played: pd.DataFrame, season: int, window_days: int | None) -> pd.DataFrame:

@@ -8,8 +8,7 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from tasks.ingest.reconcile.matcher import team_heirs
-from warehouse.games import stored_games
-from warehouse.renames import lost_names
+from warehouse.games import lost_names, stored_games
 
 
 class Rename(NamedTuple):

@@ -1,10 +1,8 @@
 """A league's seasons, from which the state of any of them on any day is taken."""
 
-import hashlib
-import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cache, cached_property
 from itertools import accumulate
@@ -24,10 +22,44 @@ from rams_core.forecasts.checkpoints import Store
 from rams_core.forecasts.forecaster import Forecaster, Wider
 from rams_core.games import LISTED, PLAYED, SIDES, STARTERS, is_played_by
 from rams_core.hashes import row_hashes
+from rams_core.recipe import Recipe, fingerprint_of
 from tasks.ingest.dates import week_number
 
 REMEMBERED_GAMES, LEAST_REMEMBERED_SEASONS = 20_000, 4
 TEAM_FACTS = ("team_id", "team", "division", "conference", "group_name", "is_eligible")
+FIXTURE_FACTS = ["game_date", "home_team_id", "away_team_id", "is_neutral", *STARTERS]
+# What a season's setup learns as it goes on. A past day's odds do not follow these fields.
+LEARNED_LATER = {
+    *("is_finished", "is_followed", "official", "listed_field", "entrants", "draw_remarks")
+}
+
+
+@dataclass(frozen=True, eq=False)
+class OddsRecipe(Recipe):
+    """All that one day's odds are made from. Its fingerprint has three parts, each stricter."""
+
+    basis: str  # by `Timeline.basis`, which covers all that the forecast has read
+    now: SeasonState
+    through: date  # the last day whose results the forecast reads
+
+    @cached_property
+    def outline(self) -> str:
+        """Returns the start of the fingerprint: the basis, and a hash of the games to come."""
+        owed = self.now.owed
+        listed = [
+            games.reindex(columns=FIXTURE_FACTS)
+            for games in (owed.fixtures, self.now.knockout_fixtures)
+        ]
+        return self.basis + fingerprint_of(listed, owed.unlisted, owed.is_unsure)[:16]
+
+    @property
+    def fingerprint(self) -> str:
+        return self.outline + super().fingerprint
+
+
+def table_versions(setup: Setup) -> tuple[int, ...]:
+    """Returns the versions of the code that places a season's teams."""
+    return (TABLE_VERSION, METHODS_VERSION) if setup.rules.ranks else (TABLE_VERSION,)
 
 
 def end_of_week_before(day: date, days: Iterable[date]) -> date | None:
@@ -44,7 +76,7 @@ class Timeline:
     setups: Mapping[int, Setup]
     forecast_settings: Mapping[str, Any]
     wider: Wider | None = None
-    states: Store | None = None  # of its forecast
+    states: Store | None = field(default=None, compare=False)  # its forecast's, to start from
 
     def forecaster(self, season: int, keeps: bool = False) -> Forecaster:
         wider = self.wider and self.wider._replace(games=self._wider_in(season))
@@ -63,14 +95,12 @@ class Timeline:
 
         Seasons of long ago would cost each night minutes, and tell it nothing.
         """
-        earlier = [one for one in sorted(self._sizes, reverse=True) if one < season]
-        counts = accumulate(self._sizes[one] for one in earlier)
-        too_far = (
-            one for one, games in zip(earlier, counts, strict=True) if games > REMEMBERED_GAMES
-        )
+        earlier = [number for number in sorted(self._sizes, reverse=True) if number < season]
+        counts = zip(earlier, accumulate(self._sizes[number] for number in earlier), strict=True)
+        too_far = (number for number, games in counts if games > REMEMBERED_GAMES)
         # In steps, so that a backfill need not start again for every season.
         first = min(next(too_far, 0), season - LEAST_REMEMBERED_SEASONS) // 4 * 4
-        return min((one for one in self._sizes if one >= first), default=first)
+        return min((number for number in self._sizes if number >= first), default=first)
 
     @property
     def last_day(self) -> date | None:
@@ -135,52 +165,41 @@ class Timeline:
 
     @cached_property
     def _staged(self) -> Callable[[int], pd.DataFrame]:
-        return cache(lambda season: staged(self._seasons[season], self.setups[season].rules))
+        @cache
+        def of(season: int) -> pd.DataFrame:
+            games = staged(self._seasons[season], self.setups[season].rules)
+            if self.forecast_settings["scores_only"]:  # so naming one makes no odds again
+                return games.assign(**dict.fromkeys(STARTERS))
+            return games
+
+        return of
+
+    def odds_recipe(self, now: SeasonState, through: date) -> OddsRecipe:
+        return OddsRecipe(self.basis(now.season, through), now, through)
 
     def fingerprint(self, now: SeasonState, through: date) -> str:
-        """Returns a hash of all that the day's odds are made from."""
-        facts, owed = ["game_date", "home_team_id", "away_team_id", "is_neutral"], now.owed
-        ties = [
-            (one.teams, one.length, one.next_game and one.next_game[1:4]) for one in now.open_ties
-        ]
-        parts = [
-            now.setup.rules.model_dump_json(exclude_defaults=True),
-            (now.is_first_champion, owed.unlisted.tolist(), owed.is_unsure.tolist(), ties),
-            owed.fixtures[facts].to_csv(index=False),
-            now.teams.to_csv(index=False),
-            self._news(now),
-        ]
-        return self.basis(now.season, through) + hashlib.sha256(repr(parts).encode()).hexdigest()
+        """Returns what stored odds are compared with, to learn if they would be made the same."""
+        return self.odds_recipe(now, through).fingerprint
 
-    def _news(self, now: SeasonState) -> int:
-        """Returns a checksum of the named starters and the listed knockout games."""
-        starters = [] if self.forecast_settings["scores_only"] else list(STARTERS)
-        facts = ["game_date", "home_team_id", "away_team_id", "is_neutral", *starters]
-        fixtures = now.owed.fixtures.reindex(columns=facts)
-        parts = (
-            fixtures[fixtures[starters].notna().any(axis=1)],
-            now.knockout_fixtures.reindex(columns=facts),
-        )
-        return sum(int(row_hashes(games).sum()) for games in parts if len(games))
-
-    def read_by(self, season: int, day: date) -> int:
-        """Returns a checksum of the results that a season's forecast has read by a day."""
+    def forecast_fingerprint(self, season: int, day: date) -> str:
+        """Returns a hash of the settings and results that a season's forecast has read by a day."""
         is_remembered = self.games["season"] >= self.first_remembered(season)
-        read = int(self._hashes[is_played_by(self.games, day) & is_remembered].sum())
-        if self.wider:
-            wider = self._wider_in(season)
-            read += int(self._wider_hashes[wider.index[is_played_by(wider, day)]].sum())
-        return read
+        wider = self._wider_in(season)
+        results = self._hashes[is_played_by(self.games, day) & is_remembered]
+        wider_results = self._wider_hashes[wider.index[is_played_by(wider, day)]]
+        return fingerprint_of(
+            FORECAST_VERSION, self.forecast_settings, results.sum(), wider_results.sum()
+        )
 
     def basis(self, season: int, through: date) -> str:
-        """Returns the start of a fingerprint: a hash of all but the list of games to come.
+        """Returns a hash of a season's teams and rules, and of the results through a day.
 
         A past day's odds stand until this moves, and so keep the fixtures that were known then.
         """
         seeds = self.setups[season].official
         official = seeds if seeds and seeds.as_of <= through else None
-        parts = self._teams_and_rules(season), self.read_by(season, through), official
-        return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+        forecast = self.forecast_fingerprint(season, through)
+        return fingerprint_of(self._teams_and_rules(season), forecast, official)[:16]
 
     @cached_property
     def _teams_and_rules(self) -> Callable[[int], str]:
@@ -188,21 +207,15 @@ class Timeline:
         def of(season: int) -> str:
             games, setup = self._seasons[season], self.setups[season]
             sides = (row_hashes(games[[f"{side}_{fact}" for fact in TEAM_FACTS]]) for side in SIDES)
-            kept = {"rules", "byes", "is_draw_partial", "overrides"}
-            ranked_by = METHODS_VERSION, setup.rating_settings
-            parts = [
-                (ODDS_VERSION, FORECAST_VERSION, TABLE_VERSION, json.dumps(self.forecast_settings)),
-                int(pd.concat(sides).unique().sum()),
-                setup.model_dump_json(include=kept, exclude_defaults=True),
-                ranked_by if setup.rules.ranks else setup.rating_settings.get("min_games"),
-            ]
-            return repr(parts)
+            teams = set(pd.concat(sides))
+            rules = setup.model_dump(exclude=LEARNED_LATER, exclude_defaults=True)
+            return fingerprint_of(ODDS_VERSION, table_versions(setup), teams, rules)
 
         return of
 
     @cached_property
     def _seasons(self) -> dict[int, pd.DataFrame]:
-        return {int(str(season)): own for season, own in self.games.groupby("season")}
+        return {int(str(season)): games for season, games in self.games.groupby("season")}
 
     @cached_property
     def _sizes(self) -> Counter[int]:

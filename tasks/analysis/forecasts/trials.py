@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -9,8 +10,8 @@ import pandas as pd
 from config.models import League
 from rams_core.cores import cores
 from rams_core.forecasts.rating_trials import TRIALS, Trials, season_trials
-from rams_core.hashes import row_hashes
 from rams_core.methods.catalogue import PLUGINS
+from rams_core.recipe import Recipe
 from rams_core.settings import RatingSettings
 from warehouse.cache import Cache
 from warehouse.games import GAME_COLUMNS
@@ -18,6 +19,13 @@ from warehouse.games import GAME_COLUMNS
 log = logging.getLogger("rams")
 
 POOL_PAYS_FROM_GAMES, MOST_WORKERS = 2000, 8
+
+
+@dataclass(frozen=True, eq=False)
+class TrialRecipe(Recipe):
+    games: pd.DataFrame
+    season: int
+    settings: RatingSettings
 
 
 def started_trials(
@@ -28,38 +36,44 @@ def started_trials(
     Other processes may begin on them at once.
     """
     number, facts = games["season"], games[list(GAME_COLUMNS)]
-    hashes, earlier = row_hashes(facts), sorted(set(number[number < seasons[0]]))
-    read = {
-        one: number <= one if league.window_days else number == one
-        for one in (*earlier[-1:], *seasons)
-    }
-    keys = {one: (league.rating_settings, hashes[rows].sum()) for one, rows in read.items()}
+    earlier, settings = sorted(set(number[number < seasons[0]])), league.rating_settings
+    recipes = [
+        TrialRecipe(
+            facts[number <= season if league.window_days else number == season],
+            season,
+            RatingSettings(**settings),
+        )
+        for season in (*earlier[-1:], *seasons)
+    ]
     # A plug-in's code can change without our knowing, as it does while its author tries it.
     memory = Cache(None) if PLUGINS else memory
-    kept = {one: memory.get(str(one), key) for one, key in keys.items()}
-    settings = RatingSettings(**league.rating_settings)
-    made = _made([(facts[read[one]], one, settings) for one in kept if kept[one] is None])
+    kept = {recipe: memory.get(str(recipe.season), recipe) for recipe in recipes}
+    made = _made([recipe for recipe in recipes if kept[recipe] is None])
 
-    def trials(season: int) -> Trials:
-        if (found := kept[season]) is None:
-            log.info("Replaying %s", season)
+    def trials(recipe: TrialRecipe) -> Trials:
+        if (arrays := kept[recipe]) is None:
+            log.info("Replaying %s", recipe.season)
             *frames, failures = next(made)
-            found = [np.asarray(one) for one in frames], failures
-            memory.put(str(season), keys[season], found)
-        (gaps, known, leads), failures = found
-        own = games.index[number == season]
-        before, after = (pd.DataFrame(one, own, list(TRIALS)) for one in (gaps, leads))
-        return Trials(before, pd.Series(known, own), after, failures)
+            arrays = [np.asarray(frame) for frame in frames], failures
+            memory.put(str(recipe.season), recipe, arrays)
+        (gaps, known, leads), failures = arrays
+        labels = games.index[number == recipe.season]
+        before, after = (pd.DataFrame(values, labels, list(TRIALS)) for values in (gaps, leads))
+        return Trials(before, pd.Series(known, labels), after, failures)
 
-    return map(trials, read)
+    return map(trials, recipes)
 
 
-def _made(jobs: Sequence[tuple[pd.DataFrame, int, RatingSettings]]) -> Iterator[Trials]:
-    workers = min(cores(), len(jobs), MOST_WORKERS)
-    if workers < 2 or sum(len(games) for games, *_ in jobs) < POOL_PAYS_FROM_GAMES:
-        return (season_trials(*job) for job in jobs)
+def _made(recipes: Sequence[TrialRecipe]) -> Iterator[Trials]:
+    workers = min(cores(), len(recipes), MOST_WORKERS)
+    if workers < 2 or sum(len(recipe.games) for recipe in recipes) < POOL_PAYS_FROM_GAMES:
+        return map(_make_trials, recipes)
     from joblib import Parallel, delayed  # unlike multiprocessing, it needs no guard in a script
 
     pool = Parallel(workers, return_as="generator", pre_dispatch="all", max_nbytes=None)
-    made: Iterator[Trials] = pool(delayed(season_trials)(*job) for job in jobs)
+    made: Iterator[Trials] = pool(map(delayed(_make_trials), recipes))
     return made
+
+
+def _make_trials(recipe: TrialRecipe) -> Trials:
+    return season_trials(recipe.games, recipe.season, recipe.settings)

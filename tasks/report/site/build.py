@@ -19,14 +19,15 @@ from config.errors import LeaguesError, RamsError
 from config.feeds import FEEDS
 from config.models import Settings
 from config.settings import built_in_leagues, title_of
-from rams_core.methods.catalogue import COLUMNS, METHODS
+from rams_core.methods.catalogue import PLUGINS
 from tasks.analysis.archive.status import problems
 from tasks.analysis.ratings.orderings import ORDERINGS
 from tasks.analysis.ratings.ranking import own_ranking
 from tasks.report.outputs import refuse_overwriting
 from tasks.report.site.cover import Cover, league_folders
-from tasks.report.site.folder import FRONT, STATE_FILE, Folder, digest
+from tasks.report.site.folder import FRONT, STATE_FILE, Folder
 from warehouse.files import open_published
+from warehouse.holdings import holdings, of_season
 from warehouse.queries import Row
 from warehouse.rows import SeasonMark
 from warehouse.site import feeds_used, season_marks
@@ -109,33 +110,32 @@ def _write_league(
     """Returns the league's card for the front page. Its current seasons show the `problem`."""
     home = max((mark for mark in marks if mark["rated_at"]), key=NAMING, default=marks[0])
     history, card = cache(partial(_call, "history:History", db, cover, marks)), Row()
+    held = holdings(db, cover.name)
     for at, mark in enumerate(marks):
         around = [(*NAMING(near), near["teams"]) for near in marks[max(0, at - 1) : at + 2]]
         # Only the current seasons' pages show anything of the others.
         is_current = mark["season"] >= home["season"]
         shown = replace(cover, problem=problem) if is_current else cover
-        key = [shown, mark["season"], around, marks if is_current else mark | {"forecast_at": None}]
+        read = (marks, held) if is_current else (mark, of_season(held, mark["season"]))
+        key = [shown, mark["season"], around, read]
         card |= _part(
             folder, "season_pages:write_season", key, db, shown, mark, marks, home, history
         )
     about: Row = _part(
-        folder, "league_pages:write_league", [cover, marks], db, cover, history, card
+        folder, "league_pages:write_league", [cover, marks, held], db, cover, history, card
     )
     return card | about
 
 
 def _part(folder: Folder, maker: str, inputs: Any, *arguments: Any) -> Any:
-    return folder.part([_code(), maker, inputs], partial(_call, maker, folder, *arguments))
+    return folder.part(
+        [code_mark(), PLUGINS, maker, inputs], partial(_call, maker, folder, *arguments)
+    )
 
 
 def _call(name: str, *arguments: Any) -> Any:
     """Returns a function's result. It is imported late, so a quiet night never waits for pandas."""
     return resolve_name(f"{__package__}.{name}")(*arguments)
-
-
-@cache
-def _code() -> str:
-    return digest(repr([code_mark(), COLUMNS, METHODS]))
 
 
 def _cover(

@@ -17,6 +17,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from config.errors import RamsError
+from rams_core.recipe import fingerprint_of
 from warehouse.files import replacing
 
 log = logging.getLogger("rams")
@@ -69,7 +70,7 @@ class Folder:
 
     def part(self, inputs: Any, make: Callable[[], Any]) -> Any:
         """Returns what `make` does, from the last build if its inputs and files are unchanged."""
-        key = digest(json.dumps(inputs, default=str))
+        key = fingerprint_of(inputs)
         if key in self._last.made and all(map(self._is_whole, self._last.made[key].paths)):
             return self._take_over(key)
         self._part = part = Part()
