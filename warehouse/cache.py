@@ -34,10 +34,12 @@ class Kind(NamedTuple):
         query = "SELECT path FROM duckdb_databases() WHERE database_name = current_database()"
         folder = Path(db.execute(query).fetchall()[0][0] or "").parent
         folder = folder.parent if folder.name == PRIVATE else folder
-        own = folder / CACHE / _folder_of(league) / self.name
+        ours = folder / CACHE / _folder_of(league) / self.name
         # A link may lead to anybody's files, which keep_only would delete.
-        is_ours = (folder / PRIVATE).is_dir() and not (own.is_symlink() or own.parent.is_symlink())
-        return Cache(own if is_ours else None, self.classes)
+        is_ours = (folder / PRIVATE).is_dir() and not (
+            ours.is_symlink() or ours.parent.is_symlink()
+        )
+        return Cache(ours if is_ours else None, self.classes)
 
 
 class Cache:
@@ -82,9 +84,9 @@ class Cache:
 
     def of(self, name: str, key: object, make: Callable[[], Found]) -> Found:
         """Returns what was kept, or else makes and keeps it."""
-        if (found := self.get(name, key)) is None:
-            self.put(name, key, found := make())
-        return cast(Found, found)
+        if (value := self.get(name, key)) is None:
+            self.put(name, key, value := make())
+        return cast(Found, value)
 
     def keep_only(self, names: Collection[str]) -> None:
         for path in list(self._folder.glob("*")) if self._folder else ():
@@ -104,7 +106,7 @@ def drop_all_but(data_dir: Path, leagues: Iterable[str]) -> None:
 class _Reader(pickle.Unpickler):
     def __init__(self, body: bytes, classes: Collection[type]) -> None:
         super().__init__(io.BytesIO(body))
-        self._known = {(one.__module__, one.__qualname__) for one in classes}
+        self._known = {(kind.__module__, kind.__qualname__) for kind in classes}
 
     def find_class(self, module: str, name: str) -> Any:
         is_an_array = name in ARRAY_PARTS and f"{module}.".startswith("numpy.")

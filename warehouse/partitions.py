@@ -63,8 +63,8 @@ def take(
         for name, kind in zip(rows.columns, rows.types, strict=True)
     )
     query = f"SELECT season, count(*), hash(sum(hash({cells})), ?)::VARCHAR FROM taken GROUP BY ALL"
-    found = db.execute(query, [repr([rows.columns, rows.types])]).fetchall()
-    return {season: (count, checksum) for season, count, checksum in found}
+    sums = db.execute(query, [repr([rows.columns, rows.types])]).fetchall()
+    return {season: (count, checksum) for season, count, checksum in sums}
 
 
 def season_as_parquet(db: DuckDBPyConnection, season: int) -> bytes:

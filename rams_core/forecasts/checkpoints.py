@@ -57,15 +57,15 @@ class Checkpoints:
     def latest(self, after: int, upto: int) -> State | None:
         """Returns the last state that has read more games than `after`, and at most `upto`."""
         counts = [int(name) for name in self._store.names() if name.isdecimal()]
-        for count in sorted((one for one in counts if after < one <= upto), reverse=True):
+        for count in sorted((count for count in counts if after < count <= upto), reverse=True):
             is_whole_day = count == len(self._days) or self._days[count] > self._days[count - 1]
-            if is_whole_day and (found := self._store.get(str(count), self._key(count))):
-                return State(*found)
+            if is_whole_day and (kept := self._store.get(str(count), self._key(count))):
+                return State(*kept)
         return None
 
     def stops(self, after: int, upto: int) -> list[int]:
         """Returns the counts of games, between those, at which a state is worth keeping."""
-        return sorted(one for one in self._most_bytes if after < one <= upto)
+        return sorted(count for count in self._most_bytes if after < count <= upto)
 
     def keep(self, count: int, state: State) -> None:
         is_worth_it = state.walker.size <= self._most_bytes[count]

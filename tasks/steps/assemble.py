@@ -58,7 +58,7 @@ def assembled(
         return parsed, [str(error)]
     games = as_first_names_them(parsed.games, other.games, parsed.team_id, earlier_teams)
     is_whole = file.is_whole or not league.is_day_by_day
-    found = merged(parsed.games, games, league, is_whole)
-    games = with_whole_scores(found.games).rename_axis(str(parsed.games.index.name))
-    remarks = remarks_on(found, league.source.title, second.source.title)
+    both = merged(parsed.games, games, league, is_whole)
+    games = with_whole_scores(both.games).rename_axis(str(parsed.games.index.name))
+    remarks = remarks_on(both, league.source.title, second.source.title)
     return replace(parsed, games=games), remarks

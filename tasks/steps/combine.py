@@ -20,17 +20,23 @@ def combine(settings: Settings, name: str) -> Loaded:
     league = settings.leagues[name]
     corrections = load_corrections(league.corrections)
     with open_master(settings.data_dir) as db:
-        members = {one: games_with_readings(db, one) for one in league.combine}
-        if not (stored := {one: own for one, own in members.items() if len(own)}):
+        members = {member: games_with_readings(db, member) for member in league.combine}
+        if not (stored := {member: games for member, games in members.items() if len(games)}):
             raise RamsError(f"None of {', '.join(members)} has a game to combine.")
         games, divisions, doubts = joined(stored, corrections.merge)
         games = as_one_league(games[~games["is_repeat"]], divisions)
         every = sorted({*games["season"].tolist(), *stored_seasons(db, name)})
-        seasons = [one for one in league.seasons or every if one >= (league.first_season or 0)]
+        seasons = [
+            season for season in league.seasons or every if season >= (league.first_season or 0)
+        ]
 
         corrector = Corrector(corrections.model_copy(update={"merge": {}}), league)
         games = corrector.apply(with_feed_scores(games), None, seasons)
         changes = record_games(db, name, seasons, games, [], [], (COMBINED, None))
         record_readings(db, name, games)
-    absent = [f"{one} has no games yet, so it is left out." for one in members if one not in stored]
+    absent = [
+        f"{member} has no games yet, so it is left out."
+        for member in members
+        if member not in stored
+    ]
     return Loaded(changes, [*absent, *doubts, *corrector.remarks()], league.sport)

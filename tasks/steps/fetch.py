@@ -25,8 +25,10 @@ log = logging.getLogger("rams")
 
 
 def fetch(settings: Settings, name: str, reading: Reading) -> Fetched:
-    """Returns the league's file, or its file for each season. One season's failure stops no
-    other."""
+    """Returns the league's file, or its file for each season.
+
+    One season's failure stops no other: the files that came are in the `PartlyFetchedError`.
+    """
     log.info("%s: fetching", name)
     fetched = _fetch(settings, name, reading)
     if fetched.files and (lines := settings.leagues[name].lines_url):
@@ -37,7 +39,7 @@ def fetch(settings: Settings, name: str, reading: Reading) -> Fetched:
 
 
 def _add_lines(settings: Settings, url: str, fetched: Fetched) -> None:
-    """The forecasts can do without them, so a failure is only a notice."""
+    """Gives each file the betting lines. Forecasts can do without, so a failure is a notice."""
     archive = RawArchive(settings.data_dir)
     try:
         sha256: str | None = archive.fetch(url, settings.fetch)
@@ -70,7 +72,9 @@ def _fetch(settings: Settings, name: str, reading: Reading) -> Fetched:
     if not fetched.files and not fetched.errors:
         # Seasons that are still to come prove nothing about the address, so try an earlier one.
         earlier = sorted({*every_season, *stored} - set(absent), reverse=True)
-        if not any(_fetch_seasons(settings, league, [one], reading)[0].files for one in earlier):
+        if not any(
+            _fetch_seasons(settings, league, [season], reading)[0].files for season in earlier
+        ):
             raise RamsError(
                 f"No season answers at {source}: tried {in_runs(absent)}. Check the url."
             )
@@ -130,8 +134,10 @@ def _add_postseasons(
                 break
             log.warning("There is no %s, so those playoff games are left out.", shown(url))
     for at, file in enumerate(fetched.files):
-        own = [line for line in lines if line.lstrip(b'"').startswith(b"%d" % (file.season or 0))]
-        kept = archive.keep(b"\n".join(own)) if own else None
+        its_lines = [
+            line for line in lines if line.lstrip(b'"').startswith(b"%d" % (file.season or 0))
+        ]
+        kept = archive.keep(b"\n".join(its_lines)) if its_lines else None
         fetched.files[at] = replace(file, postseason_sha256=kept, is_whole=is_whole)
 
 
@@ -158,9 +164,8 @@ def _fetch_file(
     try:
         sha256 = archive.fetch(url, settings.fetch, headers, _reuse_since(league, season, reading))
     except RefusedError as error:
-        raise RefusedError(
-            f"{error}{f' The key is the one in {feed.key_variable}.' * bool(headers)}"
-        ) from error
+        hint = f" The key is the one in {feed.key_variable}." if headers else ""
+        raise RefusedError(f"{error}{hint}") from error
     # Only a user's own file must be read to learn what it is.
     beside = companion_of(league, season, b"" if feed.is_public else archive.read(sha256))
     try:
@@ -175,10 +180,8 @@ def _fetch_file(
 def _fetch_scoreboards(
     settings: Settings, name: str, stored: list[int], reading: Reading
 ) -> Fetched:
-    from tasks.ingest.fetch.scoreboard import (
-        Scoreboard,
-        is_begun,  # only this feed needs pandas
-    )
+    # Only this feed needs pandas.
+    from tasks.ingest.fetch.scoreboard import Scoreboard, is_begun
 
     league, archive, fetched = settings.leagues[name], RawArchive(settings.data_dir), Fetched()
     current = league.current_season()
@@ -188,11 +191,15 @@ def _fetch_scoreboards(
         since = league.first_season or league.history_from or current
         # A season stays with the source that it began with.
         finished = {*(league.seasons or {*wanted, *range(since, current)})}
-        finished = {one for one in finished if one < current and not is_begun(archive, league, one)}
+        finished = {
+            season
+            for season in finished
+            if season < current and not is_begun(archive, league, season)
+        }
         fetched, absent = _fetch_seasons(settings, history, finished, reading)
         fetched.files[:] = [replace(file, is_history=True) for file in fetched.files]
         # An archive lags by some weeks. An older season that it lacks is not worth 200 requests.
-        lacking = {one for one in absent if league.seasons or one == current - 1}
+        lacking = {season for season in absent if league.seasons or season == current - 1}
         wanted = (wanted - finished) | lacking
         if others := sorted(set(absent) - lacking):
             log.warning("%s: its archive has no season %s.", name, in_runs(others))

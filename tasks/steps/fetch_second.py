@@ -33,7 +33,9 @@ def fill_from_scoreboard(
         was_alone = (archive.recall(_note(name, season)) or {"file": ""})["file"] is None
         if last or (season in absent and (is_current or was_alone)):
             files[season] = FeedFile(shown(url), last, season)
-    done = (_filled(settings, name, second, files[one], fetched, reading) for one in sorted(files))
+    done = (
+        _filled(settings, name, second, files[season], fetched, reading) for season in sorted(files)
+    )
     fetched.files = [file for file in done if file.hashes]
 
 
@@ -68,10 +70,10 @@ def _filled(
     board = Scoreboard(
         archive, second, season, settings.fetch, reading.refresh, reading.accept_withdrawals
     )
-    found = Searched(0, date.min)
+    searched = Searched(0, date.min)
     try:
         if first and len(first.games):
-            found = search(board, first, league, name)
+            searched = search(board, first, league, name)
         elif season <= second.current_season():
             board.gather(name)
             parse_file(board.as_file(), "its answers", second, season)
@@ -80,11 +82,11 @@ def _filled(
         board.forget()
     sha256 = archive.keep(board.as_file()) if board.games() else None
     archive.remember(
-        _note(name, season), about | {"sha256": sha256, "next_due": str(found.next_due)}
+        _note(name, season), about | {"sha256": sha256, "next_due": str(searched.next_due)}
     )
     fetched.notices += [f"its second source failed. {error}" for error in board.errors[:1]]
-    if found.lacking:
-        games = f"{found.lacking:,} game{'s' * (found.lacking != 1)}"
+    if searched.lacking:
+        games = "1 game" if searched.lacking == 1 else f"{searched.lacking:,} games"
         fetched.notices.append(f"season {season} has {games} with no result yet in either source.")
     return replace(file, second_sha256=sha256, is_whole=not board.errors)
 

@@ -20,7 +20,7 @@ class FeedFile:
     @property
     def hashes(self) -> list[str]:
         parts = self.sha256, self.companion_sha256, self.postseason_sha256, self.second_sha256
-        return [one for one in (*parts, self.lines_sha256) if one]
+        return [sha256 for sha256 in (*parts, self.lines_sha256) if sha256]
 
 
 @dataclass

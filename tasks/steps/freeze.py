@@ -34,8 +34,8 @@ def freeze(
             if gap := gap_in(ranking):
                 raise RamsError(f"Nothing was frozen. {gap}")
             if any(
-                one["label"].casefold() == label.casefold()
-                for one in freezes(db, league, snapshot["season"])
+                earlier["label"].casefold() == label.casefold()
+                for earlier in freezes(db, league, snapshot["season"])
             ):
                 raise RamsError(f"'{label}' is frozen already, and never changes. Choose another.")
             table = standings_of(stored_state(db, league, snapshot["season"], as_of))

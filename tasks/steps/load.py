@@ -120,11 +120,13 @@ def load(
         record_corrected(db, name, follower.applied)
         record_readings(db, name, games)
         if file.sha256:
-            _record_draws(db, name, {one: parsed.shown.get(one, Shown()) for one in seasons}, games)
+            _record_draws(
+                db, name, {season: parsed.shown.get(season, Shown()) for season in seasons}, games
+            )
 
         remarks = parsed.rows_set_aside(file.source, seasons) + of_sources
         # Nobody can mend a public feed, so its oddities are told once, as they come in.
-        changed = [one.season for one in changes]
+        changed = [change.season for change in changes]
         if changed or not parsed.is_public:
             told = games[games["season"].isin(changed)] if parsed.is_public else games
             remarks += parsed.remarks(file.source, told)
@@ -205,11 +207,16 @@ def _seasons_covered(
     if not present:
         raise RamsError(f"{file.source} has a header and no games.")
     if not league.seasons:
-        return sorted(present.union(one for one in stored if one >= (league.first_season or 0)))
+        return sorted(
+            present.union(season for season in stored if season >= (league.first_season or 0))
+        )
     source = f"{file.source}, which has {in_runs(sorted(present))}"
     check_absent(name, league, source, sorted(set(league.seasons) - present), stored)
     years = -(-(league.window_days or 0) // 365)
     return sorted(
-        {*league.seasons, *(one - back for one in league.seasons for back in range(years + 1))}
+        {
+            *league.seasons,
+            *(season - back for season in league.seasons for back in range(years + 1)),
+        }
         & {*present, *league.seasons}
     )

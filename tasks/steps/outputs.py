@@ -6,7 +6,7 @@ from tasks.steps.export import export
 
 
 def refresh_outputs(settings: Settings) -> None:
-    """Hold the run's lock. A failure of the lake does not hold back the site."""
+    """Exports, and then writes the site even if that failed. The caller holds the run's lock."""
     try:
         export(settings, [])
     finally:

@@ -14,7 +14,10 @@ KEY = ["game_id", "game_date", "home_team_id", "away_team_id"]
 
 
 def store_replays(data_dir: Path, league: League, history: Timeline, every_day: bool) -> None:
-    """A season that today's forecast does not walk through is first replayed by a backfill."""
+    """Replays and stores each season whose recipe has changed.
+
+    A season that today's forecast does not walk through is first replayed by a backfill.
+    """
     with open_master(data_dir) as db:
         stored, days = replayed_seasons(db, history.league), stored_days(db, history.league)
     games, start_now = history.games, history.first_remembered(history.season_at(history.last_day))

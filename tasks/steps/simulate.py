@@ -54,7 +54,8 @@ class OddsJob:
 def plan_odds(settings: Settings, name: str, every_day: bool) -> Iterator[OddsJob]:
     """Yields jobs for the current seasons' newest day, and for stored days that are outdated.
 
-    A backfill adds every season's weeks.
+    A backfill adds every season's weeks. Stored odds that can no longer be made are taken back
+    on the way.
     """
     league = settings.leagues[name]
     with open_master(settings.data_dir) as db:
@@ -106,9 +107,9 @@ def plan_odds(settings: Settings, name: str, every_day: bool) -> Iterator[OddsJo
         for days in (due[at : at + size] for at in range(0, len(due), size)):
             first_day, last_day = days[0].recipe.through, days[-1].recipe.through
             # Seasons may overlap, and a forecaster cannot walk back.
-            is_stale = start != (start := history.first_remembered(season))
-            if forecaster is None or is_stale or forecaster.has_passed(first_day):
-                forecaster = history.forecaster(season)
+            has_same_start = start == history.first_remembered(season)
+            if forecaster is None or not has_same_start or forecaster.has_passed(first_day):
+                forecaster, start = history.forecaster(season), history.first_remembered(season)
             yield OddsJob(forecaster.through(first_day).until(last_day), days)
 
 

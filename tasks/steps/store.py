@@ -39,7 +39,7 @@ def _but(methods: Iterable[str], failed: Collection[str]) -> tuple[str, ...]:
 
 
 def _complete_the_unmoved(db: DuckDBPyConnection, days: Sequence[RatedDay]) -> list[RatedDay]:
-    """A snapshot whose numbers stand gains any new methods. Returns the days that need another."""
+    """Adds new methods to each snapshot whose numbers stand. Returns the days that need another."""
     if not (held := {was.snapshot_id: (day, was) for day in days if (was := day.day.held)}):
         return list(days)
     stored, new = snapshots.stored_rows(db, list(held)), [day for day in days if not day.day.held]

@@ -139,3 +139,17 @@ def test_the_holdings_of_a_season_move_only_with_that_season(rams, county):
         (2024, "games"),
         (2024, "ratings"),
     }
+
+
+def test_a_night_with_nothing_new_does_not_import_pandas(rams):
+    GAMES.to_csv("games.csv", index=False)
+    rams.configure("""report_dir = "site"\nexport_dir = "lake"
+        [leagues.north]\nurl = "games.csv"\nsport = "football"\nsimulations = 50
+        [leagues.cup]\nurl = "games.csv"\nforecast_from = "north"\nsimulations = 50""")
+    rams("run")
+    script = """import sys, duckdb
+from flows.pipeline import run_steps
+assert not run_steps().has_changes
+# DuckDB 1 imports pandas itself, to bind a parameter.
+assert "pandas" not in sys.modules or duckdb.__version__.startswith("1.")"""
+    subprocess.run([sys.executable, "-c", script], check=True)

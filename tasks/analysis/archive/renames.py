@@ -35,7 +35,7 @@ def renames(db: DuckDBPyConnection, league: str) -> list[Rename]:
 
 def former_names(db: DuckDBPyConnection, league: str) -> dict[int, dict[str, str]]:
     """Returns, by season, the id that each name which is no longer in its games has now."""
-    found = defaultdict[int, dict[str, str]](dict)
-    for one in renames(db, league):
-        found[one.season][one.team] = one.heir_id
-    return found
+    ids = defaultdict[int, dict[str, str]](dict)
+    for rename in renames(db, league):
+        ids[rename.season][rename.team] = rename.heir_id
+    return ids

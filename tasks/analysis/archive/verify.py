@@ -57,15 +57,15 @@ def verify(db: DuckDBPyConnection, leagues: Sequence[str], seasons: Sequence[int
     stored = snapshots_with_methods(db)
     for league in sorted(set(leagues) - {row["league"] for row, _ in stored}):
         raise unknown_league(db, league)
-    stored = [one for one in stored if not leagues or one[0]["league"] in leagues]
+    stored = [(row, held) for row, held in stored if not leagues or row["league"] in leagues]
     if absent := sorted(set(seasons) - {row["season"] for row, _ in stored}):
         raise RamsError(f"There is no snapshot of season {in_runs(absent)} to verify.")
-    stored = [one for one in stored if not seasons or one[0]["season"] in seasons]
+    stored = [(row, held) for row, held in stored if not seasons or row["season"] in seasons]
 
     checks: list[Check] = []
-    for season, group in groupby(stored, lambda one: (one[0]["league"], one[0]["season"])):
+    for season, group in groupby(stored, lambda pair: itemgetter("league", "season")(pair[0])):
         log.info("%s: verifying %s", *season)
-        for _, alike in groupby(group, lambda one: itemgetter("load_id", "settings")(one[0])):
+        for _, alike in groupby(group, lambda pair: itemgetter("load_id", "settings")(pair[0])):
             checks += _checks(db, list(alike))
     return Verification(sorted(checks, key=attrgetter("league", "season", "as_of", "version")))
 
@@ -80,7 +80,7 @@ def _checks(db: DuckDBPyConnection, snapshots: list[tuple[Snapshot, Held]]) -> I
     stored = stored_rows(db, [held.snapshot_id for _, held in snapshots])
 
     for snapshot, held in snapshots:
-        found = {"": "no stored game has a result on its day"}
+        by_method = {"": "no stored game has a result on its day"}
         if day := days.get(snapshot["as_of"]):
             teams = stored.get(held.snapshot_id, pd.DataFrame(columns=["team_id", "bubble_place"]))
             bubble = next(map(int, teams["bubble_place"].dropna()), None)
@@ -89,16 +89,17 @@ def _checks(db: DuckDBPyConnection, snapshots: list[tuple[Snapshot, Held]]) -> I
                     last["league"], last["season"], games[HASHED_FACTS], [day], settings, bubble
                 )
             )
-            found = differences(snapshot, teams, rebuilt, held.methods.keys() & METHODS)
+            by_method = differences(snapshot, teams, rebuilt, held.methods.keys() & METHODS)
         key = itemgetter(*Check._fields[:-2])(snapshot)
         # A plug-in's ranks are of the teams that links makes eligible.
         excused = [*held.outdated, *(PLUGINS if "links" in held.outdated else ())]
-        if faults := [words for method, words in sorted(found.items()) if method not in excused]:
+        if faults := [
+            words for method, words in sorted(by_method.items()) if method not in excused
+        ]:
             yield Check._make((*key, "different", faults[0]))
-        elif found:
-            words = (
-                f"made by an earlier version of {', '.join(sorted(found))}; the rest is the same"
-            )
+        elif by_method:
+            methods = ", ".join(sorted(by_method))
+            words = f"made by an earlier version of {methods}; the rest is the same"
             yield Check._make((*key, "other methods version", words))
         else:
             yield Check._make((*key, "same", None))

@@ -115,9 +115,9 @@ class Timeline:
         if played.empty:
             return seasons[0]
         last = played.iloc[played["game_date"].argmax()]
-        season, own = int(last["season"]), self._seasons[int(last["season"])]
-        is_on = own["status"].isin(LISTED) & (own["game_date"] > last["game_date"])
-        later = [one for one in seasons if one > season]
+        season, its_games = int(last["season"]), self._seasons[int(last["season"])]
+        is_on = its_games["status"].isin(LISTED) & (its_games["game_date"] > last["game_date"])
+        later = [number for number in seasons if number > season]
         is_past = not is_on.any() and day - timedelta(14) > last["game_date"]
         return later[0] if later and is_past else season
 
@@ -138,7 +138,7 @@ class Timeline:
             have = in_runs(sorted(self.setups))
             raise RamsError(f"{self.league} has no table for season {season}. It has {have}.")
         eve, *days = self.days(season)
-        day = max((one for one in days if one <= (as_of or date.max)), default=eve)
+        day = max((day for day in days if day <= (as_of or date.max)), default=eve)
         return self.on(season, day), min(self.read_through(season, day, as_of), as_of or date.max)
 
     def read_through(self, season: int, day: date, as_of: date | None = None) -> date:

@@ -143,8 +143,8 @@ def _cover(
 ) -> Cover:
     name = marks[0]["league"]
     league = (built_in_leagues() | settings.every_league).get(name)
-    used = dict.fromkeys(one or (league and league.feed) for one in feeds_used(db, name))
-    feeds = [FEEDS[one] for one in used if one in FEEDS and FEEDS[one].credit]
+    used = dict.fromkeys(feed or (league and league.feed) for feed in feeds_used(db, name))
+    feeds = [FEEDS[feed] for feed in used if feed in FEEDS and FEEDS[feed].credit]
     ordering = ORDERINGS.get(own_ranking(db, settings, name), ORDERINGS["rams_rank"])
     if ordering.method.needs_scores and any(mark["keeps_no_scores"] for mark in marks):
         ordering = ORDERINGS["no_score_rank"]
@@ -158,5 +158,7 @@ def _cover(
         contest=contest,
         is_combined=bool(league and league.combine),
         ranking=ordering.rank,
-        credits=tuple(f"Scores: {one.credit}. {one.terms}. {one.notice or ''}" for one in feeds),
+        credits=tuple(
+            f"Scores: {feed.credit}. {feed.terms}. {feed.notice or ''}" for feed in feeds
+        ),
     )
