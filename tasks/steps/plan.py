@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from config.models import Settings
-from tasks.analysis.archive.days import HASHED_FACTS, GameDay, game_days, rated_with
+from tasks.analysis.archive.days import RATING_COLUMNS, GameDay, game_days, rated_with
 from tasks.analysis.archive.snapshots import SeasonJob
 from tasks.analysis.competition.league_setup import bubble_of
 from warehouse.files import open_master
@@ -54,7 +54,7 @@ def plan(settings: Settings, name: str, seasons: Sequence[int], every_day: bool)
         size = BACKFILL_DAYS_PER_JOB if every_day else max(1, len(days))
         jobs += [
             SeasonJob(
-                name, season, games[HASHED_FACTS], days[at : at + size], rating_settings, bubble
+                name, season, games[RATING_COLUMNS], days[at : at + size], rating_settings, bubble
             )
             for at in range(0, len(days), size)
         ]

@@ -16,7 +16,7 @@ from pydantic import BaseModel
 from rams_core import simulate_league
 from rams_core.recipe import Recipe, fingerprint_of
 from tasks.analysis.archive import snapshots
-from tasks.analysis.archive.days import HASHED_FACTS
+from tasks.analysis.archive.days import RATING_COLUMNS
 from tasks.steps import forecast, simulate, tables
 from tests.flows.test_odds import with_rules
 from tests.support import ROOT
@@ -24,6 +24,7 @@ from warehouse.files import open_master
 from warehouse.holdings import holdings
 
 GAMES = simulate_league(teams=6, weeks=6, unplayed_weeks=2).games
+BREAK = pd.Timedelta(days=240)
 JOBS = {
     (snapshots, "rate_days"): lambda days: [(day.snapshot, day.teams) for day in days],
     (tables, "make_table"): lambda made: (made.standings.teams, made.games, made.titles),
@@ -72,7 +73,7 @@ def test_each_job_gives_the_same_from_a_copy_of_its_argument_and_nothing_else(ra
         rams("run")
     assert [job.__name__ for job, *_ in calls] == [name for _, name in JOBS]
     rating, table, forecasts, odds = (pickle.loads(copy) for _, _, copy, _ in calls)
-    assert list(rating.games) == HASHED_FACTS
+    assert list(rating.games) == RATING_COLUMNS
     stored = [
         rams.sql(f"SELECT fingerprint FROM {kind}_sets")[0][0]
         for kind in ("standing", "forecast", "odds")
@@ -153,3 +154,11 @@ assert not run_steps().has_changes
 # DuckDB 1 imports pandas itself, to bind a parameter.
 assert "pandas" not in sys.modules or duckdb.__version__.startswith("1.")"""
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.steps("load", "rate")
+def test_a_season_with_a_long_break_is_rated_as_one(rams, county):
+    games = simulate_league(teams=6, weeks=10).games
+    county(games.assign(date=games["date"].mask(games["week"] > 5, games["date"] + BREAK)))
+    rams("run")
+    assert rams.sql("SELECT DISTINCT season, max(games) FROM snapshots GROUP BY 1") == [(2025, 30)]

@@ -16,8 +16,9 @@ from rams_core.games import RATED_FACTS, in_rating_order
 from tasks.analysis.answers import as_rows
 from warehouse.snapshots import Held
 
-# All that a day's fingerprint covers, and so all that a rating job is given of a game.
-HASHED_FACTS = [*RATED_FACTS, "home_is_eligible", "away_is_eligible", "is_unscored"]
+# All that a rating job is given of a game: what a day's fingerprint covers, and the season,
+# without which one that has a long break would be refused as two.
+RATING_COLUMNS = [*RATED_FACTS, "home_is_eligible", "away_is_eligible", "is_unscored", "season"]
 _DIVISIONS = slice(RATED_FACTS.index("home_division"), RATED_FACTS.index("away_division") + 1)
 
 

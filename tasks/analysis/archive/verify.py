@@ -15,7 +15,7 @@ from config.errors import RamsError, in_runs
 from rams_core.games import in_rating_order
 from rams_core.methods.catalogue import METHODS, PLUGINS
 from tasks.analysis.answers import Answer, Rows
-from tasks.analysis.archive.days import HASHED_FACTS, game_days
+from tasks.analysis.archive.days import RATING_COLUMNS, game_days
 from tasks.analysis.archive.snapshots import SeasonJob, differences, rate_days
 from warehouse.games import results_behind
 from warehouse.queries import Snapshot, stored_settings, unknown_league
@@ -86,7 +86,7 @@ def _checks(db: DuckDBPyConnection, snapshots: list[tuple[Snapshot, Held]]) -> I
             bubble = next(map(int, teams["bubble_place"].dropna()), None)
             (rebuilt,) = rate_days(
                 SeasonJob(
-                    last["league"], last["season"], games[HASHED_FACTS], [day], settings, bubble
+                    last["league"], last["season"], games[RATING_COLUMNS], [day], settings, bubble
                 )
             )
             by_method = differences(snapshot, teams, rebuilt, held.methods.keys() & METHODS)
