@@ -30,13 +30,14 @@ from tasks.ingest.reconcile.matcher import counterparts
 from tasks.ingest.reconcile.team_list import with_team_list
 from tasks.steps.assemble import assembled
 from tasks.steps.fetched import FeedFile
-from warehouse.corrections import corrected_games, record_corrected
 from warehouse.draws import add_draw
 from warehouse.files import open_master
 from warehouse.games import (
     GameChanges,
+    corrected_games,
     games_by_kind_of_feed,
     last_feed,
+    record_corrected,
     record_games,
     season_spans,
     stored_games,
@@ -46,7 +47,7 @@ from warehouse.games import (
 )
 from warehouse.history import rated_with
 from warehouse.readings import record_readings
-from warehouse.runs import last_run
+from warehouse.runs import last_runs
 
 ARCHIVES = [name for name, feed in FEEDS.items() if feed.is_archive]
 
@@ -119,11 +120,13 @@ def load(
         record_corrected(db, name, follower.applied)
         record_readings(db, name, games)
         if file.sha256:
-            _record_draws(db, name, {one: parsed.shown.get(one, Shown()) for one in seasons}, games)
+            _record_draws(
+                db, name, {season: parsed.shown.get(season, Shown()) for season in seasons}, games
+            )
 
         remarks = parsed.rows_set_aside(file.source, seasons) + of_sources
         # Nobody can mend a public feed, so its oddities are told once, as they come in.
-        changed = [one.season for one in changes]
+        changed = [change.season for change in changes]
         if changed or not parsed.is_public:
             told = games[games["season"].isin(changed)] if parsed.is_public else games
             remarks += parsed.remarks(file.source, told)
@@ -144,7 +147,8 @@ def _lost(settings: Settings, name: str, file: FeedFile, parsed: ParsedFile) -> 
     if before := archive.recall(_contents_note(name, league, file.season)):
         return losses(cast(Contents, before), parsed.contents)
     with open_master(settings.data_dir) as db:
-        if not last_run(db, name):  # a publisher's old files differ among themselves
+        # On a first run there is nothing to go by: a publisher's old files differ among themselves.
+        if last_runs(db, name)["is_success"] is None:
             return None
         stored = stored_games(db, name, list(map(int, parsed.contents["results"])))
         is_as_fed = last_feed(db, name) == parsed.feed and not (league.team_list or league.second)
@@ -203,11 +207,16 @@ def _seasons_covered(
     if not present:
         raise RamsError(f"{file.source} has a header and no games.")
     if not league.seasons:
-        return sorted(present.union(one for one in stored if one >= (league.first_season or 0)))
+        return sorted(
+            present.union(season for season in stored if season >= (league.first_season or 0))
+        )
     source = f"{file.source}, which has {in_runs(sorted(present))}"
     check_absent(name, league, source, sorted(set(league.seasons) - present), stored)
     years = -(-(league.window_days or 0) // 365)
     return sorted(
-        {*league.seasons, *(one - back for one in league.seasons for back in range(years + 1))}
+        {
+            *league.seasons,
+            *(season - back for season in league.seasons for back in range(years + 1)),
+        }
         & {*present, *league.seasons}
     )
