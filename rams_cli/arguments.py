@@ -128,6 +128,11 @@ def build_parser() -> Parser:
         _add_what_if(table)
         _add_file(table, "LEAGUE", "a league, or a file of results")
         _add_table_rules(table)
+    table.add_argument(
+        "--explain",
+        action="store_true",
+        help="say what was guessed of the season's shape, and which settings would pin it",
+    )
 
     odds = command("odds", "print the chances of the playoffs, the title and relegation")
     _add_file(odds, "LEAGUE", "a league, or a file of results and fixtures")

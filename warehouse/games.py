@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from duckdb import DuckDBPyConnection
 
 from rams_core.games import BONUSES, PLAYED, SIDES
+from rams_core.progress import ABANDONED_AFTER, FINISHED_AFTER
 from warehouse.queries import Row, records, stored_settings
 from warehouse.schema import NOW
 
@@ -48,7 +49,6 @@ GAME_COLUMNS = (
     *BONUSES,
 )
 COMBINED = "combined"  # the feed of a league whose games are those of others
-FINISHED_AFTER = timedelta(14)  # from the last day on which a season lists a game
 
 _COLUMNS = ", ".join(GAME_COLUMNS)
 _RECORDED = f"{_COLUMNS}, feed_score"
@@ -93,10 +93,11 @@ def season_spans(db: DuckDBPyConnection, league: str) -> list[tuple[int, date, d
     return db.execute(query, [league]).fetchall()
 
 
-def finished_seasons(db: DuckDBPyConnection, league: str, today: date) -> int:
-    """Returns how many of the league's seasons list no game that is recent or still to come."""
+def finished_seasons(db: DuckDBPyConnection, league: str, today: date) -> list[int]:
+    """Returns how many of the league's seasons have been idle for each span that ends one."""
     query = "SELECT season FROM games WHERE league = ? GROUP BY season HAVING max(game_date) < ?"
-    return len(db.execute(query, [league, today - FINISHED_AFTER]).fetchall())
+    spans = FINISHED_AFTER, ABANDONED_AFTER
+    return [len(db.execute(query, [league, today - span]).fetchall()) for span in spans]
 
 
 def last_feed(db: DuckDBPyConnection, league: str) -> str | None:

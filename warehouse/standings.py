@@ -36,13 +36,15 @@ def add_standings(
     teams: pd.DataFrame | None,
     missing_games: int,
     missing_names: Sequence[str] = (),
+    progress: str | None = None,
 ) -> int:
     """Returns the number of the new set. One with None for teams takes the season's table back."""
+    about = missing_games, teams is None, missing_names, progress
     ((number,),) = db.execute(
         f"""INSERT INTO standing_sets
-        SELECT coalesce(max(standings_id), 0) + 1, ?, ?, ?, ?, ?, {NOW}, ?, ?, ?
+        SELECT coalesce(max(standings_id), 0) + 1, ?, ?, ?, ?, ?, {NOW}, ?, ?, ?, ?
         FROM standing_sets RETURNING standings_id""",
-        [league, season, as_of, setup, fingerprint, missing_games, teams is None, missing_names],
+        [league, season, as_of, setup, fingerprint, *about],
     ).fetchall()
     if teams is not None and len(teams):
         db.register("placed", teams.assign(standings_id=number))

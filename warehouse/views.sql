@@ -345,19 +345,26 @@ SELECT
     END AS lor
 FROM odds;
 
+-- A season that has no table, as in a combined league, goes by its listed games alone.
+CREATE OR REPLACE VIEW season_progress AS
+SELECT league, season, coalesce(progress, CASE
+    WHEN last_result IS NULL THEN 'not_begun'
+    WHEN last_result < max(last_result) OVER (PARTITION BY league) THEN 'closed'
+    WHEN last_fixture > last_result THEN 'under_way'
+    ELSE 'played_out'
+END) AS progress
+FROM (
+    SELECT
+        league, season,
+        max(game_date) FILTER (home_score IS NOT NULL) AS last_result,
+        max(game_date) FILTER (status = 'scheduled') AS last_fixture
+    FROM games GROUP BY ALL
+) LEFT JOIN newest_standing_sets USING (league, season);
+
 -- An estimate is nearer the average than the truth is, so the teams' true spread counts their doubt.
 CREATE OR REPLACE VIEW team_seasons AS
 WITH latest AS (
     SELECT * FROM newest_snapshots QUALIFY as_of = max(as_of) OVER (PARTITION BY league, season)
-), unfinished AS (
-    (
-        SELECT league, season FROM games JOIN latest USING (league, season)
-        WHERE status = 'scheduled' AND game_date > as_of
-        UNION SELECT league, season FROM latest
-        QUALIFY as_of > created_at::DATE - 60
-            AND games < 0.75 * lag(games) OVER (PARTITION BY league ORDER BY season)
-    )
-    INTERSECT SELECT league, max(season) FROM latest GROUP BY league
 ), rated AS (
     SELECT
         * REPLACE (CASE WHEN is_provisional THEN 1 ELSE component END AS component),
@@ -372,9 +379,10 @@ SELECT
         sqrt(var_pop(rating) OVER own + coalesce(avg(strength_sd * strength_sd) OVER own, 0)), 0
     ) AS dominance,
     point_rating, strength, rams_rank, strength_rank, group_rank, seed,
-    (league, season) NOT IN (SELECT (league, season) FROM unfinished) AS is_finished,
+    progress IN ('played_out', 'closed') AS is_finished,
     component, coalesce(missing_games, 0) AS missing_games
-FROM rated AS r LEFT JOIN standings USING (league, season, team_id)
+FROM rated AS r JOIN season_progress USING (league, season)
+LEFT JOIN standings USING (league, season, team_id)
 WINDOW own AS (PARTITION BY league, season, component);
 
 -- By formula 26.2.17 of Abramowitz and Stegun.

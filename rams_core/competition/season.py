@@ -36,6 +36,7 @@ from rams_core.forecasts.projection import projected_records
 from rams_core.forecasts.prospects import Prospects
 from rams_core.games import OPEN, PLAYED, SIDES, is_played_by
 from rams_core.notices import Notice
+from rams_core.progress import Progress
 from rams_core.schedule import Ints
 from rams_core.settings import RatingSettings
 from rams_core.suppose import Change, Flip, supposed, usual_win
@@ -215,14 +216,29 @@ class SeasonState(SeasonTable):
         if why := self._refusal():
             raise NoOddsError(f"{self.league} has no odds for season {self.season}. {why}")
 
+    @cached_property
+    def progress(self) -> Progress:
+        setup, results = self.setup, self.games[is_played_by(self.games, self.day)]
+        if results.empty:
+            return Progress.NOT_BEGUN
+        if not self.is_newest:
+            return Progress.UNDER_WAY
+        if setup.is_followed:
+            return Progress.CLOSED
+        owed = self.games[self.games["game_id"].isin(self.owed_ids)]
+        if (owed["game_date"] > results["game_date"].max()).any():  # even if its feed has stalled
+            return Progress.UNDER_WAY
+        if self.needs_a_forecast or self.owed.lacking:
+            return Progress.CLOSED if setup.is_abandoned else Progress.UNDER_WAY
+        return Progress.CLOSED if setup.is_finished else Progress.PLAYED_OUT
+
     @property
-    def is_played_out(self) -> bool:
-        """Returns whether no game is left whose chances a forecast must give."""
-        bracket = self.bracket()
-        ties = [one for one in bracket.pairings if one.at is not None] if bracket else []
-        races = self.selection.races if self.selection else ()
-        is_open = not all(one.winner for one in ties) or not all(one.is_decided for one in races)
-        return self.owed.fixtures.empty and not is_open
+    def needs_a_forecast(self) -> bool:
+        """Returns whether any game is left to play, in a table or in a knockout."""
+        bracket, races = self.bracket(), self.selection.races if self.selection else ()
+        pairings = bracket.pairings if bracket else []
+        is_open = any(pairing.matchup and not pairing.winner for pairing in pairings)
+        return is_open or len(self.owed.fixtures) > 0 or not all(race.is_decided for race in races)
 
     def odds(
         self,
@@ -235,7 +251,7 @@ class SeasonState(SeasonTable):
 
         The forecaster must have walked through the day, and no further.
 
-        A season that `is_played_out` needs none, and its teams then have no rating.
+        Unless the season `needs_a_forecast` there may be none, and its teams then have no rating.
         `watched` has a row of teams for each fixture that is owed, title game and known tie.
         """
         self.check_odds()

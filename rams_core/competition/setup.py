@@ -87,7 +87,8 @@ class Setup(BaseModel):
     date_order: str | None = None  # of its files, for a poll that a reader brings
     former_names: dict[str, str] = {}  # each with its team's id, or its next name
     overrides: tuple[str, ...] = ()  # the user's own changes to its games, and its hosts
-    is_finished: bool = False  # its last listed game is long past
+    is_finished: bool = False  # its last listed game is past by FINISHED_AFTER
+    is_abandoned: bool = False  # and by ABANDONED_AFTER, so that what it lacks will not come
     is_followed: bool = False  # a later season has a result
     last_season: LastSeason = LastSeason()
     byes: tuple[Slot, ...] = ()  # those of the table

@@ -1,5 +1,6 @@
 """What a league's run is made from, which is known without reading a single game."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -29,7 +30,7 @@ class LeagueRecipe(Recipe):
     # `with_holdings` fills in these three.
     stored: tuple[Holding, ...] = ()
     others_games: tuple[Holding, ...] = ()
-    finished_seasons: int = 0  # which time alone moves
+    finished_seasons: Sequence[int] = ()  # which time alone moves
 
     def with_holdings(self, settings: Settings) -> Self:
         """Returns the recipe with what the archive now holds."""

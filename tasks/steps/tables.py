@@ -15,6 +15,7 @@ from rams_core.competition.table.owed import Shortfall
 from rams_core.competition.table.rows import RULES_NOTE
 from rams_core.games import OPEN
 from rams_core.notices import Notice, reworded
+from rams_core.progress import Progress
 from rams_core.recipe import Recipe
 from tasks.analysis.archive.renames import former_names
 from tasks.analysis.competition.league_setup import setups_of, stored_draws
@@ -40,6 +41,7 @@ class TableRecipe(Recipe):
 class MadeTable(NamedTuple):
     standings: Standings
     shortfall: Shortfall
+    progress: Progress
     games: pd.DataFrame  # with each one's stage, and whether it is still owed
     titles: pd.DataFrame
 
@@ -50,7 +52,7 @@ def make_table(recipe: TableRecipe) -> MadeTable:
     titles = state.teams[state.teams["team_id"].isin(champions)][["division", "team_id", "team"]]
     closed = set(state.listed["game_id"][state.listed["status"].isin(OPEN)]) - set(state.owed_ids)
     games = state.games.assign(is_owed=~state.games["game_id"].isin(closed))
-    return MadeTable(standings, state.shortfall, games, titles)
+    return MadeTable(standings, state.shortfall, state.progress, games, titles)
 
 
 def store_tables(settings: Settings, name: str) -> list[str]:
@@ -80,13 +82,15 @@ def _store(db: DuckDBPyConnection, recipe: TableRecipe, has_a_table: bool) -> li
     league, season = recipe.league, recipe.season
     made_from = recipe.setup.model_dump_json(exclude_defaults=True), recipe.fingerprint
     try:
-        table, shortfall, games, titles = make_table(recipe)
+        table, shortfall, progress, games, titles = make_table(recipe)
     except GamesError as error:
         if recipe.setup.refusal and has_a_table:
             add_standings(db, league, season, None, *made_from, None, 0)
         return [f"season {season} has no new table. {error}"]
     teams = pd.DataFrame(table.teams)
-    standings_id = add_standings(db, league, season, table.as_of, *made_from, teams, *shortfall)
+    standings_id = add_standings(
+        db, league, season, table.as_of, *made_from, teams, *shortfall, progress.value
+    )
     add_outcome(db, standings_id, games, titles)
     notices: list[str] = [
         reworded(notice, f"season {season}: {notice}")

@@ -74,7 +74,7 @@ def ask_odds(
         history: Timeline, now: SeasonState, is_asked: bool
     ) -> tuple[OddsSet, list[Row]]:
         forecaster = None
-        if now.is_played_out and len(now.teams) > MOST_TEAMS_RATED_IN_PASSING:
+        if not now.needs_a_forecast and len(now.teams) > MOST_TEAMS_RATED_IN_PASSING:
             notices.append("No game is left, so a league this large is given no forecast_rating.")
         else:
             forecaster = history.forecaster(season).through(through)

@@ -20,10 +20,10 @@ from rams_core.competition.setup import LastSeason, Setup, Shown
 from rams_core.competition.stages import in_stage, staged
 from rams_core.games import LISTED, PLAYED, games_each
 from rams_core.methods.catalogue import BUILT_IN_RANKS
+from rams_core.progress import ABANDONED_AFTER, FINISHED_AFTER
 from tasks.analysis.ratings.orderings import ordering_by
 from tasks.ingest.polls import poll_lists
 from warehouse.draws import listed_draws
-from warehouse.games import FINISHED_AFTER
 
 # A file that stops in mid-season knows nothing of the league's later rulings.
 RULINGS_FOLLOW_WITHIN = timedelta(14)
@@ -88,7 +88,7 @@ def setup_of(
     endings, table = games["decided_in"][games["status"] == "final"], checked.table
     needs_endings = "overtime_loss" in (table.points or ()) and table.by != "percentage"
     lacks_endings = league.rules and needs_endings and len(endings) and endings.isna().all()
-    is_past = date.min < last < league.today() - FINISHED_AFTER
+    idle = timedelta(0) if last == date.min or league.window_days else league.today() - last
     setup = Setup(
         rules=checked,
         sport=league.sport,
@@ -98,7 +98,8 @@ def setup_of(
         rating_settings=league.rating_settings,
         former_names={**(former_names or {}), **corrections.merge},
         overrides=_overrides(league, corrections, games),
-        is_finished=is_past and not league.window_days,
+        is_finished=idle > FINISHED_AFTER,
+        is_abandoned=idle > ABANDONED_AFTER,
         is_followed=is_followed,
         refusal=NO_OVERTIME if lacks_endings else None,
     )

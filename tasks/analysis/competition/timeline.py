@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date
 from functools import cache, cached_property
 from itertools import accumulate
 from typing import Any
@@ -22,6 +22,7 @@ from rams_core.forecasts.checkpoints import Store
 from rams_core.forecasts.forecaster import Forecaster, Wider
 from rams_core.games import LISTED, PLAYED, SIDES, STARTERS, is_played_by
 from rams_core.hashes import row_hashes
+from rams_core.progress import FINISHED_AFTER
 from rams_core.recipe import Recipe, fingerprint_of
 from tasks.ingest.dates import week_number
 
@@ -30,7 +31,16 @@ TEAM_FACTS = ("team_id", "team", "division", "conference", "group_name", "is_eli
 FIXTURE_FACTS = ["game_date", "home_team_id", "away_team_id", "is_neutral", *STARTERS]
 # What a season's setup learns as it goes on. A past day's odds do not follow these fields.
 LEARNED_LATER = {
-    *("is_finished", "is_followed", "official", "listed_field", "entrants", "guesses", "sites")
+    *(
+        "is_finished",
+        "is_abandoned",
+        "is_followed",
+        "official",
+        "listed_field",
+        "entrants",
+        "guesses",
+        "sites",
+    )
 }
 
 
@@ -118,7 +128,7 @@ class Timeline:
         season, its_games = int(last["season"]), self._seasons[int(last["season"])]
         is_on = its_games["status"].isin(LISTED) & (its_games["game_date"] > last["game_date"])
         later = [number for number in seasons if number > season]
-        is_past = not is_on.any() and day - timedelta(14) > last["game_date"]
+        is_past = not is_on.any() and day - FINISHED_AFTER > last["game_date"]
         return later[0] if later and is_past else season
 
     def days(self, season: int) -> list[date]:
