@@ -260,7 +260,8 @@ class _Season:
         if not (is_longer and len(games_each(late)) == playoffs.places):
             return
         bracket = SeasonState.of("", self.games, self.setup).bracket()
-        if not (bracket and any(pairing.at is None for pairing in bracket.astray)):
+        has_one_pool = bracket and len(bracket.knockout.pools) == 1
+        if not (bracket and has_one_pool and any(p.at is None for p in bracket.astray)):
             return
         by_seeds = self.setup
         self._take_listed_draw(())

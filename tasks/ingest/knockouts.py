@@ -73,7 +73,7 @@ def _with_teams_for_places(games: pd.DataFrame, rows: Rows) -> tuple[pd.DataFram
         theirs = games[
             is_named & is_alike & has_any(games, *game[["home_team_id", "away_team_id"]])
         ]
-        meetings = (m for m in meetings_of(theirs, None, True) if line in [g.row for g in m.games])
+        meetings = (m for m in meetings_of(theirs, None, True) if line in m.rows)
         if not ((meeting := next(meetings, None)) and meeting.leader):
             return None
         way = SIDES[(meeting.leader == game["home_team_id"]) != side.is_winner]

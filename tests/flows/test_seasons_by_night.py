@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from rams_ratings import Archive, RamsError, read_odds, read_standings
 from tests.league.troubled import TroubledSeason
+from tests.league.typed_cups import TypedCup
 
 KEY = ["team", "outcome"]
 
@@ -57,6 +58,20 @@ def test_no_settled_mark_is_ever_contradicted(rams, seed):
         assert odds["is_settled"][odds["probability"].isin([0, 1])].all()
     else:
         assert not marks
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=16)
+@given(st.integers(0, 9999))
+def test_a_typed_cup_takes_no_mark_back_and_each_round_adds_up(rams, seed):
+    cup, marks = TypedCup(seed), {}
+    for text in cup.nights():
+        Path("cup.csv").write_text(text)
+        odds = read_odds("cup.csv", sport="soccer", simulations=100).set_index(KEY)
+        places = odds["probability"].groupby("outcome").sum()
+        assert dict(places[list(cup.places)]) == pytest.approx(dict(cup.places))
+        before, marks = marks, odds["probability"][odds["is_settled"]].to_dict()
+        assert before.items() <= marks.items()
+    assert marks[cup.champion, "champion"] == 1 and odds["is_settled"].all()
 
 
 def as_toml(value):

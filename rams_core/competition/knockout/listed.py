@@ -87,7 +87,7 @@ def _rows(
     """Returns a match for each meeting and each slot, by date, and each with a number."""
     facts, real = games.reindex(columns=["game_date", "match_number"]), list[ListedMatch]()
     for meeting in meetings:
-        own = facts.loc[[game.row for game in meeting.games]]
+        own = facts.loc[meeting.rows]
         numbers, first = [*map(match_label, own["match_number"].dropna())], own["game_date"].min()
         day = date.min if pd.isna(first) else first.date()
         sides: list[Side] = [*map(Named, meeting.teams)]

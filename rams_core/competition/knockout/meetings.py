@@ -36,6 +36,7 @@ class Meeting:
 
     teams: tuple[str, str]
     games: list[Game] = field(default_factory=list)
+    rows: list[int] = field(default_factory=list)  # of those, and of any that they replaced
     played_on: str | None = None  # the one that went on, where only one did
 
     @property
@@ -138,6 +139,7 @@ def meetings_of(knockout: pd.DataFrame, day: date | None, is_today: bool) -> lis
             if one.is_played or (one.status != "postponed" and not game.is_played)
         ]
         own.games.append(game)
+        own.rows.append(game.row)
     if not is_today:
         titles = {meeting: rounds.round_title(meeting.round) for meeting in found}
         played_in = Counter((title, team) for own, title in titles.items() for team in own.teams)

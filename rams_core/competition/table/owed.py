@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rams_core.competition.format import CONFERENCE, REGULAR
+from rams_core.competition.format import CONFERENCE, PLAYOFFS, REGULAR
 from rams_core.competition.rules import Table
 from rams_core.competition.setup import Setup
 from rams_core.competition.stages import LATER_STAGES, in_stage
@@ -273,11 +273,11 @@ def _check_length(
 
 
 def _is_closed(games: pd.DataFrame, listed: pd.DataFrame, setup: Setup) -> bool:
-    """Returns whether title games are listed, or games in the regular season's last week."""
+    """Returns whether a knockout's games are listed, or games in the regular season's last week."""
     last = listed["game_date"].dropna().nlargest(1)
     week = [f"{day + pd.Timedelta(days=n):%m-%d}" for day in last for n in range(7)]
     is_ending = setup.rules.table.regular_season_ends in week
-    return is_ending or bool(len(in_stage(games, CONFERENCE)))
+    return is_ending or bool(len(in_stage(games, CONFERENCE, PLAYOFFS)))
 
 
 def _check_unknown_length(

@@ -6,7 +6,7 @@ from contextlib import suppress
 import pandas as pd
 
 from config.models import League
-from rams_core.competition.sides import BYE
+from rams_core.competition.sides import BYE, Places, side_of
 from tasks.ingest.rows import YES, Rows, label
 from tasks.ingest.slots import may_have_slots, take_slots
 from tasks.ingest.spreadsheets.dating import moments
@@ -30,7 +30,7 @@ def take_typed_slots(rows: Rows, league: League, team_id: Callable[[str], str]) 
         "first": first,
         "second": second,
         "group": trial.read("group_name" if "group_name" in rows else "first_group_name", label),
-        "has_result": scores.map(_lead).notna() | scores.str.contains(r"\d ?\(\d"),
+        "has_result": _have_results(scores, pd.concat([first, second], axis=1)),
         "number": match_numbers(trial),
         "round": rounds["round"].fillna("Playoff").where(rounds["is_postseason"]),
         "is_neutral": trial.read("neutral", str.lower).isin(YES)
@@ -39,6 +39,19 @@ def take_typed_slots(rows: Rows, league: League, team_id: Callable[[str], str]) 
     }
     trial.keep(trial.matches("date", r"\d"))
     take_slots(rows, pd.DataFrame(listed).assign(day=moments(trial, league)), team_id)
+
+
+def _have_results(scores: pd.Series, sides: pd.DataFrame) -> pd.Series:
+    """Returns which rows have results, though a 0-0 beside a place may be only a blank.
+
+    It is a score if the file has real blanks, goes on to a later result, or lacks no other.
+    """
+    is_game = ~sides.map(lambda side: side.casefold() == BYE).any(axis=1)
+    has_result = scores.map(_lead).notna() | scores.str.contains(r"\d ?\(\d")
+    is_followed, has_blanks = has_result[::-1].cummax()[::-1], (scores[is_game] == "").any()
+    is_of_a_table = sides.map(lambda side: isinstance(side_of(side), Places)).any(axis=1)
+    is_the_last = ~is_of_a_table & ((is_game & ~is_followed).sum() == 1)
+    return has_result | (scores.str.fullmatch(r"0\W+0") & (is_followed | is_the_last | has_blanks))
 
 
 def _scores(rows: Rows) -> pd.Series:
@@ -51,7 +64,7 @@ def _scores(rows: Rows) -> pd.Series:
 
 
 def _lead(text: str) -> float | None:
-    """Returns 1, 0 or -1 for the first team. A 0-0 beside a place or a bye is only a blank."""
+    """Returns 1, 0 or -1 for the first team. A 0-0 may be only a blank, and has none."""
     with suppress(ValueError):
         first, second = both_scores(text, is_turned=False)
         if first.status in ("won", "lost"):
