@@ -175,6 +175,11 @@ def test_a_team_that_loses_a_knockout_game_in_a_what_if_is_out(cup, rows, option
     assert (marks(odds, "champion")["Ash"], marks(odds, "final")["Dee"]) == (False, True)
 
 
+def test_a_supposed_game_follows_the_numbered_games_of_its_day(cup):
+    odds = cup("odds", [*SEMIS, "Final,W1,W2"], "--what-if", "Ash beats Dee")
+    assert marks(odds, "champion") == {"Ash": True, "Bay": False, "Dee": False, "Elm": False}
+
+
 @pytest.mark.parametrize(
     "rows",
     [

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from math import inf
 from typing import NamedTuple
 
 import pandas as pd
@@ -162,7 +163,7 @@ def is_one_round(name: str | None, other: str | None) -> bool:
 def _games(knockout: pd.DataFrame, day: date | None) -> list[Game]:
     """Returns the games in order of play.
 
-    Within a day, a lower number or else an earlier round comes first.
+    Within a day, a lower number or else an earlier round comes first. A supposed game has none.
     """
     found, known = [], knockout.assign(is_played=is_played_by(knockout, day))
     known = known.astype(object).where(known.notna(), None)
@@ -179,7 +180,7 @@ def _games(knockout: pd.DataFrame, day: date | None) -> list[Game]:
         to_go = 1 if rounds.is_for_a_place(name) else rounds.ties_to_go(name) or len(known)
         game = Game(label, home, away, *about, row["is_played"], scores, winner, by_shootout)
         number = re.search(r"\d+", row.get("match_number") or "")
-        found.append(((str(row["game_date"]), int(number[0]) if number else 0, -to_go), game))
+        found.append(((str(row["game_date"]), int(number[0]) if number else inf, -to_go), game))
     return [game for _, game in sorted(found, key=lambda one: one[0])]
 
 
