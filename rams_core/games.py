@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import pandas as pd
 
-# What else a feed may know of a game. Only the forecasts read them.
+# What else a feed may know of a game. None of them moves a rating.
 NUMBER_READINGS = (
     "spread_line",
     "total_line",
@@ -22,7 +22,7 @@ NUMBER_READINGS = (
     "away_shots",
 )
 STARTERS = ("home_starter", "away_starter")
-READINGS = (*NUMBER_READINGS, *STARTERS)
+READINGS = (*NUMBER_READINGS, *STARTERS, "start_time")  # which is HH:MM
 PLAYED = ("final", "forfeit")
 LISTED = (*PLAYED, "scheduled")  # played, or with a day that still stands
 SIDES = ("home", "away")

@@ -165,8 +165,10 @@ def games_by_kind_of_feed(
 
 
 def league_games(db: DuckDBPyConnection, league: str, season: int | None = None) -> pd.DataFrame:
-    query = f"""SELECT {_COLUMNS} FROM games WHERE league = ?
-        AND season = coalesce(?::INTEGER, season) ORDER BY game_date, season, game_id"""
+    query = f"""SELECT {_COLUMNS}, start_time
+        FROM games LEFT JOIN readings USING (league, season, game_id)
+        WHERE league = ? AND season = coalesce(?::INTEGER, season)
+        ORDER BY game_date, season, start_time, game_id"""
     return with_whole_scores(db.execute(query, [league, season]).df())
 
 
@@ -190,8 +192,9 @@ def results_behind(
 
 
 def games_after(db: DuckDBPyConnection, snapshot: Mapping[str, Any]) -> pd.DataFrame:
-    query = f"""SELECT {_COLUMNS} FROM games WHERE league = ? AND season = ?
-        AND (game_date > ? OR status = 'scheduled') ORDER BY game_date"""
+    query = f"""SELECT {_COLUMNS} FROM games LEFT JOIN readings USING (league, season, game_id)
+        WHERE league = ? AND season = ? AND (game_date > ? OR status = 'scheduled')
+        ORDER BY game_date, start_time, game_id"""
     return with_whole_scores(
         db.execute(query, [snapshot[key] for key in ("league", "season", "as_of")]).df()
     )

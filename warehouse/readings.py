@@ -1,4 +1,4 @@
-"""What a feed knows of its games beyond the score. It moves the forecasts, and no rating."""
+"""What a feed knows of its games beyond the score. None of it moves a rating."""
 
 from __future__ import annotations
 
@@ -37,5 +37,5 @@ def record_readings(db: DuckDBPyConnection, league: str, games: pd.DataFrame) ->
 def games_with_readings(db: DuckDBPyConnection, league: str) -> pd.DataFrame:
     query = f"""SELECT {", ".join((*GAME_COLUMNS, *READINGS))}
         FROM games LEFT JOIN readings USING (league, season, game_id)
-        WHERE league = ? ORDER BY game_date, season, game_id"""
+        WHERE league = ? ORDER BY game_date, season, start_time, game_id"""
     return with_whole_scores(db.execute(query, [league]).df())

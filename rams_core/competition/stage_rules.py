@@ -39,6 +39,7 @@ class Slot(_TwoSides):
     names: dict[str, str] = {}  # of a side that is a team, by its id
     number: str | None = None
     day: datetime.date | None = None
+    start_time: str | None = None  # as HH:MM
     round: str | None = None
     is_neutral: bool = False
     hosts: tuple[str, ...] | None = None  # the teams that would be at home there

@@ -18,6 +18,7 @@ SUNDAY = 6
 
 # Three numbers, the first of which is not a four-digit year.
 _NUMERIC = re.compile(r"(?<![\d:./-])(\d\d?) ?[./ -] ?(\d\d?) ?[./ -] ?(\d{4}|\d\d)(?![\d:])")
+_CLOCK = re.compile(r"(?i)(\d\d?)(?:[:.h]([0-5]\d)(?::\d\d|(?!\d))|(?= ?[ap])) ?([ap])?")
 _SPREADSHEET_DAY = re.compile(r"\d{5}(\.\d+)?")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _ORDERS: dict[DateOrder, str] = {"dmy": "day", "mdy": "month", "ymd": "year"}
@@ -171,14 +172,11 @@ def iso_day(text: str) -> date:
 
 
 def time_of_day(text: str) -> timedelta | None:
-    """Returns the time of day.
-
-    It only tells a day's games apart, so one that cannot be read is no loss.
-    """
-    if not (match := re.search(r"(?i)(\d\d?)(?:[:.h](\d\d)(?::\d\d)?|(?= ?[ap])) ?([ap])?", text)):
+    """Returns the time of day. It only orders a day's games, so an unreadable one is no fault."""
+    if not (match := _CLOCK.search(text)):
         return None
     hour = int(match[1]) % 12 + 12 * (match[3] in "pP") if match[3] else int(match[1])
-    return timedelta(hours=hour, minutes=int(match[2] or 0) % 60) if hour < 24 else None
+    return timedelta(hours=hour, minutes=int(match[2] or 0)) if hour < 24 else None
 
 
 def calendar_weeks(games: pd.DataFrame) -> pd.Series:

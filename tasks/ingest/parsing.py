@@ -11,7 +11,7 @@ from config.errors import RamsError, UnsoundError
 from config.feeds import FEEDS
 from config.models import League
 from rams_core.competition.setup import Shown
-from rams_core.games import BONUSES, NUMBER_READINGS, PLAYED, READINGS, STARTERS, STATUS_OF_ENDING
+from rams_core.games import BONUSES, NUMBER_READINGS, PLAYED, READINGS, STATUS_OF_ENDING
 from rams_core.notices import reworded
 from rams_core.season_split import StoredSeason
 from tasks.ingest.cells import cells_of
@@ -197,7 +197,7 @@ def _describe(games: pd.DataFrame, line: object, problem: str) -> str:
 
 def _typed(games: pd.DataFrame) -> pd.DataFrame:
     is_played = games["status"].isin(PLAYED)
-    types = dict.fromkeys([*GAME_COLUMNS, *STARTERS], "str") | {
+    types = dict.fromkeys(COLUMNS, "str") | {
         **dict.fromkeys((*NUMBER_READINGS, *BONUSES), "float64"),
         "season": "int64",
         "week": "int64",

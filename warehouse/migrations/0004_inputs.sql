@@ -1,2 +1,3 @@
 ALTER TABLE snapshot_methods ADD COLUMN bubble INTEGER;
 ALTER TABLE standing_sets ADD COLUMN missing_names VARCHAR[];
+ALTER TABLE reading_revisions ADD COLUMN start_time VARCHAR;

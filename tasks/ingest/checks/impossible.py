@@ -36,7 +36,7 @@ def refuse_impossible(
     games: pd.DataFrame, rows: Rows, today: date, file_season: int | None
 ) -> pd.DataFrame:
     """Note each impossible game in `rows`, and return the games less exact repeats."""
-    games = games[~games.duplicated() | games["game_id"].isna()]
+    games = games[~games.drop(columns="start_time").duplicated() | games["game_id"].isna()]
     is_played = games["status"].isin(PLAYED)
     day = pd.to_datetime(games["game_date"])
     season = games["season"].astype(float)

@@ -22,6 +22,7 @@ from tasks.ingest.spreadsheets.dating import (
     date_by_neighbours,
     date_by_new_dates,
     moments,
+    start_times,
 )
 from tasks.ingest.spreadsheets.double_rows import once_per_game, without_replaced
 from tasks.ingest.spreadsheets.double_teams import with_each_team_once
@@ -83,6 +84,7 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
     )
     games = with_endings(games, rows, league.sport)
     games["game_date"] = games["moment"].dt.normalize()
+    games["start_time"] = start_times(rows, games["moment"]).mask(is_undated)
     note_unread(rows, games["game_date"])
     for order in ORDERS:
         games[f"{order}_team_id"] = rows.read(f"{order}_team", team_id, "a team")

@@ -93,3 +93,9 @@ def moments(rows: Rows, league: League) -> pd.Series:
     found = pd.to_datetime(rows.read("date", read_moment))
     times = pd.to_timedelta(rows.read("time", time_of_day))
     return found.where(times.isna(), found.dt.normalize() + times)
+
+
+def start_times(rows: Rows, moments: pd.Series) -> pd.Series:
+    """Returns each row's time as HH:MM, if it has one. In a date's cell, midnight is no time."""
+    is_timed = (moments > moments.dt.normalize()) | rows.read("time", time_of_day).notna()
+    return moments.dt.round("s").dt.strftime("%H:%M").where(is_timed)

@@ -9,7 +9,7 @@ from config.models import League
 from rams_core.competition.sides import BYE
 from tasks.ingest.rows import YES, Rows, label
 from tasks.ingest.slots import may_have_slots, take_slots
-from tasks.ingest.spreadsheets.dating import moments
+from tasks.ingest.spreadsheets.dating import moments, start_times
 from tasks.ingest.spreadsheets.results import both_scores
 from tasks.ingest.spreadsheets.rounds import match_numbers, read_rounds
 
@@ -38,7 +38,9 @@ def take_typed_slots(rows: Rows, league: League, team_id: Callable[[str], str]) 
         "share": ((leads + 1) / 2).mask(is_single, 0.5 + 0.5 * (scores == "1")),
     }
     trial.keep(trial.matches("date", r"\d"))
-    take_slots(rows, pd.DataFrame(listed).assign(day=moments(trial, league)), team_id)
+    days = moments(trial, league)
+    dated = pd.DataFrame(listed).assign(day=days, start_time=start_times(trial, days))
+    take_slots(rows, dated, team_id)
 
 
 def _scores(rows: Rows) -> pd.Series:

@@ -49,7 +49,8 @@ def test_a_clean_file():
     ],
 )
 def test_an_untidy_file_reads_as_the_clean_one(untidy):
-    pd.testing.assert_frame_equal(games(untidy), games(CLEAN))
+    read, clean = (games(body).drop(columns="start_time") for body in (untidy, CLEAN))
+    pd.testing.assert_frame_equal(read, clean)
 
 
 def test_ambiguous_dates_name_the_setting_that_decides():
