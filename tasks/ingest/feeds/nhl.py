@@ -49,7 +49,7 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
     )
     for side, word in (("home", "home"), ("away", "visiting")):
         codes = rows.read(f"{word}TeamId", lambda text: f"NHL {whole_number(text)}")
-        games[f"{side}_team_id"], games[f"{side}_team"] = franchises("nhl", codes, games["season"])
+        games = games.join(franchises("nhl", codes, games["season"], side))
         games[f"{side}_score"] = rows.read(f"{word}Score", score).where(is_final)
 
     period = rows.read("period", number).astype(float)

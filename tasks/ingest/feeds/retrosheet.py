@@ -60,7 +60,7 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
             "game_id": rows.read("home_team", str)
             + rows.read("date", str)
             + rows.read("number", str),
-            "season": [day and day.year for day in begun],
+            "season": rows.read("date", lambda text: iso_day(text).year),
             "game_date": ended.where(ended.notna(), begun),
             "status": forfeit.map({"V": "forfeit", "H": "forfeit", "T": "canceled"}),
             "decided_in": (outs > REGULATION_OUTS)
@@ -69,10 +69,8 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
         }
     )
     for side, letter in zip(SIDES, "HV", strict=True):
-        clubs = franchises(
-            "mlb", rows.read(f"{side}_team", name), begun.map(lambda d: d and d.year)
-        )
-        games[f"{side}_team_id"], games[f"{side}_team"] = clubs
+        codes = rows.read(f"{side}_team", name)
+        games = games.join(franchises("mlb", codes, games["season"], side))
         games[f"{side}_conference"] = rows.read(f"{side}_league", lambda text: text or None)
         runs = rows.read(f"{side}_score", score)
         games[f"{side}_score"] = runs.mask(games["status"] == "forfeit", 1 * (forfeit == letter))

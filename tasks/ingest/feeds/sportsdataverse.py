@@ -137,8 +137,8 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
         }
     )
     for side in SIDES:
-        clubs = franchises("nhl", rows.read(f"{side}_team_abbr", name), games["season"])
-        games[f"{side}_team_id"], games[f"{side}_team"] = clubs
+        codes = rows.read(f"{side}_team_abbr", name)
+        games = games.join(franchises("nhl", codes, games["season"], side))
         games[f"{side}_score"] = rows.read(f"{side}_score", score)
     games = games[games["is_postseason"].notna()]  # less the preseason and exhibitions
     _refuse_placeholders(games.loc[games["status"] == "final", ["home_score", "away_score"]])
