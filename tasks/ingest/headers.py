@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from config.errors import RamsError
@@ -35,15 +35,27 @@ def find_header(
     raise max(misses, key=lambda miss: miss.nearness, default=NotAHeaderError("no rows", [], 0))
 
 
-def named(required: Sequence[str], optional: Sequence[str] = ()) -> Chooser:
-    """Choose columns by their names, in any letter case."""
+def named(
+    required: Sequence[str],
+    optional: Iterable[str] = (),
+    titles: Mapping[str, Sequence[str]] | None = None,
+) -> Chooser:
+    """Returns what picks columns by name, in any letter case.
+
+    A column that is in `titles` goes by the first of those that the header has.
+    """
 
     def choose(header: Sequence[str]) -> dict[str, int]:
         keys = [key(cell) for cell in header]
-        if missing := [name for name in required if key(name) not in keys]:
-            matched = len(required) - len(missing)
-            raise NotAHeaderError(f"no column {', '.join(missing)}", header, matched)
-        return {name: keys.index(key(name)) for name in (*required, *optional) if key(name) in keys}
+        places = {
+            name: keys.index(title)
+            for name in (*required, *optional)
+            for title in reversed((titles or {}).get(name, [key(name)]))
+            if title in keys
+        }
+        if missing := [name for name in required if name not in places]:
+            raise NotAHeaderError(f"no column {', '.join(missing)}", header, len(places))
+        return places
 
     return choose
 

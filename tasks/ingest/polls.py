@@ -1,7 +1,6 @@
 """A poll or a committee's list: a table of ranks and teams, with any dates or seasons."""
 
 import re
-from collections.abc import Sequence
 from datetime import date
 from functools import lru_cache
 from operator import itemgetter
@@ -13,7 +12,7 @@ from config.errors import RamsError
 from config.models import Fetch, League
 from rams_core.competition.rules import Poll
 from tasks.ingest.cells import read_cells, text_of
-from tasks.ingest.headers import NotAHeaderError, key
+from tasks.ingest.headers import named
 from tasks.ingest.rows import Rows, name, season_number, whole_number
 from tasks.ingest.spreadsheets.dating import moments
 
@@ -79,7 +78,7 @@ def _ranks(rows: pd.DataFrame, path: Path) -> dict[str, float]:
 @lru_cache(8)
 def _read(body: bytes, date_order: str | None, encoding: str | None) -> pd.DataFrame:
     plain = League.model_construct(date_order=date_order, encoding=encoding)
-    cells = read_cells(_with_header(body, encoding), _choose, plain)
+    cells = read_cells(_with_header(body, encoding), named(["team"], HEADERS, HEADERS), plain)
     if "rank" in cells:
         cells = cells[~cells["rank"].str.strip().str.lower().isin(UNRANKED)]
     if "date" in cells:  # which may be given once for each list
@@ -114,15 +113,3 @@ def _team(text: str) -> str:
 
 def _number(text: str) -> float:
     return whole_number(text.strip("Tt#=.-").replace(",", "")) if text else float("nan")
-
-
-def _choose(header: Sequence[str]) -> dict[str, int]:
-    keys = [*map(key, header)]
-    columns = {
-        role: keys.index(present[0])
-        for role, words in HEADERS.items()
-        if (present := [w for w in words if w in keys])
-    }
-    if "team" not in columns:
-        raise NotAHeaderError("no column Team", header, len(columns))
-    return columns

@@ -1,6 +1,6 @@
 """A league's list of its teams, which says where each belongs and who is eligible."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import pandas as pd
 
@@ -11,7 +11,7 @@ from rams_core.names import some_of
 from tasks.ingest.aliases import team_index
 from tasks.ingest.cells import read_cells
 from tasks.ingest.fetch.sources import read_source
-from tasks.ingest.headers import NotAHeaderError, key
+from tasks.ingest.headers import named
 from tasks.ingest.names import one_spelling
 from tasks.ingest.rows import NULLS, Rows, flag, label, name, season_number
 from tasks.ingest.spreadsheets.vocabulary import PER_SIDE
@@ -70,7 +70,9 @@ def _read(league: League) -> pd.DataFrame:
     source = str(league.team_list)
     try:
         plain = league.model_copy(update={"sheet": None})
-        rows = Rows(read_cells(read_source(source, Fetch()), _choose, plain))
+        rows = Rows(
+            read_cells(read_source(source, Fetch()), named(["team"], HEADERS, HEADERS), plain)
+        )
     except RamsError as error:
         raise RamsError(f"The team_list {source}: {error}") from error
     teams = pd.DataFrame(
@@ -89,16 +91,3 @@ def _read(league: League) -> pd.DataFrame:
         where = rows.listed(problems.index[:1])
         raise RamsError(f"The team_list {source}, {where}: {problems.iloc[0]}.")
     return teams
-
-
-def _choose(header: Sequence[str]) -> dict[str, int]:
-    keys = [key(cell) for cell in header]
-    columns = {
-        column: keys.index(word)
-        for column, words in HEADERS.items()
-        for word in reversed(words)
-        if word in keys
-    }
-    if "team" not in columns:
-        raise NotAHeaderError("no column team, school or club", header, len(columns))
-    return columns
