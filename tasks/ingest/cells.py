@@ -44,7 +44,7 @@ def read_cells(
     if body.startswith(b"PK\x03\x04"):
         with results_sheet(body, choose, league.sheet) as (above, header, places, rows):
             # A sheet has no separators to miscount, so a cell beyond the header is just a remark.
-            cells = _collect(rows, header, places, is_telling).assign(extra_cells=0)
+            cells = collect(rows, header, places, is_telling).assign(extra_cells=0)
     else:
         lines = io.StringIO(text_of(body, league.encoding), newline="")
         top = list(islice(lines, HEADER_WITHIN_LINES))
@@ -54,7 +54,7 @@ def read_cells(
             for separator in ",;\t|"
         ]
         (header_line, separator), header, places = find_header(candidates, choose)
-        cells = _collect(csv_rows(lines, separator, header_line), header, places, is_telling)
+        cells = collect(csv_rows(lines, separator, header_line), header, places, is_telling)
         above = [line.strip(f'{separator}" \r\n') for line in top[: header_line - 1]]
     cells.attrs["above"] = next(filter(str.strip, reversed(above)), "")
     cells.attrs["header"] = header
@@ -133,13 +133,13 @@ def _reader(lines: Iterable[str], separator: str, strict: bool) -> Any:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _collect(
+def collect(
     rows: Iterable[tuple[int, list[str]]],
     header: list[str],
     places: Mapping[str, int],
-    is_telling: Telling | None,
+    is_telling: Telling | None = None,
 ) -> pd.DataFrame:
-    """Returns the cells, without blank rows and repeats of the header."""
+    """Returns numbered rows as `read_cells` does, without blank ones and repeats of the header."""
     width, first = len(header), next(iter(places.values()))
     title = header[first].lower().split()
     keys = [key(header[place]) for place in places.values()]
@@ -172,18 +172,12 @@ def _read_parquet(body: bytes, choose: Chooser, is_telling: Telling | None) -> p
             table = db.read_parquet(str(path))
             places = choose(table.columns)
             _check_length(len(table))
-            if is_telling:
-                texts = table.project("coalesce(COLUMNS(*)::VARCHAR, '')").fetchall()
-                rows = enumerate(map(list, texts), start=1)
-                found = _collect(rows, table.columns, places, is_telling).rename_axis("row")
-                found.attrs["header"] = table.columns
-                return found
-            columns = (f"coalesce(#{at + 1}::VARCHAR, '') AS {name}" for name, at in places.items())
-            cells: pd.DataFrame = table.project(", ".join(columns)).df().astype(object)
+            texts = table.project("coalesce(COLUMNS(*)::VARCHAR, '')").fetchall()
         except duckdb.Error as error:
             raise RamsError("it is a damaged or incomplete Parquet file.") from error
-    index = pd.RangeIndex(1, len(cells) + 1, name="row")
-    return cells.set_axis(index).assign(extra_cells=0, lone_cell="")
+        cells = collect(enumerate(map(list, texts), start=1), table.columns, places, is_telling)
+        cells.attrs["header"] = table.columns
+    return cells.rename_axis("row")
 
 
 def _check_length(rows: int) -> None:

@@ -8,7 +8,7 @@ import pandas as pd
 from config.errors import RamsError
 from config.models import League
 from rams_core.games import SIDES
-from tasks.ingest.cells import csv_rows, text_of
+from tasks.ingest.cells import collect, csv_rows, text_of
 from tasks.ingest.dates import iso_day
 from tasks.ingest.feeds.franchises import franchises
 from tasks.ingest.rows import Rows, label, name, number, score
@@ -40,14 +40,11 @@ def read(body: bytes, league: League) -> pd.DataFrame:
     text = text_of(body, league.encoding).rstrip("\x1a")
     if not (first := re.search(r'(?m)^"?\d{8}"?([,;\t])', text[:5000])):
         raise RamsError("it is not a game log of Retrosheet's, whose lines begin with a date.")
-    by_line = {}
-    title_lines = text.count("\n", 0, first.start())
-    for line, cells in csv_rows(io.StringIO(text, newline=""), first[1], title_lines):
-        if "".join(cells).strip():
-            wanted = [cells[at - 1] if at <= len(cells) else "" for at in PLACES.values()]
-            by_line[line] = *wanted, min(0, len(cells) - max(PLACES.values())), ""
-    columns = [*PLACES, "extra_cells", "lone_cell"]
-    return pd.DataFrame(list(by_line.values()), pd.Index(by_line, name="line"), columns, object)
+    lines = csv_rows(io.StringIO(text, newline=""), first[1], text.count("\n", 0, first.start()))
+    # Only a line that stops short of the last field that we read is damaged.
+    header = [f"field {number}" for number in range(1, max(PLACES.values()) + 1)]
+    rows = ((line, cells[: len(header)]) for line, cells in lines)
+    return collect(rows, header, {name: number - 1 for name, number in PLACES.items()})
 
 
 def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:

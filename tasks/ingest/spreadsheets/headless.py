@@ -7,6 +7,7 @@ from itertools import combinations
 import pandas as pd
 
 from rams_core.names import folded
+from tasks.ingest.cells import collect
 from tasks.ingest.headers import HEADER_WITHIN_LINES
 from tasks.ingest.rows import tidy
 from tasks.ingest.spreadsheets.dating import DATE
@@ -64,20 +65,14 @@ def by_contents(lines: Lines) -> pd.DataFrame | None:
     """
     for at, (_, cells) in enumerate(lines[:HEADER_WITHIN_LINES]):
         if places := _places(cells, lines[at:]):
-            rows = {
-                line: [
-                    *(own[n] if n < len(own) else "" for n in places.values()),
-                    *_shape(own, len(cells)),
-                ]
-                for line, own in lines[at:]
-            }
+            header = [f"column {number}" for number in range(len(cells) + 1)]  # and one for notes
             roles = ", ".join(
                 role.replace("_first_first", "").replace("_", " ")
                 for role in places
                 if role != "notes"
             )
             told = f"It has no header, so its columns are read as {roles}"
-            return _cells(rows, [*places, "extra_cells", "lone_cell"], lines[:at], told)
+            return _with_sites(collect(lines[at:], header, places), lines[:at], told)
         if sum(map(bool, map(str.strip, cells))) > 2:
             break  # a header that we do not know
     return None
@@ -92,12 +87,9 @@ def as_a_list(lines: Lines) -> pd.DataFrame | None:
     columns = [
         one for one in columns if "score" in one or any(one in game for game in games.values())
     ]
-    rows = {
-        line: [*(game.get(one, "") for one in columns), 0, game.get("lone_cell", "")]
-        for line, game in games.items()
-    }
+    table = pd.DataFrame(games.values(), pd.Index(games, name="line"), [*columns, "lone_cell"])
     told = "It is read as a list of scores, each line a team and its score and then another"
-    return _cells(rows, [*columns, "extra_cells", "lone_cell"], [], told)
+    return _with_sites(table.astype(object).fillna("").assign(extra_cells=0), [], told)
 
 
 def _places(cells: list[str], lines: Lines) -> dict[str, int]:
@@ -132,11 +124,6 @@ def _team_places(texts: list[int], lines: Lines) -> list[int]:
     return list(best) if shared[best] > 2 * shared[next_best] else []
 
 
-def _shape(cells: list[str], width: int) -> tuple[int, str]:
-    filled = [cell for cell in cells if cell.strip()]
-    return len([*filter(str.strip, cells[width + 1 :])]), filled[0] if len(filled) == 1 else ""
-
-
 def _listed(text: str) -> dict[str, str]:
     dated = re.match(rf"{_WHOLE_DATE}\b[\s,;:-]*", text)
     rest = text[dated.end() :] if dated else text
@@ -150,10 +137,8 @@ def _listed(text: str) -> dict[str, str]:
     return {"lone_cell": text}
 
 
-def _cells(
-    rows: dict[int, list[object]], columns: list[str], above: Lines, told: str
-) -> pd.DataFrame:
-    cells = pd.DataFrame(list(rows.values()), pd.Index(rows, name="line"), columns, object)
+def _with_sites(cells: pd.DataFrame, above: Lines, told: str) -> pd.DataFrame:
+    """Returns the cells with a site in every row, and with the notice of how they were read."""
     given = cells.get("site", pd.Series("", cells.index)).astype(str).str.rstrip(".")
     if not given.any():
         told += ". Nothing tells the site, so every game is neutral"
