@@ -1,14 +1,13 @@
 """A season that has come from two sources: an archive, and a feed that follows it day by day."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 import pandas as pd
 
-from rams_core.games import PLAYED, READINGS, SIDES
+from rams_core.games import PLAYED, READINGS
 from rams_core.names import some_of
 from tasks.ingest.reconcile.matcher import either_way, handed_heirs
-
-OF_A_TEAM = ("team", "division", "conference")
+from tasks.ingest.reconcile.team_facts import with_facts_of
 
 
 def handed_over(
@@ -26,7 +25,7 @@ def handed_over(
     successors = handed_heirs(stored, games)
     games = games.copy()
     games.loc[successors["heir"], "game_id"] = stored.loc[successors.index, "game_id"].to_numpy()
-    games = _as_stored(games, stored)
+    games = with_facts_of(stored, games, ("team", "division", "conference"))
 
     twins = successors[is_others[successors.index]]
     was, now = stored.loc[twins.index], games.loc[twins["heir"]].set_axis(twins.index)
@@ -44,27 +43,3 @@ def handed_over(
     kept = kept.reindex(columns=games.columns).set_axis(range(first, first + len(kept)))
     kept = kept.astype(games.dtypes.drop(["home_score", "away_score"]))
     return pd.concat([games.drop(twins["heir"]), kept]), notices * bool(words)
-
-
-def _is_given(row: Sequence[object]) -> bool:
-    return isinstance(row[-1], str)
-
-
-def _as_stored(games: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFrame:
-    """Returns the games with their teams as stored.
-
-    Each team keeps the name and conference that it has in that season, or its lack of one.
-    """
-    for what in OF_A_TEAM:
-        columns = [stored[["season", f"{side}_team_id", f"{side}_{what}"]] for side in SIDES]
-        rows = sorted(
-            (row for side_columns in columns for row in side_columns.to_numpy()), key=_is_given
-        )
-        known = {(season, team): as_stored for season, team, as_stored in rows}
-        for side in SIDES:
-            keys = zip(
-                games["season"], games[f"{side}_team_id"], games[f"{side}_{what}"], strict=True
-            )
-            as_stored = [known.get((season, team), given) for season, team, given in keys]
-            games[f"{side}_{what}"] = pd.Series(as_stored, games.index, "str")
-    return games

@@ -7,10 +7,11 @@ import pandas as pd
 
 from config.models import League
 from config.rulebooks import rules_in
-from rams_core.games import PLAYED, SIDES
+from rams_core.games import PLAYED
 from rams_core.names import some_of
 from tasks.ingest.dates import calendar_weeks, nearest_week
 from tasks.ingest.reconcile.matcher import PAIR, counterparts
+from tasks.ingest.reconcile.team_facts import with_facts_of
 
 RESULT = ["status", "home_score", "away_score", "decided_in", "shootout_winner"]
 
@@ -69,7 +70,13 @@ def merged(first: pd.DataFrame, second: pd.DataFrame, league: League, is_whole: 
     if not league.is_day_by_day and added["is_postseason"].any():
         games["week"] = calendar_weeks(games).astype(int)  # as the first has them, with a knockout
     if not is_whole:
-        games = _with_facts_of(second, games)
+        # These are read off a whole schedule, which only the second has.
+        facts = [
+            fact
+            for fact in ("division", "conference")
+            if second.filter(regex=f"^(home|away)_{fact}").notna().any(axis=None)
+        ]
+        games = with_facts_of(second, games, facts)
     filled = (has_theirs & ~has_ours).sum() + added["status"].isin(PLAYED).sum()
     return Merged(games, int(filled), _in_words(ours.loc[differ], theirs.loc[differ]))
 
@@ -80,20 +87,6 @@ def has_knockout(league: League, games: pd.DataFrame) -> bool:
     if league.rules and len(games):
         book = rules_in(league.rules, games["game_date"].min().date())
     return bool(league.stages or league.playoffs or book.get("stages") or book.get("playoffs"))
-
-
-def _with_facts_of(second: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
-    """Returns the games with the second source's facts.
-
-    A team's division and conference are read off a whole schedule, which only the second has.
-    """
-    for fact in ("division", "conference"):
-        sides = (second.set_index(f"{side}_team_id")[f"{side}_{fact}"] for side in SIDES)
-        known = pd.concat(sides).groupby(level=0).last()
-        for side in SIDES if known.notna().any() else ():
-            ids, column = games[f"{side}_team_id"], f"{side}_{fact}"
-            games[column] = games[column].mask(ids.isin(known.index), ids.map(known))
-    return games
 
 
 def _scores(games: pd.DataFrame) -> np.ndarray:
