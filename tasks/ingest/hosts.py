@@ -58,7 +58,7 @@ def at_their_hosts(games: pd.DataFrame, rows: Rows, named: Sequence[str] | None)
             hint = "" if teams_called(host) else index.suggestion(host)
             rows.notices.append(f"The host {host} has no game. {hint}".strip())
     site = pd.Series(sites, games.index)
-    return _turned(games, site == "away").assign(is_neutral=site == "neutral")
+    return turned(games, site == "away").assign(is_neutral=site == "neutral")
 
 
 @cache
@@ -102,7 +102,7 @@ def _site(home: str, away: str, hosts: Sequence[set[str]]) -> str:
     return "neutral"
 
 
-def _turned(games: pd.DataFrame, is_turned: pd.Series) -> pd.DataFrame:
+def turned(games: pd.DataFrame, is_turned: pd.Series) -> pd.DataFrame:
     """Returns the games with some of their sides changed over."""
     other = dict(zip(SIDES, SIDES[::-1], strict=True))
     columns = {
@@ -117,5 +117,5 @@ def _turned(games: pd.DataFrame, is_turned: pd.Series) -> pd.DataFrame:
     return games.assign(
         **columns,
         shootout_winner=winner.mask(is_turned, winner.map(other)),
-        spread_line=line.mask(is_turned, -line),
+        spread_line=line.mask(is_turned, 0 - line),
     )

@@ -16,6 +16,7 @@ from rams_core.games import PLAYED, SIDES, STATUS_OF_ENDING, names_in
 from rams_core.names import TeamIndex, folded, last_name
 from tasks.ingest.aliases import team_index
 from tasks.ingest.dates import nearest_week
+from tasks.ingest.hosts import turned
 from tasks.ingest.reconcile.following import Follower, LostGameError, meetings
 from tasks.ingest.reconcile.identity import MADE_ID
 from warehouse.games import is_level_shootout, with_whole_scores
@@ -301,13 +302,7 @@ class Corrector:
         if isinstance(entry, Scored) and entry.site:
             game["is_neutral"] = entry.site.lower() == "neutral"
             if not game["is_neutral"] and self._side_of(game, entry.site, entry, games) == "away":
-                for column in (*TEAM_COLUMNS, "score", "bonus", "odds", "shots", "starter"):
-                    home, away = f"home_{column}", f"away_{column}"
-                    game[home], game[away] = game[away], game[home]
-                game["shootout_winner"] = dict(zip(SIDES, SIDES[::-1], strict=True)).get(
-                    game["shootout_winner"]
-                )
-                game["spread_line"] = game["spread_line"] and -game["spread_line"]
+                game.loc[:] = turned(pd.DataFrame([game]), pd.Series(True, [game.name])).iloc[0]
         if isinstance(entry, Fix) and entry.new_date:
             game["game_date"] = pd.Timestamp(entry.new_date)
             others = games[games["game_id"] != game["game_id"]]
