@@ -1,7 +1,6 @@
 """Ids for games that have none, which stay with their games whichever was typed in first."""
 
-from collections import defaultdict
-from itertools import count
+from itertools import count, islice
 
 import pandas as pd
 
@@ -42,24 +41,19 @@ def with_stored_ids(games: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFrame:
     if repeated.empty:
         return games
 
-    def by_meeting(frame: pd.DataFrame) -> dict[str, list[tuple[int, str, str]]]:
-        meeting, grouped = frame["game_id"].str.extract(MADE_ID)[0], defaultdict(list)
-        chosen = frame.loc[meeting.isin(repeated), ["game_id", "feed_score"]]
-        for row, game_id, score in chosen.itertuples():
-            grouped[meeting[row]].append((row, game_id, score))
-        return grouped
+    def numbered(frame: pd.DataFrame) -> pd.DataFrame:
+        """Returns the repeated meetings' games, with `nth` to tell apart those of one score."""
+        frame = frame.assign(meeting=frame["game_id"].str.extract(MADE_ID)[0], row=frame.index)
+        frame = frame[frame["meeting"].isin(repeated)].sort_values("game_id")
+        return frame.assign(nth=frame.groupby(["meeting", "feed_score"]).cumcount())
 
-    ids, known = games["game_id"].copy(), by_meeting(stored)
-    for meeting, its_games in by_meeting(games).items():
-        free, taken, new = {game_id: score for _, game_id, score in known[meeting]}, set(), []
-        for row, _, score in sorted(its_games, key=lambda game: game[1]):
-            if kept := next((game_id for game_id in free if free[game_id] == score), None):
-                ids[row] = kept
-                taken.add(kept)
-                del free[kept]
-            else:
-                new.append(row)
+    listed, ids = numbered(games), games["game_id"].copy()
+    kept = listed.merge(
+        numbered(stored), on=["meeting", "feed_score", "nth"], suffixes=("", "_was")
+    )
+    ids[kept["row"]] = kept["game_id_was"].to_numpy()
+    taken = set(kept["game_id_was"])
+    for meeting, new in listed.drop(kept["row"]).groupby("meeting"):
         names = (f"{meeting} #{nth}" if nth > 1 else meeting for nth in count(1))
-        unused = (name for name in names if name not in taken)
-        ids[new] = [next(unused) for _ in new]
+        ids[new.index] = list(islice((name for name in names if name not in taken), len(new)))
     return games.assign(game_id=ids)
