@@ -1,5 +1,6 @@
 """Names and labels that look alike, and may be one. Which team a name means is `TeamIndex`'s."""
 
+import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
@@ -81,9 +82,10 @@ def likely_the_same(names: list[str]) -> set[tuple[str, str]]:
 
 
 def merge_hint(name: str, other: str) -> str:
+    entry = " = ".join(json.dumps(text, ensure_ascii=False) for text in (name, other))
     return (
         f"'{name}' and '{other}' are rated as two teams. If they are one, put this under "
-        f"[merge] in a corrections file: {_quoted(name)} = {_quoted(other)}"
+        f"[merge] in a corrections file: {entry}"
     )
 
 
@@ -121,7 +123,3 @@ def _alike(names: list[str]) -> Iterator[tuple[str, str]]:
                 x.startswith(y) or y.startswith(x) for x, y in zip(words[a], words[b], strict=True)
             ):
                 yield a, b
-
-
-def _quoted(name: str) -> str:
-    return '"{}"'.format(name.replace("\\", "\\\\").replace('"', '\\"'))

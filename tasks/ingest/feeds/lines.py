@@ -1,6 +1,5 @@
 """Betting lines that a publisher keeps in a file apart, with a row for each book and side."""
 
-from collections import Counter, defaultdict
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,14 +22,9 @@ def with_lines(games: pd.DataFrame, body: bytes) -> pd.DataFrame:
     sides = games[["game_id", *(f"{side}_team_id" for side in SIDES)]]
     spreads = lines[lines["market"] == "spread"].merge(sides)
     # The file has abbreviations of its own. Each stands for the team that is in most of its games.
-    seen = defaultdict[str, Counter[str]](Counter)
-    for short, *teams in spreads[["short", *sides.columns[1:]]].to_numpy():
-        seen[short].update(teams)
-    known = {
-        short: uses.most_common(1)[0][0]
-        for short, uses in seen.items()
-        if len({n for _, n in uses.most_common(2)}) > 1
-    }
+    uses = spreads.melt("short", sides.columns[1:]).value_counts(["short", "value"])
+    is_most = uses == uses.groupby("short").transform("max")
+    known = dict(uses[is_most & (is_most.groupby("short").transform("sum") == 1)].index)
     team = spreads["short"].map(known)
     way = 1.0 * (team == spreads["away_team_id"]) - (team == spreads["home_team_id"])
     margins = (way * spreads["line"])[way != 0].groupby(spreads["game_id"]).median()

@@ -10,6 +10,7 @@ from datetime import date, timedelta
 from typing import Any
 
 import httpx
+import pandas as pd
 
 from config.addresses import shown
 from config.errors import RamsError
@@ -133,13 +134,13 @@ class Scoreboard:
         top-25 team."""
         end = date.fromisoformat(self._memory.get("ends_on") or str(self._start))
         so_far = min(self._start + timedelta(364), self._today + timedelta(7))
-        days = set(_days(self._start, max(so_far, end)))
+        days = set(pd.date_range(self._start, max(so_far, end)).date)
         days.update(date.fromisoformat(key[:10]) for key in self._memory["answers"])
         for day in sorted(days):
             yield day, self.league.groups
         if self.league.tournament_groups:
             first, last = (date.fromisoformat(f"{self.season:04}-{day}") for day in TOURNAMENT_DAYS)
-            for day in _days(first, min(last, self._today + STILL_CHANGING)):
+            for day in pd.date_range(first, min(last, self._today + STILL_CHANGING)).date:
                 yield day, self.league.tournament_groups
 
     def _is_open(self, read_on: str | None) -> bool:
@@ -217,10 +218,6 @@ class Scoreboard:
 
 def _has_result(game: Game) -> bool:
     return game.get("status") in PLAYED
-
-
-def _days(first: date, last: date) -> list[date]:
-    return [first + timedelta(offset) for offset in range((last - first).days + 1)]
 
 
 def _season_end(answer: Any, day: date) -> str | None:

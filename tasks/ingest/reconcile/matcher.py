@@ -133,9 +133,7 @@ class _Search:
         for games in (self.old, self.new):
             home, away = games["home_team_id"], games["away_team_id"]
             games["pair"] = home.where(home < away, away) + "\n" + away.where(home < away, home)
-            scores = games["feed_score"].dropna().unique()
-            games["score"] = games["feed_score"].map({s: str(sorted(s.split("-"))) for s in scores})
-            games["score"] = games["score"].astype("str")
+            games["score"] = either_way(games).where(games["feed_score"].notna()).astype("str")
 
     def by_teams(self) -> None:
         self.match(

@@ -1,6 +1,7 @@
 """Other ways to keep results. Each step rewrites the cells as those of the plain table."""
 
 import re
+from functools import cache
 
 import pandas as pd
 
@@ -42,16 +43,14 @@ def _both(rows: Rows) -> str | None:
 
 
 def _in_english(rows: Rows) -> None:
+    @cache
     def translated(cell: str) -> str:
         text = folded(cell).strip(". ")
         found = (word for word, others in FOREIGN_WORDS.items() if re.fullmatch(others, text))
         return next(found, "" if text == "-:-" else cell)
 
     for column in rows.cells.filter(regex="_score$|^scores_|^(status|notes|result)$"):
-        cells = rows.cells[column]
-        rows.cells[column] = cells.map({one: translated(one) for one in cells.unique()}).astype(
-            object
-        )
+        rows.cells[column] = rows.cells[column].map(translated).astype(object)
 
 
 def _opponent_from_other_row(rows: Rows) -> None:
@@ -81,15 +80,13 @@ def _halves(rows: Rows) -> None:
     if marks and (both := _both(rows)) and not rows.matches(both, "^2$").any():
         marks = marks | WHITES_POINTS
 
+    @cache
     def decimal(cell: str) -> str:
         text = re.sub(r"(\d*) ?(½|(?<!\d)1[/\u2044]2(?![\d/]))", lambda m: f"{m[1] or 0}.5", cell)
         return marks.get(text.strip().lower(), text)
 
     for column in rows.cells.filter(regex="_score$|^scores_"):
-        cells = rows.cells[column]
-        rows.cells[column] = cells.map({cell: decimal(cell) for cell in cells.unique()}).astype(
-            object
-        )
+        rows.cells[column] = rows.cells[column].map(decimal).astype(object)
 
 
 def _letter_and_score(rows: Rows) -> None:
