@@ -31,13 +31,11 @@ def near_duplicates(games: pd.DataFrame) -> list[str]:
     for _, season in games.groupby("season"):
         names = pd.concat([season["home_team"], season["away_team"]])
         counts = Counter(names)
-        if not (pairs := set(_alike(list(counts)))):
-            continue
         # Teams that meet, play on one day, or each have a whole schedule, are two teams.
         met = set(zip(season["home_team"], season["away_team"], strict=True))
         days = pd.concat([season["game_date"]] * 2).groupby(names.to_numpy()).unique()
         whole = max(2, FULL_SCHEDULE_SHARE * median(counts.values()))
-        for a, b in sorted(pairs):
+        for a, b in sorted(set(_alike(list(counts)))):
             is_full = min(counts[a], counts[b]) >= whole
             if is_full or {(a, b), (b, a)} & met or (set(days[a]) & set(days[b])) - {pd.NaT}:
                 apart.add(frozenset((a, b)))

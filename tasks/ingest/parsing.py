@@ -145,8 +145,6 @@ def _parse(
         rows.refuse(is_short, "it has fewer cells than the header")
 
     games = reader.parse(rows, league, season).reindex(columns=COLUMNS)
-    if rows.is_undrawn:
-        return _parsed(games, [], rows, name, league.sport)
     games = with_status(games)
     if is_public or rows.problem[games.index].isna().all():  # a half-read file fails any check
         games = (

@@ -155,8 +155,6 @@ def _skip_totals(rows: Rows) -> None:
     """A row that names no team, but for such a word, adds up the others."""
     no_team = rf"^({TOTAL_WORDS}|[\d.,\s-]*)$"
     is_teamless = rows.matches("first_team", no_team) & rows.matches("second_team", no_team)
-    if not is_teamless.any():
-        return
     words = rows.cells.drop(columns=["extra_cells", "unread"], errors="ignore")[is_teamless]
     says_so = words.map(lambda cell: bool(re.fullmatch(TOTAL_WORDS, tidy(cell).lower()))).any(
         axis=1
@@ -223,8 +221,7 @@ def _without_false_draws(games: pd.DataFrame, rows: Rows, league: League) -> pd.
         is_unplayed, Notice(words, "goalless", may_end=bool((is_unplayed & (day >= today)).any()))
     )
     is_odd = is_scoreless & ~is_unplayed & ~games["is_marked_played"]
-    if is_odd.any():
-        is_odd &= _are_high_scoring(games[is_final & ~is_scoreless], day.dt.year.fillna(0))
+    is_odd &= _are_high_scoring(games[is_final & ~is_scoreless], day.dt.year.fillna(0))
     rows.note(
         is_odd, "Among such high scores a 0-0 is taken as unplayed, unless its status is final"
     )

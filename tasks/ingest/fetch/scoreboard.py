@@ -45,7 +45,7 @@ def _memory_name(archive: RawArchive, league: League, season: int) -> str:
     mirrors = league.source.mirrors
     host = next((host for host in mirrors if f"//{host}/" in name), None)
     elsewhere = [name.replace(host, mirror, 1) for mirror in mirrors] if host else []
-    return next(filter(archive.remembers, [name, *elsewhere]), name)
+    return next(filter(archive.recall, [name, *elsewhere]), name)
 
 
 def doubt_todays_answers(archive: RawArchive, league: League, season: int) -> None:

@@ -92,9 +92,6 @@ class RawArchive:
         except (OSError, ValueError):
             return None
 
-    def remembers(self, name: str) -> bool:
-        return self._note(name).exists()
-
     def remember(self, name: str, facts: Mapping[str, Any]) -> None:
         _write(self._note(name), json.dumps(facts).encode())
 

@@ -120,8 +120,6 @@ def _by_games(games: pd.DataFrame) -> Twins:
     twice = sides[sides.duplicated(keys, keep=False)]
     twice = twice[twice.groupby(keys)["team"].transform("size") == 2]
     both = twice.merge(twice, on=keys).query("team_x < team_y")
-    if both.empty:
-        return {}
     by_pair = both.assign(score=both["scored"] * 1e5 + both["allowed"]).groupby(
         ["team_x", "team_y"]
     )
@@ -156,8 +154,6 @@ def _by_views(games: pd.DataFrame) -> Twins:
 
 
 def _unless_they_meet(games: pd.DataFrame, twins: Twins) -> Twins:
-    if not twins:
-        return twins
     home, away = (games[f"{side}_team_id"].map(lambda t: twins.get(t, t)) for side in SIDES)
     met = set(home[home == away])
     return {twin: kept for twin, kept in twins.items() if kept not in met}
