@@ -144,7 +144,7 @@ def collect(
     title = header[first].lower().split()
     keys = [key(header[place]) for place in places.values()]
     others = [at for at in range(width) if at not in places.values()]
-    numbers, found = [], []
+    numbers, records = [], []
     for number, cells in rows:
         extra = len(cells) - width
         if extra > 0 and not "".join(cells[width:]).strip():
@@ -158,10 +158,10 @@ def collect(
             numbers.append(number)
             rest = chain(((header[at], cells[at]) for at in others), zip(repeat(""), cells[width:]))
             unread = tuple(pair for pair in rest if is_telling(*pair)) if is_telling else ()
-            found.append((*chosen, extra, filled[0] if len(filled) == 1 else "", unread))
-            _check_length(len(found))
+            records.append((*chosen, extra, filled[0] if len(filled) == 1 else "", unread))
+            _check_length(len(records))
     columns = list(chain(places, ["extra_cells", "lone_cell", "unread"]))
-    return pd.DataFrame(found, pd.Index(numbers, name="line"), columns, dtype=object)
+    return pd.DataFrame(records, pd.Index(numbers, name="line"), columns, dtype=object)
 
 
 def _read_parquet(body: bytes, choose: Chooser, is_telling: Telling | None) -> pd.DataFrame:

@@ -42,4 +42,4 @@ def handed_over(
     first = min(0, games.index.min()) - len(kept)
     kept = kept.reindex(columns=games.columns).set_axis(range(first, first + len(kept)))
     kept = kept.astype(games.dtypes.drop(["home_score", "away_score"]))
-    return pd.concat([games.drop(twins["heir"]), kept]), notices * bool(words)
+    return pd.concat([games.drop(twins["heir"]), kept]), notices if words else []

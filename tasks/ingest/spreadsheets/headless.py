@@ -85,7 +85,7 @@ def as_a_list(lines: Lines) -> pd.DataFrame | None:
     if 2 * sum("lone_cell" not in game for game in games.values()) < len(games) / 2 + 1:
         return None
     columns = [
-        one for one in columns if "score" in one or any(one in game for game in games.values())
+        role for role in columns if "score" in role or any(role in game for game in games.values())
     ]
     table = pd.DataFrame(games.values(), pd.Index(games, name="line"), [*columns, "lone_cell"])
     told = "It is read as a list of scores, each line a team and its score and then another"
