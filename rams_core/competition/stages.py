@@ -16,7 +16,9 @@ LATER_STAGES = PLAYOFFS, SPLIT, CONFERENCE  # each of which ends the games befor
 def staged(games: pd.DataFrame, rules: Rules) -> pd.DataFrame:
     """Returns one season's games in order of play, with their `stage`."""
     if games["game_date"].notna().any():
-        games = games.sort_values(list(games.filter(["game_date", "start_time", "game_id"])))
+        games = games.sort_values(
+            list(games.filter(["game_date", "start_time", "game_id"]).columns)
+        )
     games, table, shape = games.reset_index(drop=True), rules.table, Format.of(rules)
     is_on = games["status"].isin([*PLAYED, *OPEN])
     days, is_late = games["game_date"].where(is_on), games["is_postseason"].astype(bool)

@@ -22,7 +22,7 @@ def with_lines(games: pd.DataFrame, body: bytes) -> pd.DataFrame:
     sides = games[["game_id", *(f"{side}_team_id" for side in SIDES)]]
     spreads = lines[lines["market"] == "spread"].merge(sides)
     # The file has abbreviations of its own. Each stands for the team that is in most of its games.
-    uses = spreads.melt("short", sides.columns[1:]).value_counts(["short", "value"])
+    uses = spreads.melt("short", list(sides.columns[1:])).value_counts(["short", "value"])
     is_most = uses == uses.groupby("short").transform("max")
     known = dict(uses[is_most & (is_most.groupby("short").transform("sum") == 1)].index)
     team = spreads["short"].map(known)

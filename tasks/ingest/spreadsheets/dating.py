@@ -98,4 +98,4 @@ def moments(rows: Rows, league: League) -> pd.Series:
 def start_times(rows: Rows, moments: pd.Series) -> pd.Series:
     """Returns each row's time as HH:MM, if it has one. In a date's cell, midnight is no time."""
     is_timed = (moments > moments.dt.normalize()) | rows.read("time", time_of_day).notna()
-    return moments.dt.round("s").dt.strftime("%H:%M").where(is_timed)
+    return pd.Series(moments.dt.round("s").dt.strftime("%H:%M")).where(is_timed)
