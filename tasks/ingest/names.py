@@ -1,5 +1,6 @@
 """Names and labels that look alike, and may be one. Which team a name means is `TeamIndex`'s."""
 
+import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
@@ -30,13 +31,11 @@ def near_duplicates(games: pd.DataFrame) -> list[str]:
     for _, season in games.groupby("season"):
         names = pd.concat([season["home_team"], season["away_team"]])
         counts = Counter(names)
-        if not (pairs := set(_alike(list(counts)))):
-            continue
         # Teams that meet, play on one day, or each have a whole schedule, are two teams.
         met = set(zip(season["home_team"], season["away_team"], strict=True))
         days = pd.concat([season["game_date"]] * 2).groupby(names.to_numpy()).unique()
         whole = max(2, FULL_SCHEDULE_SHARE * median(counts.values()))
-        for a, b in sorted(pairs):
+        for a, b in sorted(set(_alike(list(counts)))):
             is_full = min(counts[a], counts[b]) >= whole
             if is_full or {(a, b), (b, a)} & met or (set(days[a]) & set(days[b])) - {pd.NaT}:
                 apart.add(frozenset((a, b)))
@@ -81,9 +80,10 @@ def likely_the_same(names: list[str]) -> set[tuple[str, str]]:
 
 
 def merge_hint(name: str, other: str) -> str:
+    entry = " = ".join(json.dumps(text, ensure_ascii=False) for text in (name, other))
     return (
         f"'{name}' and '{other}' are rated as two teams. If they are one, put this under "
-        f"[merge] in a corrections file: {_quoted(name)} = {_quoted(other)}"
+        f"[merge] in a corrections file: {entry}"
     )
 
 
@@ -121,7 +121,3 @@ def _alike(names: list[str]) -> Iterator[tuple[str, str]]:
                 x.startswith(y) or y.startswith(x) for x, y in zip(words[a], words[b], strict=True)
             ):
                 yield a, b
-
-
-def _quoted(name: str) -> str:
-    return '"{}"'.format(name.replace("\\", "\\\\").replace('"', '\\"'))

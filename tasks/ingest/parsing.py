@@ -11,7 +11,7 @@ from config.errors import RamsError, UnsoundError
 from config.feeds import FEEDS
 from config.models import League
 from rams_core.competition.setup import Shown
-from rams_core.games import BONUSES, NUMBER_READINGS, PLAYED, READINGS, STARTERS, STATUS_OF_ENDING
+from rams_core.games import BONUSES, NUMBER_READINGS, PLAYED, READINGS, STATUS_OF_ENDING
 from rams_core.notices import reworded
 from rams_core.season_split import StoredSeason
 from tasks.ingest.cells import cells_of
@@ -145,8 +145,6 @@ def _parse(
         rows.refuse(is_short, "it has fewer cells than the header")
 
     games = reader.parse(rows, league, season).reindex(columns=COLUMNS)
-    if rows.is_undrawn:
-        return _parsed(games, [], rows, name, league.sport)
     games = with_status(games)
     if is_public or rows.problem[games.index].isna().all():  # a half-read file fails any check
         games = (
@@ -197,7 +195,7 @@ def _describe(games: pd.DataFrame, line: object, problem: str) -> str:
 
 def _typed(games: pd.DataFrame) -> pd.DataFrame:
     is_played = games["status"].isin(PLAYED)
-    types = dict.fromkeys([*GAME_COLUMNS, *STARTERS], "str") | {
+    types = dict.fromkeys(COLUMNS, "str") | {
         **dict.fromkeys((*NUMBER_READINGS, *BONUSES), "float64"),
         "season": "int64",
         "week": "int64",

@@ -166,7 +166,8 @@ def test_the_playoffs_go_on_from_the_real_results():
     assert is_settled["final"][[one, four, two, three]].tolist() == [True, True, False, False]
     assert is_settled["champion"][[one, four]].tolist() == [True, False]
     assert chance[three] > grid(odds_of(games[:-1], 4000, **rules))["final"][three] + 0.15
-    assert {row["team"]: row["p_if_away_win"] for row in odds.stakes}[two] == 0
+    (stake,) = (row for row in odds.stakes if row["team"] == two)
+    assert (stake["home_team"], stake["p_if_home_win"]) == (three, 0)
     supposed = odds_of(games, question={"what_if": [f"{three} beats {two}"]}, **rules)
     assert grid(supposed)["final"][three] == 1
 

@@ -94,13 +94,27 @@ def test_queries_work_before_the_upgrade_and_change_nothing(rams, released):
 def test_a_freeze_odds_and_a_correction_read_the_same_after_the_upgrade(rams, released):
     def answers():
         frozen = rams("standings", "county", "--official", "Week five").out
-        odds = rams.sql("SELECT as_of, team_id, outcome, probability FROM odds ORDER BY ALL")
+        odds = rams.sql(
+            "SELECT as_of, team_id, outcome, probability FROM odds "
+            "WHERE outcome != 'semi_finals' ORDER BY ALL"  # which the releases did not store
+        )
         return frozen, odds, rams.sql("SELECT game_id FROM games WHERE away_score = 45 ORDER BY 1")
 
     before = answers()
     assert "county games: no change" in rams("run").out
     assert answers() == before
     assert all(before)
+
+
+@pytest.mark.parametrize("released", [3], indirect=True)
+def test_a_table_that_was_frozen_with_a_committees_field_opens(rams, released):
+    before = rams("standings", "county", "--official", "Week five").out
+    for path in Path("rams-data").rglob("*.duckdb"):
+        path.chmod(0o644)
+        with duckdb.connect(path) as db:
+            patch = '{"rules": {"is_field": true}}'
+            db.execute("UPDATE standing_sets SET setup = json_merge_patch(setup, ?)", [patch])
+    assert rams("standings", "county", "--official", "Week five").out == before
 
 
 def test_the_upgrade_mends_the_track_record_and_keeps_a_correction_with_its_game(rams, released):

@@ -37,8 +37,7 @@ def season_goes_on(games: pd.DataFrame, rules: Rules, day: date, seeded: Collect
         return False
     later = in_stage(staged(games, rules), REGULAR)
     is_a_tie = is_between(later[later["game_date"] > pd.Timestamp(day)], *seeded)
-    most_ties = len(seeded) * max(
-        *seeding.best_of, *seeding.legs, *(rule.games for rule in rules.rounds)
-    )
+    lengths = *seeding.best_of, *seeding.legs, *(rule.games for rule in rules.rounds)
+    most_ties = len(seeded) * max(lengths)
     most_others = max(MOST_MAKE_UP_GAMES, len(is_a_tie) / 4)
     return bool(is_a_tie.sum() > most_ties or (~is_a_tie).sum() > most_others)

@@ -22,6 +22,7 @@ from tasks.ingest.spreadsheets.dating import (
     date_by_neighbours,
     date_by_new_dates,
     moments,
+    start_times,
 )
 from tasks.ingest.spreadsheets.double_rows import once_per_game, without_replaced
 from tasks.ingest.spreadsheets.double_teams import with_each_team_once
@@ -83,6 +84,7 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
     )
     games = with_endings(games, rows, league.sport)
     games["game_date"] = games["moment"].dt.normalize()
+    games["start_time"] = start_times(rows, games["moment"]).mask(is_undated)
     note_unread(rows, games["game_date"])
     for order in ORDERS:
         games[f"{order}_team_id"] = rows.read(f"{order}_team", team_id, "a team")
@@ -153,8 +155,6 @@ def _skip_totals(rows: Rows) -> None:
     """A row that names no team, but for such a word, adds up the others."""
     no_team = rf"^({TOTAL_WORDS}|[\d.,\s-]*)$"
     is_teamless = rows.matches("first_team", no_team) & rows.matches("second_team", no_team)
-    if not is_teamless.any():
-        return
     words = rows.cells.drop(columns=["extra_cells", "unread"], errors="ignore")[is_teamless]
     says_so = words.map(lambda cell: bool(re.fullmatch(TOTAL_WORDS, tidy(cell).lower()))).any(
         axis=1
@@ -221,8 +221,7 @@ def _without_false_draws(games: pd.DataFrame, rows: Rows, league: League) -> pd.
         is_unplayed, Notice(words, "goalless", may_end=bool((is_unplayed & (day >= today)).any()))
     )
     is_odd = is_scoreless & ~is_unplayed & ~games["is_marked_played"]
-    if is_odd.any():
-        is_odd &= _are_high_scoring(games[is_final & ~is_scoreless], day.dt.year.fillna(0))
+    is_odd &= _are_high_scoring(games[is_final & ~is_scoreless], day.dt.year.fillna(0))
     rows.note(
         is_odd, "Among such high scores a 0-0 is taken as unplayed, unless its status is final"
     )
