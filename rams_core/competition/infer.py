@@ -29,7 +29,13 @@ from rams_core.competition.setup import DrawError, Guess, ListedField, Setup, Sh
 from rams_core.competition.sides import ANY, Named, Outcomes, Places, Side, group_label
 from rams_core.competition.stage_rules import Match, Slot, StageRule, numbered_matches
 from rams_core.competition.stages import in_stage, staged
-from rams_core.competition.table.membership import index_of, links_of, tables_of
+from rams_core.competition.table.membership import (
+    index_of,
+    links_of,
+    table_parts,
+    tables_of,
+    teams_of,
+)
 from rams_core.competition.table.owed import meetings_each
 from rams_core.competition.table.season_table import SeasonTable
 from rams_core.games import LISTED, PLAYED, games_each, is_scored, pairs_of
@@ -59,6 +65,7 @@ def inferred(
     season = _Season(games, setup.model_copy(update={"byes": byes, "guesses": shown.guesses}))
     if setup.refusal or setup.rating_settings.get("window_days"):
         return season.setup
+    season.guess_tables()
     season.guess_split()
     season.guess_conferences()
     if is_by_the_book:
@@ -88,6 +95,30 @@ class _Season:
     def note(self, *guesses: Guess, **fields: Any) -> None:
         every = tuple(dict.fromkeys([*self.setup.guesses, *guesses]))
         self.setup = self.setup.model_copy(update={"guesses": every, **fields})
+
+    def guess_tables(self) -> None:
+        """Teams that the schedule has parted for good, and that nothing else does, play apart."""
+        table = self.rules.table
+        if table.per is not None or table.groups:
+            return
+        regular = in_stage(staged(self.games, self.rules), REGULAR)
+        teams = teams_of(regular, self.setup)[0]
+        listed = teams[teams["is_listed"]]
+        links, ids = links_of(regular, listed["team_id"].tolist())
+        if (
+            table_parts(listed, table)
+            or links.is_early
+            or not links.component[links.is_ranked].any()
+        ):
+            return
+        why = (
+            "No game links these sets of teams, so each has a table of its own. A column named "
+            "Division or Group would name them, and per = [] in the table's settings joins them."
+        )
+        sets = {
+            team: f"Set {number + 1}" for team, number in zip(ids, links.component, strict=True)
+        }
+        self.note(Guess(why, True), linked_sets=sets)
 
     def guess_split(self) -> None:
         """The sections are in the order of their teams' places before the split."""

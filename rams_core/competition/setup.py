@@ -94,6 +94,7 @@ class Setup(BaseModel):
     byes: tuple[Slot, ...] = ()  # those of the table
     entrants: dict[str, str] = {}  # the names of teams that only the draw has, by id
     guesses: tuple[Guess, ...] = ()
+    linked_sets: dict[str, str] = {}  # each team's table, where only the schedule parts them
     sites: Sites = Sites()
     is_unseeded: bool = False  # only its source gives its draw, and no rule gives it seeds
     is_draw_partial: bool = False  # its rounds do not lead to a final

@@ -15,7 +15,7 @@ from rams_core.notices import Notice
 from rams_core.schedule import Schedule
 from rams_core.season import is_of_division
 
-STRAYS, VISITORS, INFERRED_TABLES = "strays", "visitors", "inferred_tables"  # codes of notices
+STRAYS, VISITORS = "strays", "visitors"  # codes of notices
 PARTS = {"division": "division", "conference": "conference", "group": "group_name"}
 FACTS = ("team_id", "team", *PARTS.values(), "is_eligible")
 
@@ -59,15 +59,8 @@ def teams_of(
     if visitors and "min_games" not in settings:
         words = f"These have too few games for a place in the table: {some_of(visitors)}."
         notices.append(Notice(words, VISITORS))
-    listed = teams[teams["is_listed"]]
-    is_one_table = len(listed) and table.per is None and not table_parts(listed, table)
-    if is_one_table and not settings.get("window_days") and (sets := _sets(regular, teams)):
-        teams["group_name"] = sets
-        words = (
-            "No game links these sets of teams, so each has a table of its own. A column named "
-            "Division or Group would name them, and per = [] in the table's settings joins them."
-        )
-        notices.append(Notice(words, INFERRED_TABLES))
+    if setup.linked_sets:
+        teams["group_name"] = teams.index.map(setup.linked_sets)
     return teams.reset_index(), notices
 
 
@@ -115,14 +108,6 @@ def _other_entrants(known: Mapping[str, str], setup: Setup) -> dict[str, str]:
         return {}
     finder = TeamIndex(known, former=setup.former_names)
     return {team: name for team, name in setup.entrants.items() if not finder.exactly(team)}
-
-
-def _sets(regular: pd.DataFrame, teams: pd.DataFrame) -> list[str]:
-    """Returns each team's set, if the schedule has parted the listed teams for good."""
-    links, ids = links_of(regular, teams.index[teams["is_listed"]].tolist())
-    if links.is_early or not links.component[links.is_ranked].any():
-        return []
-    return [f"Set {number + 1}" for number in links.component[ids.get_indexer(teams.index)]]
 
 
 def links_of(games: pd.DataFrame, listed: Sequence[str]) -> tuple[Links, pd.Index]:

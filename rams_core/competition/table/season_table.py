@@ -17,7 +17,6 @@ from rams_core.competition.sides import group_label
 from rams_core.competition.stages import LATER_STAGES, in_stage, staged
 from rams_core.competition.table import rows, split
 from rams_core.competition.table.membership import (
-    INFERRED_TABLES,
     STRAYS,
     VISITORS,
     codes,
@@ -218,7 +217,7 @@ class SeasonTable:
         """Returns what is owed of the games before any split."""
         found = owed_on(self.games, self.teams, self.setup, self.day)
         is_over = self.setup.is_followed or len(in_stage(self.games, *LATER_STAGES))
-        if self._has(INFERRED_TABLES) and not is_over:
+        if self.setup.linked_sets and not is_over:
             found.is_unsure[:] = True
         found.notices += seeming_to_have_left(found.results, found.fixtures, self.teams, self.day)
         return found
