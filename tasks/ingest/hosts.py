@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from rams_core.competition.infer import is_in_one_place
+from rams_core.competition.setup import Guess
 from rams_core.games import SIDES
 from tasks.ingest.aliases import team_index
 from tasks.ingest.rows import Rows
@@ -28,7 +29,9 @@ def at_their_hosts(games: pd.DataFrame, rows: Rows, named: Sequence[str] | None)
     spells = known.get("hosts", {}).get(str(days.min().year)) if named is None else named
     if spells is None and rows.has_title and "neutral" not in known and is_in_one_place(games):
         spells = ()
-        rows.notices.append("Every game is taken to be neutral. Name a host with hosts (--host).")
+        why = "Every game is taken to be neutral. Name a host with hosts (--host)."
+        rows.notices.append(why)
+        rows.guesses.setdefault(int(games["season"].dropna().min()), []).append(Guess(why))
     if spells is None:
         if rows.places and "home_first" in rows and not games["is_neutral"].any():
             rows.notices.append(

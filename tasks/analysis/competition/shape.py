@@ -25,7 +25,9 @@ class Shape(Answer):
 
     @property
     def reasons(self) -> list[str]:
-        return [guess.reason for guess in self.state.setup.guesses]
+        """Returns the season's guesses, and then what its table assumes of its length today."""
+        reasons = [guess.reason for guess in self.state.setup.guesses]
+        return reasons + [n for n in self.state.owed.notices if n.code == "unknown_length"]
 
     @property
     def settings(self) -> str:

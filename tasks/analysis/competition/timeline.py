@@ -31,16 +31,8 @@ TEAM_FACTS = ("team_id", "team", "division", "conference", "group_name", "is_eli
 FIXTURE_FACTS = ["game_date", "home_team_id", "away_team_id", "is_neutral", *STARTERS]
 # What a season's setup learns as it goes on. A past day's odds do not follow these fields.
 LEARNED_LATER = {
-    *(
-        "is_finished",
-        "is_abandoned",
-        "is_followed",
-        "official",
-        "listed_field",
-        "entrants",
-        "guesses",
-        "sites",
-    )
+    *("is_finished", "is_abandoned", "is_followed", "official"),
+    *("listed_field", "entrants", "guesses", "sites", "linked_sets"),
 }
 
 

@@ -50,9 +50,9 @@ def _have_results(scores: pd.Series, sides: pd.DataFrame) -> pd.Series:
     """
     is_game = ~sides.map(lambda side: side.casefold() == BYE).any(axis=1)
     has_result = scores.map(_lead).notna() | scores.str.contains(r"\d ?\(\d")
-    is_followed, has_blanks = has_result[::-1].cummax()[::-1], (scores[is_game] == "").any()
+    is_followed, has_blanks = has_result[::-1].cummax()[::-1], bool((scores[is_game] == "").any())
     is_of_a_table = sides.map(lambda side: isinstance(side_of(side), Places)).any(axis=1)
-    is_the_last = ~is_of_a_table & ((is_game & ~is_followed).sum() == 1)
+    is_the_last = ~is_of_a_table & bool((is_game & ~is_followed).sum() == 1)
     return has_result | (scores.str.fullmatch(r"0\W+0") & (is_followed | is_the_last | has_blanks))
 
 
