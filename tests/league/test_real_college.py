@@ -58,6 +58,7 @@ def test_no_game_that_was_earned_later_is_a_fixture(league, day):
     assert (now.games["stage"][now.games["status"].isin(PLAYED)] != REGULAR).any()
     assert set(now.coming["stage"]) == {REGULAR}
     assert not now.known_pairings
+    assert not now.setup.guesses
     races = now.selection.races if now.selection else ()
     assert not any(race.listed or race.is_decided for race in races)
 
