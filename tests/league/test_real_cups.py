@@ -47,7 +47,7 @@ def test_the_tables_give_the_real_knockout_and_champion(shared, path):
     now = last_day(path)
     bracket, table = now.bracket(), now.table().teams
     assert [now.names[team].split()[0] for team in now.champions()] == [CHAMPIONS[path]]
-    assert not now.setup.guesses
+    assert len(now.setup.guesses) == (path == "2023-24/cl.txt")  # which does not name its groups
     assert not bracket.overruled and all(one.meeting and one.matchup for one in bracket.pairings)
     went_on = {*in_stage(now.games, PLAYOFFS)[["home_team_id", "away_team_id"]].stack()}
     surely = table["team_id"][table["group_rank"] <= (24 if "2024" in path else 2)]
