@@ -3,7 +3,6 @@
 import numpy as np
 from scipy import sparse
 from scipy.linalg import lapack
-from scipy.sparse.linalg import cg
 
 from rams_core.schedule import Bools, Floats, Ints
 
@@ -11,9 +10,6 @@ CELLS_IN_A_STRIP = 1_000_000
 # Sparse elimination stops paying at so few unknowns, or when so large a share of cells is filled.
 DENSE_UNKNOWNS = 1000
 DENSE_SHARE = 0.06
-# Past this, a round of sketches costs less than the inverse that it saves.
-SKETCHED_FROM = 1500
-MOST_STEPS = 500
 
 
 def strips(rows: int, cells_each: int, at_once: int = CELLS_IN_A_STRIP) -> list[slice]:
@@ -87,28 +83,3 @@ def inverses(matrices: Floats) -> Floats:
     for root in roots:
         lapack.dtrtri(root.T, overwrite_c=True)
     return np.asarray(roots.mT @ roots)
-
-
-class Sketch:
-    """Stands in for a large precision's inverse, at a hundredth of the cost.
-
-    Its products are all but exact. Its variances are a few percent out, until they are corrected.
-    """
-
-    def __init__(self, precision: sparse.coo_array, size: int, correction: Floats | float) -> None:
-        self._precision, self._size = precision.tocsr(), size
-        # Each unknown's variance if all the others were known.
-        self._conditional = conditional = 1 / self._precision.diagonal()
-        variance = conditional**2 * (self._precision.power(2) @ conditional)
-        self._variance = correction * variance[:size]
-
-    def diagonal(self) -> Floats:
-        return np.asarray(self._variance)
-
-    def __matmul__(self, values: Floats) -> Floats:
-        if values.ndim > 1:
-            return np.column_stack([self @ column for column in values.T])
-        padded = np.append(values, np.zeros(len(self._conditional) - self._size))
-        scaling = sparse.diags_array(self._conditional)
-        product, _ = cg(self._precision, padded, rtol=1e-12, maxiter=MOST_STEPS, M=scaling)
-        return np.asarray(product[: self._size])

@@ -1,12 +1,11 @@
 """Andy Dolphin's strength rating: each game's result G is N(a - b + h, 1)."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 
-from rams_core.methods.dolphin.matrices import SKETCHED_FROM, Sketch, inverse
+from rams_core.methods.dolphin.matrices import inverse
 from rams_core.schedule import Floats, Ints
 from rams_core.season import Season
 from rams_core.settings import ALLOWED_RANGES, SportConstants
@@ -19,9 +18,6 @@ USUAL_WIDTH_TEAMS = 6
 WIDEST_PRIOR = ALLOWED_RANGES["prior_width"][1]
 MAX_ROUNDS = 500
 WIDTH_WITHIN = 1e-8
-# Sketches only lead the way: exact rounds check them, and go on alone if they mislead.
-SKETCHED_ROUNDS = 6
-MOST_SKETCHES = 20
 
 
 @dataclass(frozen=True)
@@ -53,12 +49,10 @@ class Prior:
     def covariance(self, season: Season, weight: Floats) -> Floats:
         """Returns the unknowns' covariance, once each edge is measured with precision `weight`."""
         size = len(self.division) + 1
-        return np.ascontiguousarray(inverse(self._precision(season, weight))[:size, :size])
+        return np.ascontiguousarray(inverse(self.precision(season, weight))[:size, :size])
 
-    def sketch(self, season: Season, weight: Floats, correction: Floats | float = 1) -> Sketch:
-        return Sketch(self._precision(season, weight), len(self.division) + 1, correction)
-
-    def _precision(self, season: Season, weight: Floats) -> sparse.coo_array:
+    def precision(self, season: Season, weight: Floats) -> sparse.coo_array:
+        """Returns the precision of the unknowns, followed by the divisions' uncertain means."""
         size, is_uncertain = len(self.division) + 1, self.mean_sd > 0
         # The divisions' uncertain means are unknowns for now, which keeps the matrix sparse.
         team = np.flatnonzero(is_uncertain[self.division])
@@ -113,13 +107,6 @@ def usual_prior(season: Season, constants: SportConstants) -> Prior:
 def posterior_under(season: Season, prior: Prior, score_variance: float | None) -> Posterior:
     """Returns the posterior. With no `score_variance`, K makes the scores most probable."""
     covariance = prior.covariance(season, season.is_scored.astype(float))
-    return Posterior(prior, *_means(season, prior, score_variance, covariance), covariance)
-
-
-def _means(
-    season: Season, prior: Prior, score_variance: float | None, covariance: Floats | Sketch
-) -> tuple[float, Floats, Floats]:
-    """Returns K, each game's G, and the unknowns' means."""
     raw = season.margin / np.sqrt(np.maximum(season.total, np.finfo(float).tiny))
     from_scores, from_prior = covariance @ season.per_unknown(raw), covariance @ prior.shift
     if score_variance is None:
@@ -128,39 +115,29 @@ def _means(
         games = season.is_scored.sum() + 1
         score_variance = float((2 * a / (b + np.sqrt(b**2 + 4 * a * games))) ** 2)
     scale = score_variance**-0.5
-    return score_variance, scale * raw, scale * from_scores + from_prior
+    return Posterior(
+        prior, score_variance, scale * raw, scale * from_scores + from_prior, covariance
+    )
 
 
 def fitted_posterior(season: Season, constants: SportConstants) -> Posterior:
     """Returns the posterior under the widths that make this season's scores most probable."""
-    prior, weight = usual_prior(season, constants), season.is_scored.astype(float)
-    correction: Floats | float = 1
-
-    def sketched(prior: Prior) -> Floats:
-        sketch = prior.sketch(season, weight, correction)
-        mean = _means(season, prior, constants.score_variance, sketch)[2]
-        return _next_width(prior, mean, sketch, constants)
-
+    prior = usual_prior(season, constants)
     tried: list[tuple[Floats, Floats]] = []
-    if is_large := season.schedule.size > SKETCHED_FROM:
-        prior = _settled(prior, sketched)
-    for rounds in range(MAX_ROUNDS):
+    for _ in range(MAX_ROUNDS):
         posterior = posterior_under(season, prior, constants.score_variance)
-        width = _next_width(prior, posterior.mean, posterior.covariance, constants)
+        width = _next_width(posterior, constants)
         if np.abs(width / prior.width - 1).max() < WIDTH_WITHIN:
             return posterior
-        if is_large and rounds < SKETCHED_ROUNDS:
-            correction = posterior.covariance.diagonal() / prior.sketch(season, weight).diagonal()
-            width = _settled(prior, sketched).width
         del posterior  # before the next is made
-        prior = _stepped(prior, width, tried)
+        tried = [*tried[-len(width) :], (np.log(width), np.log(width / prior.width))]
+        prior = replace(prior, width=np.exp(_extrapolated(tried)))
     raise ArithmeticError("The widths of the priors did not converge.")
 
 
-def _next_width(
-    prior: Prior, mean: Floats, covariance: Floats | Sketch, constants: SportConstants
-) -> Floats:
-    teams, rating, pull = np.bincount(prior.division), mean[:-1], prior.pull
+def _next_width(posterior: Posterior, constants: SportConstants) -> Floats:
+    prior, covariance = posterior.prior, posterior.covariance
+    teams, rating, pull = np.bincount(prior.division), posterior.mean[:-1], prior.pull
     members = np.equal.outer(np.append(prior.division, -1), np.arange(len(teams))).astype(float)
     spread = np.bincount(prior.division, (rating - prior.means(rating)[prior.division]) ** 2)
     total_variance = (members * (covariance @ members)).sum(axis=0)
@@ -171,21 +148,6 @@ def _next_width(
     return np.asarray(
         np.sqrt((spread + usual) / (measured + USUAL_WIDTH_TEAMS)).clip(max=WIDEST_PRIOR)
     )
-
-
-def _settled(prior: Prior, next_width: Callable[[Prior], Floats]) -> Prior:
-    tried: list[tuple[Floats, Floats]] = []
-    for _ in range(MOST_SKETCHES):
-        if np.abs((width := next_width(prior)) / prior.width - 1).max() < WIDTH_WITHIN / 10:
-            break
-        prior = _stepped(prior, width, tried)
-    return prior
-
-
-def _stepped(prior: Prior, width: Floats, tried: list[tuple[Floats, Floats]]) -> Prior:
-    """Returns the prior to try next, and adds this update to the last few in `tried`."""
-    tried[:] = [*tried[-len(width) :], (np.log(width), np.log(width / prior.width))]
-    return replace(prior, width=np.exp(_extrapolated(tried)))
 
 
 def _extrapolated(tried: list[tuple[Floats, Floats]]) -> Floats:

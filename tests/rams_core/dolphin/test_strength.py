@@ -7,6 +7,9 @@ from scipy.special import ndtr
 
 from rams_core import GamesError, rate, simulate_league
 from rams_core.methods.dolphin import ratings as dolphin
+from rams_core.methods.dolphin.strength import fitted_posterior
+from rams_core.season import prepare
+from rams_core.settings import SPORTS
 from tests.rams_core.dolphin import checks, slow
 from tests.rams_core.leagues import any_league, two_divisions
 from tests.support import games_of
@@ -133,3 +136,13 @@ def test_unclear_sites_dates_and_settings_are_refused():
         rate(games.assign(date="01/02/2024"))
     with pytest.raises(ValueError, match="sport must be one of"):
         rate(games, sport="chess")
+
+
+def test_the_widths_of_a_large_league_with_divisions_are_those_that_were_simulated():
+    games = simulate_league(teams=2000, weeks=10).games
+    conferences = sorted(set(games["home_conference"]))
+    division = {name: "ABCD"[place % 4] for place, name in enumerate(conferences)}
+    for side in ("home", "away"):
+        games[f"{side}_division"] = games[f"{side}_conference"].map(division)
+    widths = fitted_posterior(prepare(games, None), SPORTS["football"]).prior.width
+    assert list(widths) == approx([np.hypot(0.55, 0.25)] * 4, abs=0.07)
