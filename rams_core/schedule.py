@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.linalg import lapack
 from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import cg
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
 # Above this many teams, conjugate gradients beat a dense factorisation.
-DENSE_TEAMS = 120
+DENSE_TEAMS = 400
 MOST_FACTORED_TEAMS = 1000
 
 
@@ -41,9 +42,14 @@ class Schedule:
         """Returns a team and an opponent for each game: as its host met it, then its visitor."""
         return np.append(self.home, self.away), np.append(self.away, self.home)
 
-    @property
+    @cached_property
     def graph(self) -> sparse.csr_array:
-        return self._links[0]
+        """Returns a matrix whose row for a team has its opponent in each game, home games first."""
+        teams, opponents = self.both_ways
+        order = np.argsort(teams, kind="stable")
+        starts = np.append(0, np.bincount(teams, minlength=self.size).cumsum())
+        entries = np.ones(len(order)), opponents[order].astype(np.int32), starts.astype(np.int32)
+        return sparse.csr_array(entries, shape=(self.size, self.size))
 
     @cached_property
     def component(self) -> Ints:
@@ -72,10 +78,16 @@ class Schedule:
             # A season's first weeks are so loosely linked that iterating costs more than factoring.
             can_factor = self.size <= MOST_FACTORED_TEAMS
             steps = self.size // 3 if can_factor else 10 * self.size
-            solution, has_converged = self._iterate(weight, diagonal, target, tolerance, steps)
-            if has_converged or not can_factor:
-                return solution
-        matrix = np.bincount(self._cells, -weight, self.size**2).astype(float, copy=False)
+            # With a diagonal of ones, the tolerance holds for a team of little weight too.
+            scale = diagonal**-0.5
+            scaled = np.tile(weight * scale[self.home] * scale[self.away], 2)
+            links = sparse.csr_array((scaled, self.both_ways), (self.size, self.size))
+            system = sparse.eye_array(self.size, format="csr") - links
+            solution, has_failed = cg(system, scale * target, rtol=tolerance, maxiter=steps)
+            if not (has_failed and can_factor):
+                return np.asarray(scale * solution)
+        triangle = np.maximum(self.home, self.away) * self.size + np.minimum(self.home, self.away)
+        matrix = np.bincount(triangle, -weight, self.size**2).astype(float, copy=False)
         matrix[:: self.size + 1] = diagonal
         *_, solution, failed = lapack.dposv(
             matrix.reshape(self.size, -1).T, target, overwrite_a=True
@@ -83,46 +95,3 @@ class Schedule:
         if failed:
             raise ArithmeticError("The ratings have no single solution.")
         return np.asarray(solution)
-
-    def _iterate(
-        self, weight: Floats, diagonal: Floats, target: Floats, tolerance: float, steps: int
-    ) -> tuple[Floats, bool]:
-        """Returns the solution by conjugate gradients, and whether it has converged.
-
-        At a league's size, scipy's solver spends most of its time in wrappers.
-        """
-        links, game = self._links
-        links.data = weight[game]
-        solution, residual = np.zeros(self.size), target.copy()
-        direction = residual / diagonal
-        error = residual @ direction
-        enough = tolerance**2 * error
-        for _ in range(steps):
-            if error <= enough:
-                return solution, True
-            change = diagonal * direction - links @ direction
-            length = error / (direction @ change)
-            solution += length * direction
-            residual -= length * change
-            scaled, last_error = residual / diagonal, error
-            error = residual @ scaled
-            direction = scaled + error / last_error * direction
-        return solution, False
-
-    @cached_property
-    def _cells(self) -> Ints:
-        """Returns each game's place in one triangle of the flattened matrix."""
-        return np.asarray(
-            np.maximum(self.home, self.away) * self.size + np.minimum(self.home, self.away)
-        )
-
-    @cached_property
-    def _links(self) -> tuple[sparse.csr_array, Ints]:
-        """Returns a matrix with an entry for each side of each game, and each entry's game."""
-        teams, opponents = self.both_ways
-        # Small whole numbers sort several times faster.
-        order = np.argsort(teams.astype(np.min_scalar_type(self.size)), kind="stable")
-        starts = np.append(0, np.bincount(teams, minlength=self.size).cumsum())
-        entries = np.ones(len(order)), opponents[order].astype(np.int32), starts.astype(np.int32)
-        game = order % max(1, len(self.home))
-        return sparse.csr_array(entries, shape=(self.size, self.size)), game

@@ -134,6 +134,7 @@ def test_the_fit_solves_the_documented_equations(teams, k):
 @pytest.mark.parametrize("weeks", [1, 2, 3, 4, 8])
 def test_iterating_and_factoring_agree_however_early(weeks, monkeypatch):
     games = simulate_league(teams=300, weeks=weeks).games
+    monkeypatch.setattr(schedule, "DENSE_TEAMS", 120)
     iterated = rate(games, rams_only=True).ratings.set_index("team")
     monkeypatch.setattr(schedule, "DENSE_TEAMS", 300)
     factored = rate(games, rams_only=True).ratings.set_index("team")
