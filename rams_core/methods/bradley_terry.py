@@ -1,6 +1,7 @@
 """Bradley-Terry ratings, steadied by a fictitious drawn game for each team."""
 
 import numpy as np
+from scipy.special import expit
 
 from rams_core.methods.rams.correlation_factor import ln_likelihoods
 from rams_core.schedule import Floats, Schedule
@@ -25,14 +26,13 @@ def ln_ratings(
         real = ln_likelihoods(schedule.gap(ln_rating), home_share)
         return float(real.sum() + (k * ln_likelihoods(ln_rating - ln_prior, 0.5)).sum())
 
-    away_share, reached = 1 - home_share, None
     ln_rating = ln_prior.copy()
     last_length = np.inf
     for _ in range(MAX_STEPS):
         gap, lead = schedule.gap(ln_rating), ln_rating - ln_prior
-        p_home, p_away = _chances(gap)
-        p_above, p_below = _chances(lead)
-        surprise = home_share * p_away - away_share * p_home
+        p_home, p_away = expit(gap), expit(-gap)
+        p_above, p_below = expit(lead), expit(-lead)
+        surprise = home_share * p_away - (1 - home_share) * p_home
         unexpected_wins = schedule.total(surprise, -surprise) + k / 2 * (p_below - p_above)
         anchor = np.maximum(k * p_above * p_below, LEAST_CURVATURE)
         # Far from the answer, a rough step is as good as an exact one.
@@ -47,21 +47,10 @@ def ln_ratings(
             return ln_rating + step
         last_length = length
 
-        start, reached = reached, None
         if length > SAFE_STEP:
             step *= min(1, LONGEST_STEP / length)
-            start = ln_likelihood(ln_rating) if start is None else start
-            while (
-                np.abs(step).max() > SAFE_STEP
-                and (reached := ln_likelihood(ln_rating + step)) <= start
-            ):
-                step, reached = step / 2, None
+            start = ln_likelihood(ln_rating)
+            while np.abs(step).max() > SAFE_STEP and ln_likelihood(ln_rating + step) <= start:
+                step /= 2
         ln_rating += step
     raise ArithmeticError("The Bradley-Terry ratings did not converge.")
-
-
-def _chances(ln_odds: Floats) -> tuple[Floats, Floats]:
-    """Returns the chances for and against, each exact however small, from one exponential."""
-    odds = np.exp(np.minimum(ln_odds, 700))
-    against = 1 / (1 + odds)
-    return odds * against, against

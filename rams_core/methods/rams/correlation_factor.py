@@ -2,6 +2,7 @@
 
 import numpy as np
 import scipy  # which loads its optimisers on first use
+from scipy.special import expit, log_expit
 
 from rams_core.ranks import EQUAL_WITHIN
 from rams_core.schedule import Floats
@@ -18,11 +19,10 @@ def ln_correlation_factor(gap: Floats, home_share: Floats) -> float | None:
     if not ((favourite_share > 0).any() and (favourite_share < 1).any()):
         return None
 
-    upset_share = 1 - favourite_share
-
     def slope(ln_cf: float) -> float:
-        odds = np.exp(np.minimum(ln_cf * edge, 700))
-        return float(edge @ ((favourite_share - upset_share * odds) / (1 + odds)))
+        ln_odds = ln_cf * edge
+        surprise = favourite_share * expit(-ln_odds) - (1 - favourite_share) * expit(ln_odds)
+        return float(edge @ surprise)
 
     bound = 1 / edge.max()
     while slope(bound) > 0 or slope(-bound) < 0:
@@ -32,5 +32,4 @@ def ln_correlation_factor(gap: Floats, home_share: Floats) -> float | None:
 
 def ln_likelihoods(log_odds: Floats, share: Floats | float) -> Floats:
     """Returns, per game, ln of the Likelihood of Result. A tie is half a win and half a loss."""
-    beyond_even = np.log1p(np.exp(-np.abs(log_odds)))
-    return np.asarray(share * log_odds - np.maximum(log_odds, 0) - beyond_even)
+    return np.asarray(share * log_expit(log_odds) + (1 - share) * log_expit(-log_odds))
