@@ -13,16 +13,13 @@ LARGEST_EXACT_CYCLE = 12
 
 def standard_ranks(chance: Floats, median: Floats) -> Ints:
     """Returns ranks by `chance[a, b]`, that a is the better. Equal medians share a rank."""
-    _, first, tier, sizes = np.unique_all(rank_by(median))
+    _, tier, sizes = np.unique(rank_by(median), return_inverse=True, return_counts=True)
     members = grouping(tier, len(sizes))
 
     def lead(rows: slice | Ints, columns: slice | Ints) -> Floats:
         """Returns what putting the column's tier above the row's overturns. It may be negative."""
-        if len(sizes) == len(tier):
-            summed = chance[first[rows]].take(first[columns], axis=1) - 0.5
-        else:
-            summed = (members[columns] @ (members[rows] @ chance).T).T
-            summed -= np.outer(sizes[rows], sizes[columns]) / 2
+        summed = (members[columns] @ (members[rows] @ chance).T).T
+        summed -= np.outer(sizes[rows], sizes[columns]) / 2
         return np.where(np.abs(summed) > EQUAL_WITHIN, summed, 0)
 
     is_better = np.empty((len(sizes), len(sizes)), bool)
@@ -64,15 +61,7 @@ def _graph(is_better: Bools) -> sparse.csr_array:
     places = np.arange(len(is_better))
     # The furthest down the order that a tier finds one that it is not better than.
     longest = (places[::-1] - is_better[:, ::-1].argmin(axis=1)).max()
-    rows, columns = [], []
-    for strip in strips(len(places), len(places)):
-        row, column = np.nonzero(
-            is_better[strip] & (places - places[strip, None] <= 2 * longest + 2)
-        )
-        rows.append((row + strip.start).astype(np.int32))
-        columns.append(column.astype(np.int32))
-    cells = np.concatenate(rows), np.concatenate(columns)
-    return sparse.csr_array((np.ones(len(cells[0]), bool), cells), shape=is_better.shape)
+    return sparse.csr_array(np.tril(is_better, 2 * longest + 2))
 
 
 def _best_order(lead: Floats) -> list[int]:
