@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from rams_core.errors import GamesError
+from rams_core.games import pairs_of
 from rams_core.season import dates_of
 
 SHORTEST_BREAK_DAYS = 21
@@ -142,9 +143,6 @@ def check_one_season(games: pd.DataFrame) -> None:
 def _spans_seasons(games: pd.DataFrame) -> bool:
     if (days := dates_of(games)) is None:
         return False
-    numbers = np.unique(days).astype(int)
-    if np.diff(numbers).max(initial=0) < SHORTEST_BREAK_DAYS and np.ptp(numbers) < 365:
-        return False
     ids = {
         f"{side}_team_id": games.get(f"{side}_team_id", games[f"{side}_team"]).to_numpy()
         for side in ("home", "away")
@@ -176,14 +174,10 @@ def _is_new(after: After, by_calendar: bool, began: date, last: date, first: dat
 
 def _what_follows(before: pd.DataFrame, later: pd.DataFrame) -> After:
     """Returns what the games after a break look like, beside the season's games before it."""
-
-    def fixtures(games: pd.DataFrame) -> list[tuple[object, object]]:
-        return list(zip(games["home_team_id"], games["away_team_id"], strict=True))
-
-    hosted = Counter(fixtures(before[~before["is_postseason"]]))
+    hosted = Counter(pairs_of(before[~before["is_postseason"]]))
     teams = {*before["home_team_id"], *before["away_team_id"]}
     # About two rounds, so that the verdict stands as the file grows.
-    coming = fixtures(later.iloc[: len(teams)])
+    coming = pairs_of(later.iloc[: len(teams)])
     playing = {team for fixture in coming for team in fixture}
     if playing <= teams and (
         later["is_postseason"].iloc[: len(teams)].all()
@@ -197,7 +191,7 @@ def _what_follows(before: pd.DataFrame, later: pd.DataFrame) -> After:
         return After.UNTOLD
     rounds = np.quantile(list(met.values()), 0.95, method="lower")
 
-    def is_owed(pair: tuple[object, object]) -> bool:
+    def is_owed(pair: tuple[str, str]) -> bool:
         more_at_home = hosted[pair] - hosted[pair[::-1]]
         return bool(more_at_home < 0 or (more_at_home == 0 and met.get(pair, 0) < rounds))
 
