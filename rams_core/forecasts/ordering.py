@@ -4,13 +4,12 @@ import numpy as np
 import pandas as pd
 
 from rams_core.errors import GamesError
+from rams_core.games import NUMBER_READINGS
 from rams_core.season import check_columns, dates_of, prepare, sites_of
 
 # The filter holds two numbers for each, and their covariances.
 MAX_TEAMS = 2500
 MAX_STARTERS = 2500
-LINES = ("spread_line", "total_line", "home_odds", "draw_odds", "away_odds")
-READINGS = (*LINES, "home_shots", "away_shots")
 
 
 def in_order_of_play(games: pd.DataFrame, scores_only: bool = False) -> pd.DataFrame:
@@ -29,7 +28,7 @@ def in_order_of_play(games: pd.DataFrame, scores_only: bool = False) -> pd.DataF
         status = status.mask(is_unscored, "forfeit")
     known = games[[]] if scores_only else games
     columns = {
-        **{name: pd.to_numeric(known.get(name, np.nan)) for name in READINGS},
+        **{name: pd.to_numeric(known.get(name, np.nan)) for name in NUMBER_READINGS},
         "is_postseason": games.get("is_postseason", games.get("postseason", False)),
         "decided_in": games.get("decided_in"),
         "weight": games.get("forecast_weight", 1),
