@@ -228,8 +228,6 @@ def sites_of(games: pd.DataFrame) -> Floats:
     flags = games.get("is_neutral", games.get("neutral"))
     if flags is None:
         return np.ones(len(games))
-    if flags.dtype == bool:
-        return 1.0 - flags.to_numpy()
     is_neutral = flags.isin([True]).to_numpy()
     is_home = (flags.isin([False]) | flags.isna()).to_numpy()
     _refuse(games, ~is_neutral & ~is_home, "neutral is neither True nor False")

@@ -43,8 +43,6 @@ def inverse(precision: sparse.coo_array) -> Floats:
         gone, left = left[goes], left[~goes]
         entries = follows.data, left[follows.indices], follows.indptr
         steps.append((gone, variance, sparse.csr_array(entries, shape=(len(gone), size))))
-    if not steps:
-        return _dense_inverse(rest.toarray())
 
     covariance = np.zeros((size, size))
     covariance[np.ix_(left, left)] = _dense_inverse(rest.toarray())
