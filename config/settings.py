@@ -48,20 +48,17 @@ def load_settings(named: Path | None = None, folder: Path = Path()) -> Settings:
                 for key in ("url", "history_url", "lines_url", "teams", "corrections", "team_list"):
                     if isinstance(url := league.get(key), str) and (url := url.strip()):
                         league[key] = url if is_address(url) else str(_beside(path, url))
-    for league in leagues.values() if isinstance(leagues, dict) else ():
-        if isinstance(league, dict) and isinstance(polls := league.get("polls"), dict):
-            league["polls"] = {name: _beside(path, str(own)) for name, own in polls.items()}
+                if isinstance(polls := league.get("polls"), dict):
+                    league["polls"] = {poll: _beside(path, str(polls[poll])) for poll in polls}
     if isinstance(lake := values.get("export_dir"), str) and lake and not is_address(lake):
         values["export_dir"] = str(_beside(path, lake))
     settings = validated(Settings, values, str(path))
-    if any(one.combine or one.forecast_from for one in settings.leagues.values()):
-        known = known_leagues(settings)
-        settings = settings.model_copy(
-            update={"leagues": {name: linked(name, known, str(path)) for name in settings.leagues}}
-        )
+    known = known_leagues(settings)
+    leagues = {name: linked(name, known, str(path)) for name in settings.leagues}
     folders = settings.model_dump(include={"data_dir", "report_dir"}, exclude_none=True)
+    folders = {key: _beside(path, given) for key, given in folders.items()}
     settings._path = path.absolute()
-    return settings.model_copy(update={key: _beside(path, own) for key, own in folders.items()})
+    return settings.model_copy(update={"leagues": leagues, **folders})
 
 
 def select_leagues(
@@ -110,20 +107,18 @@ def known_leagues(settings: Settings) -> dict[str, League]:
 
 def with_their_sources(settings: Settings) -> Settings:
     """Returns them with the leagues that theirs draw on, each before any that needs it."""
-    if not any(one.combine or one.forecast_from for one in settings.leagues.values()):
-        return settings
-    known, found, seen = known_leagues(settings), dict[str, League](), set[str]()
+    known, in_order, seen = known_leagues(settings), dict[str, League](), set[str]()
 
     def add(name: str) -> None:
         if name not in seen:
             seen.add(name)
-            for one in (*known[name].combine, *forecast_sources(known, name)):
-                add(one)
-            found[name] = known[name]
+            for source in (*known[name].combine, *forecast_sources(known, name)):
+                add(source)
+            in_order[name] = known[name]
 
     for name in settings.leagues:
         add(name)
-    return settings.only(found)
+    return settings.only(in_order)
 
 
 def title_of(settings: Settings, name: str) -> str:
