@@ -10,7 +10,6 @@ from io import TextIOWrapper
 
 from config.errors import describe
 from rams_cli.arguments import build_parser
-from rams_cli.option_values import TwoYears
 from rams_cli.terminal import notice, reporting
 
 
@@ -21,15 +20,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     arguments = build_parser().parse_args(argv)
-    season = vars(arguments).get("season")
-    seasons = season if isinstance(season, list) else [season]
     if isinstance(sys.stdout, TextIOWrapper):
         # Files are UTF-8 wherever they are made. A terminal gets what it can show.
         is_table = (getattr(arguments, "file_format", None) or arguments.format) == "table"
         sys.stdout.reconfigure(encoding=None if is_table else "utf-8", errors="backslashreplace")
     try:
         with reporting(arguments.debug):
-            if any(isinstance(one, TwoYears) for one in seasons):
+            if vars(arguments).get("season"):
                 from rams_cli.season_numbers import number_seasons
 
                 number_seasons(arguments)
