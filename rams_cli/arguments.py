@@ -84,6 +84,11 @@ def build_parser() -> Parser:
         _add_common(sub, config=SUPPRESS, debug=SUPPRESS)
         return sub
 
+    def league_command(name: str, summary: str, table: bool = True) -> Parser:
+        sub = command(name, summary, table=table)
+        sub.add_argument("league", metavar="LEAGUE")
+        return sub
+
     demo = command("demo", "run the whole pipeline on a simulated league, offline")
     demo.add_argument(
         "--dir", type=Path, default=Path("rams-demo"), help="its folder (default: rams-demo)"
@@ -104,8 +109,7 @@ def build_parser() -> Parser:
     _add_as_of(rate)
     _add_parts(rate)
 
-    show = command("show", "print a stored ranking")
-    show.add_argument("league", metavar="LEAGUE")
+    show = league_command("show", "print a stored ranking")
     _add_ranking(show, FORECAST_RATING)
     _add_snapshot(show)
     _add_what_if(show)
@@ -148,32 +152,27 @@ def build_parser() -> Parser:
     _add_adjust(odds)
     _add_table_rules(odds)
 
-    freeze = command("freeze", "name a ranking, table and seeds as official", table=False)
-    freeze.add_argument("league", metavar="LEAGUE")
+    freeze = league_command("freeze", "name a ranking, table and seeds as official", table=False)
     freeze.add_argument("--label", required=True, metavar="TEXT", help="its name")
     _add_season(freeze)
     _add_as_of(freeze)
 
-    explain = command("explain", "say why a team is rated as it is")
-    explain.add_argument("league", metavar="LEAGUE")
+    explain = league_command("explain", "say why a team is rated as it is")
     explain.add_argument("team", metavar="TEAM", help="an id or a name")
     _add_order(explain)
     _add_snapshot(explain)
 
-    compare = command("compare", "say which of two teams is better, and how surely")
-    compare.add_argument("league", metavar="LEAGUE")
+    compare = league_command("compare", "say which of two teams is better, and how surely")
     compare.add_argument("teams", nargs=2, metavar="TEAM", help="an id or a name")
     _add_order(compare)
     _add_snapshot(compare)
 
-    history = command("history", "print the best seasons of all time, or one team's seasons")
-    history.add_argument("league", metavar="LEAGUE")
+    history = league_command("history", "print the best seasons of all time, or one team's seasons")
     history.add_argument("team", nargs="?", metavar="TEAM", help="an id, or its name in any season")
     history.add_argument("--upsets", action="store_true", help="the greatest upsets instead")
     history.add_argument("--top", type=values.positive, metavar="N", help="default: 25")
 
-    diff = command("diff", "show what changed between two snapshots of a season")
-    diff.add_argument("league", metavar="LEAGUE")
+    diff = league_command("diff", "show what changed between two snapshots of a season")
     forms = "2024-11-30, 2024-11-30@1 for a version, or @1"
     for name, default in (("before", "the snapshot before AFTER"), ("after", "the newest")):
         diff.add_argument(
@@ -186,8 +185,7 @@ def build_parser() -> Parser:
         )
     _add_ranking(diff)
 
-    predict = command("predict", "forecast the coming games, or any pairing")
-    predict.add_argument("league", metavar="LEAGUE")
+    predict = league_command("predict", "forecast the coming games, or any pairing")
     predict.add_argument("teams", nargs="*", metavar="TEAM", help="the home team and the visitor")
     predict.add_argument("--neutral", action="store_true", help="they meet at a neutral site")
     predict.add_argument("--records", action="store_true", help="projected final records")
@@ -199,13 +197,11 @@ def build_parser() -> Parser:
     _add_as_of(predict)
     _add_adjust(predict)
 
-    backtest = command("backtest", "score every rating, as a forecast and against the past")
-    backtest.add_argument("league", metavar="LEAGUE")
+    backtest = league_command("backtest", "score every rating, as a forecast and against the past")
     _add_seasons(backtest)
     backtest.add_argument("--per-game", action="store_true", help="each game's forecast")
 
-    tune = command("tune", "fit the forecast's constants to a league's history", table=False)
-    tune.add_argument("league", metavar="LEAGUE")
+    tune = league_command("tune", "fit the forecast's constants to a league's history", table=False)
     tune.add_argument(
         "--through", type=values.season, metavar="N", help="the last season to fit on"
     )
@@ -235,8 +231,7 @@ def build_parser() -> Parser:
     verify = command("verify", "rebuild stored snapshots, and fail on a difference")
     _add_leagues(verify, "*")
     _add_seasons(verify)
-    retire = command("retire", "take a league out of the current views and the site", table=False)
-    retire.add_argument("league", metavar="LEAGUE")
+    league_command("retire", "take a league out of the current views and the site", table=False)
     restore = command("restore", "rebuild a missing or damaged master", table=False)
     restore.add_argument(
         "backup", nargs="?", type=Path, metavar="BACKUP", help="default: the published file"
