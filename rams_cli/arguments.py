@@ -68,10 +68,16 @@ def build_parser() -> Parser:
     commands = parser.add_subparsers(prog="rams", metavar="COMMAND", required=True, help=SUPPRESS)
     summaries = {}
 
-    def command(name: str, summary: str, module: str | None = None, table: bool = True) -> Parser:
+    def command(
+        name: str,
+        summary: str,
+        module: str | None = None,
+        function: str = "main",
+        table: bool = True,
+    ) -> Parser:
         summaries[name] = summary
         sub = commands.add_parser(name, description=f"{summary[0].upper()}{summary[1:]}.")
-        sub.set_defaults(command=name, module=module or name, format="table")
+        sub.set_defaults(command=name, handler=f"{module or name}:{function}", format="table")
         if table:
             forms = [
                 "table",
@@ -84,8 +90,8 @@ def build_parser() -> Parser:
         _add_common(sub, config=SUPPRESS, debug=SUPPRESS)
         return sub
 
-    def league_command(name: str, summary: str, table: bool = True) -> Parser:
-        sub = command(name, summary, table=table)
+    def league_command(name: str, summary: str, **how: Any) -> Parser:
+        sub = command(name, summary, **how)
         sub.add_argument("league", metavar="LEAGUE")
         return sub
 
@@ -94,8 +100,19 @@ def build_parser() -> Parser:
         "--dir", type=Path, default=Path("rams-demo"), help="its folder (default: rams-demo)"
     )
 
-    command("leagues", "list the built-in leagues, with their sources and terms")
-    init = command("init", "write a starter rams.toml", table=False)
+    command(
+        "leagues",
+        "list the built-in leagues, with their sources and terms",
+        module="starting",
+        function="print_leagues",
+    )
+    init = command(
+        "init",
+        "write a starter rams.toml",
+        module="starting",
+        function="write_settings",
+        table=False,
+    )
     init.add_argument("leagues", nargs="*", metavar="LEAGUE", help="built-in ones to list in it")
 
     run = command("run", "fetch scores, rate what changed and publish")
@@ -157,12 +174,19 @@ def build_parser() -> Parser:
     _add_season(freeze)
     _add_as_of(freeze)
 
-    explain = league_command("explain", "say why a team is rated as it is")
+    explain = league_command(
+        "explain", "say why a team is rated as it is", module="teams", function="print_explanation"
+    )
     explain.add_argument("team", metavar="TEAM", help="an id or a name")
     _add_order(explain)
     _add_snapshot(explain)
 
-    compare = league_command("compare", "say which of two teams is better, and how surely")
+    compare = league_command(
+        "compare",
+        "say which of two teams is better, and how surely",
+        module="teams",
+        function="print_comparison",
+    )
     compare.add_argument("teams", nargs=2, metavar="TEAM", help="an id or a name")
     _add_order(compare)
     _add_snapshot(compare)
@@ -197,16 +221,29 @@ def build_parser() -> Parser:
     _add_as_of(predict)
     _add_adjust(predict)
 
-    backtest = league_command("backtest", "score every rating, as a forecast and against the past")
+    backtest = league_command(
+        "backtest",
+        "score every rating, as a forecast and against the past",
+        module="trials",
+        function="print_backtest",
+    )
     _add_seasons(backtest)
     backtest.add_argument("--per-game", action="store_true", help="each game's forecast")
 
-    tune = league_command("tune", "fit the forecast's constants to a league's history", table=False)
+    tune = league_command(
+        "tune",
+        "fit the forecast's constants to a league's history",
+        module="trials",
+        function="print_constants",
+        table=False,
+    )
     tune.add_argument(
         "--through", type=values.season, metavar="N", help="the last season to fit on"
     )
 
-    sql = command("sql", "query the warehouse, read-only", table=False)
+    sql = command(
+        "sql", "query the warehouse, read-only", module="export", function="run_query", table=False
+    )
     sql.add_argument("query", metavar="QUERY", help='DuckDB SQL, such as "SHOW TABLES"')
     _add_out(sql, "table", "csv")
 
@@ -215,7 +252,13 @@ def build_parser() -> Parser:
         "--out", type=Path, metavar="DIR", help="default: report_dir, or in data_dir"
     )
 
-    export = command("export", "save a view as a file, or a top 25 as Markdown", table=False)
+    export = command(
+        "export",
+        "save a view as a file, or a top 25 as Markdown",
+        module="export",
+        function="export",
+        table=False,
+    )
     export.epilog = "A view is saved whole, with every season, unless you name a part of it."
     export.add_argument("name", metavar="NAME", help="a view; for Markdown, a league")
     _add_out(export, "csv", "markdown")
@@ -224,15 +267,43 @@ def build_parser() -> Parser:
     _add_ranking(export, FORECAST_RATING)
     _add_snapshot(export)
 
-    serve = command("serve", "keep leagues up to date on a schedule", table=False)
+    serve = command(
+        "serve",
+        "keep leagues up to date on a schedule",
+        module="run",
+        function="serve_leagues",
+        table=False,
+    )
     _add_leagues(serve, "*")
-    status = command("status", "report each league's health; fails if one needs attention")
+    status = command(
+        "status",
+        "report each league's health; fails if one needs attention",
+        module="checks",
+        function="print_status",
+    )
     _add_leagues(status, "*")
-    verify = command("verify", "rebuild stored snapshots, and fail on a difference")
+    verify = command(
+        "verify",
+        "rebuild stored snapshots, and fail on a difference",
+        module="checks",
+        function="print_verification",
+    )
     _add_leagues(verify, "*")
     _add_seasons(verify)
-    league_command("retire", "take a league out of the current views and the site", table=False)
-    restore = command("restore", "rebuild a missing or damaged master", table=False)
+    league_command(
+        "retire",
+        "take a league out of the current views and the site",
+        module="upkeep",
+        function="retire_league",
+        table=False,
+    )
+    restore = command(
+        "restore",
+        "rebuild a missing or damaged master",
+        module="upkeep",
+        function="restore_master",
+        table=False,
+    )
     restore.add_argument(
         "backup", nargs="?", type=Path, metavar="BACKUP", help="default: the published file"
     )

@@ -5,8 +5,8 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 from io import TextIOWrapper
+from pkgutil import resolve_name
 
 from config.errors import describe
 from rams_cli.arguments import build_parser
@@ -31,7 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
                 number_seasons(arguments)
             # Imported late, so that a query never waits for pandas or Prefect.
-            import_module(f"rams_cli.commands.{arguments.module}").main(arguments)
+            resolve_name(f"rams_cli.commands.{arguments.handler}")(arguments)
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader, such as `head`, has all that it wants. Keep the last flush from failing too.

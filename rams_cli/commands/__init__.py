@@ -1,1 +1,1 @@
-"""One module per command, each with a `main(arguments)`."""
+"""What each command does with its arguments. Those that share a module need the same imports."""

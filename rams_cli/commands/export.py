@@ -1,3 +1,5 @@
+"""`rams sql` and `rams export`, which print or save rows."""
+
 from argparse import Namespace
 from functools import partial
 
@@ -16,7 +18,13 @@ from warehouse.users_sql import view
 FOR_MARKDOWN = ("as-of", "week", "version", "published-at", "official", "by", "top")
 
 
-def main(arguments: Namespace) -> None:
+def run_query(arguments: Namespace) -> None:
+    archive, form = archive_of(arguments), format_of(arguments, "table")
+    with saving(archive.settings, arguments, form) as draft, archive.connect() as db:
+        put_query(db, arguments.query, form, draft, "query")
+
+
+def export(arguments: Namespace) -> None:
     form = format_of(arguments, "csv", SUFFIXES | {".md": "markdown"})
     _check_options(arguments, form)
     archive = archive_of(arguments)

@@ -1,9 +1,12 @@
+"""`rams run`, `rams backfill` and `rams serve`, which update an archive."""
+
 import sys
 from argparse import Namespace
 
 from config.models import Reading
 from config.settings import select_leagues
 from flows.launch import run_update
+from flows.serve import serve
 from flows.summary import RunError
 from rams_cli.summary import print_summary
 from tasks.analysis.checked_settings import checked_settings
@@ -24,3 +27,8 @@ def main(arguments: Namespace) -> None:
     print_summary(settings, summary, arguments.format)
     if settings.report_dir and (front := settings.report_dir / "index.html").exists():
         print(f"\nThe site is up to date. Open {front}", file=sys.stderr)
+
+
+def serve_leagues(arguments: Namespace) -> None:
+    with reporting_failure():
+        serve(arguments.config, arguments.leagues)

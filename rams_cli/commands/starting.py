@@ -1,16 +1,18 @@
+"""`rams leagues` and `rams init`, which need no archive."""
+
 from argparse import Namespace
 from itertools import groupby
 
-from config.settings import built_in_leagues
+from config.settings import built_in_leagues, write_starter
 from rams_cli.tables import print_records
 from tasks.report.terminal import wrapped
 
 
-def main(arguments: Namespace) -> None:
+def print_leagues(arguments: Namespace) -> None:
     rows = [
         {"league": name, "title": league.title, "sport": league.sport, "feed": league.feed}
         | {
-            key: "; ".join(filter(None, (getattr(one, key) for one in league.sources))) or None
+            key: "; ".join(filter(None, (getattr(feed, key) for feed in league.sources))) or None
             for key in ("credit", "terms", "notice")
         }
         | {
@@ -22,9 +24,15 @@ def main(arguments: Namespace) -> None:
     if arguments.format != "table":
         print_records(rows, arguments.format)
         return
-    for sources, own in groupby(built_in_leagues().items(), lambda one: one[1].sources):
+    for sources, leagues in groupby(built_in_leagues().items(), lambda item: item[1].sources):
         for source in sources:
             print(wrapped(f"Data: {source.credit}\nTerms: {source.terms}"))
             print(f"{wrapped(source.notice)}\n" if source.notice else "", end="")
-        print("".join(f"  {name:<16}{league.title}\n" for name, league in own))
+        print("".join(f"  {name:<16}{league.title}\n" for name, league in leagues))
     print("Rate one with `rams run LEAGUE`. Credit its source when you publish.")
+
+
+def write_settings(arguments: Namespace) -> None:
+    path = write_starter(arguments.config, arguments.leagues)
+    step = "Edit it if you like" if arguments.leagues else "Add your leagues to it"
+    print(f"Wrote {path}. {step}, then `rams run`.")

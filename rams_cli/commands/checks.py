@@ -1,3 +1,5 @@
+"""`rams status` and `rams verify`, which fail if an archive needs attention."""
+
 from argparse import Namespace
 
 from config.errors import RamsError
@@ -10,14 +12,31 @@ from tasks.report.terminal import wrapped
 MOST_LISTED = 5
 
 
-def main(arguments: Namespace) -> None:
+def print_verification(arguments: Namespace) -> None:
+    report = archive_of(arguments).verify(arguments.leagues, arguments.season or ())
+    if arguments.format == "table":
+        for check in (check for check in report.checks if check.difference):
+            print(
+                wrapped(f"{check.league} {check.as_of} version {check.version}: {check.difference}")
+            )
+        print(report.title)
+    else:
+        print_records(report.rows, arguments.format)
+    if count := report.count("different"):
+        raise RamsError(
+            f"{count:,} of the snapshots cannot be rebuilt as stored. If the warehouse "
+            "was edited or damaged, `rams restore BACKUP` puts a good copy back."
+        )
+
+
+def print_status(arguments: Namespace) -> None:
     report = archive_of(arguments).status(*arguments.leagues)
     if arguments.format == "table":
         print("\n\n".join(wrapped("\n".join(_lines(one))) for one in report.leagues))
     else:
         print_records(report.rows, arguments.format)
     notice(*report.notices)
-    if any(one.problem for one in report.leagues):
+    if any(health.problem for health in report.leagues):
         raise RamsError(report.title)
 
 
