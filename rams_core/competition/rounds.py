@@ -30,7 +30,7 @@ _LEAGUE = (
     r"|.*\b(regular|league|groupe?|grupp?[eo]|pool|round.robin|season|phase|week|(match)?day)\b.*"
 )
 _LEG = r"(1st|2nd|first|second) leg|(leg|game) \d|replay|reset"
-# By the ties that a team must still win, this one included.
+# By the matchups that a team must still win, this one included.
 _TO_GO = {
     1: r"(grand )?finale?s?|f|gf|super bowl|gold medal.*",
     2: r"semi[- ]?finals?|semis?|sf|halbfinale|last (4|four)|final four",
@@ -43,22 +43,22 @@ _TO_GO = {
 
 def knockout_rounds(names: Collection[str]) -> set[str]:
     """Returns those of a source's rounds that are of a knockout."""
-    found = {name for name in names if re.search(f"{_KNOCKOUT}|{_PLACING}", name, re.I)}
+    named = {name for name in names if re.search(f"{_KNOCKOUT}|{_PLACING}", name, re.I)}
     folded = {name.lower() for name in names}
     # R16 may as well be a league's sixteenth round, and F its sixth group.
-    short = {f"r{n}" for n in (16, 32, 64) if f"r{n - 1}" not in folded}
-    short |= set() if "e" in folded else {"f"}
-    return (found | {name for name in names if name.lower() in short}) - split_rounds(names)
+    abbreviations = {f"r{n}" for n in (16, 32, 64) if f"r{n - 1}" not in folded}
+    abbreviations |= set() if "e" in folded else {"f"}
+    return (named | {name for name in names if name.lower() in abbreviations}) - split_rounds(names)
 
 
 def split_rounds(names: Collection[str]) -> set[str]:
-    """Returns those that are of a section, after a league has split."""
+    """Returns those of a source's rounds that are of a section, after a league has split."""
     ends = [
         {name for name in names if re.fullmatch(f"{end}( round)?", name, re.I)}
         for end in ("championship", "relegation")
     ]
-    found = {name for name in names if re.search(_SECTION, name, re.I)}
-    return found.union(*ends) if all(ends) else found
+    sections = {name for name in names if re.search(_SECTION, name, re.I)}
+    return sections.union(*ends) if all(ends) else sections
 
 
 def is_league_round(name: str) -> bool:
@@ -80,9 +80,9 @@ def is_of_a_conference(name: str) -> bool:
 def is_named_for(name: str, conference: str) -> bool:
     """Returns whether a round between two members says that it is their conference's, as River
     Final."""
-    own = re.escape(re.sub(r"(?i) (conference|league)$", "", conference))
-    is_its = re.search(rf"(?i)\b(conf|conference|{own})\b|^title game$", name)
-    return bool(is_its and not re.search(r"(?i)\b(regional|national|ncaa)\b", name))
+    short_name = re.escape(re.sub(r"(?i) (conference|league)$", "", conference))
+    names_it = re.search(rf"(?i)\b(conf|conference|{short_name})\b|^title game$", name)
+    return bool(names_it and not re.search(r"(?i)\b(regional|national|ncaa)\b", name))
 
 
 def is_a_first_leg(name: str | None) -> bool:
@@ -98,12 +98,12 @@ def is_of_a_series(name: str | None) -> bool:
 
 
 def round_title(name: str | None) -> str | None:
-    """Returns a round's name without its leg, or the stage that its source puts before it."""
-    own = re.sub(rf"(?i)[\s,:(-]*({_LEG}|matchday \d+)\)?$", "", (name or "").strip())
-    own = own.rpartition(", ")[2] if ties_to_go(own) else own
-    unnumbered = re.sub(r" ?-?\d$", "", own)  # as in Semi-final 2
-    own = unnumbered if ties_to_go(unnumbered) else own
-    return (f"Round {own}" if own.isdecimal() else own) or None
+    """Returns a round's name without its leg, and without any stage that is put before it."""
+    title = re.sub(rf"(?i)[\s,:(-]*({_LEG}|matchday \d+)\)?$", "", (name or "").strip())
+    title = title.rpartition(", ")[2] if ties_to_go(title) else title
+    unnumbered = re.sub(r" ?-?\d$", "", title)  # as in Semi-final 2
+    title = unnumbered if ties_to_go(unnumbered) else title
+    return (f"Round {title}" if title.isdecimal() else title) or None
 
 
 def usual_name(to_go: int) -> str:
@@ -112,6 +112,6 @@ def usual_name(to_go: int) -> str:
 
 def ties_to_go(name: str | None) -> int | None:
     """Returns 1 for a final, 2 for a semi-final and so on, if the name says."""
-    own = (name or "").lower().rpartition(", ")[2].removeprefix("play-off ")
+    title = (name or "").lower().rpartition(", ")[2].removeprefix("play-off ")
     rest = rf"( ?-?\d)?\W*({_LEG})?\W*"
-    return next((n for n, words in _TO_GO.items() if re.fullmatch(f"({words}){rest}", own)), None)
+    return next((n for n, words in _TO_GO.items() if re.fullmatch(f"({words}){rest}", title)), None)

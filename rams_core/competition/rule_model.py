@@ -24,7 +24,7 @@ class Zones(RuleModel):
     bottom: dict[str, Count] = {}
 
 
-def is_odd(games: int) -> int:
+def require_odd(games: int) -> int:
     if games % 2 == 0:
         raise ValueError("a series has an odd number of games. For home and away, set legs = 2")
     return games

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_serializer, model_validator
 
-from rams_core.competition.rule_model import Count, RuleModel, Zones, is_odd
+from rams_core.competition.rule_model import Count, RuleModel, Zones, require_odd
 from rams_core.competition.stage_rules import StageRule, Stages
 from rams_core.competition.table.steps import STEPS, UNSTORED
 from rams_core.methods.catalogue import BUILT_IN_RANKS
@@ -34,7 +34,7 @@ def _one_of(valid: Collection[str], what: str) -> AfterValidator:
     return AfterValidator(check)
 
 
-def _day_of_the_year(text: str) -> str:
+def _checked_month_day(text: str) -> str:
     try:
         return datetime.date.fromisoformat(f"2000-{text}").strftime("%m-%d")
     except ValueError:
@@ -42,7 +42,7 @@ def _day_of_the_year(text: str) -> str:
 
 
 Tiebreakers = tuple[Annotated[str, _one_of([*STEPS, *UNSTORED], "a tie-break step")], ...]
-MonthDay = Annotated[str, AfterValidator(_day_of_the_year)]
+MonthDay = Annotated[str, AfterValidator(_checked_month_day)]
 
 
 class Table(RuleModel):
@@ -74,7 +74,7 @@ class Table(RuleModel):
     cup_finals: tuple[datetime.date, ...] = ()
 
     @model_validator(mode="after")
-    def _has_its_points(self) -> Self:
+    def _check_points(self) -> Self:
         needs_points = self.points is not None or self.by in ("points", "points_per_game")
         if needs_points and "win" not in (self.points or {}):
             raise ValueError("give points such as { win = 3, draw = 1, loss = 0 }")
@@ -86,18 +86,20 @@ class Table(RuleModel):
 
     def zones_of(self, division: str | None) -> Zones:
         """Returns a division's own zones, in any letter case, or else the table's."""
-        own = (one for name, one in self.divisions.items() if name.lower() == str(division).lower())
-        return next(own, Zones(top=self.top, bottom=self.bottom))
+        matching = (
+            zones for name, zones in self.divisions.items() if name.lower() == str(division).lower()
+        )
+        return next(matching, Zones(top=self.top, bottom=self.bottom))
 
     @property
     def every_zone(self) -> Zones:
         """Returns the names of all divisions' zones, each with its largest size."""
-        each = [Zones(top=self.top, bottom=self.bottom), *self.divisions.values()]
+        all_zones = [Zones(top=self.top, bottom=self.bottom), *self.divisions.values()]
         ends = {
             end: {
-                n: max(getattr(z, end).get(n, 0) for z in each)
-                for one in each
-                for n in getattr(one, end)
+                name: max(getattr(other, end).get(name, 0) for other in all_zones)
+                for zones in all_zones
+                for name in getattr(zones, end)
             }
             for end in ("top", "bottom")
         }
@@ -161,7 +163,7 @@ class Playoffs(RuleModel):
     group_seeds: Literal["first", "by_merit", "by_group"] = "first"
     reseed: bool = False
     play_in: bool = False
-    best_of: tuple[Annotated[Count, AfterValidator(is_odd)], ...] = Field(
+    best_of: tuple[Annotated[Count, AfterValidator(require_odd)], ...] = Field(
         default=(1,), min_length=1
     )
     legs: tuple[Literal[1, 2], ...] = ()
@@ -179,7 +181,7 @@ class Playoffs(RuleModel):
     hosting_seeds: Count = 4096
 
     @model_validator(mode="after")
-    def _is_a_bracket(self) -> Self:
+    def _check_bracket(self) -> Self:
         if self.play_in and self.places < 4:
             raise ValueError("a play_in is among the last four of the places")
         if self.group_seeds == "by_group" and (self.places, self.group_places) != (8, 3):
@@ -188,9 +190,9 @@ class Playoffs(RuleModel):
             raise ValueError(
                 "a field with champions, or by a committee, takes no group_places or play_in"
             )
-        if (
-            own := self.opening
-        ) and own.at_large_seed - 1 + own.at_large + own.automatic > self.places:
+        if (opening := self.opening) and (
+            opening.at_large_seed - 1 + opening.at_large + opening.automatic > self.places
+        ):
             raise ValueError("the opening games have more teams than the places leave room for")
         return self
 
@@ -202,15 +204,16 @@ class Playoffs(RuleModel):
 
     def line_of(self, seed: int) -> int:
         """Returns what a seed is called, where several teams share each, as four regions' do."""
-        if own := self.opening:  # two teams of an opening game have one place
-            waiting = min(max(seed - own.at_large_seed + 1, 0), own.at_large)
-            seed -= waiting // 2 + max(seed - self.places + own.automatic, 0) // 2
+        if opening := self.opening:  # two teams of an opening game have one place
+            waiting = min(max(seed - opening.at_large_seed + 1, 0), opening.at_large)
+            seed -= waiting // 2 + max(seed - self.places + opening.automatic, 0) // 2
         return (seed - 1) // self.teams_per_seed + 1
 
     def games_in(self, round_number: int) -> int:
-        """Returns the length of a round's ties, which is 2 for two legs."""
+        """Returns the length of a round's matchups, which is 2 for two legs."""
         legs, best_of = (
-            own[min(round_number, len(own)) - 1] for own in (self.legs or (1,), self.best_of)
+            by_round[min(round_number, len(by_round)) - 1]
+            for by_round in (self.legs or (1,), self.best_of)
         )
         return 2 if legs == 2 else best_of
 
@@ -258,20 +261,23 @@ class Rules(RuleModel):
 
     @field_validator("conferences", mode="before")
     @classmethod
-    def _over_every_conference(cls, given: Any) -> Any:
+    def _inherit_from_every_conference(cls, given: Any) -> Any:
         if not (isinstance(given, dict) and isinstance(usual := given.get(EVERY), dict)):
             return given
-        return {name: usual | own if isinstance(own, dict) else own for name, own in given.items()}
+        return {
+            name: usual | section if isinstance(section, dict) else section
+            for name, section in given.items()
+        }
 
     @model_validator(mode="after")
-    def _has_one_knockout(self) -> Self:
+    def _check_sections_agree(self) -> Self:
         if self.playoffs and self.rounds:
             raise ValueError("give the knockout as playoffs or as stages, and not as both")
-        has_divisions = any(one.divisions for one in self.conferences.values())
+        has_divisions = any(conference.divisions for conference in self.conferences.values())
         if has_divisions and "group" not in (self.table.per or ["group"]):
             raise ValueError("a conference has divisions, so table.per must have group too")
         is_uneven = self.table.uneven_games or any(
-            c.uneven_games for c in self.conferences.values()
+            conference.uneven_games for conference in self.conferences.values()
         )
         if is_uneven and self.table.by != "conference_record":
             raise ValueError("uneven_games is for a table by conference_record")
@@ -281,9 +287,13 @@ class Rules(RuleModel):
         return self
 
     def conference(self, name: str) -> Conference:
-        """Returns one's own rules, in any letter case, or else those of every conference."""
-        own = (one for key, one in self.conferences.items() if key.casefold() == name.casefold())
-        return next(own, self.conferences.get(EVERY, Conference()))
+        """Returns a conference's rules, in any letter case, or else those of every conference."""
+        matching = (
+            conference
+            for key, conference in self.conferences.items()
+            if key.casefold() == name.casefold()
+        )
+        return next(matching, self.conferences.get(EVERY, Conference()))
 
     @property
     def rounds(self) -> tuple[StageRule, ...]:
@@ -293,7 +303,7 @@ class Rules(RuleModel):
     @property
     def ruling_days(self) -> set[datetime.date]:
         rulings: list[Deduction | Order | Withdrawal] = [*self.deduct, *self.order, *self.withdraw]
-        return {one.date for one in rulings if one.date}
+        return {ruling.date for ruling in rulings if ruling.date}
 
     @property
     def ranks(self) -> list[str]:

@@ -18,8 +18,8 @@ from rams_core.competition.knockout.position import KnockoutPosition
 from rams_core.competition.knockout.series import next_site
 from rams_core.competition.odds.outcomes import PLACE
 from rams_core.competition.odds.position import BeforeSplit, Fixtures, Position
-from rams_core.competition.odds.settled import possible
-from rams_core.competition.odds.side_chances import SideChance, tie_chances
+from rams_core.competition.odds.settled import finish_bounds
+from rams_core.competition.odds.side_chances import SideChance, matchup_chances
 from rams_core.competition.odds.simulation import Batch, Chances, chances_of
 from rams_core.competition.playoffs import bracket_on
 from rams_core.competition.setup import DrawError, NoOddsError
@@ -45,7 +45,7 @@ from rams_core.suppose import Change, Flip, supposed, usual_win
 class Odds(NamedTuple):
     chances: Chances  # per team of `SeasonState.teams`
     outlooks: pd.DataFrame  # likewise: its rating, and its projected record
-    ties: dict[int, list[SideChance]]  # by the number of each that is open
+    matchups: dict[int, list[SideChance]]  # by the number of each that is open
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +66,8 @@ class SeasonState(SeasonTable):
 
     @cached_property
     def coming(self) -> pd.DataFrame:
-        """Returns every game that is still owed: those of the table, and the next of each
-        open tie."""
+        """Returns every game that is still owed: those of the table, the conferences' title games,
+        and the next of each open matchup."""
         titles = [self.title_games] if len(self.title_games) else []
         parts = [self.owed.fixtures, *titles, *map(self.next_game, self.open_pairings)]
         return pd.concat(parts, ignore_index=True)
@@ -76,7 +76,9 @@ class SeasonState(SeasonTable):
     def title_games(self) -> pd.DataFrame:
         """Returns the coming games of the conferences' knockouts whose teams are known."""
         known = self.selection.titles.known if self.selection else ()
-        return as_fixtures(self.games.loc[[p.next_game.row for p in known if p.next_game]])
+        return as_fixtures(
+            self.games.loc[[pairing.next_game.row for pairing in known if pairing.next_game]]
+        )
 
     @cached_property
     def owed_ids(self) -> list[str]:
@@ -87,9 +89,11 @@ class SeasonState(SeasonTable):
         ]
         if others.empty:
             return ids
-        decided = [p.meeting for p in self.known_pairings if p.winner and p.meeting]
-        rows = {game.row for one in self._meetings for game in one.games}
-        rows -= {game.row for one in decided for game in one.games}
+        decided = [
+            pairing.meeting for pairing in self.known_pairings if pairing.winner and pairing.meeting
+        ]
+        rows = {game.row for meeting in self._meetings for game in meeting.games}
+        rows -= {game.row for meeting in decided for game in meeting.games}
         return (
             ids
             + others["game_id"][others.index.isin(rows) | (others["stage"] != PLAYOFFS)].tolist()
@@ -104,7 +108,7 @@ class SeasonState(SeasonTable):
 
     def table(self) -> Table:
         table, words = super().table(), "have no game to come, so theirs counts as an extra one."
-        extra = [Notice(f"{self.extra} {words}", "extra_game")] * bool(self.extra)
+        extra = [Notice(f"{self.extra} {words}", "extra_game")] if self.extra else []
         return table._replace(
             notices=[*table.notices, *extra, *self._bracket[1], *self._title_notices]
         )
@@ -120,10 +124,10 @@ class SeasonState(SeasonTable):
         if not stage or stage.is_partial:
             return []
         sure = set(teams["team_id"])  # of their places, if the bracket shows them in any
-        if real := self.setup.listed_field:
-            sure -= set(real.guessed)
-        elif stage.seeding and (chosen := self.selection) and self.setup.rules.playoffs:
-            sure = sure if chosen.is_due and not chosen.is_a_guess else set()
+        if listed_field := self.setup.listed_field:
+            sure -= set(listed_field.guessed)
+        elif stage.seeding and (selection := self.selection) and self.setup.rules.playoffs:
+            sure = sure if selection.is_due and not selection.is_a_guess else set()
         elif stage.seeding:
             division = teams["division"].fillna("")
             is_open = division.isin(division[self.is_playing & teams["is_listed"]])
@@ -139,10 +143,10 @@ class SeasonState(SeasonTable):
 
     def next_game(self, pairing: Pairing) -> pd.DataFrame:
         """Returns an open matchup's next game: as listed, or else by the rules and with no id."""
-        may_be_drawn = pairing.length == 2
+        may_be_tied = pairing.length == 2
         if game := pairing.next_game:
             listed = as_fixtures(self.games.loc[[game.row]])
-            return listed.assign(is_postseason=True, may_be_drawn=may_be_drawn)
+            return listed.assign(is_postseason=True, may_be_drawn=may_be_tied)
         site = next_site(pairing)
         teams = pairing.known_teams[::-1] if site < 0 else pairing.known_teams
         facts = {
@@ -157,7 +161,7 @@ class SeasonState(SeasonTable):
             status="scheduled",
             is_neutral=not site,
             is_postseason=True,
-            may_be_drawn=may_be_drawn,
+            may_be_drawn=may_be_tied,
         )
 
     def champions(self) -> list[str]:
@@ -202,9 +206,9 @@ class SeasonState(SeasonTable):
             listed.groupby(listed["division"].fillna(""))[part].nunique().max() < 2
             for part in table_parts(listed, table)
         )
-        if not is_a_title or self._refusal():
+        if not is_a_title or self._why_no_odds():
             return []
-        is_first = possible(self.position)[1][PLACE] == 1
+        is_first = finish_bounds(self.position)[1][PLACE] == 1
         if SHARED in table.steps(2, False) and not (self.is_playing | self.owed.is_unsure).any():
             is_first = shared_ranks(self.places) == 1
         return list(self.teams["team_id"][is_first & self.teams["is_listed"]])
@@ -213,7 +217,7 @@ class SeasonState(SeasonTable):
         """Raises `NoOddsError` if the rest of the season cannot be played out."""
         if self.extra:
             raise NoOddsError(f"{self.extra} have no game to come, so the odds cannot suppose one.")
-        if why := self._refusal():
+        if why := self._why_no_odds():
             raise NoOddsError(f"{self.league} has no odds for season {self.season}. {why}")
 
     @cached_property
@@ -245,30 +249,30 @@ class SeasonState(SeasonTable):
         forecaster: Forecaster | None,
         simulations: int,
         watched: Ints | None = None,
-        see: Callable[[Batch], None] | None = None,
+        on_batch: Callable[[Batch], None] | None = None,
     ) -> Odds:
         """Returns the odds on this day.
 
         The forecaster must have walked through the day, and no further.
 
         Unless the season `needs_a_forecast` there may be none, and its teams then have no rating.
-        `watched` has a row of teams for each fixture that is owed, title game and known tie.
+        `watched` has a row of teams for each fixture that is owed, title game and known matchup.
         """
         self.check_odds()
         position, tally, prospects = self.position, self.position.tally, self.prospects(forecaster)
-        chances = chances_of(position, prospects, simulations, watched, see)
+        chances = chances_of(position, prospects, simulations, watched, on_batch)
 
         results = {"wins": tally.won, "ties": tally.drew, "losses": tally.lost}
-        each = zip(results.items(), position.field.unplayed, strict=True)
+        columns = zip(results.items(), position.field.unplayed, strict=True)
         so_far = pd.DataFrame(
-            {name: tally.total(1.0 * one)[0] + more for (name, one), more in each}
+            {name: tally.total(1.0 * sides)[0] + unplayed for (name, sides), unplayed in columns}
         )
         outlooks = projected_records(so_far, prospects, tally.points, chances.is_on)
         points = outlooks.pop("points_to_come") + tally.table_points[0]
         is_plain = not self.is_to_split and tally.games.home_bonus is None
         outlooks["projected_points"] = points if is_plain else chances.points
-        ties = bracket.pairings if (bracket := self.bracket()) else []
-        return Odds(chances, outlooks, tie_chances(ties, position, prospects, chances))
+        pairings = bracket.pairings if (bracket := self.bracket()) else []
+        return Odds(chances, outlooks, matchup_chances(pairings, position, prospects, chances))
 
     def prospects(self, forecaster: Forecaster | None) -> Prospects:
         """Returns what the forecast expects of the tables' games, and of listed knockout games."""
@@ -276,22 +280,22 @@ class SeasonState(SeasonTable):
             return Prospects.of_nothing(len(self.teams))
         fixtures = self.owed.fixtures
         if self.is_to_split:
-            fixtures = pd.concat([fixtures, self._after_the_split], ignore_index=True)
+            fixtures = pd.concat([fixtures, self._fixtures_after_the_split], ignore_index=True)
         if self.knockout_fixtures.empty:
             return forecaster.prospects(self.season, self.teams, fixtures)
         # All are forecast together, as `predict` does it, since each takes from a team's rest.
         games = pd.concat([fixtures, self.knockout_fixtures], ignore_index=True)
         games = games.sort_values("game_date", kind="stable")
-        every = forecaster.prospects(self.season, self.teams, games)
+        together = forecaster.prospects(self.season, self.teams, games)
         is_of_a_table = games.index < len(fixtures)
-        knockout = every.of_fixtures(~is_of_a_table & (games["stage"] != CUP).to_numpy())
-        return replace(every.of_fixtures(is_of_a_table), knockout=knockout)
+        knockout = together.of_fixtures(~is_of_a_table & (games["stage"] != CUP).to_numpy())
+        return replace(together.of_fixtures(is_of_a_table), knockout=knockout)
 
     def suppose(self, changes: Sequence[Change]) -> Self:
         """Returns the season with results flipped or added."""
         state, usual = self, usual_win(self.games[is_played_by(self.games, self.day)])
         for change in changes:
-            state = state._with(change, usual)
+            state = state._with_change(change, usual)
         return state
 
     @cached_property
@@ -322,17 +326,17 @@ class SeasonState(SeasonTable):
             playoffs,
             bool(bracket and bracket.overruled),
             self.is_first_champion,
-            BeforeSplit(split, numbered(self._after_the_split)) if split else None,
+            BeforeSplit(split, numbered(self._fixtures_after_the_split)) if split else None,
             self.selection,
             RatingSettings(**self.setup.rating_settings).constants,
             np.array([official.get(team, 0) for team in ids]) if official else None,
         )
 
     @cached_property
-    def _after_the_split(self) -> pd.DataFrame:
+    def _fixtures_after_the_split(self) -> pd.DataFrame:
         return self.section_fixtures(self.games[:0])
 
-    def _refusal(self) -> str | None:
+    def _why_no_odds(self) -> str | None:
         rules = self.setup.rules
         if self.setup.refusal:
             return self.setup.refusal
@@ -350,26 +354,30 @@ class SeasonState(SeasonTable):
             return None
         if (bracket := self.bracket()) and bracket.astray:
             return bracket.astray_words(self.names)
-        told = [*self._placed[1], *self._bracket[1]]
-        return next((one for one in told if one.code == rows.NO_SEEDS), None)
+        notices = [*self._places_and_notices[1], *self._bracket[1]]
+        return next((notice for notice in notices if notice.code == rows.NO_SEEDS), None)
 
-    def _with(self, change: Change, usual: tuple[float, float]) -> Self:
+    def _with_change(self, change: Change, usual: tuple[float, float]) -> Self:
         games, day = self.games, self.day
-        is_in = is_played_by(games, day)
-        found = supposed(games[is_in].reset_index(drop=True), self.coming, change, day, usual)
+        is_played = is_played_by(games, day)
+        supposition = supposed(
+            games[is_played].reset_index(drop=True), self.coming, change, day, usual
+        )
         # What was not yet known on the day is left out, as is the fixture that was used up.
-        is_used = games["game_id"].isin(self.coming["game_id"].drop(found.coming.index).dropna())
-        is_later = ~is_in & games["status"].isin(PLAYED)
+        is_used = games["game_id"].isin(
+            self.coming["game_id"].drop(supposition.coming.index).dropna()
+        )
+        is_later = ~is_played & games["status"].isin(PLAYED)
         is_known = (games["stage"] == REGULAR) | games["game_id"].isin(
             self.coming["game_id"].dropna()
         )
         is_unknown = ~is_known & bool(is_later.any())
         is_late = games["stage"] == PLAYOFFS
-        if isinstance(change, Flip) and not (is_late & is_in).any():
-            is_unknown |= is_late  # the new tables may give other ties
-        rest = games[~is_in & ~is_used & ~is_unknown]
+        if isinstance(change, Flip) and not (is_late & is_played).any():
+            is_unknown |= is_late  # the new tables may give another draw
+        rest = games[~is_played & ~is_used & ~is_unknown]
         rest = pd.concat([rest[~is_later[rest.index]], as_fixtures(rest[is_later[rest.index]])])
-        made = found.results.drop(columns="may_be_drawn", errors="ignore").fillna(
+        made = supposition.results.drop(columns="may_be_drawn", errors="ignore").fillna(
             {"season": self.season, "stage": REGULAR}
         )
         games = pd.concat([made, rest.sort_index()], ignore_index=True)
@@ -379,8 +387,8 @@ class SeasonState(SeasonTable):
         return replace(
             self,
             listed=games.astype(kinds),
-            supposing=(*self.supposing, found.words),
-            extra=self.extra or (teams if found.is_extra else None),
+            supposing=(*self.supposing, supposition.words),
+            extra=self.extra or (teams if supposition.is_extra else None),
         )
 
     @cached_property
@@ -407,10 +415,12 @@ class SeasonState(SeasonTable):
     @cached_property
     def _official_seeds(self) -> Mapping[str, int] | None:
         """Returns the seeds that were frozen by the day, where they are not the table's."""
-        own, ids = self.setup.official, self.teams["team_id"]
+        frozen, ids = self.setup.official, self.teams["team_id"]
         is_ours = self.format.seeding and not self.setup.listed_field
-        if not (own and is_ours and own.as_of <= (self.day or date.max)):
+        if not (frozen and is_ours and frozen.as_of <= (self.day or date.max)):
             return None
-        now = {team: seed for team, seed in zip(ids, self.places.seed[0], strict=True) if seed}
-        fits = own.seeds.keys() <= set(ids) and sorted(own.seeds.values()) == sorted(now.values())
-        return own.seeds if fits and own.seeds != now and not self.supposing else None
+        current = {team: seed for team, seed in zip(ids, self.places.seed[0], strict=True) if seed}
+        fits = frozen.seeds.keys() <= set(ids) and sorted(frozen.seeds.values()) == sorted(
+            current.values()
+        )
+        return frozen.seeds if fits and frozen.seeds != current and not self.supposing else None

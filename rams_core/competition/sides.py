@@ -62,7 +62,7 @@ class Places:
 Side = Named | Outcomes | Places | None  # None is a bye
 
 
-_WORDS = {"winner": 1, "first": 1, "runnerup": 2, "second": 2, "third": 3, "fourth": 4}
+_RANK_OF_WORD = {"winner": 1, "first": 1, "runnerup": 2, "second": 2, "third": 3, "fourth": 4}
 _RANK = r"(?P<rank>\d{1,3}(?:st|nd|rd|th)?|winners?|runners?[- ]?up|first|second|third|fourth)"
 _GROUP_WORD = r"(?:groups?|grp|pools?|gruppe|grupo|groupe|girone|poule)\.?"
 _JOINING = r"(?:[ -]placed?)?(?: team)?(?: (?:in|of|from))?"
@@ -79,12 +79,12 @@ _PLACES = [
         rf"(?=\d){_RANK}{_JOINING} (?P<groups>.+)",
     )
 ]
-_TIE_WORD = r"(?:match|game|tie|no|m|g)?[ .#]*"
+_MATCH_WORD = r"(?:match|game|tie|no|m|g)?[ .#]*"
 _OUTCOMES = [
     re.compile(pattern)
     for pattern in (
-        rf"(?P<way>w|l|winners?|losers?)(?: of)?[ .:-]*{_TIE_WORD}(?P<number>\d+)",
-        rf"{_TIE_WORD}(?P<number>\d+)[ :-]+(?P<way>winner|loser)s?",
+        rf"(?P<way>w|l|winners?|losers?)(?: of)?[ .:-]*{_MATCH_WORD}(?P<number>\d+)",
+        rf"{_MATCH_WORD}(?P<number>\d+)[ :-]+(?P<way>winner|loser)s?",
         rf"(?P<way>winner|loser)s?(?: of)?[ :-]+(?:(?:match|game|tie) )?"
         rf"(?!{_GROUP_WORD})(?P<number>.+)",
         rf"(?!{_GROUP_WORD})(?P<number>.*\d)[ :-]+(?P<way>winner|loser)s?",
@@ -102,26 +102,28 @@ def side_of(written: str) -> Outcomes | Places | None:
     text = " ".join(written.casefold().split())
     if text.startswith(NAMED) or len(text) > 400:
         return None
-    each = [_outcome(part.strip()) for part in text.split("/")]
-    if len({one and one.is_winner for one in each}) == 1 and each[0]:
-        return Outcomes(tuple(one.numbers[0] for one in each if one), each[0].is_winner)
+    options = [_read_outcome(part.strip()) for part in text.split("/")]
+    if len({option and option.is_winner for option in options}) == 1 and options[0]:
+        return Outcomes(
+            tuple(option.numbers[0] for option in options if option), options[0].is_winner
+        )
     if re.fullmatch(r"\d+( ?/ ?\d+)+", text):
         return Places(tuple(map(int, text.split("/"))), (), written)
-    if not (found := next(filter(None, (one.fullmatch(text) for one in _PLACES)), None)):
+    if not (match := next(filter(None, (pattern.fullmatch(text) for pattern in _PLACES)), None)):
         return None
-    digits, said = re.match(r"\d+", found["rank"]), found.groupdict()
+    digits, captured = re.match(r"\d+", match["rank"]), match.groupdict()
     rank = (
         int(digits[0])
         if digits
-        else _WORDS[re.sub(r"s?[- ]?up$", "up", found["rank"]).removesuffix("s")]
+        else _RANK_OF_WORD[re.sub(r"s?[- ]?up$", "up", match["rank"]).removesuffix("s")]
     )
-    groups = re.split("[/,]", said.get("groups") or (ANY if said.get("best") else ""))
+    groups = re.split("[/,]", captured.get("groups") or (ANY if captured.get("best") else ""))
     return Places((rank,), tuple(filter(None, map(group_label, groups))), written) if rank else None
 
 
-def _outcome(text: str) -> Outcomes | None:
-    found = next(filter(None, (one.fullmatch(text) for one in _OUTCOMES)), None)
-    return found and Outcomes((match_label(found["number"]),), found["way"][0] == "w")
+def _read_outcome(text: str) -> Outcomes | None:
+    match = next(filter(None, (pattern.fullmatch(text) for pattern in _OUTCOMES)), None)
+    return match and Outcomes((match_label(match["number"]),), match["way"][0] == "w")
 
 
 def group_label(name: str) -> str:
@@ -131,4 +133,4 @@ def group_label(name: str) -> str:
 
 def match_label(number: str) -> str:
     """Returns the same for 7, 07, M7 and Match 7."""
-    return re.sub(rf"^{_TIE_WORD}0*(\d+?)(\.0)?$", r"\1", " ".join(number.casefold().split()))
+    return re.sub(rf"^{_MATCH_WORD}0*(\d+?)(\.0)?$", r"\1", " ".join(number.casefold().split()))

@@ -8,13 +8,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, Field, field_validator, model_validator
 
-from rams_core.competition.rule_model import Count, RuleModel, is_odd
+from rams_core.competition.rule_model import Count, RuleModel, require_odd
 from rams_core.competition.sides import Named, Outcomes, Side, match_label, read_side
 
 SIDES_WORDS = (
     "A side is a team, or the like of 1A, 5th Division 1, 3A/B/C, 1*, 4, 9/10, W7, L7 or W1/W2"
 )
-_TIE = re.compile(
+_MATCHUP = re.compile(
     r"(?:(?P<number>\d+): *)?(?P<first>.+?) vs?\.? (?P<second>.+?)(?: @ (?P<host>.+))?"
 )
 
@@ -46,7 +46,7 @@ class Slot(_TwoSides):
     share: float | None = None  # of a win, that a bye is given
 
     def with_teams(self, rename: Callable[[str], str]) -> Self:
-        """Returns it with another name for each side that is a team."""
+        """Returns the row with another name for each side that is a team."""
         teams = {key: side for key, side in self if isinstance(side, Named)}
         return self.model_copy(
             update={key: Named(rename(team.name)) for key, team in teams.items()}
@@ -67,20 +67,20 @@ class Match(RuleModel, _TwoSides):
     def _from_one_text(cls, values: Any) -> Any:
         if not isinstance(values, str):
             return values
-        if not (found := _TIE.fullmatch(values.strip())):
+        if not (parsed := _MATCHUP.fullmatch(values.strip())):
             raise ValueError(f"'{values}' is not a tie such as '1A v 2B'. {SIDES_WORDS}")
-        own = {key: found[key] for key in ("first", "second", "number")}
-        return own | ({"neutral": True, "hosts": [found["host"]]} if found["host"] else {})
+        fields = {key: parsed[key] for key in ("first", "second", "number")}
+        return fields | ({"neutral": True, "hosts": [parsed["host"]]} if parsed["host"] else {})
 
 
 class StageRule(RuleModel):
     name: str = Field(min_length=1)
     ties: tuple[Match, ...] = ()
-    draw: Literal["in_order", "open"] = "in_order"  # of the last stage's winners, if it has no ties
+    draw: Literal["in_order", "open"] = "in_order"  # of the last stage's winners, with no `ties`
     apart: tuple[Literal["group", "country"], ...] = ()
     legs: Literal[1, 2] = 1
     away_goals: bool = False
-    best_of: Annotated[Count, AfterValidator(is_odd)] = 1
+    best_of: Annotated[Count, AfterValidator(require_odd)] = 1
     neutral: bool | None = None
     prize: str | None = None  # what the winner gets, if that is not the title
     split: dict[str, Count] = {}  # each section's name and size, from the top
@@ -88,7 +88,7 @@ class StageRule(RuleModel):
     carry: Literal["all", "half_up", "half_down", "none"] = "all"
 
     @model_validator(mode="after")
-    def _is_of_one_kind(self) -> Self:
+    def _check_is_of_one_kind(self) -> Self:
         of_split, given = {"split", "round_robin", "carry"}, self.model_fields_set - {"name"}
         if self.split and (others := sorted(given - of_split)):
             raise ValueError(f"a split takes round_robin and carry, and no {others[0]}")
@@ -107,20 +107,20 @@ class StageRule(RuleModel):
 
 def numbered_matches(stages: Sequence[StageRule]) -> Iterator[tuple[StageRule, str, Match]]:
     """Yields every match with its stage and number. They count from 1, unless they give theirs."""
-    count, last = 0, list[str]()
+    count, feeding = 0, list[str]()
     for stage in (stage for stage in stages if not stage.split):
-        ties, own = stage.ties or _of_winners(stage, last), list[str]()
-        for tie in ties:
-            count = int(tie.number) if tie.number and tie.number.isdecimal() else count + 1
-            own.append(match_label(tie.number or str(count)))
-            yield stage, own[-1], tie
-        sides = [side for tie in ties for side in tie.sides]
+        matches, numbers = stage.ties or _matches_of_winners(stage, feeding), list[str]()
+        for match in matches:
+            count = int(match.number) if match.number and match.number.isdecimal() else count + 1
+            numbers.append(match_label(match.number or str(count)))
+            yield stage, numbers[-1], match
+        sides = [side for match in matches for side in match.sides]
         # A game for third place comes between the semi-finals and the final.
         if not all(isinstance(side, Outcomes) and not side.is_winner for side in sides):
-            last = own
+            feeding = numbers
 
 
-def _of_winners(stage: StageRule, numbers: list[str]) -> list[Match]:
+def _matches_of_winners(stage: StageRule, numbers: list[str]) -> list[Match]:
     if not numbers or len(numbers) % 2:
         raise ValueError(
             f"the stage '{stage.name}' would have the winners of {len(numbers)} ties. Give it ties "
@@ -132,12 +132,12 @@ def _of_winners(stage: StageRule, numbers: list[str]) -> list[Match]:
     return [Match(first=a, second=b) for a, b in zip(sides[::2], sides[1::2], strict=True)]
 
 
-def _lead_somewhere(stages: tuple[StageRule, ...]) -> tuple[StageRule, ...]:
+def _check_stages(stages: tuple[StageRule, ...]) -> tuple[StageRule, ...]:
     if any(stage.split for stage in stages[1:]):
         raise ValueError("a split must be the first stage")
     earlier, uses = dict[str, None](), Counter[Side]()
-    for stage, number, tie in numbered_matches(stages):
-        for side in filter(None, tie.sides):
+    for stage, number, match in numbered_matches(stages):
+        for side in filter(None, match.sides):
             if isinstance(side, Outcomes) and not {*side.numbers} <= earlier.keys():
                 listed = list(earlier)
                 valid = f"Those are {listed[0]} to {listed[-1]}" if listed else "There is none"
@@ -151,4 +151,4 @@ def _lead_somewhere(stages: tuple[StageRule, ...]) -> tuple[StageRule, ...]:
     return stages
 
 
-Stages = Annotated[tuple[StageRule, ...], AfterValidator(_lead_somewhere)]
+Stages = Annotated[tuple[StageRule, ...], AfterValidator(_check_stages)]

@@ -23,13 +23,13 @@ def staged(games: pd.DataFrame, rules: Rules) -> pd.DataFrame:
     is_on = games["status"].isin([*PLAYED, *OPEN])
     days, is_late = games["game_date"].where(is_on), games["is_postseason"].astype(bool)
     is_cup = days.isin(pd.to_datetime(list(table.cup_finals))) & ~days.duplicated(keep=False)
-    is_own = are_for_a_conference(games, rules)
+    is_conference_knockout = are_for_a_conference(games, rules)
     if shape.has(CONFERENCE):  # a bowl, or another tournament
         is_cup |= is_late & games["tournament"].notna()
         games["is_non_conference"] = games["is_non_conference"].isin([True]) | are_too_late(
-            games, is_own, rules
+            games, is_conference_knockout, rules
         )
-    is_cup, is_late = is_cup | is_own, is_late & ~is_own
+    is_cup, is_late = is_cup | is_conference_knockout, is_late & ~is_conference_knockout
     if table.regular_season_ends and days.notna().any():
         year = days.dt.year - (days.dt.strftime("%m-%d") <= table.regular_season_ends)
         is_late |= year > year.min()
@@ -43,7 +43,9 @@ def staged(games: pd.DataFrame, rules: Rules) -> pd.DataFrame:
     is_cup |= _is_in_mid_season(games, is_late, is_cup)
     return games.assign(
         stage=np.select(
-            [is_own, is_cup, is_late, is_split], [CONFERENCE, CUP, PLAYOFFS, SPLIT], REGULAR
+            [is_conference_knockout, is_cup, is_late, is_split],
+            [CONFERENCE, CUP, PLAYOFFS, SPLIT],
+            REGULAR,
         )
     )
 
@@ -83,26 +85,26 @@ def _is_past_its_length(games: pd.DataFrame, is_league: pd.Series, rules: Rules)
     is_on, pairs = games["status"].isin([*PLAYED, *OPEN]), pairs_of(games)
     is_played, is_void = is_league & games["status"].isin(PLAYED), is_league & ~is_on
 
-    def cut(is_counted: pd.Series) -> pd.Series:
+    def is_past_given(is_counted: pd.Series) -> pd.Series:
         if length := rules.table.regular_games:
             return is_on & (_fewer_played(games, is_counted) >= length)
         return is_on & _is_past_the_round_robin(games, is_counted, is_league, rules)
 
-    is_past = cut(is_played | is_void)
+    is_past = is_past_given(is_played | is_void)
     if not is_void.any():
         return is_past
-    first = {team: at for at in np.flatnonzero(is_past)[::-1] for team in pairs[at]}
+    first_past = {team: row for row in np.flatnonzero(is_past)[::-1] for team in pairs[row]}
     made_up = {
-        frozenset(pairs[at]): at
-        for at in np.flatnonzero(is_on & is_league)
-        if all(first.get(team, at) >= at for team in pairs[at])
+        frozenset(pairs[row]): row
+        for row in np.flatnonzero(is_on & is_league)
+        if all(first_past.get(team, row) >= row for team in pairs[row])
     }
-    is_made_up = [made_up.get(frozenset(pair), -1) > at for at, pair in enumerate(pairs)]
-    return cut(is_played | (is_void & ~np.array(is_made_up)))
+    is_made_up = [made_up.get(frozenset(pair), -1) > row for row, pair in enumerate(pairs)]
+    return is_past_given(is_played | (is_void & ~np.array(is_made_up)))
 
 
 def _fewer_played(games: pd.DataFrame, is_counted: pd.Series) -> np.ndarray:
-    """Returns, per game, the results that its less busy team had before it."""
+    """Returns, per game, the counted games that its less busy team had before it."""
     teams = games[["home_team_id", "away_team_id"]].to_numpy().ravel()
     counts = pd.Series(np.repeat(is_counted.to_numpy(), 2))
     return np.asarray((counts.groupby(teams).cumsum() - counts).to_numpy().reshape(-1, 2).min(1))
@@ -116,23 +118,24 @@ def _is_past_the_round_robin(
     A meeting too many is a playoff game only once both teams have had all their league games.
     """
     pairs, times = pairs_of(games), rules.table.round_robin or 0
-    pair = pd.factorize(pd.Series([*map(frozenset, pairs)]))[0]
-    is_extra = (is_counted.groupby(pair).cumsum() - is_counted >= times).to_numpy()
+    pair_code = pd.factorize(pd.Series([*map(frozenset, pairs)]))[0]
+    is_extra = (is_counted.groupby(pair_code).cumsum() - is_counted >= times).to_numpy()
     if not is_extra.any():
         return is_extra
     table_of: dict[str, tuple[str, ...]] = {}
     for side in SIDES:
-        parts = games[[f"{side}_{one}" for one in ("division", "conference", "group_name")]]
+        parts = games[[f"{side}_{part}" for part in ("division", "conference", "group_name")]]
         table_of |= zip(
             games[f"{side}_team_id"],
             map(tuple, parts.astype(object).fillna("").to_numpy()),
             strict=True,
         )
-    size, listed, had = Counter(table_of.values()), Counter[int](), Counter[str]()
+    size, times_listed, games_had = Counter(table_of.values()), Counter[int](), Counter[str]()
     is_past = np.zeros(len(games), bool)
-    for at in np.flatnonzero(is_league):
-        is_done = all(had[team] >= times * (size[table_of[team]] - 1) for team in pairs[at])
-        is_past[at] = is_extra[at] and is_done
-        listed[pair[at]] += 1
-        had.update(pairs[at] * bool(listed[pair[at]] <= times))
+    for row in np.flatnonzero(is_league):
+        is_done = all(games_had[team] >= times * (size[table_of[team]] - 1) for team in pairs[row])
+        is_past[row] = is_extra[row] and is_done
+        times_listed[pair_code[row]] += 1
+        if times_listed[pair_code[row]] <= times:
+            games_had.update(pairs[row])
     return is_past

@@ -8,7 +8,7 @@ import pytest
 
 from config.rulebooks import rules_in
 from rams_core.competition.odds.outcomes import PLACE
-from rams_core.competition.odds.settled import by_lots
+from rams_core.competition.odds.settled import places_by_lots
 from rams_core.competition.table.proof import finishes_possible
 from tests.league.support import games_of, standings, table_of
 
@@ -108,6 +108,6 @@ def test_the_rating_that_breaks_ties_needs_no_scores():
 def test_simulated_seasons_go_by_uneven_records_too():
     games = conference("ACC", 2026, {"A": (9, 0), "B": (8, 1), "C": (7, 1)}, "C 21-20 B")
     state = standings(games, rules="cfb").state
-    places = by_lots(state.position, np.random.default_rng(0).random((5, len(state.teams))))
+    places = places_by_lots(state.position, np.random.default_rng(0).random((5, len(state.teams))))
     numbers = [state.teams["team"].tolist().index(team) for team in "ACB"]
     assert places.group_rank[:, numbers].tolist() == [[1, 2, 3]] * 5

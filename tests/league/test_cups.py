@@ -86,7 +86,7 @@ def test_crossed_groups_give_odds_for_every_round(season):
     assert places_in(odds_of(now, forecaster)) == {
         **{"group_winner": 2, "semi_final": 4, "third_place": 1, "final": 2, "champion": 1}
     }
-    first, second = now.odds(forecaster, 500).chances.ties[0][0]
+    first, second = now.odds(forecaster, 500).chances.matchups[0][0]
     assert first[3:].sum() == second[:3].sum() == 0
 
 
@@ -162,8 +162,8 @@ def test_the_best_thirds_take_only_slots_that_are_open_to_their_groups(season):
     now, forecaster = season(*groups("ABC", ""), *(f"Quarter-final,{one}" for one in draw))
     assert "by lot" in " ".join(now.table().notices)
     assert places_in(odds_of(now, forecaster))["quarter_final"] == 8
-    ties = now.odds(forecaster, 2000).chances.ties
-    assert ties[0][0, 1, :3].sum() == ties[1][0, 1, 3:6].sum() == 0
+    matchups = now.odds(forecaster, 2000).chances.matchups
+    assert matchups[0][0, 1, :3].sum() == matchups[1][0, 1, 3:6].sum() == 0
 
 
 def test_a_finished_tournament_needs_no_settings(season):

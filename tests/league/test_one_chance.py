@@ -92,7 +92,7 @@ def test_a_final_at_either_teams_home(history, way):
     pair = leaders(history)[::way]
     games = with_listed(regular_season(), "Final", pair)
     stated, odds = assert_starters_count_alike(history, games, playoffs={"places": 2})
-    in_bracket = {side.team_id: side.wins for side in odds.ties[0]}
+    in_bracket = {side.team_id: side.wins for side in odds.matchups[0]}
     assert in_bracket[pair[0].lower()] == approx(stated["p_home_win"].item(), abs=0.015)
 
 
@@ -104,7 +104,7 @@ def test_every_listed_game_of_a_longer_tie(history, length, hosts):
     games.loc[games.index[-1], "home_starter"] = f"{games['home_team'].iloc[-1]} regular"
     _, helped = simulated_games(history(games, **rules))
     last_host = (hosts - 1) % 2
-    assert helped.ties[0][last_host].wins > odds.ties[0][last_host].wins + 0.015
+    assert helped.matchups[0][last_host].wins > odds.matchups[0][last_host].wins + 0.015
 
 
 def test_a_conferences_title_game(history):

@@ -1,4 +1,4 @@
-"""A knockout's games as its source has them, gathered by the tie that they make up."""
+"""A knockout's games as its source has them, gathered by the matchup that they make up."""
 
 import re
 from collections import Counter
@@ -50,21 +50,22 @@ class Meeting:
 
     @property
     def may_be_replayed(self) -> bool:
-        """Returns whether its first game was level, so that a second need not be a second leg."""
-        is_level = bool(self.results) and self.results[0].winner is None
-        return is_level and not rounds.is_a_first_leg(self.round)
+        """Returns whether its first game was a tie, so that a second need not be a second leg."""
+        is_tied = bool(self.results) and self.results[0].winner is None
+        return is_tied and not rounds.is_a_first_leg(self.round)
 
     @property
     def leader(self) -> str | None:
-        """Returns its winner where no rules give its length: in a series, whoever has most wins."""
+        """Returns its winner where no rules give its length. In a series that is whoever has most
+        wins, or the first team if neither has more."""
         if self.overruns(1) and not self.played_on:
             wins = self.tallies(1, *self.teams)
             return self.teams[wins[1] > wins[0]]
         return self.winner(1)
 
     def has_two_legs(self, best_of: int) -> bool:
-        """Returns whether the tie has two legs: by the rules, or because they give it one game and
-        it has one at each home."""
+        """Returns whether the matchup has two legs: by the rules, or because they give it one game
+        and it has one at each home or names a first leg."""
         if best_of == 2:
             return True
         if best_of > 1 or len(self.games) > 2 or rounds.is_of_a_series(self.round):
@@ -72,8 +73,8 @@ class Meeting:
         return rounds.is_a_first_leg(self.round) or len({game.home for game in self.games}) == 2
 
     def overruns(self, best_of: int) -> bool:
-        """Returns whether the tie goes on after the rules would have ended it, so that its length
-        is unknown."""
+        """Returns whether the matchup goes on after the rules would have ended it, so that its
+        length is unknown."""
         if self.has_two_legs(best_of):
             return False
         games = self.results if best_of > 1 else self.games
@@ -90,67 +91,69 @@ class Meeting:
 
     @property
     def ahead_on_away_goals(self) -> str | None:
-        own, other = (
+        first_goals, second_goals = (
             sum(
-                one.score_of(team)
-                for one in self.results
-                if one.away == team and not one.is_neutral
+                game.score_of(team)
+                for game in self.results
+                if game.away == team and not game.is_neutral
             )
             for team in self.teams
         )
-        return None if own == other else self.teams[other > own]
+        return None if first_goals == second_goals else self.teams[second_goals > first_goals]
 
     def winner(self, best_of: int, away_goals: bool = False) -> str | None:
         results = self.results
         if self.overruns(best_of) or (self.has_two_legs(best_of) and len(results) < 2):
             return self.played_on
         if self.has_two_legs(best_of):
-            (own, other), first, last = self.tallies(best_of, *self.teams), results[0], results[-1]
-            if own != other and first.scores and last.scores:
-                return self.teams[other > own]
-            if away_goals and (ahead := self.ahead_on_away_goals) and not last.by_shootout:
+            goals, first_leg, last_leg = self.tallies(best_of, *self.teams), results[0], results[-1]
+            if goals[0] != goals[1] and first_leg.scores and last_leg.scores:
+                return self.teams[goals[1] > goals[0]]
+            if away_goals and (ahead := self.ahead_on_away_goals) and not last_leg.by_shootout:
                 return ahead
-            is_clear = first.winner in (None, last.winner)
-            return last.by_shootout or (last.winner if is_clear else None) or self.played_on
+            is_clear = first_leg.winner in (None, last_leg.winner)
+            return last_leg.by_shootout or (last_leg.winner if is_clear else None) or self.played_on
         wins = Counter(game.winner for game in results)
         return next((team for team in self.teams if 2 * wins[team] > best_of), self.played_on)
 
 
 def meetings_of(knockout: pd.DataFrame, day: date | None, is_today: bool) -> list[Meeting]:
-    """Returns the ties of a stage's games, as known on a day.
+    """Returns the matchups of a stage's games, as known on a day.
 
-    Before the newest day, a tie with no result yet may have been listed later, and is left out,
-    unless its round has begun.
+    Before the newest day, a matchup with no result yet may have been listed later, and is left
+    out, unless its round has begun.
     """
-    found, latest = list[Meeting](), dict[str, Meeting]()
-    met: dict[frozenset[str], Meeting] = {}
-    for game in _games(knockout, day):
-        own = met.get(pair := frozenset((game.home, game.away)))
-        own = own if own and is_one_round(own.round, game.round) else None
-        is_going_on = own and all(latest[team] is own for team in pair)
-        if own and not is_going_on and not game.is_played and len(own.results) > 1:
+    meetings, latest_of_team = list[Meeting](), dict[str, Meeting]()
+    latest_of_pair: dict[frozenset[str], Meeting] = {}
+    for game in _games_in_order(knockout, day):
+        meeting = latest_of_pair.get(pair := frozenset((game.home, game.away)))
+        meeting = meeting if meeting and is_one_round(meeting.round, game.round) else None
+        is_going_on = meeting and all(latest_of_team[team] is meeting for team in pair)
+        if meeting and not is_going_on and not game.is_played and len(meeting.results) > 1:
             continue  # a game that their series did not need
-        if not (own and is_going_on):
-            found.append(own := Meeting((game.home, game.away)))
-            latest[game.home] = latest[game.away] = met[pair] = own
+        if not (meeting and is_going_on):
+            meetings.append(meeting := Meeting((game.home, game.away)))
+            latest_of_team[game.home] = latest_of_team[game.away] = latest_of_pair[pair] = meeting
         # A game that was put off, passed over or ordered to be replayed gives way to the next.
-        own.games = [
-            one
-            for one in ([] if rounds.is_a_replay(game.round) else own.games)
-            if one.is_played or (one.status != "postponed" and not game.is_played)
+        meeting.games = [
+            earlier
+            for earlier in ([] if rounds.is_a_replay(game.round) else meeting.games)
+            if earlier.is_played or (earlier.status != "postponed" and not game.is_played)
         ]
-        own.games.append(game)
-        own.rows.append(game.row)
+        meeting.games.append(game)
+        meeting.rows.append(game.row)
     if not is_today:
-        titles = {meeting: rounds.round_title(meeting.round) for meeting in found}
-        played_in = Counter((title, team) for own, title in titles.items() for team in own.teams)
+        titles = {meeting: rounds.round_title(meeting.round) for meeting in meetings}
+        played_in = Counter(
+            (title, team) for meeting, title in titles.items() for team in meeting.teams
+        )
         vague = {None, *(title for (title, _), times in played_in.items() if times > 1)}
         begun = {title for meeting, title in titles.items() if meeting.results} - vague
-        found = [meeting for meeting in found if meeting.results or titles[meeting] in begun]
-        for one in found:
-            del one.games[len(one.results) + 1 :]
-    _note_who_played_on(found)
-    return found
+        meetings = [meeting for meeting in meetings if meeting.results or titles[meeting] in begun]
+        for meeting in meetings:
+            del meeting.games[len(meeting.results) + 1 :]
+    _note_who_played_on(meetings)
+    return meetings
 
 
 def is_one_round(name: str | None, other: str | None) -> bool:
@@ -160,12 +163,13 @@ def is_one_round(name: str | None, other: str | None) -> bool:
     return len({rounds.ties_to_go(name), rounds.ties_to_go(other)} - {None}) < 2
 
 
-def _games(knockout: pd.DataFrame, day: date | None) -> list[Game]:
+def _games_in_order(knockout: pd.DataFrame, day: date | None) -> list[Game]:
     """Returns the games in order of play.
 
-    Within a day, a lower number or else an earlier round comes first. A supposed game has none.
+    Within a day, a lower number or else an earlier round comes first. A game with no number, such
+    as a supposed one, follows those that have one.
     """
-    found, known = [], knockout.assign(is_played=is_played_by(knockout, day))
+    keyed_games, known = [], knockout.assign(is_played=is_played_by(knockout, day))
     known = known.astype(object).where(known.notna(), None)
     for label, row in zip(known.index, known.to_dict("records"), strict=True):
         home, away, scores, winner = row["home_team_id"], row["away_team_id"], None, None
@@ -176,30 +180,48 @@ def _games(knockout: pd.DataFrame, day: date | None) -> list[Game]:
             has_score = row["status"] == "final" and not row["is_unscored"]
             scores = (scored, allowed) if has_score else None
         name = row["round"]
-        about = bool(row["is_neutral"]), name, row["status"], bool(row["is_postseason"])
         to_go = 1 if rounds.is_for_a_place(name) else rounds.ties_to_go(name) or len(known)
-        game = Game(label, home, away, *about, row["is_played"], scores, winner, by_shootout)
+        game = Game(
+            label,
+            home,
+            away,
+            is_neutral=bool(row["is_neutral"]),
+            round=name,
+            status=row["status"],
+            is_marked=bool(row["is_postseason"]),
+            is_played=row["is_played"],
+            scores=scores,
+            winner=winner,
+            by_shootout=by_shootout,
+        )
         number = re.search(r"\d+", row.get("match_number") or "")
-        found.append(((str(row["game_date"]), int(number[0]) if number else inf, -to_go), game))
-    return [game for _, game in sorted(found, key=lambda one: one[0])]
+        keyed_games.append(
+            ((str(row["game_date"]), int(number[0]) if number else inf, -to_go), game)
+        )
+    return [game for _, game in sorted(keyed_games, key=lambda keyed: keyed[0])]
 
 
 def _note_who_played_on(meetings: Sequence[Meeting]) -> None:
-    """A tie with no winner on record went to the team whose next tie is not one of the beaten."""
+    """Sets `played_on` of each begun matchup from which just one team went on to a matchup that is
+    not for beaten teams."""
     following: dict[str, Meeting] = {}
-    nexts: dict[Meeting, dict[str, Meeting]] = {}
+    next_meetings: dict[Meeting, dict[str, Meeting]] = {}
     for meeting in reversed(meetings):
-        nexts[meeting] = {team: following[team] for team in meeting.teams if team in following}
+        next_meetings[meeting] = {
+            team: following[team] for team in meeting.teams if team in following
+        }
         following |= dict.fromkeys(meeting.teams, meeting)
-    beaten = {one for one in meetings if rounds.is_for_a_place(one.round)} | {
-        own[team]
-        for meeting, own in nexts.items()
-        for team in own
+    for_the_beaten = {meeting for meeting in meetings if rounds.is_for_a_place(meeting.round)} | {
+        next_of_team[team]
+        for meeting, next_of_team in next_meetings.items()
+        for team in next_of_team
         if meeting.results and meeting.winner(1) not in (None, team)
     }
-    for meeting, own in nexts.items():
-        onward = [team for team, then in own.items() if then not in beaten]
-        if len(own) == 1 and all(rounds.is_for_a_place(then.round) for then in own.values()):
-            onward = [team for team in meeting.teams if team not in own]
+    for meeting, next_of_team in next_meetings.items():
+        onward = [team for team, later in next_of_team.items() if later not in for_the_beaten]
+        if len(next_of_team) == 1 and all(
+            rounds.is_for_a_place(later.round) for later in next_of_team.values()
+        ):
+            onward = [team for team in meeting.teams if team not in next_of_team]
         if meeting.results and len(onward) == 1:
             meeting.played_on = onward[0]

@@ -33,8 +33,8 @@ class Outcome(NamedTuple):
 
     def happened(self, finishes: Array) -> Bools:
         """Returns where the outcome came about. `finishes` are per way, season and team."""
-        own = finishes[self.finish]
-        is_in = np.asarray((self.first <= own) & (own <= self.last))
+        finish = finishes[self.finish]
+        is_in = np.asarray((self.first <= finish) & (finish <= self.last))
         return is_in | (finishes[TITLE] == 0) if self.is_prize else is_in
 
     def is_settled(self, best: Array, worst: Array) -> Bools:
@@ -55,41 +55,43 @@ def outcomes_of(
     field: Field, rules: Rules, shape: Format, knockout: Knockout | None, is_first_champion: bool
 ) -> list[Outcome]:
     """Returns the season's outcomes, in the order that a reader wants."""
-    table, playoffs, found = rules.table, shape.seeding, list[Outcome]()
+    table, playoffs, outcomes = rules.table, shape.seeding, list[Outcome]()
     size = np.bincount(field.group)[field.group]
     is_one_table = len(np.unique(field.group[field.is_listed])) == 1
     has_champion = is_first_champion and is_one_table
     if field.is_listed.any():
         first = "First" if is_one_table else f"Win {table.group_word}"
         is_shown = not (has_champion or rules.conferences)
-        found.append(Outcome("group_winner", first if is_shown else None, PLACE, 1, 1))
+        outcomes.append(Outcome("group_winner", first if is_shown else None, PLACE, 1, 1))
     if rules.conferences and field.is_listed.any():
-        found.append(Outcome("conference_champion", "Win conference", CONFERENCE, 0, 0))
+        outcomes.append(Outcome("conference_champion", "Win conference", CONFERENCE, 0, 0))
     if has_champion:
-        found.append(Outcome("champion", "Title", PLACE, 1, 1))
-    zones = _zones(field, rules, shape, size)
+        outcomes.append(Outcome("champion", "Title", PLACE, 1, 1))
+    zones = _zone_outcomes(field, rules, shape, size)
     if knockout:
         if playoffs:
-            found.insert(0, Outcome("playoffs", "Playoffs", ENTERED, 0, 0))
-        found += _rounds(knockout, is_seeded=bool(playoffs))
+            outcomes.insert(0, Outcome("playoffs", "Playoffs", ENTERED, 0, 0))
+        outcomes += _round_outcomes(knockout, is_seeded=bool(playoffs))
         prize = outcome_name(shape.prize or "champion")
         if prize in [zone.name for zone in zones]:
             zones = [zone._replace(is_prize=zone.name == prize) for zone in zones]
         else:
-            found.append(Outcome(prize, shape.prize or "Title", TITLE, 0, 0))
-    found += zones
+            outcomes.append(Outcome(prize, shape.prize or "Title", TITLE, 0, 0))
+    outcomes += zones
     places = range(1, min(size[field.is_listed].max(initial=0), MOST_PLACES) + 1)
-    found += [Outcome(f"place_{n}", None, PLACE, n, n, each="place") for n in places]
+    outcomes += [Outcome(f"place_{n}", None, PLACE, n, n, each="place") for n in places]
     lines = [playoffs.line_of(seed) for seed in range(1, playoffs.places + 1)] if playoffs else []
     for n in sorted({*lines})[:MOST_PLACES]:
         ends = lines.index(n) + 1, lines.index(n) + lines.count(n)
-        found.append(Outcome(f"seed_{n}", None, SEED, *ends, each="seed"))
-    return _named_apart(found)
+        outcomes.append(Outcome(f"seed_{n}", None, SEED, *ends, each="seed"))
+    return _with_distinct_names(outcomes)
 
 
-def _rounds(knockout: Knockout, is_seeded: bool) -> Iterator[Outcome]:
+def _round_outcomes(knockout: Knockout, is_seeded: bool) -> Iterator[Outcome]:
     """Yields an outcome for each round, and one for them all if teams enter in different ones."""
-    pots = {at for at, pot in enumerate(knockout.pots) if isinstance(pot.entrants[0], Place)}
+    pots = {
+        number for number, pot in enumerate(knockout.pots) if isinstance(pot.entrants[0], Place)
+    }
     entered = {
         matchup.name
         for matchup in knockout.matchups
@@ -111,33 +113,38 @@ def _rounds(knockout: Knockout, is_seeded: bool) -> Iterator[Outcome]:
             yield outcome._replace(each="round" if name in for_title else "placing")
 
 
-def _zones(field: Field, rules: Rules, shape: Format, size: Ints) -> list[Outcome]:
-    """Returns an outcome for each zone.
+def _zone_outcomes(field: Field, rules: Rules, shape: Format, size: Ints) -> list[Outcome]:
+    """Returns an outcome for each zone, and for each section of a split but the last.
 
     A team whose division lacks a zone has an empty range of places for it.
     """
-    own, every = [rules.table.zones_of(one) for one in field.divisions], rules.table.every_zone
-    found, taken = list[Outcome](), 0
+    zones_by_team = [rules.table.zones_of(division) for division in field.divisions]
+    outcomes, taken = list[Outcome](), 0
     for title, count in list(shape.split.split.items())[:-1] if shape.split else ():
-        found.append(Outcome(outcome_name(title), title, PLACE, taken + 1, taken := taken + count))
+        outcomes.append(
+            Outcome(outcome_name(title), title, PLACE, taken + 1, taken := taken + count)
+        )
 
     def spans(title: str, end: str) -> Ints:
         """Returns per team the places before the zone, and those through it, from its end."""
-        zones: list[dict[str, int]] = [getattr(one, end) for one in own]
+        at_end: list[dict[str, int]] = [getattr(zones, end) for zones in zones_by_team]
         through = np.array(
-            [dict(zip(z, accumulate(z.values()), strict=True)).get(title, 0) for z in zones]
+            [
+                dict(zip(sizes, accumulate(sizes.values()), strict=True)).get(title, 0)
+                for sizes in at_end
+            ]
         )
-        return np.array([through - [one.get(title, 0) for one in zones], through])
+        return np.array([through - [sizes.get(title, 0) for sizes in at_end], through])
 
-    for title in every.top:
+    for title in rules.table.every_zone.top:
         before, through = spans(title, "top")
-        found.append(Outcome(outcome_name(title), title, PLACE, before + 1, through))
-    above = np.array([sum(one.top.values()) for one in own])
-    for title in reversed(every.bottom):
+        outcomes.append(Outcome(outcome_name(title), title, PLACE, before + 1, through))
+    above = np.array([sum(zones.top.values()) for zones in zones_by_team])
+    for title in reversed(rules.table.every_zone.bottom):
         before, through = spans(title, "bottom")
         first = np.maximum(size - through, above) + 1
-        found.append(Outcome(outcome_name(title), title, PLACE, first, size - before, True))
-    return found
+        outcomes.append(Outcome(outcome_name(title), title, PLACE, first, size - before, True))
+    return outcomes
 
 
 def outcome_name(title: str) -> str:
@@ -145,13 +152,13 @@ def outcome_name(title: str) -> str:
     return {"relegated": "relegation", "promoted": "promotion"}.get(name, name)
 
 
-def _named_apart(outcomes: list[Outcome]) -> list[Outcome]:
+def _with_distinct_names(outcomes: list[Outcome]) -> list[Outcome]:
     """Returns the outcomes with distinct names, since a zone or a round may be called what another
     outcome is."""
-    found: dict[str, Outcome] = {}
+    by_name: dict[str, Outcome] = {}
     for outcome in outcomes:
         name = outcome.name
-        while name in found:
+        while name in by_name:
             name += "_zone"
-        found[name] = outcome._replace(name=name)
-    return list(found.values())
+        by_name[name] = outcome._replace(name=name)
+    return list(by_name.values())

@@ -51,7 +51,7 @@ class Position:
     constants: SportConstants
     official_seeds: Ints | None  # per team, or 0
 
-    def with_field(
+    def fill_field(
         self, places: Places, games: Games | None = None, luck: Luck | None = None
     ) -> list[Array]:
         """Gives `places` any champions and chosen seeds. Returns what `Selection.fill` does."""

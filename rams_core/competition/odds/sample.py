@@ -16,11 +16,11 @@ class Recorder:
         self._games, self._outcomes, self._rows = list(games), outcomes, list[Bools]()
 
     def __call__(self, batch: Batch) -> None:
-        happened = (one.happened(batch.finishes).T[teams] for one, teams in self._outcomes)
+        happened = (outcome.happened(batch.finishes).T[teams] for outcome, teams in self._outcomes)
         self._rows.append(np.vstack([*batch.results(self._games)[:2], *happened]))
 
     @property
     def rows(self) -> Bools:
-        """Returns, per season, a row for each game's home win, then each one's tie, then each
-        outcome."""
+        """Returns a column per season, and a row for each game's home win, then for each game's
+        tie, then for each outcome and team."""
         return np.hstack(self._rows)

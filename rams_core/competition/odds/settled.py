@@ -17,17 +17,24 @@ from rams_core.schedule import Bools, Floats, Ints
 LOTS_TRIED = 256
 
 
-def possible(position: Position) -> tuple[Array, Array]:
+def finish_bounds(position: Position) -> tuple[Array, Array]:
     """Returns the best and the worst finish, each per way to finish and team."""
-    is_open, is_unsure = (_spread(position, so) for so in (position.is_playing, position.is_unsure))
+    is_open, is_unsure = (
+        _spread_to_rivals(position, flags) for flags in (position.is_playing, position.is_unsure)
+    )
     best, worst = np.ones((2, len(is_open)), int), np.full((2, len(is_open)), NONE)
     if (is_bounded := is_open & ~is_unsure).any():
-        games = position.tally, position.fixtures, position.unlisted
-        bounds = finishes_possible(*games, position.rules.table, position.format.seeding)
+        bounds = finishes_possible(
+            position.tally,
+            position.fixtures,
+            position.unlisted,
+            position.rules.table,
+            position.format.seeding,
+        )
         best, worst = np.where(is_bounded, bounds, (best, worst))
     final, is_over = None, ~is_open & ~is_unsure
     if is_over.any():
-        ends = in_tables(final := _under_every_lot(position))
+        ends = table_finishes(final := _places_under_many_lots(position))
         best, worst = np.where(is_over, (ends.min(axis=1), ends.max(axis=1)), (best, worst))
     if position.selection and (seeds := position.selection.seeds_possible()):
         best[SEED], worst[SEED] = seeds
@@ -54,8 +61,8 @@ def possible(position: Position) -> tuple[Array, Array]:
     )
 
 
-def placed(position: Position, field: Field, games: Games) -> Places:
-    """Returns the places as they stand.
+def places_after(position: Position, field: Field, games: Games) -> Places:
+    """Returns the places that the games give, in each of their seasons.
 
     In a very long table, most ties are at places that no outcome reads, and are left.
     """
@@ -65,7 +72,7 @@ def placed(position: Position, field: Field, games: Games) -> Places:
     return places_of(field, games, table, position.format.seeding, False, depth)
 
 
-def in_tables(places: Places) -> Array:
+def table_finishes(places: Places) -> Array:
     """Returns the place and the seed, each per season and team."""
     return np.array([places.group_rank, np.where(places.seed > 0, places.seed, NONE)], np.int16)
 
@@ -74,15 +81,15 @@ def as_finishes(is_achieved: Bools) -> Array:
     return np.asarray(~is_achieved * np.int16(NONE))
 
 
-def by_lots(position: Position, lots: Floats) -> Places:
+def places_by_lots(position: Position, lots: Floats) -> Places:
     """Returns the table as it stands, once for each row of `lots`."""
     home, away, marks, *results = position.results
     repeated: list[Any] = [
         None if result is None else np.repeat(result, len(lots), axis=0) for result in results
     ]
     games = Games(home, away, marks, *repeated)
-    places = placed(position, replace(position.field, lot=lots), games)
-    position.with_field(places)
+    places = places_after(position, replace(position.field, lot=lots), games)
+    position.fill_field(places)
     return places
 
 
@@ -90,23 +97,24 @@ def _ranges(best: Ints, worst: Ints) -> list[range]:
     return [range(first, last + 1) for first, last in zip(best, worst, strict=True)]
 
 
-def _spread(position: Position, is_so: Bools) -> Bools:
-    """Returns the flags spread from each team to its table, and to all who vie for its seeds."""
+def _spread_to_rivals(position: Position, flags: Bools) -> Bools:
+    """Returns the flags spread from each team to all that games link it to, to their tables, and to
+    all who vie for their seeds."""
     field = position.field
     # Any game may move a tie-break that reads opponents' records, or a ranking.
-    is_linked = np.isin(position.linked, position.linked[is_so])
+    is_linked = np.isin(position.linked, position.linked[flags])
     is_linked |= np.isin(field.group, field.group[is_linked])
     if position.format.seeding:
         is_linked |= np.isin(field.pool, field.pool[is_linked & field.is_listed])
     return is_linked
 
 
-def _under_every_lot(position: Position) -> Places:
+def _places_under_many_lots(position: Position) -> Places:
     """Returns the table under many lots, or under two if those show that no lot matters."""
     lot, playoffs = position.field.lot, position.playoffs
-    places = by_lots(position, np.array([lot, -lot]))
+    places = places_by_lots(position, np.array([lot, -lot]))
     has_pots = playoffs and any(pot.leaves_some_out for pot in playoffs.knockout.pots)
-    if has_pots or np.ptp(in_tables(places), axis=1).any():
-        drawn = np.random.default_rng(0).random((LOTS_TRIED, len(lot)))
-        places = by_lots(position, np.vstack([drawn, lot, -lot]))
+    if has_pots or np.ptp(table_finishes(places), axis=1).any():
+        random_lots = np.random.default_rng(0).random((LOTS_TRIED, len(lot)))
+        places = places_by_lots(position, np.vstack([random_lots, lot, -lot]))
     return places

@@ -1,4 +1,4 @@
-"""What a bracket shows of the ties to come: who may be in each, and who would win it."""
+"""What a bracket shows of the matchups to come: who may be in each, and who would win it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from rams_core.competition.odds.position import Position
 from rams_core.competition.odds.simulation import SEED, Chances
 from rams_core.forecasts.prospects import Prospects
 
-TRIES = 4000  # of a tie that only the table as it stands would give
+TRIES = 4000  # of a matchup that only the table as it stands would give
 
 
 class SideChance(NamedTuple):
@@ -20,19 +20,19 @@ class SideChance(NamedTuple):
     wins: float  # if it is
 
 
-def tie_chances(
+def matchup_chances(
     pairings: Sequence[Pairing], position: Position, prospects: Prospects, chances: Chances
 ) -> dict[int, list[SideChance]]:
-    """Returns both sides of each open tie, by its number."""
+    """Returns both sides of each open matchup, by its number."""
     sides, luck, playoffs = dict[int, list[SideChance]](), None, position.playoffs
-    open_ones = [p for p in pairings if p.at in chances.ties and not p.winner]
+    open_pairings = [p for p in pairings if p.at in chances.matchups and not p.winner]
     provisional = [
-        p for p in open_ones if all(p.teams) and playoffs and p.at not in playoffs.pairings
+        p for p in open_pairings if all(p.teams) and playoffs and p.at not in playoffs.pairings
     ]
     # Under seeds that may yet change, the likeliest team for a later round can be drawn elsewhere.
-    for pairing in [p for p in open_ones if all(p.teams)] if provisional else open_ones:
+    for pairing in [p for p in open_pairings if all(p.teams)] if provisional else open_pairings:
         assert playoffs and pairing.at is not None and pairing.matchup
-        there, won = chances.ties[pairing.at]
+        there, won = chances.matchups[pairing.at]
         teams = [
             playoffs.number[team] if team else int(likelihoods.argmax())
             for team, likelihoods in zip(pairing.teams, there, strict=True)

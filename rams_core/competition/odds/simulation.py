@@ -14,7 +14,12 @@ from rams_core.competition.knockout.play import PlayedOut
 from rams_core.competition.knockout.series import Luck
 from rams_core.competition.odds.outcomes import MARKS, MOST_PLACES, Outcome
 from rams_core.competition.odds.position import Position
-from rams_core.competition.odds.settled import as_finishes, in_tables, placed, possible
+from rams_core.competition.odds.settled import (
+    as_finishes,
+    finish_bounds,
+    places_after,
+    table_finishes,
+)
 from rams_core.competition.selection.resumes import Resumes, Schedule
 from rams_core.competition.selection.stand_in import ranks_stand_in
 from rams_core.competition.table.places import Places
@@ -36,12 +41,12 @@ class Chances:
     outcomes: list[Outcome]
     probability: Floats  # per outcome and team
     is_settled: Bools
-    # Per result (a home win, a tie, an away win) and coming game: fixtures, title games and ties.
+    # Per result (a home win, a tie, an away win) and coming game: fixture, title game or matchup.
     seasons_with: Floats
     # By outcome: per result, game and watched team, the seasons in which it happened.
     given: dict[str, Floats]
-    # By open tie: per side and team, the chance that it is there; and that it then wins too.
-    ties: dict[int, Floats]
+    # By open matchup: per side and team, the chance that it is there; and that it then wins too.
+    matchups: dict[int, Floats]
     points: Floats  # per team, the mean of its table points
     is_on: Floats  # per fixture of the prospects, the chance that it is played
 
@@ -64,47 +69,57 @@ def chances_of(
     prospects: Prospects,
     simulations: int,
     watched: Ints | None = None,
-    see: Callable[[Batch], None] | None = None,
+    on_batch: Callable[[Batch], None] | None = None,
 ) -> Chances:
     """Returns each outcome's chances.
 
     `watched` has a row of teams for each coming game, whose odds are counted by its result.
     """
     rng, field = np.random.default_rng(SEED), position.field
-    outcomes, (best, worst) = position.outcomes, possible(position)
-    is_proved = np.array([one.is_settled(best, worst) for one in outcomes])
+    outcomes, (best, worst) = position.outcomes, finish_bounds(position)
+    is_proved = np.array([outcome.is_settled(best, worst) for outcome in outcomes])
     if not len(prospects.home) and is_proved[:, field.is_listed | ~field.is_listed.any()].all():
         simulations = 1  # every season would end alike
 
     size, results = len(field.group), len(position.results.home)
     counts, seasons_with, given = np.zeros(()), np.zeros(()), dict[str, Floats]()
-    ties, points, is_on = dict[int, Floats](), np.zeros(size), np.zeros(len(prospects.home))
+    matchups, points, is_on = dict[int, Floats](), np.zeros(size), np.zeros(len(prospects.home))
     for batch in batches(position, prospects, rng, simulations):
         finishes, places, played_out = batch.finishes, batch.places, batch.played_out
         seasons = places.tally.seasons
-        if see:
-            see(batch)
-        counts = counts + _counts(outcomes, finishes)
+        if on_batch:
+            on_batch(batch)
+        counts = counts + _count_outcomes(outcomes, finishes)
         points += places.tally.table_points.sum(axis=0) if places.tally.points else np.nan
-        own = places.tally.games.is_on
-        is_on += seasons if own is None else own[:, results:].sum(axis=0)
+        is_played = places.tally.games.is_on
+        is_on += seasons if is_played is None else is_played[:, results:].sum(axis=0)
         for number, (first, second, is_won, *_) in played_out.played.items() if played_out else ():
             sides = (first, is_won), (second, ~is_won)
             there = [np.bincount(team, minlength=size) for team, _ in sides]
             seen = there, [np.bincount(team[won], minlength=size) for team, won in sides]
-            ties[number] = ties.get(number, 0) + np.array(seen, "f") / simulations
+            matchups[number] = matchups.get(number, 0) + np.array(seen, "f") / simulations
         if watched is not None:
             ways = batch.results().astype("f")
             seasons_with = seasons_with + ways.sum(axis=2)
-            for one in (one for one in outcomes if one.title):
-                happened = one.happened(finishes).T.astype("f")
-                both = np.stack([np.vecdot(ways, happened[own]) for own in watched.T], axis=2)
-                given[one.name] = given.get(one.name, 0) + both.astype(float)
+            for outcome in (outcome for outcome in outcomes if outcome.title):
+                happened = outcome.happened(finishes).T.astype("f")
+                both = np.stack([np.vecdot(ways, happened[teams]) for teams in watched.T], axis=2)
+                given[outcome.name] = given.get(outcome.name, 0) + both.astype(float)
     probability = counts / simulations
-    # A source's own ties can overrule the seeds in ways that the proof does not try.
-    is_foreseen = np.array([one.happened(best[:, None])[0] for one in outcomes]) == probability
-    found = outcomes, probability, is_proved & is_foreseen, seasons_with, given
-    return Chances(*found, ties, points / simulations, is_on / simulations)
+    # A source's own draw can overrule the seeds in ways that the proof does not try.
+    is_foreseen = (
+        np.array([outcome.happened(best[:, None])[0] for outcome in outcomes]) == probability
+    )
+    return Chances(
+        outcomes,
+        probability,
+        is_proved & is_foreseen,
+        seasons_with,
+        given,
+        matchups,
+        points / simulations,
+        is_on / simulations,
+    )
 
 
 def batches(
@@ -122,7 +137,7 @@ def batches(
             under_way.append(pool.submit(play, *job))
             if len(under_way) > threads:
                 yield under_way.popleft().result()
-        yield from (one.result() for one in under_way)
+        yield from (future.result() for future in under_way)
 
 
 def play_out(position: Position, prospects: Prospects, rng: Generator, seasons: int) -> Batch:
@@ -138,21 +153,23 @@ def play_out(position: Position, prospects: Prospects, rng: Generator, seasons: 
     games = _with_fixtures(position, prospects, rng, leads)
     field = replace(field, lot=rng.random((seasons, len(field.group))))
     if position.reads_ranks and len(leads):
-        each = (
-            Resumes(Schedule(field, own, position.constants), own)
-            for own in (position.results, games)
+        today, final = (
+            Resumes(Schedule(field, played, position.constants), played)
+            for played in (position.results, games)
         )
-        field = replace(field, ranks=ranks_stand_in(*each))
+        field = replace(field, ranks=ranks_stand_in(today, final))
     leads = leads[: len(position.fixtures.home)]
     if split:
         is_early = np.arange(len(games.home)) < len(position.results.home) + len(leads)
-        before = placed(position, field, games._replace(is_on=np.tile(is_early, (seasons, 1))))
+        before = places_after(
+            position, field, games._replace(is_on=np.tile(is_early, (seasons, 1)))
+        )
         field = after_split(field, before, split.stage)
         section = np.asarray(field.section)
         games = games._replace(is_on=is_early | (section[:, games.home] == section[:, games.away]))
-    places, played_out = placed(position, field, games), None
-    leads = np.vstack([leads, *position.with_field(places, games, luck)], dtype="f")
-    finishes = [in_tables(places)]
+    places, played_out = places_after(position, field, games), None
+    leads = np.vstack([leads, *position.fill_field(places, games, luck)], dtype="f")
+    finishes = [table_finishes(places)]
     if position.playoffs:
         played_out = PlayedOut(position.playoffs, places, finishes[0][position.entry_way], luck)
         leads = np.vstack([leads, played_out.next_leads])
@@ -197,27 +214,30 @@ def _bonuses(real: Games, margins: Draws, rng: Generator) -> tuple[Floats, Float
     """Returns both sides' bonus points, as in some real game that had about the same margin."""
     margin = (real.home_score - real.away_score)[0]
     order = np.argsort(both := np.append(margin, -margin), kind="stable")
-    own = np.append(np.ravel(real.home_bonus), np.ravel(real.away_bonus))  # type: ignore[arg-type]
+    bonuses = np.append(np.ravel(real.home_bonus), np.ravel(real.away_bonus))  # type: ignore[arg-type]
     near = np.searchsorted(both[order], margins) + rng.integers(LIKE_GAMES, size=margins.shape)
     # A winner's never come from a loser's.
     edge = len(margin)
     near = (near - LIKE_GAMES // 2).clip(
         edge * (margins > 0), np.where(margins < 0, edge, 2 * edge) - 1
     )
-    return own[order[near]], np.roll(own, edge)[order[near]]
+    return bonuses[order[near]], np.roll(bonuses, edge)[order[near]]
 
 
-def _counts(outcomes: Sequence[Outcome], finishes: Array) -> Floats:
+def _count_outcomes(outcomes: Sequence[Outcome], finishes: Array) -> Floats:
     """Returns, per outcome and team, the seasons in which it happened."""
     size, width = finishes.shape[2], MOST_PLACES + 2
     cells = np.minimum(finishes[:MARKS], width - 1) + width * np.arange(size)
-    each = [np.bincount(way.ravel(), minlength=size * width).reshape(size, -1) for way in cells]
+    histograms = [
+        np.bincount(way.ravel(), minlength=size * width).reshape(size, -1) for way in cells
+    ]
     return np.array(
         [
-            one.happened(finishes).sum(axis=0)
-            if one.each not in ("place", "seed") or one.last > min(one.first, MOST_PLACES)
-            else each[one.finish][:, one.first]
-            for one in outcomes
+            outcome.happened(finishes).sum(axis=0)
+            if outcome.each not in ("place", "seed")
+            or outcome.last > min(outcome.first, MOST_PLACES)
+            else histograms[outcome.finish][:, outcome.first]
+            for outcome in outcomes
         ],
         float,
     )

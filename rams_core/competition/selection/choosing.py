@@ -18,7 +18,7 @@ from rams_core.competition.rules import COMMITTEE, Playoffs
 from rams_core.competition.selection.field import Chosen, Claims, chosen_from
 from rams_core.competition.selection.races import Race, conference_order, titles_of, units_of
 from rams_core.competition.selection.resumes import Resumes, Schedule
-from rams_core.competition.selection.stand_in import kept_to, stand_in
+from rams_core.competition.selection.stand_in import reordered_by_rank, stand_in
 from rams_core.competition.setup import NoTableError, Setup
 from rams_core.competition.table.membership import index_of
 from rams_core.competition.table.places import Places
@@ -75,25 +75,25 @@ class Selection:
             return leads
         if not ((rules := self.setup.rules.playoffs) and rules.is_selected):
             return leads
-        merit = np.broadcast_to(self.today, places.seed.shape)
+        merit = np.broadcast_to(self.merit_today, places.seed.shape)
         if games and not self.is_due:
-            merit = self._at_the_end(places, games, extras)
+            merit = self._merit_at_the_end(places, games, extras)
         if luck and self.is_a_guess:
             merit = merit + rules.committee.doubt * luck.rng.standard_normal(merit.shape)
-        for own in self._chosen(merit + 1e-9 * places.tally.field.lot, places.is_champion):
-            np.put_along_axis(places.seed, own.teams, own.seed, axis=1)
+        for chosen in self._chosen(merit + 1e-9 * places.tally.field.lot, places.is_champion):
+            np.put_along_axis(places.seed, chosen.teams, chosen.seed, axis=1)
         return leads
 
     def seeds_possible(self) -> tuple[Ints, Ints] | None:
         """Returns each team's best and worst seed, unless the tables alone bound those."""
-        rules, real = self.setup.rules.playoffs, self.setup.listed_field
-        if real and (seeds := self._listed_seeds) is not None:
-            is_told = (seeds > 0) & ~self.teams["team_id"].isin(real.guessed).to_numpy()
-            best = np.where(is_told, seeds, 1 if real.guessed else NONE)
+        rules, listed_field = self.setup.rules.playoffs, self.setup.listed_field
+        if listed_field and (seeds := self._listed_seeds) is not None:
+            is_told = (seeds > 0) & ~self.teams["team_id"].isin(listed_field.guessed).to_numpy()
+            best = np.where(is_told, seeds, 1 if listed_field.guessed else NONE)
             return best, np.where(is_told, seeds, NONE)
         if not (rules and rules.is_selected) or (self.is_due and not self.is_a_guess):
             return None
-        return np.ones(len(self.teams), int), np.where(self._has_places, rules.places, NONE)
+        return np.ones(len(self.teams), int), np.where(self._has_a_place, rules.places, NONE)
 
     def order_of_seeding(self) -> list[str]:
         """Returns the teams in the order in which they would be given the best seeds today."""
@@ -138,10 +138,10 @@ class Selection:
     @property
     def bubbles(self) -> list[Chosen]:
         """Returns each pool's field and bubble, as they stand."""
-        return self._chosen(self.today + 1e-9 * self.places.tally.field.lot, self._leaders)
+        return self._chosen(self.merit_today + 1e-9 * self.places.tally.field.lot, self._leaders)
 
     @property
-    def _has_places(self) -> Bools:
+    def _has_a_place(self) -> Bools:
         """Returns whether each team is sure of a place as its conference's champion."""
         return self.sure_champions & (self.claims.is_assured | (self._rules.champions == "all"))
 
@@ -151,13 +151,13 @@ class Selection:
         return self._resumes(self.places.tally.games)
 
     @cached_property
-    def today(self) -> Floats:
+    def merit_today(self) -> Floats:
         merit = self._merit(self.places, self.resumes, self._leaders)
         ranks = self.places.tally.field.ranks.get(self._rules.by, self._poll)
         return (
             merit
             if ranks is None
-            else kept_to(merit[0], ranks, self.teams["is_listed"].to_numpy(bool))[None]
+            else reordered_by_rank(merit[0], ranks, self.teams["is_listed"].to_numpy(bool))[None]
         )
 
     @cached_property
@@ -182,10 +182,9 @@ class Selection:
             if self._polled[unknown[0]] <= self._rules.places:
                 raise NoTableError(words)
             return [Notice(words, "unknown_team")]
-        is_awaited = by in self.setup.rules.polls and not self._polled
-        return [
-            Notice(f"The poll {by} has no list yet, so a model stands in.", "doubt")
-        ] * is_awaited
+        if by in self.setup.rules.polls and not self._polled:
+            return [Notice(f"The poll {by} has no list yet, so a model stands in.", "doubt")]
+        return []
 
     @property
     def _rules(self) -> Playoffs:
@@ -211,25 +210,29 @@ class Selection:
 
     @cached_property
     def _listed_seeds(self) -> Ints | None:
-        real = self.setup.listed_field
+        listed_field = self.setup.listed_field
         return (
-            np.array([real.seeds.get(team, 0) for team in self.teams["team_id"]]) if real else None
+            np.array([listed_field.seeds.get(team, 0) for team in self.teams["team_id"]])
+            if listed_field
+            else None
         )
 
     @cached_property
     def _polled(self) -> Mapping[str, float]:
         """Returns the newest list of the poll that seeds the field.
 
-        One of the day after the games counts too.
+        One that is dated up to three days after this day counts too.
         """
-        lists = self.setup.rules.polls.get(self._rules.by, ())
-        known = [one for one in lists if ((one.date or date.min) - (self.day or date.max)).days < 4]
-        return max(known, key=lambda one: one.date or date.max).ranks if known else {}
+        polls = self.setup.rules.polls.get(self._rules.by, ())
+        known = [
+            poll for poll in polls if ((poll.date or date.min) - (self.day or date.max)).days < 4
+        ]
+        return max(known, key=lambda poll: poll.date or date.max).ranks if known else {}
 
     @cached_property
     def _poll(self) -> Floats | None:
         finder = index_of(self.teams, self.setup)
-        rank = {finder.loosely(name): at for name, at in self._polled.items()}
+        rank = {finder.loosely(name): place for name, place in self._polled.items()}
         return np.array(self.teams["team_id"].map(rank), float) if rank else None
 
     def _are_named(self, names: Sequence[str]) -> Bools:
@@ -241,19 +244,25 @@ class Selection:
     def _chosen(self, merit: Floats, is_champion: Bools) -> list[Chosen]:
         field = self.places.tally.field
         pools = np.unique(field.pool[field.is_listed & (field.pool != NO_POOL)])
-        each = (np.flatnonzero((field.pool == pool) & field.is_listed) for pool in pools)
-        return [chosen_from(own, merit, is_champion, self.claims, self._rules) for own in each]
+        members_by_pool = (np.flatnonzero((field.pool == pool) & field.is_listed) for pool in pools)
+        return [
+            chosen_from(members, merit, is_champion, self.claims, self._rules)
+            for members in members_by_pool
+        ]
 
     def _resumes(self, games: Games, extras: Sequence[Played] = ()) -> Resumes:
-        own, seasons = self.played, len(games.home_score)
-        if len(own.home):
+        title_games, seasons = self.played, len(games.home_score)
+        if len(title_games.home):
             scores = (
                 np.hstack([a, np.repeat(b.astype(a.dtype), seasons, axis=0)])
-                for a, b in zip(games[3:6], own[3:6], strict=True)
+                for a, b in zip(games[3:6], title_games[3:6], strict=True)
             )
-            marks = Marks(*map(np.append, games.marks, own.marks))
+            marks = Marks(*map(np.append, games.marks, title_games.marks))
             games = Games(
-                np.append(games.home, own.home), np.append(games.away, own.away), marks, *scores
+                np.append(games.home, title_games.home),
+                np.append(games.away, title_games.away),
+                marks,
+                *scores,
             )
         if len(games.home) not in self._schedules:
             constants = RatingSettings(**self.setup.rating_settings).constants
@@ -269,13 +278,13 @@ class Selection:
         terms = terms_of(resumes, is_champion, self.is_major, model.bubble)
         return np.asarray(sum(weight * terms[name]() for name, weight in model.weights.items()))
 
-    def _at_the_end(self, places: Places, games: Games, extras: Sequence[Played]) -> Floats:
+    def _merit_at_the_end(self, places: Places, games: Games, extras: Sequence[Played]) -> Floats:
         """Returns the merits at the season's end.
 
         What today's real order sees, and our quick one does not, fades as games are played.
         """
         assert places.is_champion is not None
         resumes = self._resumes(games, extras)
-        unseen = self.today - self._merit(self.places, self.resumes, self._leaders)
+        unseen = self.merit_today - self._merit(self.places, self.resumes, self._leaders)
         known = self.resumes.schedule.played / np.maximum(resumes.schedule.played, 1)
         return np.asarray(self._merit(places, resumes, places.is_champion) + known * unseen)

@@ -52,13 +52,15 @@ def chosen_from(
     return Chosen(order, seed * is_in, is_automatic)
 
 
-def _first(is_so: Bools, count: int | Array) -> Bools:
-    return np.asarray(is_so & (is_so.cumsum(axis=1) <= count))
+def _first(flags: Bools, count: int | Array) -> Bools:
+    return np.asarray(flags & (flags.cumsum(axis=1) <= count))
 
 
 def _last(kinds: Sequence[Bools], count: int) -> Bools:
     """Returns the last of the first kind, and of the second too if those are too few."""
-    found = np.zeros_like(kinds[0])
+    is_taken = np.zeros_like(kinds[0])
     for kind in kinds:
-        found |= _first((kind & ~found)[:, ::-1], count - found.sum(axis=1, keepdims=True))[:, ::-1]
-    return found
+        is_taken |= _first(
+            (kind & ~is_taken)[:, ::-1], count - is_taken.sum(axis=1, keepdims=True)
+        )[:, ::-1]
+    return is_taken

@@ -104,7 +104,7 @@ def _after_real_games(race: Race, meetings: Sequence[Meeting], is_whole: bool) -
         return race._replace(teams=champions, places=1) if champions else race
     involved = {team for meeting in meetings for team in meeting.teams}
     # The lowest seeds begin, so a team below all that have played has no place in it.
-    worst = max((at for at, team in enumerate(race.teams) if team in involved), default=0)
+    worst = max((place for place, team in enumerate(race.teams) if team in involved), default=0)
     waiting = () if is_whole or race.places == 2 else race.teams[:worst]
     alive = [team for team in race.teams if team in {*involved, *waiting} - beaten]
     known = [meeting for meeting in listed if {*meeting.teams} <= {*alive}]
@@ -121,10 +121,10 @@ def titles_of(races: Sequence[Race], names: Mapping[str, str]) -> KnockoutPositi
         for meeting in race.listed:
             home, away = meeting.teams
             game = Matchup("Listed", (entrants[home], entrants[away]), 0, 1, Hosting("first_side"))
-            at = knockout.add(game)
-            known.append(Pairing(game.name, meeting.teams, meeting, at, game))
+            number = knockout.add(game)
+            known.append(Pairing(game.name, meeting.teams, meeting, number, game))
             better, worse = sorted(meeting.teams, key=race.teams.index)
-            entrants[better] = Winner(at)
+            entrants[better] = Winner(number)
             del entrants[worse]
         rules = AT_HOMES if race.is_hosted else ON_NEUTRAL_GROUND
         knockout.champions.append(add_bracket(knockout, [*entrants.values()], pool, rules))

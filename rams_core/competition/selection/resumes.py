@@ -75,36 +75,40 @@ class Resumes:
 
     @cached_property
     def strength(self) -> Floats:
-        on, games, h = self.schedule, self.games, self.schedule.constants.home_advantage
+        schedule, games, h = self.schedule, self.games, self.schedule.constants.home_advantage
         margin, total = games.home_score - games.away_score, games.home_score + games.away_score
         result = margin / np.sqrt(np.maximum(total, 1e-3))
         result /= np.sqrt(
-            on.constants.score_variance
+            schedule.constants.score_variance
             or max(1e-9, 0.6 * np.mean(result[:1] ** 2) if result.size else 1)
         )
-        found = (
-            on.covariance @ (on.signs @ ((result - h * on.site) * on.is_scored).T.astype("f"))
+        strengths = (
+            schedule.covariance
+            @ (schedule.signs @ ((result - h * schedule.site) * schedule.is_scored).T.astype("f"))
         ).T
         for first, second, _, site, lead in self.extras:
-            _move(found, on.covariance, first, second, lead - h * site)
-        return np.asarray(found - found[:, on.field.is_listed].mean(axis=1, keepdims=True))
+            _update_for_game(strengths, schedule.covariance, first, second, lead - h * site)
+        return np.asarray(
+            strengths - strengths[:, schedule.field.is_listed].mean(axis=1, keepdims=True)
+        )
 
     @cached_property
     def losses(self) -> Floats:
         """Returns each team's losses, of which a tie is half of one."""
-        on = self.schedule
-        found = (
-            on.played - (on.signs @ np.sign(self.games.home_score - self.games.away_score).T).T
+        schedule = self.schedule
+        losses = (
+            schedule.played
+            - (schedule.signs @ np.sign(self.games.home_score - self.games.away_score).T).T
         ) / 2
         for first, second, *_, lead in self.extras:
-            found[np.arange(len(found)), np.where(lead > 0, second, first)] += 1
-        return np.asarray(found)
+            losses[np.arange(len(losses)), np.where(lead > 0, second, first)] += 1
+        return np.asarray(losses)
 
     def wins_above(self, rank: int) -> Floats:
         """Returns its wins, less those that the team of that rank would expect from its games."""
-        on, strength, h = self.schedule, self.strength, self.schedule.constants.home_advantage
+        schedule, strength, h = self.schedule, self.strength, self.schedule.constants.home_advantage
         edge, seasons = self._strength_at(rank) - strength, np.arange(len(strength))
-        expected = (on.meetings @ ndtr(-np.hstack([edge - h, edge, edge + h])).T).T
+        expected = (schedule.meetings @ ndtr(-np.hstack([edge - h, edge, edge + h])).T).T
         for first, second, _, site, _ in self.extras:
             expected[seasons, first] += ndtr(-edge[seasons, second] - h * site)
             expected[seasons, second] += ndtr(-edge[seasons, first] + h * site)
@@ -114,12 +118,13 @@ class Resumes:
     def win_loss(self) -> Floats:
         """Returns the likeliest rating from results alone, with the opponents held at their
         strengths."""
-        on, strength, h = self.schedule, self.strength.T, self.schedule.constants.home_advantage
+        schedule, strength = self.schedule, self.strength.T
+        h = schedule.constants.home_advantage
         share = (np.sign(self.games.home_score - self.games.away_score).T.astype("f") + 1) / 2
-        edge, precision = h * on.site[:, None], on.constants.prior_width**-2
+        edge, precision = h * schedule.site[:, None], schedule.constants.prior_width**-2
         sides = (
-            (on.at_home, on.home, strength[on.away] - edge, share),
-            (on.at_away, on.away, strength[on.home] + edge, 1 - share),
+            (schedule.at_home, schedule.home, strength[schedule.away] - edge, share),
+            (schedule.at_away, schedule.away, strength[schedule.home] + edge, 1 - share),
         )
         rating, seasons = strength.copy(), np.arange(strength.shape[1])
         for _ in range(NEWTON_STEPS):
@@ -140,36 +145,36 @@ class Resumes:
 
     @cached_property
     def colley(self) -> Floats:
-        on = self.schedule
+        schedule = self.schedule
         leads = np.sign(self.games.home_score - self.games.away_score).astype("f")
-        found = 0.5 + (on.colley_inverse @ (on.signs @ leads.T)).T / 2
+        ratings = 0.5 + (schedule.colley_inverse @ (schedule.signs @ leads.T)).T / 2
         for first, second, *_, lead in self.extras:
-            _move(found, on.colley_inverse, first, second, np.sign(lead) / 2)
-        return np.asarray(found)
+            _update_for_game(ratings, schedule.colley_inverse, first, second, np.sign(lead) / 2)
+        return np.asarray(ratings)
 
     def good_wins(self, rank: int) -> Floats:
         """Returns its wins, each counted by how surely the loser is better than that rank."""
-        on, lead = self.schedule, (self.games.home_score - self.games.away_score).T
+        schedule, lead = self.schedule, (self.games.home_score - self.games.away_score).T
         worth = ndtr(2 * (self.strength - self._strength_at(rank)))
-        found = on.at_home @ (worth.T[on.away] * (lead > 0))
-        found, seasons = (
-            (found + on.at_away @ (worth.T[on.home] * (lead < 0))).T,
-            np.arange(len(worth)),
-        )
+        home_wins = schedule.at_home @ (worth.T[schedule.away] * (lead > 0))
+        away_wins = schedule.at_away @ (worth.T[schedule.home] * (lead < 0))
+        wins, seasons = (home_wins + away_wins).T, np.arange(len(worth))
         for first, second, *_, lead in self.extras:
             winner, loser = np.where(lead > 0, (first, second), (second, first))
-            found[seasons, winner] += worth[seasons, loser]
-        return np.asarray(found)
+            wins[seasons, winner] += worth[seasons, loser]
+        return np.asarray(wins)
 
     def _strength_at(self, rank: int) -> Floats:
         listed = np.sort(self.strength[:, self.schedule.field.is_listed], axis=1)
         return np.asarray(listed[:, [-min(rank, listed.shape[1])]])
 
 
-def _move(ratings: Floats, inverse: Array, first: Ints, second: Ints, result: Floats) -> None:
-    """Move two teams' least-squares ratings by one more game, and leave the others."""
-    seasons, own = np.arange(len(ratings)), inverse.diagonal()
+def _update_for_game(
+    ratings: Floats, inverse: Array, first: Ints, second: Ints, result: Floats
+) -> None:
+    """Moves two teams' least-squares ratings by one more game, and leave the others."""
+    seasons, variance = np.arange(len(ratings)), inverse.diagonal()
     surprise = result - ratings[seasons, first] + ratings[seasons, second]
-    surprise /= 1 + own[first] + own[second]
-    ratings[seasons, first] += own[first] * surprise
-    ratings[seasons, second] -= own[second] * surprise
+    surprise /= 1 + variance[first] + variance[second]
+    ratings[seasons, first] += variance[first] * surprise
+    ratings[seasons, second] -= variance[second] * surprise

@@ -25,20 +25,22 @@ def stand_in(rank: str, resumes: Resumes) -> Floats:
     )
 
 
-def kept_to(merit: Floats, rank: Floats, is_listed: Bools) -> Floats:
+def reordered_by_rank(merit: Floats, rank: Floats, is_listed: Bools) -> Floats:
     """Returns the listed teams' merits, handed out again by `rank`. Those with none come last."""
-    teams, found = np.flatnonzero(is_listed), merit.astype(float)
+    teams, reordered = np.flatnonzero(is_listed), merit.astype(float)
     in_order = teams[np.lexsort((-merit[teams], np.nan_to_num(rank[teams], nan=np.inf)))]
     # Equal merits would let a lot undo the order.
-    found[in_order] = np.sort(found[teams])[::-1] - 1e-7 * np.arange(len(teams))
-    return found
+    reordered[in_order] = np.sort(reordered[teams])[::-1] - 1e-7 * np.arange(len(teams))
+    return reordered
 
 
 def ranks_stand_in(today: Resumes, final: Resumes) -> dict[str, Floats]:
     """Returns each season's ranks: its stand-in, plus what only the real ranking sees today."""
-    field, found = today.schedule.field, {}
+    field, ranks = today.schedule.field, {}
     known = today.schedule.played / np.maximum(final.schedule.played, 1)
     for name, rank in field.ranks.items():
         now = stand_in(name, today)[0]
-        found[name] = -(stand_in(name, final) + known * (kept_to(now, rank, field.is_listed) - now))
-    return found
+        ranks[name] = -(
+            stand_in(name, final) + known * (reordered_by_rank(now, rank, field.is_listed) - now)
+        )
+    return ranks

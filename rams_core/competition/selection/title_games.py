@@ -17,22 +17,30 @@ def are_for_a_conference(games: pd.DataFrame, rules: Rules) -> pd.Series:
     names = games["round"].dropna().unique()
     is_named = games["round"].isin([name for name in names if is_of_a_conference(name)])
     if rules.conferences and len(names):
-        own = games[games["round"].notna() & (games["home_conference"] == games["away_conference"])]
-        each = zip(own.index, own["round"], own["home_conference"], strict=True)
-        is_named |= games.index.isin([row for row, *about in each if is_named_for(*about)])
-    if is_named.any() or not any(one.follows_thanksgiving for one in rules.conferences.values()):
+        within = games[
+            games["round"].notna() & (games["home_conference"] == games["away_conference"])
+        ]
+        rounds = zip(within.index, within["round"], within["home_conference"], strict=True)
+        is_named |= games.index.isin(
+            [row for row, name, conference in rounds if is_named_for(name, conference)]
+        )
+    if is_named.any() or not any(
+        conference.follows_thanksgiving for conference in rules.conferences.values()
+    ):
         return is_named
-    is_own = (games["home_conference"] == games["away_conference"]) & games["status"].isin(LISTED)
-    own = games[
-        is_own & ~games["is_postseason"].astype(bool) & ~games["is_non_conference"].isin([True])
+    is_within = (games["home_conference"] == games["away_conference"]) & games["status"].isin(
+        LISTED
+    )
+    candidates = games[
+        is_within & ~games["is_postseason"].astype(bool) & ~games["is_non_conference"].isin([True])
     ]
-    found = []
-    for name, among in own.dropna(subset="game_date").groupby("home_conference"):
+    title_rows = []
+    for name, among in candidates.dropna(subset="game_date").groupby("home_conference"):
         if (
             conference := rules.conference(str(name))
         ).follows_thanksgiving and conference.places == 2:
-            found += _title_game(among)
-    return games.index.to_series().isin(found)
+            title_rows += _title_game_rows(among)
+    return games.index.to_series().isin(title_rows)
 
 
 def are_too_late(games: pd.DataFrame, is_for_a_title: pd.Series, rules: Rules) -> pd.Series:
@@ -41,8 +49,12 @@ def are_too_late(games: pd.DataFrame, is_for_a_title: pd.Series, rules: Rules) -
     ends = days[is_for_a_title].groupby(names).max().to_dict()
     if not ends and days.notna().any():
         title_week_ends = _thanksgiving(days.min().year) + timedelta(12)
-        each = ((name, rules.conference(name)) for name in names.dropna().unique())
-        ends = {n: title_week_ends for n, own in each if own.follows_thanksgiving and own.places}
+        conferences = ((name, rules.conference(name)) for name in names.dropna().unique())
+        ends = {
+            name: title_week_ends
+            for name, conference in conferences
+            if conference.follows_thanksgiving and conference.places
+        }
     return (names == games["away_conference"]) & (days > pd.to_datetime(names.map(ends)))
 
 
@@ -51,8 +63,9 @@ def _thanksgiving(year: int) -> pd.Timestamp:
     return earliest + timedelta((3 - earliest.weekday()) % 7)
 
 
-def _title_game(games: pd.DataFrame) -> list[int]:
-    """Returns that week's game between the best records, if neither is a losing one."""
+def _title_game_rows(games: pd.DataFrame) -> list[int]:
+    """Returns the label, if there is one, of the game after Thanksgiving week that is the last of
+    both its teams, and has the best records with neither a losing one."""
     late = games[games["game_date"] >= _thanksgiving(games["game_date"].min().year) + timedelta(6)]
     merits = {}
     for row, *teams in late[["home_team_id", "away_team_id"]].itertuples():
@@ -64,7 +77,7 @@ def _title_game(games: pd.DataFrame) -> list[int]:
             others["game_date"][home | away].max() < late["game_date"][row] for home, away in is_in
         )
         if is_last and all(
-            len(own) >= LEAST_GAMES_BEFORE and (own > 0).mean() >= 0.5 for own in leads
+            len(margins) >= LEAST_GAMES_BEFORE and (margins > 0).mean() >= 0.5 for margins in leads
         ):
-            merits[row] = sum((own > 0).mean() for own in leads)
+            merits[row] = sum((margins > 0).mean() for margins in leads)
     return [max(merits, key=merits.__getitem__)] if merits else []

@@ -23,8 +23,8 @@ FACTS = ("team_id", "team", *PARTS.values(), "is_eligible")
 def teams_of(
     regular: pd.DataFrame, setup: Setup, as_of: date | None = None
 ) -> tuple[pd.DataFrame, list[Notice]]:
-    """Returns a row of FACTS and `is_listed` per team, and why the rules' groups do not
-    fit, if so."""
+    """Returns a row of FACTS and `is_listed` per team, and notices of teams that are in none of the
+    rules' groups or have too few games."""
     sides = pd.concat(
         regular.reindex(columns=["game_date", *(f"{side}_{fact}" for fact in FACTS)]).set_axis(
             ["day", *FACTS], axis=1
@@ -75,7 +75,7 @@ def _fewest_games(games_each: pd.Series, setup: Setup) -> int:
 
 
 def _divide_conferences(teams: pd.DataFrame, setup: Setup) -> None:
-    """Give `teams`, which go by their ids, the divisions of their conferences as groups."""
+    """Gives `teams`, which go by their ids, the divisions of their conferences as groups."""
     for conference, members in teams.groupby("conference"):
         divisions = setup.rules.conference(str(conference)).divisions
         # A division that names nobody takes the rest, so the others are written over it.
@@ -85,7 +85,7 @@ def _divide_conferences(teams: pd.DataFrame, setup: Setup) -> None:
 
 
 def with_entrants(teams: pd.DataFrame, knockout: pd.DataFrame, setup: Setup) -> pd.DataFrame:
-    """Returns them with any that only a draw has. Those that are in it or listed are `is_in`."""
+    """Returns `teams` with any that only a draw has. Those in it or listed are `is_in`."""
     if setup.format.seeding and not setup.listed_field:  # another division's playoffs are not its
         knockout = knockout[has_any(knockout, *teams["team_id"][teams["is_listed"]])]
     names = dict(names_in(knockout)) if setup.format.playoffs else {}

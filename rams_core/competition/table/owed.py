@@ -75,18 +75,18 @@ def owed_on(games: pd.DataFrame, teams: pd.DataFrame, setup: Setup, day: date | 
     `games` are one season's, with their stages. `teams` come from `teams_of`.
     """
     table, regular = setup.rules.table, in_stage(games, REGULAR)
-    is_in = is_played_by(regular, day)
-    results, is_last_day = regular[is_in], is_in.equals(regular["status"].isin(PLAYED))
+    is_played = is_played_by(regular, day)
+    results, is_last_day = regular[is_played], is_played.equals(regular["status"].isin(PLAYED))
     tables, nothing = tables_of(teams, table), np.zeros(len(teams), int)
     if regular.empty:
         return Owed(results, as_fixtures(results), nothing, nothing > 0)
-    coming = _each_once(results, regular[~is_in], setup, tables)
+    coming = _without_replaced(results, regular[~is_played], setup, tables)
     is_off = ~games["status"].isin([*PLAYED, *OPEN]) & (games["stage"] == REGULAR)
     void = games[is_off | ((games["stage"] == STRUCK) & (not table.round_robin))]
     listed = pd.concat([results, coming])
     listed = pd.concat([listed, void[~_is_listed_again(void, listed)]])
 
-    has_begun, will_begin = (_in_playoffs(games, teams, setup, one) for one in (day, None))
+    has_begun, will_begin = (_in_playoffs(games, teams, setup, by_day) for by_day in (day, None))
     will_end = (will_begin | setup.is_followed).to_numpy()
     is_due = ~(coming["game_date"] > pd.Timestamp(day or date.max))
     is_past = is_due & coming["home_team_id"].isin(teams["team_id"][has_begun])
@@ -94,26 +94,29 @@ def owed_on(games: pd.DataFrame, teams: pd.DataFrame, setup: Setup, day: date | 
     is_past |= (coming["status"] == "postponed") & setup.is_followed & is_last_day
     is_over, is_in_table = setup.is_finished and is_last_day, _is_in_table(coming, teams, table)
     is_past |= is_over and not (is_in_table & ~is_past).any()
-    found = Owed(results, as_fixtures(coming[~is_past]), nothing, nothing > 0)
+    owed = Owed(results, as_fixtures(coming[~is_past]), nothing, nothing > 0)
     is_open = (teams["is_listed"] & ~has_begun).to_numpy()
     open_tables = tables_of(teams.assign(is_listed=is_open), table) if has_begun.any() else tables
     absent = 0
     if table.round_robin:
-        absent = _complete_round_robin(found, listed, teams, open_tables, setup, day)
+        absent = _complete_round_robin(owed, listed, teams, open_tables, setup, day)
     elif table.regular_games:
-        absent = _check_length(found, listed, teams, is_open, setup, will_end)
+        absent = _check_length(owed, listed, teams, is_open, setup, will_end)
     elif (is_open & ~will_end).any():
-        found.is_unsure[:] = True
+        owed.is_unsure[:] = True
         is_closed = _is_closed(games, listed, setup)
-        _check_unknown_length(found, listed, teams[is_open], open_tables, setup, day, is_closed)
-    found.is_unsure &= is_open & ~will_end
-    found.fixtures = found.fixtures.sort_values("game_date", kind="stable", ignore_index=True)
+        _check_unknown_length(owed, listed, teams[is_open], open_tables, setup, day, is_closed)
+    owed.is_unsure &= is_open & ~will_end
+    owed.fixtures = owed.fixtures.sort_values("game_date", kind="stable", ignore_index=True)
     if is_over:
         is_counted = (coming["status"] == "scheduled") | bool(table.round_robin)
-        lacked, made = coming[is_in_table & is_counted], found.fixtures["game_id"].isna()
-        names = [*_named(lacked, are_listed=True), *_named(found.fixtures[made], are_listed=False)]
-        found.shortfall = Shortfall(len(lacked) + absent, tuple(names[:MOST_NAMED]))
-    return found
+        lacked, made = coming[is_in_table & is_counted], owed.fixtures["game_id"].isna()
+        names = [
+            *_games_in_words(lacked, are_listed=True),
+            *_games_in_words(owed.fixtures[made], are_listed=False),
+        ]
+        owed.shortfall = Shortfall(len(lacked) + absent, tuple(names[:MOST_NAMED]))
+    return owed
 
 
 def _is_in_table(games: pd.DataFrame, teams: pd.DataFrame, table: Table) -> pd.Series:
@@ -128,7 +131,7 @@ def _is_in_table(games: pd.DataFrame, teams: pd.DataFrame, table: Table) -> pd.S
     return is_listed & (home == away) & ~games["is_non_conference"].isin([True])
 
 
-def _named(games: pd.DataFrame, are_listed: bool) -> Iterator[str]:
+def _games_in_words(games: pd.DataFrame, are_listed: bool) -> Iterator[str]:
     """Yields the first few games in words. The day of one that we have made is only a guess."""
     for game in games.head(MOST_NAMED).to_dict("records"):
         when = f" on {game['game_date']:%F}" if are_listed and pd.notna(game["game_date"]) else ""
@@ -163,7 +166,7 @@ def _is_listed_again(games: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
     return np.array([last.get(pair, day) > day for pair, day in days], bool)
 
 
-def _each_once(
+def _without_replaced(
     results: pd.DataFrame, coming: pd.DataFrame, setup: Setup, tables: list[list[str]]
 ) -> pd.DataFrame:
     """Returns the games, less those that another row has replaced, or that the format has no room
@@ -199,74 +202,78 @@ def _each_once(
 def meetings_each(games: pd.DataFrame, tables: list[list[str]]) -> int | None:
     """Returns how often each pair of a table meets, if all meet equally often."""
     met = Counter(map(frozenset, pairs_of(games)))
-    if len(met) < sum(len(own) * (len(own) - 1) // 2 for own in tables):
+    if len(met) < sum(len(members) * (len(members) - 1) // 2 for members in tables):
         return None
-    times = {met[frozenset(pair)] for own in tables for pair in combinations(own, 2)}
+    times = {met[frozenset(pair)] for members in tables for pair in combinations(members, 2)}
     return (times.pop() or None) if len(times) == 1 else None
 
 
 def _complete_round_robin(
-    found: Owed,
+    owed: Owed,
     listed: pd.DataFrame,
     teams: pd.DataFrame,
     tables: list[list[str]],
     setup: Setup,
     day: date | None,
 ) -> int:
-    """Returns how many games it has added."""
+    """Adds the round robin's unlisted games to `owed`, or notes why it cannot. Returns how many it
+    has added."""
     times = setup.rules.table.round_robin or 0
     if is_too_long(tables, times):
-        found.lacking = f"Its round robin would have over {MOST_MADE_FIXTURES:,} games."
-        found.is_unsure[:] = True
+        owed.lacking = f"Its round robin would have over {MOST_MADE_FIXTURES:,} games."
+        owed.is_unsure[:] = True
         return 0
     is_new = len(teams) < (setup.last_season.teams or np.inf) and not setup.is_followed
     if tables and is_new and games_each(listed).median() < 2:
-        found.lacking = "Too few games are listed to show who is in the league. Add the fixtures."
-        found.is_unsure[:] = True
+        owed.lacking = "Too few games are listed to show who is in the league. Add the fixtures."
+        owed.is_unsure[:] = True
         return 0
-    place = {team: at for at, own in enumerate(tables) for team in own}
+    table_of = {team: number for number, members in enumerate(tables) for team in members}
     firm = listed[listed["status"].isin([*PLAYED, *OPEN])]
-    met = Counter(frozenset(p) for p in pairs_of(firm) if place.get(p[0], -1) == place.get(p[1]))
+    met = Counter(
+        frozenset((home, away))
+        for home, away in pairs_of(firm)
+        if table_of.get(home, -1) == table_of.get(away)
+    )
     if over := [pair for pair, count in met.items() if count > times]:
-        found.is_unsure[:] = True
+        owed.is_unsure[:] = True
         a, b = teams["team"][teams["team_id"].isin(over[0])]
         words = f"{a} and {b} meet {met[over[0]]} times in a round robin of {times}"
-        found.notices.append(
-            Notice(f"{words}, so no place is marked as settled.", "unknown_length")
-        )
+        owed.notices.append(Notice(f"{words}, so no place is marked as settled.", "unknown_length"))
     made = unlisted_fixtures(listed, teams, tables, times, day)
     if len(made):
-        found.fixtures = pd.concat([found.fixtures, made], ignore_index=True)
+        owed.fixtures = pd.concat([owed.fixtures, made], ignore_index=True)
         words = f"{counted(len(made), 'game')} not listed, and added to complete the round robin."
-        found.notices.append(Notice(words, "fixtures_added"))
+        owed.notices.append(Notice(words, "fixtures_added"))
     return len(made)
 
 
 def _check_length(
-    found: Owed,
+    owed: Owed,
     listed: pd.DataFrame,
     teams: pd.DataFrame,
     is_open: Bools,
     setup: Setup,
     will_end: Bools,
 ) -> int:
-    """Returns how many games are absent, if that is more than a league would drop."""
+    """Notes in `owed` the games that teams lack of the rules' length. Returns how many are absent,
+    if that is more than a league would drop."""
     table, is_listed = setup.rules.table, teams["is_listed"].to_numpy(bool)
     length = table.regular_games or 0
-    each = teams["team_id"].map(games_each(listed)).fillna(0).to_numpy(int)
-    absent = (length - each).clip(0) * is_listed
+    games_listed = teams["team_id"].map(games_each(listed)).fillna(0).to_numpy(int)
+    absent = (length - games_listed).clip(0) * is_listed
     is_far_short = absent.sum() > MOST_UNLISTED_SHARE * length * is_listed.sum()
     is_far_short &= not setup.rules.withdraw
     # Such leagues drop a game that no longer matters, and their feeds drop its row.
-    short = absent * is_open * (is_far_short or ~will_end | bool(len(found.fixtures)))
+    short = absent * is_open * (is_far_short or ~will_end | bool(len(owed.fixtures)))
     if short.any():
-        found.unlisted = short
+        owed.unlisted = short
         worst = f"{teams['team'].iloc[short.argmax()]} has {length - short.max()} of its {length}"
         words = f"{counted(-(-int(short.sum()) // 2), 'game')} not listed: {worst}."
-        if is_far_short and not (will_end.all() and found.fixtures.empty):
-            found.lacking = f"{words} Add the fixtures."
+        if is_far_short and not (will_end.all() and owed.fixtures.empty):
+            owed.lacking = f"{words} Add the fixtures."
         else:
-            found.notices.append(
+            owed.notices.append(
                 Notice(f"{words} The odds leave out what is not listed.", "unlisted")
             )
     return -(-int(absent.sum()) // 2) if is_far_short and not table.regular_season_ends else 0
@@ -281,7 +288,7 @@ def _is_closed(games: pd.DataFrame, listed: pd.DataFrame, setup: Setup) -> bool:
 
 
 def _check_unknown_length(
-    found: Owed,
+    owed: Owed,
     listed: pd.DataFrame,
     teams: pd.DataFrame,
     tables: list[list[str]],
@@ -289,25 +296,28 @@ def _check_unknown_length(
     day: date | None,
     is_closed: bool,
 ) -> None:
-    """The listed games may stand for the season in the odds, though never in a proof."""
-    each, before = teams["team_id"].map(games_each(listed)).median(), setup.last_season.games
-    has_coming = (found.fixtures["game_date"] > pd.Timestamp(day or date.max)).any()
-    looks_whole = 0 < before <= each or (meetings_each(listed, tables) or 0) > 1
-    if each < LEAST_SHARE_OF_LAST_SEASON * before:
-        found.lacking = (
-            f"Teams have about {each:.0f} games listed, and had {before:.0f} last season. "
+    """Notes in `owed` whether the listed games may stand for the season in the odds.
+
+    They never do in a proof.
+    """
+    median, before = teams["team_id"].map(games_each(listed)).median(), setup.last_season.games
+    has_coming = (owed.fixtures["game_date"] > pd.Timestamp(day or date.max)).any()
+    looks_whole = 0 < before <= median or (meetings_each(listed, tables) or 0) > 1
+    if median < LEAST_SHARE_OF_LAST_SEASON * before:
+        owed.lacking = (
+            f"Teams have about {median:.0f} games listed, and had {before:.0f} last season. "
             f"Add the fixtures, or {HOW_TO_SAY}."
         )
     elif not (has_coming or looks_whole or is_closed):
-        found.lacking = (
+        owed.lacking = (
             "No coming fixture is listed, and nothing says that the season is over. "
             f"Add the fixtures, or {HOW_TO_SAY}. Its regular_season_ends will also do."
         )
     else:
-        found.notices.append(
+        owed.notices.append(
             Notice(
                 f"The season is taken to end on {listed['game_date'].max().date()}, after about "
-                f"{each:.0f} games a team. That is a guess, so no place is marked as settled. "
+                f"{median:.0f} games a team. That is a guess, so no place is marked as settled. "
                 f"To say how long it is, {HOW_TO_SAY}.",
                 "unknown_length",
             )

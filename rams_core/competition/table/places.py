@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from rams_core.competition.rules import Playoffs, Table
-from rams_core.competition.table.sorting import Sort, Sorter, Split, arranged
+from rams_core.competition.table.sorting import Sort, Sorter, Split, sort_by_figures
 from rams_core.competition.table.tally import NO_POOL, Field, Games, Tally
 from rams_core.errors import GamesError
 from rams_core.schedule import Bools, Ints
@@ -57,17 +57,24 @@ def places_of(
     """
     playoffs = None if seeding and seeding.is_selected else seeding
     spots = playoffs.places if playoffs else 0
-    counting = table.points, table.forfeit_score, table.least_meetings, spots, table.ties_count
-    tally = Tally(teams, games, *counting)
-    found = Places(tally, table, tally.group_rank, 0 * tally.group_rank, 0 * tally.group_rank)
+    tally = Tally(
+        teams,
+        games,
+        table.points,
+        table.forfeit_score,
+        table.least_meetings,
+        spots,
+        table.ties_count,
+    )
+    places = Places(tally, table, tally.group_rank, 0 * tally.group_rank, 0 * tally.group_rank)
     is_seeding = playoffs is not None and (playoffs.per, playoffs.by) == ("conference", "table")
 
     def members(codes: Ints) -> Iterator[Ints]:
         for code in np.unique(codes[teams.is_listed & (codes != NO_POOL)]):
             yield np.tile(np.flatnonzero((codes == code) & teams.is_listed), (tally.seasons, 1))
 
-    def table_of(own: Ints) -> Table:
-        return cast(Table, teams.own_tables.get(teams.group[own[0, 0]], table))
+    def table_of(sets: Ints) -> Table:
+        return cast(Table, teams.own_tables.get(teams.group[sets[0, 0]], table))
 
     def stacked(codes: Ints) -> list[Ints]:
         """Returns the sets to sort.
@@ -75,51 +82,54 @@ def places_of(
         Like sets are sorted as one, unless a lone season's reasons are to be kept.
         """
         alike: dict[object, list[Ints]] = {}
-        for at, own in enumerate(members(codes)):
-            kind = own.shape[1], bool(np.ptp(teams.group[own[0]])), id(table_of(own))
-            alike.setdefault(kind if tally.seasons > 1 else at, []).append(own)
-        return [np.vstack(sets) for sets in alike.values()]
+        for index, sets in enumerate(members(codes)):
+            kind = sets.shape[1], bool(np.ptp(teams.group[sets[0]])), id(table_of(sets))
+            alike.setdefault(kind if tally.seasons > 1 else index, []).append(sets)
+        return [np.vstack(like_sets) for like_sets in alike.values()]
 
-    def in_order(of: str, own: Ints, by: str = "table", automatic: int = 0) -> Ints:
-        is_across, seasons = bool(np.ptp(teams.group[own[0]])), np.arange(len(own)) % tally.seasons
+    def in_order(of: str, sets: Ints, by: str = "table", automatic: int = 0) -> Ints:
+        seasons = np.arange(len(sets)) % tally.seasons
         sorter = Sorter(
             tally,
-            table if of == "pool" else table_of(own),
-            is_across,
-            [] if tally.seasons == 1 else None,
-            depth,
+            table if of == "pool" else table_of(sets),
+            is_across_groups=bool(np.ptp(teams.group[sets[0]])),
+            splits=[] if tally.seasons == 1 else None,
+            depth=depth,
         )
         sort: Sort = sorter.by_table if by == "table" else partial(sorter.by_rank, by)
-        is_automatic = tally.group_rank[seasons[:, None], own] <= automatic
+        is_automatic = tally.group_rank[seasons[:, None], sets] <= automatic
         lead = is_automatic.astype(float)
         if teams.section is not None:
             lead -= (
-                2 * np.broadcast_to(teams.section, tally.group_rank.shape)[seasons[:, None], own]
+                2 * np.broadcast_to(teams.section, tally.group_rank.shape)[seasons[:, None], sets]
             )
-        ordered = arranged(seasons, own, lead, sort)
+        ordered = sort_by_figures(seasons, sets, lead, sort)
         if sorter.splits:
             gives_seeds = of == ("conference" if is_seeding else "pool")
-            found.orders.append(Sorted(of, gives_seeds, ordered[0].tolist(), sorter.splits))
+            places.orders.append(Sorted(of, gives_seeds, ordered[0].tolist(), sorter.splits))
         return ordered
 
-    def number(ranks: Ints, ordered: Ints) -> None:
+    def write_ranks(ranks: Ints, ordered: Ints) -> None:
         seasons = np.arange(len(ordered)) % tally.seasons
         ranks[seasons[:, None], ordered] = np.arange(1, ordered.shape[1] + 1)
 
-    for ordered in [in_order("group", own) for own in stacked(teams.group)]:
-        number(found.group_rank, ordered)
-    first = playoffs.group_places if playoffs and playoffs.group_seeds == "first" else 0
-    for own in stacked(teams.conference) if is_seeding or with_conferences else ():
-        number(found.conference_rank, in_order("conference", own, automatic=first * is_seeding))
-    for own in members(teams.pool) if playoffs else ():
+    for ordered in [in_order("group", sets) for sets in stacked(teams.group)]:
+        write_ranks(places.group_rank, ordered)
+    seeded_first = playoffs.group_places if playoffs and playoffs.group_seeds == "first" else 0
+    for sets in stacked(teams.conference) if is_seeding or with_conferences else ():
+        write_ranks(
+            places.conference_rank,
+            in_order("conference", sets, automatic=seeded_first if is_seeding else 0),
+        )
+    for sets in members(teams.pool) if playoffs else ():
         assert playoffs
         if is_seeding:
-            order = np.take_along_axis(found.conference_rank, own, axis=1).argsort(axis=1)
-            ordered = np.take_along_axis(own, order, axis=1)
+            order = np.take_along_axis(places.conference_rank, sets, axis=1).argsort(axis=1)
+            ordered = np.take_along_axis(sets, order, axis=1)
         else:
-            ordered = in_order("pool", own, playoffs.by, first)
-        number(found.seed, _seeded(ordered, tally, playoffs))
-    return found
+            ordered = in_order("pool", sets, playoffs.by, seeded_first)
+        write_ranks(places.seed, _seeded(ordered, tally, playoffs))
+    return places
 
 
 def _seeded(ordered: Ints, tally: Tally, playoffs: Playoffs) -> Ints:
@@ -132,7 +142,9 @@ def _seeded(ordered: Ints, tally: Tally, playoffs: Playoffs) -> Ints:
     if (count := is_automatic[0].sum()) > playoffs.places:
         raise SeedingError(f"{count} teams have an automatic place, of {playoffs.places} places.")
     chosen = np.sort(np.argsort(~is_automatic, axis=1, kind="stable")[:, : playoffs.places])
-    ordered, group_rank = (np.take_along_axis(one, chosen, axis=1) for one in (ordered, group_rank))
+    ordered, group_rank = (
+        np.take_along_axis(values, chosen, axis=1) for values in (ordered, group_rank)
+    )
     if playoffs.group_seeds != "by_group":
         return ordered
     if count != SEEDS_BY_GROUP.size or ordered.shape[1] < playoffs.places:
@@ -140,6 +152,6 @@ def _seeded(ordered: Ints, tally: Tally, playoffs: Playoffs) -> Ints:
     group = tally.field.group[ordered]
     best = np.take_along_axis(group, (group_rank == 1).argmax(axis=1)[:, None], axis=1)
     is_wild = group_rank > playoffs.group_places
-    own = SEEDS_BY_GROUP[(group != best).astype(int), np.where(is_wild, 0, group_rank - 1)]
-    seeds = np.where(is_wild, count + is_wild.cumsum(axis=1), own)
+    group_seeds = SEEDS_BY_GROUP[(group != best).astype(int), np.where(is_wild, 0, group_rank - 1)]
+    seeds = np.where(is_wild, count + is_wild.cumsum(axis=1), group_seeds)
     return np.take_along_axis(ordered, seeds.argsort(axis=1), axis=1)

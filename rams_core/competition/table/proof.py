@@ -31,19 +31,19 @@ def finishes_possible(
     """
     field, figures = tally.field, _Figures(tally, fixtures, unlisted, table)
     everyone, in_group = np.arange(tally.size), field.group == field.group[:, None]
-    can_try_all = figures.ways(everyone) * tally.size**2 <= MOST_TRIED
+    can_try_all = figures.count_ways(everyone) * tally.size**2 <= MOST_TRIED
     rivals = [above & field.is_listed for above in figures.rivals(everyone, can_try_all)]
     place = [1 + (above & in_group).sum(axis=2) for above in rivals]
     best, worst = np.full((2, 2, tally.size), NONE)
     best[PLACE], worst[PLACE] = place[0].min(axis=0), place[1].max(axis=0)
     for group in () if can_try_all else np.unique(field.group[field.is_listed]):
         teams = np.flatnonzero(field.group == group)
-        if 1 < figures.ways(teams) * len(teams) ** 2 <= MOST_TRIED_IN_A_TABLE:
+        if 1 < figures.count_ways(teams) * len(teams) ** 2 <= MOST_TRIED_IN_A_TABLE:
             is_ahead, may_lead = figures.rivals(teams, True)
             best[PLACE, teams] = 1 + is_ahead.sum(axis=2).min(axis=0)
             worst[PLACE, teams] = 1 + may_lead.sum(axis=2).max(axis=0)
     if seeding:
-        seeds = [_seed(field, seeding, rivals[way], place[way], bool(way)) for way in (0, 1)]
+        seeds = [_seed_bound(field, seeding, rivals[way], place[way], bool(way)) for way in (0, 1)]
         bounds = np.array([seeds[0].min(axis=0), seeds[1].max(axis=0)])
         most = ((field.pool == field.pool[:, None]) & field.is_listed).sum(axis=1)
         has_none = (field.pool == NO_POOL) | (bounds == NONE)
@@ -51,7 +51,9 @@ def finishes_possible(
     return best, worst
 
 
-def _seed(field: Field, playoffs: Playoffs, is_above: Array, place: Array, is_worst: bool) -> Array:
+def _seed_bound(
+    field: Field, playoffs: Playoffs, is_above: Array, place: Array, is_worst: bool
+) -> Array:
     """Returns a bound on a team's seed, if just these rivals finish above it."""
     in_pool = (field.pool == field.pool[:, None]) & field.is_listed
     groups = field.group[:, None] == np.unique(field.group[field.is_listed])
@@ -91,42 +93,44 @@ class _Figures:
             counts &= ~tally.drew[0]
         self._pairs = np.column_stack([home, away])
         self._left = np.bincount(self._pairs.ravel(), minlength=size) + unlisted
-        won, drew, lost = field.unplayed if step == "percentage" else (0, 0, 0)
-        shares = tally.total(tally.share * counts) + won + drew / 2
+        won, tied, lost = field.unplayed if step == "percentage" else (0, 0, 0)
+        shares = tally.total(tally.share * counts) + won + tied / 2
         self._so_far = (tally.table_points if has_points else shares)[0]
-        self._results, bonus = _results(table.points if has_points else None), 0.0
+        self._results, bonus = _possible_results(table.points if has_points else None), 0.0
         if has_points and tally.games.home_bonus is not None:
             bonuses = np.array([tally.games.home_bonus, tally.games.away_bonus])
             bonus = np.max(bonuses, initial=LEAST_BONUS_AT_STAKE)
         self._at_stake = bonus * self._left
-        games = np.bincount(tally.team[counts], minlength=size) + self._left + won + drew + lost
-        self._share = np.ones(size) if step == "points" else np.maximum(games, 1)
-        self._below = np.zeros(size) if field.section is None else SECTIONS_APART * field.section
+        games = np.bincount(tally.team[counts], minlength=size) + self._left + won + tied + lost
+        self._divisor = np.ones(size) if step == "points" else np.maximum(games, 1)
+        self._section_gap = (
+            np.zeros(size) if field.section is None else SECTIONS_APART * field.section
+        )
         self._slack = _slack(field, table)
 
-    def ways(self, teams: Ints) -> float:
+    def count_ways(self, teams: Ints) -> float:
         """Returns how many ways there are for the games among some teams to go."""
-        return float(float(len(self._results)) ** min(len(self._among(teams)), 64))
+        return float(float(len(self._results)) ** min(len(self._games_among(teams)), 64))
 
     def rivals(self, teams: Ints, tries_all: bool) -> tuple[Bools, Bools]:
         """Returns who must end above each of some teams, and who may.
 
         Each is per way for the games among them to go, if those are tried, and team and rival.
         """
-        tried = np.searchsorted(teams, self._among(teams)[: None if tries_all else 0])
+        tried = np.searchsorted(teams, self._games_among(teams)[: None if tries_all else 0])
         so_far = self._so_far[teams] + _every_gain(self._results, tried, len(teams))
         left = self._left[teams] - np.bincount(tried.ravel(), minlength=len(teams))
         least, most = min(0, np.min(self._results)), max(0, np.max(self._results))
-        low = (so_far + left * least) / self._share[teams] - self._below[teams]
-        high = (so_far + left * most + self._at_stake[teams]) / self._share[teams]
-        high += self._slack[teams] - self._below[teams]
+        low = (so_far + left * least) / self._divisor[teams] - self._section_gap[teams]
+        high = (so_far + left * most + self._at_stake[teams]) / self._divisor[teams]
+        high += self._slack[teams] - self._section_gap[teams]
         is_other = ~np.eye(len(teams), dtype=bool)
         return (
             (low[:, None, :] > high[:, :, None] + 1e-8) & is_other,
             (high[:, None, :] > low[:, :, None] - 1e-8) & is_other,
         )
 
-    def _among(self, teams: Ints) -> Ints:
+    def _games_among(self, teams: Ints) -> Ints:
         return self._pairs[np.isin(self._pairs, teams).all(axis=1)]
 
 
@@ -148,10 +152,10 @@ def _slack(field: Field, table: Table) -> Floats:
     return np.array([1 - min(games) / max(games) if games else 0.0 for games in uneven])
 
 
-def _results(points: Mapping[str, float] | None) -> list[tuple[float, float]]:
+def _possible_results(points: Mapping[str, float] | None) -> list[tuple[float, float]]:
     """Returns what one game may give the home team and the visitor."""
     points = points or {"win": 1, "draw": 0.5}
-    win, draw, loss = points["win"], points.get("draw", 0), points.get("loss", 0)
-    late = points.get("overtime_win", win), points.get("overtime_loss", loss)
-    wins = {(win, loss), (draw, draw), late, (win, points.get("forfeit_loss", loss))}
-    return sorted(wins | {(second, first) for first, second in wins})
+    win, tie, loss = points["win"], points.get("draw", 0), points.get("loss", 0)
+    overtime = points.get("overtime_win", win), points.get("overtime_loss", loss)
+    results = {(win, loss), (tie, tie), overtime, (win, points.get("forfeit_loss", loss))}
+    return sorted(results | {(second, first) for first, second in results})

@@ -17,7 +17,7 @@ ROUND_EVERY_DAYS, LONGEST_SEASON_DAYS = 7, 280
 
 
 def is_too_long(tables: Sequence[Sequence[str]], times: int) -> bool:
-    return sum(len(own) ** 2 for own in tables) * times / 2 > MOST_MADE_FIXTURES
+    return sum(len(members) ** 2 for members in tables) * times / 2 > MOST_MADE_FIXTURES
 
 
 def unlisted_fixtures(
@@ -34,12 +34,12 @@ def unlisted_fixtures(
     """
     like = listed if like is None else like
     hosted, made = Counter(pairs_of(listed)), []
-    for own in tables:
-        for (i, a), (j, b) in combinations(enumerate(own), 2):
+    for members in tables:
+        for (i, a), (j, b) in combinations(enumerate(members), 2):
             for nth in range(hosted[a, b] + hosted[b, a], times):
                 pair = (a, b) if (hosted[a, b], (i + j) % 2) < (hosted[b, a], 1) else (b, a)
                 hosted[pair] += 1
-                made.append((nth * len(own) + (i + j) % len(own), *pair))
+                made.append((nth * len(members) + (i + j) % len(members), *pair))
     if not made:
         return listed[:0]
     turn, *ids = zip(*made, strict=True)
@@ -48,8 +48,8 @@ def unlisted_fixtures(
     days = pd.to_timedelta(np.ceil(pd.Series(turn).rank(pct=True) * span), "D")
     facts = teams.set_index("team_id", drop=False)[list(FACTS)]
     sides = [
-        facts.loc[list(own)].reset_index(drop=True).add_prefix(f"{side}_")
-        for side, own in zip(SIDES, ids, strict=True)
+        facts.loc[list(side_ids)].reset_index(drop=True).add_prefix(f"{side}_")
+        for side, side_ids in zip(SIDES, ids, strict=True)
     ]
     return pd.concat(sides, axis=1).assign(
         season=like["season"].iloc[0],

@@ -41,7 +41,8 @@ class Table(NamedTuple):
 
 
 def days_of(games: pd.DataFrame, setup: Setup) -> list[date]:
-    """Returns the days on which a season moves: the eve of its first game, results and rulings."""
+    """Returns the days on which a season moves: the eve of its first game, and the days of its
+    results, byes, rulings and listed field."""
     if games["game_date"].isna().all():
         return []
     played = set(games["game_date"][games["status"].isin(PLAYED)].dt.date)
@@ -68,7 +69,8 @@ class SeasonTable:
         if as_of and not days:
             raise NoTableError(f"{league} has no dates, so it has no table as of a day.")
         day = max(
-            (one for one in days if one <= (as_of or date.max)), default=min(days, default=None)
+            (candidate for candidate in days if candidate <= (as_of or date.max)),
+            default=min(days, default=None),
         )
         return cls(league, staged(games, setup.rules), setup, day)
 
@@ -103,7 +105,7 @@ class SeasonTable:
 
     @cached_property
     def teams(self) -> pd.DataFrame:
-        """Returns all the teams that are in the table or the draw.
+        """Returns the regular season's teams, listed or not, and any that only the draw has.
 
         Arrays number them in this order.
         """
@@ -136,14 +138,14 @@ class SeasonTable:
 
     @cached_property
     def owed(self) -> Owed:
-        found, stage = self._first_part, self.format.split
+        first_part, stage = self._first_part, self.format.split
         if not stage:
-            return found
+            return first_part
         if self._sections is None:
-            return replace(found, is_unsure=np.ones(len(self.teams), bool))
+            return replace(first_part, is_unsure=np.ones(len(self.teams), bool))
         later = in_stage(self.games, SPLIT)
         made = self.section_fixtures(later, self._sections)
-        return split.with_later_games(found, later, made, self.day)
+        return split.with_later_games(first_part, later, made, self.day)
 
     @property
     def shortfall(self) -> Shortfall:
@@ -169,12 +171,12 @@ class SeasonTable:
     @cached_property
     def places(self) -> Places:
         if self.selection:
-            self.selection.fill(self._placed[0])
-        return self._placed[0]
+            self.selection.fill(self._places_and_notices[0])
+        return self._places_and_notices[0]
 
     @cached_property
     def selection(self) -> Selection | None:
-        rules, places, fixtures = self.setup.rules, self._placed[0], self.owed.fixtures
+        rules, places, fixtures = self.setup.rules, self._places_and_notices[0], self.owed.fixtures
         if not (self.format.has(CONFERENCE) and self.teams["is_listed"].any()):
             return None
         is_whole = (
@@ -215,12 +217,12 @@ class SeasonTable:
     @cached_property
     def _first_part(self) -> Owed:
         """Returns what is owed of the games before any split."""
-        found = owed_on(self.games, self.teams, self.setup, self.day)
+        owed = owed_on(self.games, self.teams, self.setup, self.day)
         is_over = self.setup.is_followed or len(in_stage(self.games, *LATER_STAGES))
         if self.setup.linked_sets and not is_over:
-            found.is_unsure[:] = True
-        found.notices += seeming_to_have_left(found.results, found.fixtures, self.teams, self.day)
-        return found
+            owed.is_unsure[:] = True
+        owed.notices += seeming_to_have_left(owed.results, owed.fixtures, self.teams, self.day)
+        return owed
 
     @cached_property
     def _sections(self) -> Ints | None:
@@ -236,7 +238,7 @@ class SeasonTable:
         games = rows.games_as_arrays(self._first_part.results, self.teams, self.setup.sport)
         return places_of(self._field([]), games, self.setup.rules.table)
 
-    def _has(self, code: str) -> bool:
+    def _has_notice(self, code: str) -> bool:
         return any(notice.code == code for notice in self._membership[1])
 
     @cached_property
@@ -246,7 +248,7 @@ class SeasonTable:
     @property
     def has_visitors(self) -> bool:
         """Returns whether some teams are left out of the table for having too few games."""
-        return self._has(VISITORS)
+        return self._has_notice(VISITORS)
 
     @cached_property
     def _membership(self) -> tuple[pd.DataFrame, list[Notice]]:
@@ -267,39 +269,41 @@ class SeasonTable:
         return with_unplayed(field, self.games, self.teams, self.setup, self.day)
 
     @cached_property
-    def _placed(self) -> tuple[Places, list[Notice]]:
+    def _places_and_notices(self) -> tuple[Places, list[Notice]]:
         if self.setup.refusal:
             raise NoTableError(f"{self.league} has no table. {self.setup.refusal}")
         if not self.teams["is_in"].any():
             why = " ".join(self.setup.remarks) or "None is eligible and has its least games."
             raise NoTableError(f"{self.league} lists no team yet. {why}")
-        rule, notices = self.format.split, list[Notice]()
+        stage, notices = self.format.split, list[Notice]()
         field = self._field(notices)
-        if rule and self._sections is not None:
-            field = split.after_split(field, self._before_split, rule, self._sections)
-            notices.append(split.split_words(rule))
+        if stage and self._sections is not None:
+            field = split.after_split(field, self._before_split, stage, self._sections)
+            notices.append(split.split_notice(stage))
         games = rows.games_as_arrays(self.owed.results, self.teams, self.setup.sport)
-        return rows.placed_teams(field, games, self.setup, self._has(STRAYS), notices), notices
+        return rows.placed_teams(
+            field, games, self.setup, self._has_notice(STRAYS), notices
+        ), notices
 
     @cached_property
     def _table(self) -> Table:
-        places, placing, results = self.places, self._placed[1], self.owed.results
+        places, placing, results = self.places, self._places_and_notices[1], self.owed.results
         teams, remarks = rows.table_rows(self.teams, results, places, self.setup)
         notices = [*self._membership[1], *self._withdrawals[2], *placing, *remarks]
-        if chosen := self.selection:
-            is_champion = chosen.sure_champions[teams.index]
+        if selection := self.selection:
+            is_champion = selection.sure_champions[teams.index]
             teams["zone"] = (
                 teams["zone"].astype(object).mask(is_champion & bool(len(results)), "champion")
             )
-            notices += chosen.notices if self.setup.rules.playoffs else []
+            notices += selection.notices if self.setup.rules.playoffs else []
         late = in_stage(self.games, PLAYOFFS)
         if unmarked := int((~late["is_postseason"].astype(bool)).sum()):
             words = (
                 f"The regular season is taken to end before the last {unmarked:,} game"
-                f"{'s' * (unmarked > 1)}, as its rules say. Nothing marks those as playoffs."
+                f"{'s' if unmarked > 1 else ''}, as its rules say. Nothing marks those as playoffs."
             )
             notices.append(Notice(words, "unmarked_playoffs"))
-        notices += [one for one in self.owed.notices if one.code == "seems_withdrawn"]
+        notices += [notice for notice in self.owed.notices if notice.code == "seems_withdrawn"]
         notices += [Notice(remark, "inferred_draw") for remark in self.setup.remarks]
         days = {
             *pd.concat([results, self._conference_results])["game_date"].dropna().dt.date,

@@ -42,7 +42,9 @@ class Sorter:
         for place in range(TITLE_GAME_PLACES):
             left = teams[:, place:]
             is_level = self._is_level_with_the_best(seasons, left)
-            teams[:, place:] = arranged(seasons, left, is_level.astype(float), self._untied, 1)
+            teams[:, place:] = sort_by_figures(
+                seasons, left, is_level.astype(float), self._break_ties, 1
+            )
         rest = teams[:, TITLE_GAME_PLACES:]
         teams[:, TITLE_GAME_PLACES:] = self._by_leading_step(seasons, rest, False)
         return teams
@@ -51,9 +53,9 @@ class Sorter:
         """Returns which teams have the best conference record, or the wins or the losses of such a
         team from another of the `uneven_games`."""
         level, tally = Level(self.tally, seasons, teams), self.tally
-        record = level.of(tally.conference_record).round(9)
+        record = level.per_team(tally.conference_record).round(9)
         is_best = record == record.max(axis=1, keepdims=True)
-        counts = level.each(tally.is_in_conference)
+        counts = level.per_game(tally.is_in_conference)
         wins, losses = level.sum(tally.won, counts), level.sum(tally.lost, counts)
         games = counts.sum(axis=2)
         is_whole = np.isin(games, self.table.uneven_games)
@@ -70,20 +72,20 @@ class Sorter:
     def _by_leading_step(self, seasons: Ints, teams: Ints, is_tiebreak: bool) -> Ints:
         step = self.table.leading_step
         figures = np.nan_to_num(EVERY_STEP[step].figures(Level(self.tally, seasons, teams)))
-        self._keep(step, teams, figures, is_tiebreak)
-        return arranged(seasons, teams, figures, self._untied, self.depth)
+        self._note_split(step, teams, figures, is_tiebreak)
+        return sort_by_figures(seasons, teams, figures, self._break_ties, self.depth)
 
     def by_rank(self, rank: str, seasons: Ints, teams: Ints) -> Ints:
         figures = EVERY_STEP[rank].figures(Level(self.tally, seasons, teams))
-        self._keep(rank, teams, figures, False)
-        return arranged(seasons, teams, figures, partial(self.by_table, is_tiebreak=True))
+        self._note_split(rank, teams, figures, False)
+        return sort_by_figures(seasons, teams, figures, partial(self.by_table, is_tiebreak=True))
 
     @property
     def _is_one_at_a_time(self) -> bool:
         rule = self.table.one_at_a_time
         return self.is_across_groups if rule == "across_groups" else rule
 
-    def _untied(self, seasons: Ints, teams: Ints) -> Ints:
+    def _break_ties(self, seasons: Ints, teams: Ints) -> Ints:
         for place in range(teams.shape[1] - 1 if self._is_one_at_a_time else 1):
             teams[:, place:] = self._by_steps(seasons, teams[:, place:], None)
         return teams
@@ -92,31 +94,33 @@ class Sorter:
         step, *rest = steps or self._steps(teams.shape[1])
         figures = EVERY_STEP[step].figures(Level(self.tally, seasons, teams))
         figures = np.where(np.isnan(figures).any(axis=1, keepdims=True), 0, figures)
-        self._keep(step, teams, figures, True)
+        self._note_split(step, teams, figures, True)
 
-        def then(seasons: Ints, level: Ints) -> Ints:
+        def by_later_steps(seasons: Ints, level: Ints) -> Ints:
             starts_again = self.table.restart and level.shape[1] < teams.shape[1]
             return self._by_steps(seasons, level, None if starts_again else rest)
 
-        return arranged(seasons, teams, figures, then, 1 if self._is_one_at_a_time else None)
+        return sort_by_figures(
+            seasons, teams, figures, by_later_steps, 1 if self._is_one_at_a_time else None
+        )
 
     def _steps(self, level_teams: int) -> list[str]:
         listed = self.table.steps(level_teams, self.is_across_groups)
-        has_gone_on = self.tally.field.went_on is not None
+        went_on = [] if self.tally.field.went_on is None else [WENT_ON]
         stored = list(takewhile(lambda step: step not in UNSTORED, listed))
-        return [NAMED, *stored, NAMED, *[WENT_ON] * has_gone_on, [*listed, LOT][len(stored)]]
+        return [NAMED, *stored, NAMED, *went_on, [*listed, LOT][len(stored)]]
 
-    def _keep(self, step: str, teams: Ints, figures: Floats, is_tiebreak: bool) -> None:
+    def _note_split(self, step: str, teams: Ints, figures: Floats, is_tiebreak: bool) -> None:
         if self.splits is not None:
             rows = zip(teams.tolist(), figures.round(9).tolist(), strict=True)
             self.splits += [
-                Split(step, dict(zip(own, values, strict=True)), is_tiebreak)
-                for own, values in rows
+                Split(step, dict(zip(members, values, strict=True)), is_tiebreak)
+                for members, values in rows
                 if min(values) < max(values)
             ]
 
 
-def arranged(
+def sort_by_figures(
     seasons: Ints, teams: Ints, figures: Floats, then: Sort, depth: int | None = None
 ) -> Ints:
     """Returns each row in order of its figures, highest first.

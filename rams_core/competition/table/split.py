@@ -36,24 +36,25 @@ def after_split(
 def real_sections(
     games: pd.DataFrame, teams: pd.DataFrame, before: Places, stage: StageRule
 ) -> Ints:
-    """Returns each team's. Teams that the later `games` link share one, whatever the table says."""
+    """Returns each team's section. Teams that the later `games` link share one, whatever the table
+    says."""
     section = after_split(before.tally.field, before, stage).section
     assert section is not None
     links, ids = links_of(games, teams["team_id"].tolist())
     linked = pd.Series(section[0]).groupby(
         links.component[ids.get_indexer(pd.Index(teams["team_id"]))]
     )
-    return np.asarray(linked.transform(lambda own: own.mode().min()), int)
+    return np.asarray(linked.transform(lambda sections: sections.mode().min()), int)
 
 
 def with_later_games(
     first: Owed, games: pd.DataFrame, made: pd.DataFrame, day: date | None
 ) -> Owed:
     """Returns what is owed once the sections are known. `made` are their unlisted games."""
-    is_in = is_played_by(games, day)
-    fixtures = pd.concat([as_fixtures(games[~is_in]), made], ignore_index=True)
+    is_played = is_played_by(games, day)
+    fixtures = pd.concat([as_fixtures(games[~is_played]), made], ignore_index=True)
     fixtures = fixtures.sort_values("game_date", kind="stable", ignore_index=True)
-    return replace(first, results=pd.concat([first.results, games[is_in]]), fixtures=fixtures)
+    return replace(first, results=pd.concat([first.results, games[is_played]]), fixtures=fixtures)
 
 
 def section_fixtures(
@@ -64,8 +65,8 @@ def section_fixtures(
     like: pd.DataFrame,
 ) -> pd.DataFrame:
     """Returns the games that `listed` lacks among teams of equal `keys`, after those of `like`."""
-    own = teams["team_id"].groupby([*keys, teams["is_listed"]])
-    tables = [ids.tolist() for (*_, is_listed), ids in own if is_listed]
+    by_keys = teams["team_id"].groupby([*keys, teams["is_listed"]])
+    tables = [ids.tolist() for (*_, is_listed), ids in by_keys if is_listed]
     last = like["game_date"].max()
     day = None if pd.isna(last) else last.date()
     return unlisted_fixtures(listed, teams, tables, stage.round_robin, day, like).assign(
@@ -73,7 +74,7 @@ def section_fixtures(
     )
 
 
-def split_words(stage: StageRule) -> Notice:
+def split_notice(stage: StageRule) -> Notice:
     kept = {"all": "", "none": " Points began again at 0."}.get(stage.carry, " Points were halved.")
     sections = ", then ".join(stage.split)
     return Notice(

@@ -31,7 +31,7 @@ def _head_to_head(level: Level) -> Floats:
 
 
 def _head_to_head_even(level: Level) -> Floats:
-    counts = level.is_mutual & ~level.each(level.tally.meetings["odd"].to_numpy())
+    counts = level.is_mutual & ~level.per_game(level.tally.meetings["odd"].to_numpy())
     return ratio(level.sum(level.tally.earned, counts), counts.sum(axis=2))
 
 
@@ -47,7 +47,7 @@ def _all_met(level: Level) -> Floats:
 
 
 def _in_the_conference(level: Level) -> Array:
-    return level.each(level.tally.is_in_conference)
+    return level.per_game(level.tally.is_in_conference)
 
 
 def _against_the_best(level: Level) -> Floats:
@@ -55,7 +55,7 @@ def _against_the_best(level: Level) -> Floats:
 
     Each common opponent outweighs all that have worse records.
     """
-    weight = level.opponents(level.tally.standing)
+    weight = level.opponents(level.tally.opponent_weight)
     return level.sum(
         level.tally.share, weight * (level.is_common & _in_the_conference(level))
     ).round(4)
@@ -69,30 +69,30 @@ def _conference_schedule(level: Level) -> Floats:
 
 
 def _season_series(level: Level) -> Floats:
-    opponent = level.each(level.tally.opponent)
-    lead = 1 * level.each(level.tally.won) - level.each(level.tally.lost)
+    opponent = level.per_game(level.tally.opponent)
+    lead = 1 * level.per_game(level.tally.won) - level.per_game(level.tally.lost)
     series = (
         (lead * (opponent == rival[:, None, None])).sum(axis=2) > 0 for rival in level.teams.T
     )
     return np.asarray(sum(series, np.zeros(level.teams.shape)) == level.teams.shape[1] - 1, float)
 
 
-def _record_in(codes: str) -> Callable[[Level], Floats]:
-    return lambda level: level.of(level.tally.record_within(codes))
+def _record_in(part: str) -> Callable[[Level], Floats]:
+    return lambda level: level.per_team(level.tally.record_within(part))
 
 
 def _same_group_record(level: Level) -> Floats:
-    is_one = np.ptp(level.of(level.tally.field.group), axis=1, keepdims=True) == 0
-    return np.where(is_one, _record_in("group")(level), np.nan)
+    is_one_group = np.ptp(level.per_team(level.tally.field.group), axis=1, keepdims=True) == 0
+    return np.where(is_one_group, _record_in("group")(level), np.nan)
 
 
 def _other_groups_record(level: Level) -> Floats:
     tally, field = level.tally, level.tally.field
-    return level.record(level.each(tally.is_in_conference & ~tally.is_within(field.group)))
+    return level.record(level.per_game(tally.is_in_conference & ~tally.is_within(field.group)))
 
 
 def _group_order(level: Level) -> Floats:
-    group, rank = level.of(level.tally.field.group), level.of(level.tally.group_rank)
+    group, rank = level.per_team(level.tally.field.group), level.per_team(level.tally.group_rank)
     is_ahead = (group[:, None] == group[:, :, None]) & (rank[:, None] < rank[:, :, None])
     return np.asarray(~is_ahead.any(axis=2), float)
 
@@ -102,31 +102,33 @@ def _enough_common_games(level: Level) -> Floats:
     return np.where(is_enough, level.record(level.is_common), np.nan)
 
 
-def _strength(level: Level, of: Array | bool) -> Floats:
+def _opponents_percentage(level: Level, counts: Array | bool) -> Floats:
     tally = level.tally
-    wins = (level.opponents(tally.wins) * of).sum(axis=2)
-    return np.nan_to_num(ratio(wins, level.sum(tally.played[tally.opponent], of)))
+    wins = (level.opponents(tally.wins) * counts).sum(axis=2)
+    return np.nan_to_num(ratio(wins, level.sum(tally.played[tally.opponent], counts)))
 
 
-def _places(values: Floats, codes: Ints) -> Floats:
+def _ranks_within(values: Floats, codes: Ints) -> Floats:
     """Returns, per season and team, 1 plus the teams of its code with a higher value."""
     return pd.DataFrame(-values.T.round(9)).groupby(codes).rank(method="min").to_numpy().T
 
 
 def _scoring_places(level: Level, codes: Ints) -> Floats:
-    tally, own = level.tally, level.seasons
-    scored, allowed = tally.total(tally.scored[own]), tally.total(tally.allowed[own])
-    both = _places(scored, codes) + _places(-allowed, codes)
+    tally, seasons = level.tally, level.seasons
+    scored, allowed = tally.total(tally.scored[seasons]), tally.total(tally.allowed[seasons])
+    both = _ranks_within(scored, codes) + _ranks_within(-allowed, codes)
     return -np.take_along_axis(both, level.teams, axis=1)
 
 
-def _against_playoff_teams(level: Level, is_own: bool) -> Floats:
+def _against_playoff_teams(level: Level, is_same_conference: bool) -> Floats:
     tally, conference = level.tally, level.tally.field.conference
     is_in = np.zeros(tally.percentage.shape, bool)
     is_in[level.seasons] = (
-        _places(tally.percentage[level.seasons], conference) <= tally.playoff_places
+        _ranks_within(tally.percentage[level.seasons], conference) <= tally.playoff_places
     )
-    return level.record(level.opponents(is_in) & level.each(tally.is_within(conference) == is_own))
+    return level.record(
+        level.opponents(is_in) & level.per_game(tally.is_within(conference) == is_same_conference)
+    )
 
 
 def _last_half(level: Level) -> Floats:
@@ -134,19 +136,19 @@ def _last_half(level: Level) -> Floats:
     back at a time."""
     counts = _in_the_conference(level)
     from_end = counts[..., ::-1].cumsum(axis=2)[..., ::-1]
-    half, found = from_end[..., :1] // 2, np.zeros(level.teams.shape)
+    half, records = from_end[..., :1] // 2, np.zeros(level.teams.shape)
     for further in range(int(half.max()) + 2):
-        is_level = np.ptp(found.round(9), axis=1, keepdims=True) == 0
-        found = np.where(is_level, level.record(counts & (from_end <= half + further)), found)
-    return found
+        is_level = np.ptp(records.round(9), axis=1, keepdims=True) == 0
+        records = np.where(is_level, level.record(counts & (from_end <= half + further)), records)
+    return records
 
 
 def _rank(name: str) -> Callable[[Level], Floats]:
-    return lambda level: -np.nan_to_num(level.of(level.tally.field.ranks[name]), nan=np.inf)
+    return lambda level: -np.nan_to_num(level.per_team(level.tally.field.ranks[name]), nan=np.inf)
 
 
 def _named(level: Level) -> Floats:
-    place = level.of(level.tally.field.named_place)
+    place = level.per_team(level.tally.field.named_place)
     return np.where(np.ptp(np.floor(place), axis=1, keepdims=True) == 0, -place, np.nan)
 
 
@@ -157,43 +159,57 @@ def _opponents_points(level: Level) -> Floats:
 
 def _went_on(level: Level) -> Floats:
     went_on = level.tally.field.went_on
-    return np.zeros(level.teams.shape) if went_on is None else level.of(went_on)
+    return np.zeros(level.teams.shape) if went_on is None else level.per_team(went_on)
 
 
 def _lot(level: Level) -> Floats:
-    return level.of(level.tally.field.lot)
+    return level.per_team(level.tally.field.lot)
 
 
 RECORD = ".3f"
 EARNED = ".6g"  # table points, or a record where the table has none
 STEPS = {
-    "points": Step("points", lambda on: on.of(on.tally.table_points)),
+    "points": Step("points", lambda level: level.per_team(level.tally.table_points)),
     "points_per_game": Step(
         "points per game",
-        lambda on: on.of(on.tally.table_points / np.maximum(on.tally.played, 1)),
+        lambda level: level.per_team(level.tally.table_points / np.maximum(level.tally.played, 1)),
         RECORD,
     ),
-    "percentage": Step("winning percentage", lambda on: on.of(on.tally.percentage), RECORD),
-    "fewer_games": Step("fewer games played", lambda on: -on.of(on.tally.played), "g", True),
-    "wins": Step("wins", lambda on: on.sum(on.tally.won)),
-    "away_wins": Step("away wins", lambda on: on.sum(on.tally.won, on.each(on.tally.is_away))),
+    "percentage": Step(
+        "winning percentage", lambda level: level.per_team(level.tally.percentage), RECORD
+    ),
+    "fewer_games": Step(
+        "fewer games played", lambda level: -level.per_team(level.tally.played), "g", True
+    ),
+    "wins": Step("wins", lambda level: level.sum(level.tally.won)),
+    "away_wins": Step(
+        "away wins", lambda level: level.sum(level.tally.won, level.per_game(level.tally.is_away))
+    ),
     "regulation_wins": Step(
-        "regulation wins", lambda on: on.sum(on.tally.won, on.each(on.tally.ending) == REGULATION)
+        "regulation wins",
+        lambda level: level.sum(level.tally.won, level.per_game(level.tally.ending) == REGULATION),
     ),
     "wins_without_shootout": Step(
         "regulation and overtime wins",
-        lambda on: on.sum(on.tally.won, on.each(on.tally.ending) != SHOOTOUT),
+        lambda level: level.sum(level.tally.won, level.per_game(level.tally.ending) != SHOOTOUT),
     ),
-    "score_difference": Step("{point} difference", lambda on: on.sum(on.tally.margin), "+g"),
+    "score_difference": Step(
+        "{point} difference", lambda level: level.sum(level.tally.margin), "+g"
+    ),
     "score_ratio": Step(
         "{point} ratio",
-        lambda on: on.sum(on.tally.scored) / np.maximum(on.sum(on.tally.allowed), 0.5),
+        lambda level: (
+            level.sum(level.tally.scored) / np.maximum(level.sum(level.tally.allowed), 0.5)
+        ),
         RECORD,
     ),
-    "points_for": Step("{point}s scored", lambda on: on.sum(on.tally.scored)),
-    "points_against": Step("{point}s conceded", lambda on: -on.sum(on.tally.allowed), "g", True),
+    "points_for": Step("{point}s scored", lambda level: level.sum(level.tally.scored)),
+    "points_against": Step(
+        "{point}s conceded", lambda level: -level.sum(level.tally.allowed), "g", True
+    ),
     "away_points_for": Step(
-        "away {point}s", lambda on: on.sum(on.tally.scored, on.each(on.tally.is_away))
+        "away {point}s",
+        lambda level: level.sum(level.tally.scored, level.per_game(level.tally.is_away)),
     ),
     "head_to_head": Step("head to head", _head_to_head, EARNED),
     "head_to_head_even": Step("head to head, less any odd game", _head_to_head_even, RECORD),
@@ -201,7 +217,7 @@ STEPS = {
     "head_to_head_all_met": Step("head to head", _all_met, RECORD),
     "common_conference_games": Step(
         "common conference opponents",
-        lambda on: on.record(on.is_common & _in_the_conference(on)),
+        lambda level: level.record(level.is_common & _in_the_conference(level)),
         RECORD,
     ),
     "best_common_opponent": Step(
@@ -210,17 +226,23 @@ STEPS = {
     "conference_schedule": Step("its conference opponents' records", _conference_schedule, RECORD),
     "season_series": Step("head to head, winning each season series", _season_series, None),
     "head_to_head_difference": Step(
-        "head-to-head {point} difference", lambda on: on.sum(on.tally.margin, on.is_mutual), "+g"
+        "head-to-head {point} difference",
+        lambda level: level.sum(level.tally.margin, level.is_mutual),
+        "+g",
     ),
     "head_to_head_points_for": Step(
-        "head-to-head {point}s", lambda on: on.sum(on.tally.scored, on.is_mutual)
+        "head-to-head {point}s", lambda level: level.sum(level.tally.scored, level.is_mutual)
     ),
     "head_to_head_away_points_for": Step(
         "head-to-head away {point}s",
-        lambda on: on.sum(on.tally.scored, on.is_mutual & on.each(on.tally.is_away)),
+        lambda level: level.sum(
+            level.tally.scored, level.is_mutual & level.per_game(level.tally.is_away)
+        ),
     ),
     "group_winner": Step(
-        "leading its {group}", lambda on: 1.0 * (on.of(on.tally.group_rank) == 1), None
+        "leading its {group}",
+        lambda level: 1.0 * (level.per_team(level.tally.group_rank) == 1),
+        None,
     ),
     "group_order": Step("the {group} tie-break", _group_order, None),
     "group_record": Step("{group} record", _record_in("group"), RECORD),
@@ -230,52 +252,57 @@ STEPS = {
     "conference_last_half": Step("the last half of conference games", _last_half, RECORD),
     "conference_difference": Step(
         "{point} difference in the conference",
-        lambda on: on.sum(on.tally.margin, _in_the_conference(on)),
+        lambda level: level.sum(level.tally.margin, _in_the_conference(level)),
         "+g",
     ),
-    "common_games": Step("common games", lambda on: on.record(on.is_common), RECORD),
+    "common_games": Step("common games", lambda level: level.record(level.is_common), RECORD),
     "four_common_games": Step("common games", _enough_common_games, RECORD),
     "common_games_difference": Step(
         "{point} difference in common games",
-        lambda on: on.sum(on.tally.margin, on.is_common),
+        lambda level: level.sum(level.tally.margin, level.is_common),
         "+g",
     ),
     "strength_of_victory": Step(
-        "strength of victory", lambda on: _strength(on, on.each(on.tally.won)), RECORD
+        "strength of victory",
+        lambda level: _opponents_percentage(level, level.per_game(level.tally.won)),
+        RECORD,
     ),
-    "strength_of_schedule": Step("strength of schedule", lambda on: _strength(on, True), RECORD),
-    "buchholz": Step("Buchholz", lambda on: _opponents_points(on).sum(axis=2)),
+    "strength_of_schedule": Step(
+        "strength of schedule", lambda level: _opponents_percentage(level, True), RECORD
+    ),
+    "buchholz": Step("Buchholz", lambda level: _opponents_points(level).sum(axis=2)),
     "sonneborn_berger": Step(
-        "Sonneborn-Berger", lambda on: (_opponents_points(on) * on.each(on.tally.share)).sum(axis=2)
+        "Sonneborn-Berger",
+        lambda level: (_opponents_points(level) * level.per_game(level.tally.share)).sum(axis=2),
     ),
     "conference_scoring_ranks": Step(
         "conference ranks in {point}s for and against",
-        lambda on: _scoring_places(on, on.tally.field.conference),
+        lambda level: _scoring_places(level, level.tally.field.conference),
         is_negated=True,
     ),
     "league_scoring_ranks": Step(
         "league ranks in {point}s for and against",
-        lambda on: _scoring_places(on, 0 * on.tally.field.conference),
+        lambda level: _scoring_places(level, 0 * level.tally.field.conference),
         is_negated=True,
     ),
     "against_winning_teams": Step(
         "record against teams at .500 or better",
-        lambda on: on.record(on.opponents(on.tally.percentage >= 0.5)),
+        lambda level: level.record(level.opponents(level.tally.percentage >= 0.5)),
         RECORD,
     ),
     "against_own_playoff_teams": Step(
         "record against its conference's playoff teams",
-        lambda on: _against_playoff_teams(on, True),
+        lambda level: _against_playoff_teams(level, True),
         RECORD,
     ),
     "against_other_playoff_teams": Step(
         "record against the other conference's playoff teams",
-        lambda on: _against_playoff_teams(on, False),
+        lambda level: _against_playoff_teams(level, False),
         RECORD,
     ),
     **{
-        name: Step(f"{one.title} rank", _rank(name), "g", True)
-        for name, one in BUILT_IN_RANKS.items()
+        name: Step(f"{ranking.title} rank", _rank(name), "g", True)
+        for name, ranking in BUILT_IN_RANKS.items()
     },
 }
 # These need what we do not store, so a lot stands in for them and no later step is reached.

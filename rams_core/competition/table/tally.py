@@ -35,7 +35,7 @@ class Field:
     lot: Floats  # this and the ranks may also be per season and team
     ranks: Mapping[str, Floats] = field(default_factory=dict)
     divisions: Sequence[str | None] = ()
-    # Wins, draws and losses that came with no game, as by a bye, and the points for them.
+    # Wins, ties and losses that came with no game, as by a bye, and the points for them.
     unplayed: Ints = field(default_factory=lambda: np.zeros((3, 1), int))
     unplayed_points: Floats | float = 0
     went_on: Bools | None = None  # to the knockout, which tells how a lot must have fallen
@@ -86,7 +86,7 @@ class Tally:
         self.seasons, self.size = len(games.home_score), len(self.field.group)
         self.team = np.append(games.home, games.away)
         self.opponent = np.append(games.away, games.home)
-        marks = Marks(*(np.tile(one, 2) for one in games.marks))
+        marks = Marks(*(np.tile(mark, 2) for mark in games.marks))
         self.is_named_home = np.arange(len(self.team)) < len(games.home)
         self.is_neutral, self.is_non_conference = marks.is_neutral, marks.is_non_conference
         self.is_home = self.is_named_home & ~self.is_neutral
@@ -95,18 +95,18 @@ class Tally:
         self.group_rank = np.zeros((self.seasons, self.size), int)  # until the groups are sorted
         self._records: dict[str, Floats] = {}
 
-        own = np.hstack([games.home_score, games.away_score])
-        other = np.hstack([games.away_score, games.home_score])
-        self.won, self.lost, self.drew = own > other, own < other, own == other
+        scored = np.hstack([games.home_score, games.away_score])
+        allowed = np.hstack([games.away_score, games.home_score])
+        self.won, self.lost, self.drew = scored > allowed, scored < allowed, scored == allowed
         self.is_on = None if games.is_on is None else np.tile(games.is_on, 2)
         if self.is_on is not None:
-            for each in (own, other, self.won, self.lost, self.drew):
-                each *= self.is_on
+            for values in (scored, allowed, self.won, self.lost, self.drew):
+                values *= self.is_on
         self.is_forfeit, self.ending = marks.is_forfeit, np.tile(games.ending, 2)
         self.leaves_ties_out = not self.ties_count and bool(self.drew.any())
-        self.scored, self.allowed, forfeits = own, other, marks.is_forfeit & ~marks.is_awarded
-        own[:, forfeits] = self.won[:, forfeits] * self.forfeit_score
-        other[:, forfeits] = self.lost[:, forfeits] * self.forfeit_score
+        self.scored, self.allowed, forfeits = scored, allowed, marks.is_forfeit & ~marks.is_awarded
+        scored[:, forfeits] = self.won[:, forfeits] * self.forfeit_score
+        allowed[:, forfeits] = self.lost[:, forfeits] * self.forfeit_score
 
     def total(self, values: Array) -> Floats:
         """Returns the sums per season and team, from a value per season and side."""
@@ -148,7 +148,7 @@ class Tally:
             (self.won, win),
             (self.drew, points.get("draw", 0)),
         ]
-        return np.select([on for on, _ in kinds], [n for _, n in kinds])
+        return np.select([is_of_kind for is_of_kind, _ in kinds], [worth for _, worth in kinds])
 
     @cached_property
     def table_points(self) -> Floats:
@@ -171,9 +171,9 @@ class Tally:
     @cached_property
     def percentage(self) -> Floats:
         ties = self.total(1.0 * self.drew) if self.leaves_ties_out else 0
-        won, drew, lost = self.field.unplayed
-        games = self.played - ties + won + drew + lost
-        return np.asarray((self.wins - ties / 2 + won + drew / 2) / np.maximum(games, 1))
+        won, tied, lost = self.field.unplayed
+        games = self.played - ties + won + tied + lost
+        return np.asarray((self.wins - ties / 2 + won + tied / 2) / np.maximum(games, 1))
 
     @cached_property
     def conference_record(self) -> Floats:
@@ -189,7 +189,7 @@ class Tally:
         return self._records[part]
 
     @cached_property
-    def standing(self) -> Floats:
+    def opponent_weight(self) -> Floats:
         """Returns a weight for each team that outweighs all those with worse conference records."""
         return np.asarray(np.exp(np.log(1e8) * (self.conference_record - 0.5)))
 
@@ -208,8 +208,8 @@ class Tally:
 
     @cached_property
     def meetings(self) -> pd.DataFrame:
-        """Returns how often each side's two teams `meet`, and which of those games is the `odd`
-        one."""
+        """Returns, per side, how often its two teams `meet`, and whether it is the `odd` one of
+        those games or the `first`."""
         sides = pd.DataFrame(
             {"team": self.team, "other": self.opponent, "home": self.is_named_home}
         )
@@ -230,12 +230,14 @@ class Level:
     def __init__(self, tally: Tally, seasons: Ints, teams: Ints) -> None:
         self.tally, self.seasons, self.teams = tally, seasons, teams
 
-    def of(self, values: Array) -> Floats:
+    def per_team(self, values: Array) -> Floats:
         """Returns the values of the sets' teams, from a value per team, or per season and team."""
-        own = values[self.teams] if values.ndim == 1 else values[self.seasons[:, None], self.teams]
-        return own.astype(float)
+        picked = (
+            values[self.teams] if values.ndim == 1 else values[self.seasons[:, None], self.teams]
+        )
+        return picked.astype(float)
 
-    def each(self, values: Array) -> Array:
+    def per_game(self, values: Array) -> Array:
         """Returns a value per set, team and game, from one per side.
 
         It is 0 past a team's last game.
@@ -245,13 +247,13 @@ class Level:
         if values.ndim == 1:
             if self.teams.size < self.tally.size:
                 return np.asarray(values.take(self._sides) * self._is_a_side)
-            every = self.tally.sides_of
-            return np.asarray((values.take(every) * (every >= 0)).take(self.teams, axis=0))
-        own = values.take(self._cells)
-        return own if self.tally.played.min() == own.shape[2] else own * self._is_a_side
+            all_sides = self.tally.sides_of
+            return np.asarray((values.take(all_sides) * (all_sides >= 0)).take(self.teams, axis=0))
+        picked = values.take(self._cells)
+        return picked if self.tally.played.min() == picked.shape[2] else picked * self._is_a_side
 
     def opponents(self, values: Array) -> Array:
-        """Returns the opponents' values as `each` lays them out, from a value per season
+        """Returns the opponents' values as `per_game` lays them out, from a value per season
         and team."""
         cells = self._opponents + self.tally.size * self.seasons[:, None, None]
         return np.asarray(values.take(cells) * self._is_a_side)
@@ -259,15 +261,17 @@ class Level:
     def sum(self, values: Array, counts: Array | bool = True) -> Floats:
         is_a_mask = isinstance(counts, np.ndarray) and counts.dtype == bool and values.ndim == 2
         if is_a_mask and np.count_nonzero(counts) < FEW_GAMES * np.size(counts):
-            at = np.flatnonzero(counts & self._is_a_side)
-            team = at // self._sides.shape[2]
-            own = values[self.seasons[team // self.teams.shape[1]], self._sides.take(at)]
-            return np.bincount(team, own, self.teams.size).reshape(self.teams.shape).astype(float)
-        return np.asarray(np.einsum("...i->...", self.each(values) * counts, dtype=float))
+            cells = np.flatnonzero(counts & self._is_a_side)
+            team = cells // self._sides.shape[2]
+            picked = values[self.seasons[team // self.teams.shape[1]], self._sides.take(cells)]
+            return (
+                np.bincount(team, picked, self.teams.size).reshape(self.teams.shape).astype(float)
+            )
+        return np.asarray(np.einsum("...i->...", self.per_game(values) * counts, dtype=float))
 
     def record(self, counts: Array) -> Floats:
         if self.tally.leaves_ties_out:
-            counts = counts & ~self.each(self.tally.drew)
+            counts = counts & ~self.per_game(self.tally.drew)
         return ratio(self.sum(self.tally.share, counts), np.count_nonzero(counts, axis=2))
 
     @cached_property
@@ -276,9 +280,11 @@ class Level:
 
         None count until each team has as many as the rules ask.
         """
-        is_own = np.zeros((len(self.teams), self.tally.size), bool)
-        np.put_along_axis(is_own, self.teams, True, axis=1)
-        is_among = is_own.take(self._opponent_keys) & self.each(~self.tally.is_non_conference)
+        is_member = np.zeros((len(self.teams), self.tally.size), bool)
+        np.put_along_axis(is_member, self.teams, True, axis=1)
+        is_among = is_member.take(self._opponent_keys) & self.per_game(
+            ~self.tally.is_non_conference
+        )
         is_ready = np.asarray(is_among.any(axis=2))
         if least := self.tally.least_meetings:
             met = self.tally.meetings
@@ -289,7 +295,7 @@ class Level:
     @cached_property
     def is_common(self) -> Bools:
         """Returns which games are against an opponent that every team of the set has met."""
-        is_first = self.each(self.tally.meetings["first"].to_numpy())
+        is_first = self.per_game(self.tally.meetings["first"].to_numpy())
         keys = self._opponent_keys
         counts = np.bincount(keys[is_first], minlength=len(keys) * self.tally.size)
         return np.asarray((counts == self.teams.shape[1]).take(keys) & self._is_a_side)
@@ -313,7 +319,7 @@ class Level:
 
     @cached_property
     def _opponents(self) -> Ints:
-        return self.each(self.tally.opponent)
+        return self.per_game(self.tally.opponent)
 
 
 def ratio(top: Array, bottom: Array) -> Floats:

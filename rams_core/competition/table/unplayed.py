@@ -17,7 +17,7 @@ KINDS = {1.0: "win", 0.5: "draw", 0.0: "loss"}  # by a bye's share of a win
 
 
 def unplayed_days(games: pd.DataFrame, setup: Setup) -> set[date]:
-    """Returns the days of those that their source has given as results."""
+    """Returns the days of the double forfeits, and of the byes that are given as results."""
     forfeits = games["game_date"][games["decided_in"] == DOUBLE_FORFEIT].dropna().dt.date
     return {*forfeits, *(bye.day for bye in setup.byes if bye.day and bye.share is not None)}
 
@@ -25,25 +25,25 @@ def unplayed_days(games: pd.DataFrame, setup: Setup) -> set[date]:
 def with_unplayed(
     field: Field, games: pd.DataFrame, teams: pd.DataFrame, setup: Setup, day: date | None
 ) -> Field:
-    """Returns the field with those up to a day, or with all of them."""
+    """Returns the field with the byes and double forfeits up to a day, or with all of them."""
     lost = games[games["decided_in"] == DOUBLE_FORFEIT]
     if lost.empty and not setup.byes:
         return field
     last, points, finder = day or date.max, setup.rules.table.points or {}, index_of(teams, setup)
     lost = lost[lost["stage"].isin([REGULAR, SPLIT]) & ~(lost["game_date"] > pd.Timestamp(last))]
     forfeit = points.get("forfeit_loss", points.get("loss", 0))
-    each: list[tuple[str | None, str | None, float]] = [
+    results: list[tuple[str | None, str | None, float]] = [
         (team, "loss", forfeit) for pair in pairs_of(lost) for team in pair
     ]
-    for bye in (one for one in setup.byes if (one.day or last) <= last):
+    for bye in (bye for bye in setup.byes if (bye.day or last) <= last):
         kind = None if bye.share is None else KINDS[bye.share]
         worth = points.get("bye") if kind in (None, "win") else None
         team = finder.exactly(bye.first.name) if isinstance(bye.first, Named) else None
-        each.append((team, kind, points.get(kind or "", 0) if worth is None else worth))
+        results.append((team, kind, points.get(kind or "", 0) if worth is None else worth))
 
-    number = {team: at for at, team in enumerate(teams["team_id"])}
+    number = {team: index for index, team in enumerate(teams["team_id"])}
     counts, earned = np.zeros((len(KINDS), len(number)), int), np.zeros(len(number))
-    for team, kind, worth in (one for one in each if one[0] in number):
-        counts[:, number[team]] += [kind == one for one in KINDS.values()]
+    for team, kind, worth in (result for result in results if result[0] in number):
+        counts[:, number[team]] += [kind == column for column in KINDS.values()]
         earned[number[team]] += worth
     return replace(field, unplayed=counts, unplayed_points=earned)

@@ -28,45 +28,50 @@ WORDS = {
 def after_withdrawals(
     games: pd.DataFrame, setup: Setup, day: date | None
 ) -> tuple[pd.DataFrame, set[str], list[Notice]]:
-    """Returns the games as the withdrawals up to a day leave them, and the ids of those teams."""
-    left, notices, table = set[str](), list[Notice](), setup.rules.table
+    """Returns the games as the withdrawals up to a day leave them, the ids of those teams, and a
+    notice of each withdrawal."""
+    withdrawn, notices, table = set[str](), list[Notice](), setup.rules.table
     if setup.rules.withdraw:
         games = games.replace({"stage": {STRUCK: REGULAR}})
-    for one in setup.rules.withdraw:
-        if (one.date or date.min) > (day or date.max):
+    for withdrawal in setup.rules.withdraw:
+        if (withdrawal.date or date.min) > (day or date.max):
             continue
         teams, _ = teams_of(in_stage(games, REGULAR), setup, day)
-        if not (team := index_of(teams, setup).loosely(one.team)):
-            words = f"A withdrawal names {one.team}, which is not a team of this season."
+        if not (team := index_of(teams, setup).loosely(withdrawal.team)):
+            words = f"A withdrawal names {withdrawal.team}, which is not a team of this season."
             notices.append(Notice(words, "unknown_team"))
             continue
         tables, times = tables_of(teams, table), table.round_robin
-        if times and one.record != "struck" and not is_too_long(tables, times):
+        if times and withdrawal.record != "struck" and not is_too_long(tables, times):
             made = unlisted_fixtures(in_stage(games, REGULAR), teams, tables, times, day)
             games = pd.concat([games, made[has_any(made, team)]], ignore_index=True)
-        left.add(team)
+        withdrawn.add(team)
         # A record can no longer be struck out once the team has played on the strength of it.
         late = in_stage(games, PLAYOFFS)
         record = (
-            "forfeits" if (has_any(late, team) & late["status"].isin(PLAYED)).any() else one.record
+            "forfeits"
+            if (has_any(late, team) & late["status"].isin(PLAYED)).any()
+            else withdrawal.record
         )
-        games = _without(games, team, record, one.date or day)
+        games = _after_withdrawal(games, team, record, withdrawal.date or day)
         games = games.sort_values("game_date", kind="stable", ignore_index=True)
         name = teams["team"][teams["team_id"] == team].iloc[0]
         notices.append(Notice(f"{name} has withdrawn: {WORDS[record]}.", "withdrawn"))
-    return games, left, notices
+    return games, withdrawn, notices
 
 
-def _without(games: pd.DataFrame, team: str, record: str, day: date | None) -> pd.DataFrame:
-    is_own, is_regular = has_any(games, team), games["stage"] == REGULAR
-    is_owed = is_own & games["status"].isin(OPEN)
+def _after_withdrawal(
+    games: pd.DataFrame, team: str, record: str, day: date | None
+) -> pd.DataFrame:
+    has_team, is_regular = has_any(games, team), games["stage"] == REGULAR
+    is_owed = has_team & games["status"].isin(OPEN)
     if record == "struck":
-        games = games.assign(stage=games["stage"].mask(is_own & is_regular, STRUCK))
+        games = games.assign(stage=games["stage"].mask(has_team & is_regular, STRUCK))
     is_lost = is_owed & (~is_regular | (record == "forfeits"))
     is_void = is_owed & ~is_lost
     if record == "forfeits":
         # A game that was put off and then played is not lost as well.
-        played = set(pairs_of(games[is_own & games["status"].isin(PLAYED)]))
+        played = set(pairs_of(games[has_team & games["status"].isin(PLAYED)]))
         is_replayed = np.array([pair in played for pair in pairs_of(games)])
         is_void |= is_lost & (games["status"] == "postponed") & is_replayed
     is_lost &= ~is_void
@@ -84,8 +89,8 @@ def _without(games: pd.DataFrame, team: str, record: str, day: date | None) -> p
 def seeming_to_have_left(
     results: pd.DataFrame, fixtures: pd.DataFrame, teams: pd.DataFrame, day: date | None
 ) -> Iterator[Notice]:
-    """Yields a notice of each team with games owed and none coming, while its table has
-    played on."""
+    """Yields one notice that names any teams with games owed and none coming, whose divisions have
+    played on without them."""
     is_coming = fixtures["game_id"].notna() & (
         fixtures["game_date"] > pd.Timestamp(day or date.max)
     )
@@ -93,12 +98,17 @@ def seeming_to_have_left(
     owed = Counter(team for pair in pairs_of(fixtures) for team in pair if team not in active)
     listed = teams[teams["is_listed"]].fillna({"division": ""})
     division = dict(zip(listed["team_id"], listed["division"], strict=True))
-    size, sides, had = Counter(division.values()), Counter[str](), dict[str, int]()
+    size, sides, sides_at_last_game = Counter(division.values()), Counter[str](), dict[str, int]()
     for team in (team for pair in pairs_of(results) for team in pair if team in division):
         sides[division[team]] += 1
-        had[team] = sides[division[team]]
-    since = {team: (sides[division[team]] - had[team]) / size[division[team]] for team in had}
-    gone = [team for team in since if owed[team] > 1 and since[team] >= MISSED_ROUNDS]
+        sides_at_last_game[team] = sides[division[team]]
+    rounds_missed = {
+        team: (sides[division[team]] - sides_at_last_game[team]) / size[division[team]]
+        for team in sides_at_last_game
+    }
+    gone = [
+        team for team in rounds_missed if owed[team] > 1 and rounds_missed[team] >= MISSED_ROUNDS
+    ]
     if gone:
         names = listed["team"][listed["team_id"].isin(gone)].tolist()
         yield Notice(
