@@ -20,7 +20,6 @@ from rams_core.competition.format import CONFERENCE, REGULAR
 from rams_core.competition.odds.simulation import chances_of, play_out
 from rams_core.competition.season import SeasonState
 from rams_core.competition.selection.choosing import terms_of
-from rams_core.competition.selection.resumes import Resumes, Schedule
 from rams_core.competition.table.membership import index_of
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.rating import rate_so_far
@@ -212,7 +211,7 @@ def stand_ins(seasons: int = 20, top: int = 12) -> None:
         .prospects(2019, now.teams, now.owed.fixtures)
     )
     games = play_out(now.position, prospects, np.random.default_rng(0), seasons).places.tally.games
-    quick = Resumes(Schedule(now.position.field, games, now.position.constants), games)
+    quick = now.position.schedules.resumes(games)
     frame, listed = (
         pd.concat([now.owed.results, now.owed.fixtures]).assign(status="final", stage=REGULAR),
         now.teams["is_listed"].to_numpy(),

@@ -11,7 +11,7 @@ from benchmarks.odds_speed import position
 from benchmarks.timing import median_seconds, on_one_core, report
 from config.models import League
 from rams_core.competition.odds.simulation import chances_of
-from rams_core.competition.rounds import ties_to_go
+from rams_core.competition.rounds import matchups_to_go
 from rams_core.forecasts import tracker
 from rams_core.forecasts.constants import FITTED_SETS, FittedSet
 from rams_core.forecasts.days import days_of
@@ -109,7 +109,7 @@ def world_cups() -> None:
         for outcome, each in zip(chances.outcomes, chances.probability, strict=True):
             if outcome.each == "round" or outcome.name == "champion":
                 keys = (
-                    (season, shared_id(t), ROUNDS[ties_to_go(outcome.title)])
+                    (season, shared_id(t), ROUNDS[matchups_to_go(outcome.title)])
                     for t in now.teams["team"]
                 )
                 ours |= zip(keys, each, strict=True)

@@ -372,7 +372,7 @@ class _ListedDraw:
         """Completes a bracket whose last listed matches name their rounds."""
         matches = self._matches
         last = Paths([match.step for match in matches]).last
-        left = {step.number: rounds.ties_to_go(step.round) or 0 for step in last}
+        left = {step.number: rounds.matchups_to_go(step.round) or 0 for step in last}
         if not all(left.values()) or sum(Fraction(2, 2**n) for n in left.values()) != 1:
             return
         number = max(int(n) if n.isdecimal() else 0 for match in matches for n in match.numbers)
@@ -382,7 +382,7 @@ class _ListedDraw:
             if len(feeders) > 2:
                 sides = [Outcomes(feeders, True)] * 2
                 self._guess("The later rounds are not listed, so the odds draw them by lot.", True)
-            named = (m.name for m in matches if rounds.ties_to_go(m.round) == to_go - 1)
+            named = (m.name for m in matches if rounds.matchups_to_go(m.round) == to_go - 1)
             name = next(named, rounds.usual_name(to_go - 1))
             for _ in range(len(feeders) // 2):
                 matches.append(ListedMatch(name, date.max, sides, [str(number := number + 1)]))
@@ -390,7 +390,7 @@ class _ListedDraw:
 
     def _leads_to_a_final(self, has_table: bool) -> bool:
         last = [self._by_number[step.number] for step in self._paths.last]
-        if said := {rounds.ties_to_go(match.round) for match in last} - {None}:
+        if said := {rounds.matchups_to_go(match.round) for match in last} - {None}:
             return 1 in said
         playing = {team for meeting in self.meetings for team in meeting.teams}
         has_all_teams = self._playoffs and len(playing) == self._playoffs.places
@@ -485,7 +485,7 @@ class _ListedDraw:
         if not is_finished and (before not in (1, 2) or (meeting and meeting.overruns(1))):
             return 0
         is_single = meeting and (is_finished or self._has_slots or meeting.games[0].is_neutral)
-        if before != 2 or is_single or rounds.ties_to_go(match.round) == 1:
+        if before != 2 or is_single or rounds.matchups_to_go(match.round) == 1:
             return 1
         self._guess("A round before the final has two legs if the round before it had.")
         return 2
@@ -636,7 +636,7 @@ def _has_several_cups(meetings: Sequence[Meeting]) -> bool:
     """Returns whether a team has played an earlier round after a later one, as on a tennis tour."""
     left: dict[str, int] = {}
     for meeting in meetings:
-        if to_go := rounds.ties_to_go(meeting.round):
+        if to_go := rounds.matchups_to_go(meeting.round):
             if any(left.get(team, to_go) < to_go for team in meeting.teams):
                 return True
             left |= dict.fromkeys(meeting.teams, to_go)
@@ -738,13 +738,17 @@ def _with_real_hosts(
 
     A team that hosts its first round also hosts any next, if the rules say so and it wins.
     """
-    hosted = [m for m in meetings if not m.games[0].is_neutral and rounds.ties_to_go(m.round) != 1]
+    hosted = [
+        m for m in meetings if not m.games[0].is_neutral and rounds.matchups_to_go(m.round) != 1
+    ]
     hosts = tuple(meeting.teams[0] for meeting in hosted)
     first_hosted = rounds.round_title(hosted[0].round) if hosted else None
     hosted_rounds = (playoffs and playoffs.hosted_rounds) or 0
-    most = max((rounds.ties_to_go(stage.name) or 0 for stage in stages), default=0)
+    most = max((rounds.matchups_to_go(stage.name) or 0 for stage in stages), default=0)
     for stage in stages:
-        is_early = hosted_rounds > 1 and most - (rounds.ties_to_go(stage.name) or 0) < hosted_rounds
+        is_early = (
+            hosted_rounds > 1 and most - (rounds.matchups_to_go(stage.name) or 0) < hosted_rounds
+        )
         sites = {"neutral": True, "hosts": hosts if is_early or stage.name == first_hosted else ()}
         ties = (match for rule, _, match in numbered_matches(stages) if rule is stage)
         hosted_ties = tuple(match.model_copy(update=sites) for match in ties)

@@ -100,9 +100,9 @@ def is_of_a_series(name: str | None) -> bool:
 def round_title(name: str | None) -> str | None:
     """Returns a round's name without its leg, and without any stage that is put before it."""
     title = re.sub(rf"(?i)[\s,:(-]*({_LEG}|matchday \d+)\)?$", "", (name or "").strip())
-    title = title.rpartition(", ")[2] if ties_to_go(title) else title
+    title = title.rpartition(", ")[2] if matchups_to_go(title) else title
     unnumbered = re.sub(r" ?-?\d$", "", title)  # as in Semi-final 2
-    title = unnumbered if ties_to_go(unnumbered) else title
+    title = unnumbered if matchups_to_go(unnumbered) else title
     return (f"Round {title}" if title.isdecimal() else title) or None
 
 
@@ -110,7 +110,7 @@ def usual_name(to_go: int) -> str:
     return LAST_ROUNDS[to_go - 1] if to_go <= len(LAST_ROUNDS) else f"Round of {2**to_go}"
 
 
-def ties_to_go(name: str | None) -> int | None:
+def matchups_to_go(name: str | None) -> int | None:
     """Returns 1 for a final, 2 for a semi-final and so on, if the name says."""
     title = (name or "").lower().rpartition(", ")[2].removeprefix("play-off ")
     rest = rf"( ?-?\d)?\W*({_LEG})?\W*"

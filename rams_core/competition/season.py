@@ -22,6 +22,7 @@ from rams_core.competition.odds.settled import finish_bounds
 from rams_core.competition.odds.side_chances import SideChance, matchup_chances
 from rams_core.competition.odds.simulation import Batch, Chances, chances_of
 from rams_core.competition.playoffs import bracket_on
+from rams_core.competition.selection.resumes import Schedules
 from rams_core.competition.setup import DrawError, NoOddsError
 from rams_core.competition.stages import in_stage
 from rams_core.competition.table import rows
@@ -328,7 +329,9 @@ class SeasonState(SeasonTable):
             self.is_first_champion,
             BeforeSplit(split, numbered(self._fixtures_after_the_split)) if split else None,
             self.selection,
-            RatingSettings(**self.setup.rating_settings).constants,
+            Schedules(
+                self.places.tally.field, RatingSettings(**self.setup.rating_settings).constants
+            ),
             np.array([official.get(team, 0) for team in ids]) if official else None,
         )
 

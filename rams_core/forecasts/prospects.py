@@ -146,6 +146,8 @@ class Prospects:
         """Returns each season's chance that the first team wins a game that needs a winner, or its
         extra time."""
         edge = self._edge(strengths, first, second, site)
+        if not (self.tie_width or is_level):
+            return np.asarray(ndtr(edge))
         late, ahead = ndtr(EXTRA_TIME_EDGE * edge), ndtr(edge - self.tie_width)
         return np.asarray(
             late if is_level else ahead + late * (ndtr(edge + self.tie_width) - ahead)

@@ -5,7 +5,7 @@ from textwrap import dedent
 
 import pytest
 
-from rams_core.competition.rounds import knockout_rounds, ties_to_go
+from rams_core.competition.rounds import knockout_rounds, matchups_to_go
 
 LEAGUE = """date,round,home,away,score,neutral
 2024-03-02,1,Oak,Pine,3-0,
@@ -232,7 +232,7 @@ def test_the_names_of_rounds():
         "Round of 16",
         "Conference finals",
     ]
-    assert [*map(ties_to_go, names)] == [1, 2, 3, 4, None]
+    assert [*map(matchups_to_go, names)] == [1, 2, 3, 4, None]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import pandas as pd
 
 from rams_core.competition.knockout.meetings import Meeting, is_one_round
 from rams_core.competition.knockout.paths import Step
-from rams_core.competition.rounds import round_title, ties_to_go
+from rams_core.competition.rounds import matchups_to_go, round_title
 from rams_core.competition.setup import DrawError
 from rams_core.competition.sides import Named, Outcomes, Places, Side, match_label
 from rams_core.competition.stage_rules import Slot
@@ -142,8 +142,8 @@ class _Gathering:
         rows = [row for row in self._rows if self._by_number[row.number] is row]
         fitting = [row for row in rows if match_label(row.round or "") == label]
         if not fitting and (said := re.fullmatch(r"(.*\D)(\d+)", label)):
-            to_go, nth = ties_to_go(said[1].strip(" -#")) or 0, int(said[2])
-            fitting = [row for row in rows if ties_to_go(row.round) == to_go][nth - 1 : nth]
+            to_go, nth = matchups_to_go(said[1].strip(" -#")) or 0, int(said[2])
+            fitting = [row for row in rows if matchups_to_go(row.round) == to_go][nth - 1 : nth]
         if not fitting or len({frozenset(row.sides) for row in fitting}) > 1:
             raise DrawError(
                 f"The draw has '{side}', and no match has that number. "
@@ -204,7 +204,7 @@ def _refuse_two_rows_in_a_round(matches: Sequence[ListedMatch], names: Mapping[s
     seen: dict[tuple[Side, int], ListedMatch] = {}
     for match in matches:
         for side in match.sides:
-            if not (isinstance(side, Named) and (to_go := ties_to_go(match.round))):
+            if not (isinstance(side, Named) and (to_go := matchups_to_go(match.round))):
                 continue
             first = seen.setdefault((side, to_go), match)
             if first is not match and None in (*first.sides, *match.sides):

@@ -160,7 +160,7 @@ def is_one_round(name: str | None, other: str | None) -> bool:
     """Returns whether two names may be of the same round."""
     if rounds.is_for_a_place(name) != rounds.is_for_a_place(other) and name and other:
         return False
-    return len({rounds.ties_to_go(name), rounds.ties_to_go(other)} - {None}) < 2
+    return len({rounds.matchups_to_go(name), rounds.matchups_to_go(other)} - {None}) < 2
 
 
 def _games_in_order(knockout: pd.DataFrame, day: date | None) -> list[Game]:
@@ -180,7 +180,7 @@ def _games_in_order(knockout: pd.DataFrame, day: date | None) -> list[Game]:
             has_score = row["status"] == "final" and not row["is_unscored"]
             scores = (scored, allowed) if has_score else None
         name = row["round"]
-        to_go = 1 if rounds.is_for_a_place(name) else rounds.ties_to_go(name) or len(known)
+        to_go = 1 if rounds.is_for_a_place(name) else rounds.matchups_to_go(name) or len(known)
         game = Game(
             label,
             home,

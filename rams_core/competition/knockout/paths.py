@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rams_core.competition.rounds import is_for_a_place, ties_to_go
+from rams_core.competition.rounds import is_for_a_place, matchups_to_go
 from rams_core.competition.sides import Outcomes, Side
 
 
@@ -37,7 +37,7 @@ class Paths:
             if step.number not in leads_to
             if step.number not in self.beaten and not is_for_a_place(step.round)
         ]
-        named = [step for step in self.last if ties_to_go(step.round) == 1]
+        named = [step for step in self.last if matchups_to_go(step.round) == 1]
         self.finals = [step.number for step in named or self.last]
         # The matches to win for a title, this one included. One that leads to none is absent.
         self.to_go = dict.fromkeys(self.finals, 1)

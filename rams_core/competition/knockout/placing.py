@@ -8,7 +8,7 @@ from rams_core.competition.format import Knockout, Matchup
 from rams_core.competition.knockout.candidates import Candidates
 from rams_core.competition.knockout.meetings import Meeting
 from rams_core.competition.knockout.pairing import Pairing
-from rams_core.competition.rounds import is_for_a_place, round_title, ties_to_go
+from rams_core.competition.rounds import is_for_a_place, matchups_to_go, round_title
 from rams_core.notices import Notice, counted
 
 
@@ -80,7 +80,7 @@ def bracket_of(
             bracket.astray.append(pairing)
 
     champions = [team for team in map(candidates.only, knockout.champions) if team]
-    finals = (p for p in bracket.pairings if p.meeting and ties_to_go(p.meeting.round) == 1)
+    finals = (p for p in bracket.pairings if p.meeting and matchups_to_go(p.meeting.round) == 1)
     beyond_doubt = {pairing.winner for pairing in finals}
     bracket.champions = [team for team in champions if not bracket.astray or team in beyond_doubt]
     return bracket
@@ -182,5 +182,5 @@ class _Waiting:
             return len(matchup.pools) > 1 or None
         if name in self._names:
             return is_named_so
-        said, usual = ties_to_go(meeting.round), ties_to_go(matchup.name)
+        said, usual = matchups_to_go(meeting.round), matchups_to_go(matchup.name)
         return said == usual if said and usual else (said == matchup.to_go or None)

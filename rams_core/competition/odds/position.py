@@ -13,11 +13,11 @@ from rams_core.competition.knockout.series import Luck
 from rams_core.competition.odds.outcomes import PLACE, SEED, Outcome, outcomes_of
 from rams_core.competition.rules import Rules
 from rams_core.competition.selection.choosing import Selection
+from rams_core.competition.selection.resumes import Schedules
 from rams_core.competition.stage_rules import StageRule
 from rams_core.competition.table.places import Places
 from rams_core.competition.table.tally import Array, Field, Games, Marks, Tally
 from rams_core.schedule import Bools, Ints, Schedule
-from rams_core.settings import SportConstants
 
 
 class Fixtures(NamedTuple):
@@ -48,7 +48,7 @@ class Position:
     is_first_champion: bool  # where one table has no playoffs
     before_split: BeforeSplit | None
     selection: Selection | None
-    constants: SportConstants
+    schedules: Schedules  # for the ratings that stand in for a ranking
     official_seeds: Ints | None  # per team, or 0
 
     def fill_field(

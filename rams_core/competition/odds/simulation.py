@@ -20,7 +20,6 @@ from rams_core.competition.odds.settled import (
     places_after,
     table_finishes,
 )
-from rams_core.competition.selection.resumes import Resumes, Schedule
 from rams_core.competition.selection.stand_in import ranks_stand_in
 from rams_core.competition.table.places import Places
 from rams_core.competition.table.split import after_split
@@ -153,10 +152,7 @@ def play_out(position: Position, prospects: Prospects, rng: Generator, seasons: 
     games = _with_fixtures(position, prospects, rng, leads)
     field = replace(field, lot=rng.random((seasons, len(field.group))))
     if position.reads_ranks and len(leads):
-        today, final = (
-            Resumes(Schedule(field, played, position.constants), played)
-            for played in (position.results, games)
-        )
+        today, final = map(position.schedules.resumes, (position.results, games))
         field = replace(field, ranks=ranks_stand_in(today, final))
     leads = leads[: len(position.fixtures.home)]
     if split:

@@ -1,7 +1,7 @@
 """Who is chosen for the playoffs: today, and at the end of each simulated season."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from difflib import get_close_matches
 from functools import cached_property
@@ -17,7 +17,7 @@ from rams_core.competition.odds.outcomes import NONE
 from rams_core.competition.rules import COMMITTEE, Playoffs
 from rams_core.competition.selection.field import Chosen, Claims, chosen_from
 from rams_core.competition.selection.races import Race, conference_order, titles_of, units_of
-from rams_core.competition.selection.resumes import Resumes, Schedule
+from rams_core.competition.selection.resumes import Resumes, Schedules
 from rams_core.competition.selection.stand_in import reordered_by_rank, stand_in
 from rams_core.competition.setup import NoTableError, Setup
 from rams_core.competition.table.membership import index_of
@@ -53,7 +53,6 @@ class Selection:
     played: Games  # the results of the conferences' knockouts
     day: date | None
     has_fixtures: bool
-    _schedules: dict[int, Schedule] = field(default_factory=dict, init=False)  # by their games
 
     def fill(
         self, places: Places, games: Games | None = None, luck: Luck | None = None
@@ -264,10 +263,12 @@ class Selection:
                 marks,
                 *scores,
             )
-        if len(games.home) not in self._schedules:
-            constants = RatingSettings(**self.setup.rating_settings).constants
-            self._schedules[len(games.home)] = Schedule(self.places.tally.field, games, constants)
-        return Resumes(self._schedules[len(games.home)], games, extras)
+        return self._schedules.resumes(games, extras)
+
+    @cached_property
+    def _schedules(self) -> Schedules:
+        constants = RatingSettings(**self.setup.rating_settings).constants
+        return Schedules(self.places.tally.field, constants)
 
     def _merit(self, places: Places, resumes: Resumes, is_champion: Bools) -> Floats:
         by, model = self._rules.by, self._rules.committee

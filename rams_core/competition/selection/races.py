@@ -12,7 +12,7 @@ from rams_core.competition.knockout.meetings import Meeting, meetings_of
 from rams_core.competition.knockout.pairing import Pairing
 from rams_core.competition.knockout.position import KnockoutPosition
 from rams_core.competition.knockout.seeded import add_bracket
-from rams_core.competition.rounds import ties_to_go
+from rams_core.competition.rounds import matchups_to_go
 from rams_core.competition.rules import Playoffs, Rules
 from rams_core.competition.table.places import Places
 from rams_core.games import SIDES, pairs_of
@@ -99,7 +99,7 @@ def _after_real_games(race: Race, meetings: Sequence[Meeting], is_whole: bool) -
             listed.append(meeting)
         busy.update(meeting.teams)
     final = meetings[-1]
-    if not busy and (is_whole or race.places == 2 or ties_to_go(final.round) == 1):
+    if not busy and (is_whole or race.places == 2 or matchups_to_go(final.round) == 1):
         champions = [team for team in race.teams if team == final.leader]
         return race._replace(teams=champions, places=1) if champions else race
     involved = {team for meeting in meetings for team in meeting.teams}

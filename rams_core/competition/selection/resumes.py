@@ -65,6 +65,18 @@ class Schedule:
         return sparse.csr_array((np.ones(len(cells[0]), "f"), cells), (size, 3 * size))
 
 
+class Schedules:
+    """Makes resumes. Every batch of seasons has the same games, so their inverses are kept."""
+
+    def __init__(self, field: Field, constants: SportConstants) -> None:
+        self._field, self._constants, self._made = field, constants, dict[int, Schedule]()
+
+    def resumes(self, games: Games, extras: Sequence[Played] = ()) -> "Resumes":
+        if (count := len(games.home)) not in self._made:
+            self._made[count] = Schedule(self._field, games, self._constants)
+        return Resumes(self._made[count], games, extras)
+
+
 @dataclass(eq=False)
 class Resumes:
     """Each figure is per season and team."""

@@ -31,18 +31,18 @@ def _head_to_head(level: Level) -> Floats:
 
 
 def _head_to_head_even(level: Level) -> Floats:
-    counts = level.is_mutual & ~level.per_game(level.tally.meetings["odd"].to_numpy())
+    counts = level.is_mutual & ~level.per_game(level.tally.meetings["odd"])
     return ratio(level.sum(level.tally.earned, counts), counts.sum(axis=2))
 
 
 def _sweep(level: Level) -> Floats:
-    rivals = level.sum(level.tally.meetings["first"].to_numpy(), level.is_mutual)
+    rivals = level.sum(level.tally.meetings["first"], level.is_mutual)
     record = level.record(level.is_mutual)
     return np.asarray((rivals == level.teams.shape[1] - 1) * (1.0 * (record == 1) - (record == 0)))
 
 
 def _all_met(level: Level) -> Floats:
-    rivals = level.sum(level.tally.meetings["first"].to_numpy(), level.is_mutual)
+    rivals = level.sum(level.tally.meetings["first"], level.is_mutual)
     return np.where(rivals == level.teams.shape[1] - 1, level.record(level.is_mutual), np.nan)
 
 

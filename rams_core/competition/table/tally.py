@@ -207,7 +207,7 @@ class Tally:
         return sides
 
     @cached_property
-    def meetings(self) -> pd.DataFrame:
+    def meetings(self) -> dict[str, Array]:
         """Returns, per side, how often its two teams `meet`, and whether it is the `odd` one of
         those games or the `first`."""
         sides = pd.DataFrame(
@@ -216,7 +216,8 @@ class Tally:
         pair, venue = sides.groupby(["team", "other"]), sides.groupby(["team", "other", "home"])
         meet, here = pair["home"].transform("size"), venue["home"].transform("size")
         is_odd = (meet % 2 == 1) & (2 * here > meet) & (venue.cumcount() == 0)
-        return pd.DataFrame({"meet": meet, "odd": is_odd, "first": pair.cumcount() == 0})
+        facts = {"meet": meet, "odd": is_odd, "first": pair.cumcount() == 0}
+        return {name: values.to_numpy() for name, values in facts.items()}
 
     @cached_property
     def _incidence(self) -> sparse.csr_array:
@@ -288,14 +289,14 @@ class Level:
         is_ready = np.asarray(is_among.any(axis=2))
         if least := self.tally.least_meetings:
             met = self.tally.meetings
-            enough = self.sum((met["first"] & (met["meet"] >= least)).to_numpy(), is_among)
+            enough = self.sum(met["first"] & (met["meet"] >= least), is_among)
             is_ready = enough == self.teams.shape[1] - 1
         return np.asarray(is_among & is_ready[..., None].all(axis=1, keepdims=True))
 
     @cached_property
     def is_common(self) -> Bools:
         """Returns which games are against an opponent that every team of the set has met."""
-        is_first = self.per_game(self.tally.meetings["first"].to_numpy())
+        is_first = self.per_game(self.tally.meetings["first"])
         keys = self._opponent_keys
         counts = np.bincount(keys[is_first], minlength=len(keys) * self.tally.size)
         return np.asarray((counts == self.teams.shape[1]).take(keys) & self._is_a_side)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from config.errors import RamsError
 from config.models import League
-from rams_core.competition.rounds import knockout_rounds, ties_to_go
+from rams_core.competition.rounds import knockout_rounds, matchups_to_go
 from rams_core.games import SIDES
 from rams_core.names import folded
 from tasks.ingest.cells import cells_of, json_of
@@ -132,7 +132,7 @@ def _game(event: dict[str, Any]) -> Game:
         "sport": _sport(event),
     }
     if stage := _knockout_round(event):
-        is_neutral = contest.get("neutralSite") or ties_to_go(stage) == 1
+        is_neutral = contest.get("neutralSite") or matchups_to_go(stage) == 1
         game |= {"round": stage, "is_postseason": True, "is_neutral": is_neutral}
     for entry in contest["competitors"]:
         side, team = entry["homeAway"], entry["team"]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from config.models import League
 from config.rulebooks import rules_in
-from rams_core.competition.rounds import ties_to_go
+from rams_core.competition.rounds import matchups_to_go
 from rams_core.games import PLAYED
 from tasks.ingest.fetch.scoreboard import STILL_CHANGING, Scoreboard
 from tasks.ingest.parsing import ParsedFile, parse_file
@@ -78,7 +78,7 @@ def search(board: Scoreboard, first: ParsedFile, league: League, name: str) -> S
 
 
 def _has_a_final(games: pd.DataFrame) -> bool:
-    return any(ties_to_go(name) == 1 for name in games["round"].dropna())
+    return any(matchups_to_go(name) == 1 for name in games["round"].dropna())
 
 
 def _lacks(games: pd.DataFrame, league: League, stalled_on: date) -> Iterator[Lack]:

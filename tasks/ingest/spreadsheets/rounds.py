@@ -9,8 +9,8 @@ from rams_core.competition.rounds import (
     is_league_round,
     is_of_a_conference,
     knockout_rounds,
+    matchups_to_go,
     split_rounds,
-    ties_to_go,
 )
 from rams_core.names import some_of
 from tasks.ingest.rows import NO, NULLS, YES, Rows, label
@@ -68,4 +68,4 @@ def part_groups_from_rounds(rows: Rows) -> None:
 
 
 def _is_a_round(name: str) -> bool:
-    return len(name) > len("QF") and bool(ties_to_go(name) or is_for_a_place(name))
+    return len(name) > len("QF") and bool(matchups_to_go(name) or is_for_a_place(name))

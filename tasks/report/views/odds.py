@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from operator import itemgetter
 
-from rams_core.competition.rounds import ties_to_go
+from rams_core.competition.rounds import matchups_to_go
 from tasks.analysis.competition.chances import Odds
 from tasks.analysis.competition.stakes import to_root_for, weightiest
 from tasks.analysis.won_lost import WITH_DRAWS
@@ -215,7 +215,7 @@ def _tables(odds: Odds) -> list[tuple[str, list[Row]]]:
 def _short(title: str) -> str:
     if title in ("Sweet 16", "Elite Eight", "Final Four"):
         return {"S": "S16", "E": "E8", "F": "F4"}[title[0]]
-    to_go = ties_to_go(title) or 0
+    to_go = matchups_to_go(title) or 0
     return (
         {2: "SF", 3: "QF"}.get(to_go, f"R{2**to_go}")
         if to_go > 1
