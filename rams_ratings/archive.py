@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from duckdb import DuckDBPyConnection
 
@@ -44,6 +44,8 @@ if TYPE_CHECKING:
     from tasks.analysis.ratings.compare import Comparison
     from tasks.analysis.ratings.explain import Explanation
 
+Answered = TypeVar("Answered")
+
 
 class Archive:
     """A data folder or a published file. It is opened for each call, which sees the newest run.
@@ -63,36 +65,33 @@ class Archive:
 
     def ranking(self, league: str, **choice: Any) -> pd.DataFrame:
         """Returns one row per team, as `rams show --format csv` prints them. See `listing`."""
-        with self.source(league) as source:
-            return framed(ask_ranking(source, question_of(choice, OF_A_RANKING)))
+        return framed(self._ask(league, ask_ranking, question_of(choice, OF_A_RANKING)))
 
     def standings(self, league: str, **choice: Any) -> pd.DataFrame:
         """Returns the league's table, with one row per team."""
         from tasks.analysis.competition.asked_tables import ask_table
 
-        with self.source(league) as source:
-            return framed(ask_table(source, question_of(choice, OF_A_TABLE)))
+        return framed(self._ask(league, ask_table, question_of(choice, OF_A_TABLE)))
 
     def bracket(self, league: str, **choice: Any) -> pd.DataFrame:
         """Returns one row per playoff tie."""
         from tasks.analysis.competition.asked_tables import ask_bracket
 
-        with self.source(league) as source:
-            return framed(ask_bracket(source, question_of(choice, OF_A_TABLE)))
+        return framed(self._ask(league, ask_bracket, question_of(choice, OF_A_TABLE)))
 
     def odds(self, league: str, **choice: Any) -> pd.DataFrame:
         """Returns one row per team and outcome, on one day."""
         from tasks.analysis.competition.asked_odds import ask_odds
 
-        with self.source(league) as source:
-            return framed(ask_odds(source, question_of(choice, OF_ODDS)))
+        return framed(self._ask(league, ask_odds, question_of(choice, OF_ODDS)))
 
     def stakes(self, league: str, team: str | None = None, **choice: Any) -> pd.DataFrame:
         """Returns, by each coming game's result, the odds of its two teams, or else of `team`."""
         from tasks.analysis.competition.asked_odds import ask_odds
 
-        with self.source(league) as source:
-            return as_frame(ask_odds(source, question_of(choice, OF_ODDS), team, "season").stakes)
+        return as_frame(
+            self._ask(league, ask_odds, question_of(choice, OF_ODDS), team, "season").stakes
+        )
 
     def history(
         self, league: str, team: str | None = None, *, upsets: bool = False, top: int | None = None
@@ -101,8 +100,7 @@ class Archive:
         `upsets`."""
         from tasks.analysis.archive.all_time import all_time
 
-        with self.source(league) as source:
-            return framed(all_time(source, question_of({"top": top}), team, upsets))
+        return framed(self._ask(league, all_time, question_of({"top": top}), team, upsets))
 
     def games(self, league: str | None = None, season: int | None = None) -> pd.DataFrame:
         return self.view("games", league, season)
@@ -131,20 +129,17 @@ class Archive:
         `by` is the league's own ranking unless given. The parts that ranks may be counted within
         are `division`, `conference` and `group`.
         """
-        with self.source(league) as source:
-            return ask_listing(source, question_of(choice, OF_A_RANKING))
+        return self._ask(league, ask_listing, question_of(choice, OF_A_RANKING))
 
     def explain(self, league: str, team: str, **choice: Any) -> Explanation:
         from tasks.analysis.ratings.explain import explain
 
-        with self.source(league) as source:
-            return explain(source, question_of(choice, OF_A_SNAPSHOT), team)
+        return self._ask(league, explain, question_of(choice, OF_A_SNAPSHOT), team)
 
     def compare(self, league: str, team: str, other: str, **choice: Any) -> Comparison:
         from tasks.analysis.ratings.compare import compare_teams
 
-        with self.source(league) as source:
-            return compare_teams(source, question_of(choice, OF_A_SNAPSHOT), team, other)
+        return self._ask(league, compare_teams, question_of(choice, OF_A_SNAPSHOT), team, other)
 
     def diff(
         self,
@@ -158,29 +153,25 @@ class Archive:
         from tasks.analysis.archive.diff import diff
 
         asked = question_of({"season": season, "by": by})
-        with self.source(league) as source:
-            return diff(source, asked, snapshot_of(before), snapshot_of(after))
+        return self._ask(league, diff, asked, snapshot_of(before), snapshot_of(after))
 
     def predict(self, league: str, *teams: str, neutral: bool = False, **choice: Any) -> Outlook:
         """Returns forecasts of the coming games, or of a home team and a visitor.
 
         `top` keeps the best teams' games.
         """
-        with self.source(league) as source:
-            return ask_outlook(source, question_of(choice, OF_FORECASTS), teams, neutral)
+        return self._ask(league, ask_outlook, question_of(choice, OF_FORECASTS), teams, neutral)
 
     def backtest(self, league: str, seasons: Sequence[int] = ()) -> Backtest:
         from tasks.analysis.forecasts.backtest import backtest
 
-        with self.source(league) as source:
-            return backtest(source, seasons_of(seasons))
+        return self._ask(league, backtest, seasons_of(seasons))
 
     def past_forecasts(self, league: str, seasons: Sequence[int] = ()) -> pd.DataFrame:
         """Returns each final game, as today's model forecasts it from earlier days."""
         from tasks.analysis.forecasts.backtest import past_forecasts
 
-        with self.source(league) as source:
-            return past_forecasts(source, seasons_of(seasons))
+        return self._ask(league, past_forecasts, seasons_of(seasons))
 
     def verify(self, leagues: Sequence[str] = (), seasons: Sequence[int] = ()) -> Verification:
         from tasks.analysis.archive.verify import verify
@@ -193,6 +184,10 @@ class Archive:
     def status(self, *leagues: str) -> HealthReport:
         with self.connect() as db:
             return status(db, self.settings, leagues)
+
+    def _ask(self, league: str, ask: Callable[..., Answered], *arguments: Any) -> Answered:
+        with self.source(league) as source:
+            return ask(source, *arguments)
 
     @contextmanager
     def connect(self) -> Iterator[DuckDBPyConnection]:

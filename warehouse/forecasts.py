@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError
 from warehouse.queries import Row, records
-from warehouse.rows import ForecastSet
+from warehouse.rows import Forecast, ForecastSet
 from warehouse.schema import NOW
 
 if TYPE_CHECKING:
@@ -119,7 +119,7 @@ def required_set(db: DuckDBPyConnection, league: str) -> ForecastSet:
     return found
 
 
-def coming_games(db: DuckDBPyConnection, made: ForecastSet) -> list[Row]:
+def coming_games(db: DuckDBPyConnection, made: ForecastSet) -> list[Forecast]:
     """Returns the coming games by the newest forecasts, which may have read results of a game's own
     day."""
     query = """SELECT * EXCLUDE (home_score, away_score, status) FROM forecast_versions
@@ -128,7 +128,7 @@ def coming_games(db: DuckDBPyConnection, made: ForecastSet) -> list[Row]:
     return records(db, query, made["forecast_id"])
 
 
-def week_of(db: DuckDBPyConnection, league: str, season: int, week: int) -> list[Row]:
+def week_of(db: DuckDBPyConnection, league: str, season: int, week: int) -> list[Forecast]:
     query = """SELECT * EXCLUDE (home_score, away_score, status) FROM forecasts
         WHERE league = ? AND season = ? AND week = ? ORDER BY game_date, game_id"""
     return records(db, query, league, season, week)

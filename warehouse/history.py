@@ -3,6 +3,7 @@
 from duckdb import DuckDBPyConnection
 
 from warehouse.queries import Row, records, stored_settings
+from warehouse.rows import Result
 
 
 def team_seasons(db: DuckDBPyConnection, league: str) -> list[Row]:
@@ -17,7 +18,7 @@ def rated_with(db: DuckDBPyConnection, league: str) -> Row:
     return next(map(stored_settings, records(db, query, league)), {})
 
 
-def upsets(db: DuckDBPyConnection, league: str, team_id: str | None, top: int) -> list[Row]:
+def upsets(db: DuckDBPyConnection, league: str, team_id: str | None, top: int) -> list[Result]:
     """Returns one team's, or else those of games that have a ranked team."""
     query = """WITH ranked AS (
             SELECT season, team_id FROM ranking_versions WHERE snapshot_id IN (

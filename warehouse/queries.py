@@ -3,14 +3,15 @@
 import json
 from collections.abc import Mapping
 from datetime import date, datetime
-from typing import Any, TypedDict
+from typing import Any, TypedDict, TypeVar
 
 from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError
 
-# A row of a view, under its SQL names. The ranking views take theirs from the catalogue.
+# A row whose columns are open, such as an answer's export. Those in warehouse.rows are fixed.
 Row = dict[str, Any]
+AnyRow = TypeVar("AnyRow", bound=Mapping[str, Any])
 SCORES = {"home_score", "away_score", "points_for", "points_against", "score_difference"}
 
 
@@ -30,7 +31,6 @@ class Snapshot(TypedDict):
     score_variance: float | None
     home_advantage: float | None
     load_id: int
-    methods_version: int
     settings: str
 
 

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
+from itertools import groupby
 from operator import itemgetter
 from statistics import median
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from duckdb import DuckDBPyConnection
 
@@ -87,7 +88,7 @@ class Ranking:
         return [team for team in unranked if results_of(team) < least]
 
 
-def results_of(team: Row) -> int:
+def results_of(team: Mapping[str, Any]) -> int:
     return int(team["wins"] + team["losses"] + team["ties"])
 
 
@@ -162,7 +163,26 @@ def find_ranking(
     return as_shown_if_early(db, ranking)
 
 
-def as_shown_if_early(db: DuckDBPyConnection, ranking: Ranking) -> Ranking:
+def every_version(db: DuckDBPyConnection, league: str, season: int) -> list[Ranking]:
+    """Returns every version of each of a season's days that is still a game day, in order."""
+    query = """FROM snapshots SEMI JOIN newest_snapshots USING (league, season, as_of)
+        WHERE league = ? AND season = ? ORDER BY as_of, version"""
+    snapshots = records(db, query, league, season)
+    by_snapshot = groupby(teams_of(db, snapshots), itemgetter("snapshot_id"))
+    teams = {snapshot_id: list(rows) for snapshot_id, rows in by_snapshot}
+    return [
+        as_shown_if_early(
+            db,
+            Ranking(day, teams[day["snapshot_id"]]),
+            may_be_last=day["as_of"] == snapshots[-1]["as_of"],
+        )
+        for day in snapshots
+    ]
+
+
+def as_shown_if_early(
+    db: DuckDBPyConnection, ranking: Ranking, may_be_last: bool = True
+) -> Ranking:
     """Returns an early ranking with each team's `forecast_rank`, if that knows earlier seasons.
 
     The last ranking of a short tournament is not early, but final.
@@ -170,8 +190,9 @@ def as_shown_if_early(db: DuckDBPyConnection, ranking: Ranking) -> Ranking:
     if not ranking.is_early:
         return ranking
     key = itemgetter("league", "season", "as_of")(ranking.snapshot)
-    champions = records(db, "FROM champions WHERE league = ? AND season = ?", *key[:2])
-    ranking = ranking.marked_if_final(last_results(db, key[0]), bool(champions))
+    if may_be_last:
+        champions = records(db, "FROM champions WHERE league = ? AND season = ?", *key[:2])
+        ranking = ranking.marked_if_final(last_results(db, key[0]), bool(champions))
     if ranking.is_final:
         return ranking
     query = """SELECT team_id, rank() OVER (ORDER BY forecast_rating DESC) FROM newest_team_replays

@@ -1,13 +1,13 @@
 """What the web site reads."""
 
+from collections import defaultdict
 from datetime import date
-from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from rams_core.games import PLAYED
-from warehouse.queries import Row, Snapshot, records
-from warehouse.rows import OddsDay, SeasonMark
+from rams_core.games import OPEN, PLAYED
+from warehouse.queries import Row, records
+from warehouse.rows import Game, OddsDay, SeasonMark
 
 
 def season_marks(db: DuckDBPyConnection, overdue_before: date) -> list[SeasonMark]:
@@ -35,15 +35,12 @@ def season_marks(db: DuckDBPyConnection, overdue_before: date) -> list[SeasonMar
     return records(db, query, overdue_before)
 
 
-def season_snapshots(db: DuckDBPyConnection, league: str, season: int) -> list[Snapshot]:
-    """Returns every version of each day that is still a game day."""
-    query = """FROM snapshots SEMI JOIN newest_snapshots USING (league, season, as_of)
-        WHERE league = ? AND season = ? ORDER BY as_of, version"""
-    return records(db, query, league, season)
-
-
-def season_games(db: DuckDBPyConnection, league: str, season: int) -> list[Row]:
-    query = """SELECT g.*, p_winner, p_loser, lor FROM games AS g
+def season_games(db: DuckDBPyConnection, league: str, season: int) -> list[Game]:
+    query = f"""SELECT g.*, p_winner, p_loser, lor, status IN {OPEN} AND game_id NOT IN (
+            SELECT game_id FROM game_stages JOIN newest_standing_sets USING (standings_id)
+            WHERE league = $1 AND season = $2 AND NOT is_owed
+        ) AS is_owed
+        FROM games AS g
         LEFT JOIN (FROM upsets WHERE league = $1 AND season = $2) USING (game_id)
         LEFT JOIN (FROM game_likelihoods WHERE league = $1 AND season = $2) USING (game_id)
         WHERE g.league = $1 AND g.season = $2 AND status <> 'excluded'
@@ -51,10 +48,10 @@ def season_games(db: DuckDBPyConnection, league: str, season: int) -> list[Row]:
     return records(db, query, league, season)
 
 
-def results_before(db: DuckDBPyConnection, league: str, season: int, since: date) -> list[Row]:
-    """Returns those of earlier seasons that are after a day."""
-    query = f"""SELECT *, NULL AS p_winner, NULL AS p_loser, NULL AS lor FROM games
-        WHERE league = ? AND season < ? AND game_date > ? AND status IN {PLAYED}
+def results_before(db: DuckDBPyConnection, league: str, season: int, since: date) -> list[Game]:
+    """Returns the results of earlier seasons that are after a day."""
+    query = f"""SELECT *, NULL AS p_winner, NULL AS p_loser, NULL AS lor, false AS is_owed
+        FROM games WHERE league = ? AND season < ? AND game_date > ? AND status IN {PLAYED}
         ORDER BY game_date, game_id"""
     return records(db, query, league, season, since)
 
@@ -72,24 +69,15 @@ def team_names(db: DuckDBPyConnection, league: str) -> list[tuple[int, str, str]
     return db.execute(f"{query} ORDER BY ALL", [league]).fetchall()
 
 
-def champions(db: DuckDBPyConnection, league: str) -> list[Row]:
-    return records(db, "FROM champions WHERE league = ? ORDER BY season, division", league)
+def champions(db: DuckDBPyConnection, league: str) -> defaultdict[int, dict[str, str]]:
+    query = """SELECT season, map_from_entries(list((team_id, team) ORDER BY division))
+        FROM champions WHERE league = ? GROUP BY season"""
+    return defaultdict(dict, db.execute(query, [league]).fetchall())
 
 
-def season_odds(
-    db: DuckDBPyConnection, league: str, season: int, with_places: bool
-) -> tuple[list[OddsDay], list[Any], list[Row]]:
-    """Returns its days, their odds and their teams. Only the last day has single seeds."""
+def odds_days(db: DuckDBPyConnection, league: str, season: int) -> list[OddsDay]:
     query = "FROM newest_odds_sets WHERE league = ? AND season = ? ORDER BY as_of"
-    sets = records(db, query, league, season)
-    ids = [one["odds_id"] for one in sets]
-    each = "seed" if with_places else "seed|place"
-    of_them = "odds_id IN (SELECT unnest($1::INTEGER[]))"
-    query = f"""FROM team_odds WHERE {of_them}
-        AND (odds_id = $1[-1] OR NOT regexp_full_match(outcome, '({each})_[0-9]+'))
-        ORDER BY rowid"""
-    teams = records(db, f"FROM team_outlooks WHERE {of_them} ORDER BY rowid", ids)
-    return sets, db.execute(query, [ids]).fetchall(), teams
+    return records(db, query, league, season)
 
 
 def final_ratings(db: DuckDBPyConnection, league: str, rank: str) -> list[Row]:

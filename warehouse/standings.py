@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError
-from warehouse.queries import Row, records
-from warehouse.rows import Freeze, StandingSet
+from warehouse.queries import records
+from warehouse.rows import Freeze, Member, StandingSet, TableTeam
 from warehouse.schema import NOW
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def newest_sets(db: DuckDBPyConnection, league: str) -> dict[int, StandingSet]:
     return {row["season"]: row for row in records(db, query, league)}
 
 
-def season_teams(db: DuckDBPyConnection, league: str, season: int) -> list[Row]:
+def season_teams(db: DuckDBPyConnection, league: str, season: int) -> list[Member]:
     return records(db, "FROM teams WHERE league = ? AND season = ?", league, season)
 
 
@@ -89,7 +89,7 @@ def find_freeze(db: DuckDBPyConnection, league: str, label: str, season: int | N
     return own[label.strip().casefold()]
 
 
-def frozen_rows(db: DuckDBPyConnection, standings_id: int) -> list[Row]:
+def frozen_rows(db: DuckDBPyConnection, standings_id: int) -> list[TableTeam]:
     query = (
         "SELECT * EXCLUDE (standings_id) FROM team_standings WHERE standings_id = ? ORDER BY rowid"
     )

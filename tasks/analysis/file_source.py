@@ -37,6 +37,7 @@ from warehouse.files import open_published, published_path
 from warehouse.queries import Row, Snapshot, unknown_league
 from warehouse.rankings import Ranking
 from warehouse.readings import games_with_readings
+from warehouse.rows import Member
 
 log = logging.getLogger("rams")
 
@@ -125,11 +126,11 @@ class FileSource(LeagueSource):
     def usual_order(self, ranking: Ranking) -> str:
         return self.setup_in(ranking.snapshot["season"]).ranking
 
-    def members(self, ranking: Ranking) -> Sequence[Row]:
+    def members(self, ranking: Ranking) -> Sequence[Member]:
         listed = as_rows(self._state_behind(ranking, ranking.snapshot["as_of"]).table().teams)
         # A window of days also rates teams that have no game in the season.
         rated = [team | {"group_name": None} for team in ranking.teams]
-        return list({team["team_id"]: team for team in (*rated, *listed)}.values())
+        return list({team["team_id"]: cast(Member, team) for team in (*rated, *listed)}.values())
 
     def _state_behind(self, ranking: Ranking, as_of: date | None) -> SeasonState:
         return self.state(Question(season=ranking.snapshot["season"], as_of=as_of))

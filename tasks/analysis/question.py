@@ -12,7 +12,7 @@ from config.clock import utc_moment
 from config.errors import RamsError
 from config.section import Section
 from tasks.analysis.forecasts.adjustments import Adjustments
-from warehouse.queries import Row
+from warehouse.queries import AnyRow
 from warehouse.rankings import When
 
 
@@ -28,7 +28,7 @@ class Part:
     def chosen(self) -> dict[str, str]:
         return {kind: str(name) for kind, name in vars(self).items() if name is not None}
 
-    def among(self, teams: Sequence[Row]) -> list[Row]:
+    def among(self, teams: Sequence[AnyRow]) -> list[AnyRow]:
         """Returns those of `teams` that are in this part, in any letter case."""
         for kind, name in self.chosen.items():
             column = "group_name" if kind == "group" else kind

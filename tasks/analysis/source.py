@@ -18,9 +18,8 @@ from config.models import League, Settings
 from tasks.analysis.question import Question
 from tasks.analysis.ratings.ranking import own_ranking
 from warehouse.games import league_games, season_years
-from warehouse.queries import Row
 from warehouse.rankings import Ranking, find_ranking, last_results
-from warehouse.rows import OddsDay
+from warehouse.rows import Member, OddsDay
 from warehouse.standings import season_teams
 
 if TYPE_CHECKING:
@@ -106,7 +105,7 @@ class LeagueSource(ABC):
         """Returns the column that the league lists its teams by."""
 
     @abstractmethod
-    def members(self, ranking: Ranking) -> Sequence[Row]:
+    def members(self, ranking: Ranking) -> Sequence[Member]:
         """Returns the division, conference and group of a ranking's teams."""
 
     def stored_odds(self) -> Mapping[int, Mapping[date, OddsDay]]:
@@ -157,7 +156,7 @@ class ArchiveSource(LeagueSource):
     def usual_order(self, ranking: Ranking) -> str:
         return own_ranking(self.db, self.settings, self.name)
 
-    def members(self, ranking: Ranking) -> Sequence[Row]:
+    def members(self, ranking: Ranking) -> Sequence[Member]:
         return season_teams(self.db, self.name, ranking.snapshot["season"])
 
     def stored_odds(self) -> Mapping[int, Mapping[date, OddsDay]]:

@@ -11,10 +11,29 @@ from config.errors import RamsError
 from rams_core.games import has_any
 from tasks.analysis.answers import as_rows
 from tasks.ingest.aliases import team_index
-from warehouse.queries import Row
+from warehouse.queries import AnyRow
 from warehouse.rankings import Ranking
+from warehouse.rows import Result
 
 log = logging.getLogger("rams")
+
+
+class Side(NamedTuple):
+    site: str  # home or away
+    team_id: str
+    team: str
+    score: float
+
+
+def sides_of(game: Result, first_id: str | None = None) -> tuple[Side, Side]:
+    """Returns a game's two sides: the one that is named first, or else the home team."""
+    home = Side("home", game["home_team_id"], game["home_team"], game["home_score"])
+    away = Side("away", game["away_team_id"], game["away_team"], game["away_score"])
+    return (away, home) if first_id == away.team_id else (home, away)
+
+
+def winner_and_loser(game: Result) -> list[Side]:
+    return sorted(sides_of(game), key=lambda side: -side.score)
 
 
 class TeamGame(NamedTuple):
@@ -33,7 +52,7 @@ class TeamGame(NamedTuple):
         return f"{self.outcome} {self.score} {self.site}"
 
 
-def find_team(teams: Sequence[Row], text: str, where: str) -> Row:
+def find_team(teams: Sequence[AnyRow], text: str, where: str) -> AnyRow:
     """Returns the one team that a user's text fits, and says so if that is not its id or name."""
     by_id = {team["team_id"]: team for team in teams}
     index = team_index((team["team_id"], team["team"]) for team in teams)
@@ -57,8 +76,8 @@ def games_of(results: pd.DataFrame, team_id: str) -> dict[int, TeamGame]:
     """Returns a team's games, by their labels in `results`."""
     its_games, games = results[has_any(results, team_id)], {}
     for row, game in zip(its_games.index, as_rows(its_games), strict=True):
-        side, other = ("home", "away") if game["home_team_id"] == team_id else ("away", "home")
-        scored, allowed = game[f"{side}_score"], game[f"{other}_score"]
+        side, other = sides_of(game, team_id)
+        scored, allowed = side.score, other.score
         if game["status"] == "forfeit":
             score, margin = "forfeit", None
         elif game["is_unscored"]:
@@ -67,9 +86,9 @@ def games_of(results: pd.DataFrame, team_id: str) -> dict[int, TeamGame]:
             score, margin = f"{scored}-{allowed}", round(scored - allowed, 9)
         games[row] = TeamGame(
             game["game_date"],
-            game[f"{other}_team_id"],
-            game[f"{other}_team"],
-            site="neutral" if game["is_neutral"] else side,
+            other.team_id,
+            other.team,
+            site="neutral" if game["is_neutral"] else side.site,
             outcome="W" if scored > allowed else "L" if scored < allowed else "T",
             score=score,
             margin=margin,

@@ -37,6 +37,10 @@ def chance(probability: float, is_settled: bool = False) -> str:
     return f"{probability:.0%}" if 0.0095 <= probability <= 0.9905 else percent(probability)
 
 
+def counted(count: float, thing: str) -> str:
+    return f"1 {thing}" if count == 1 else f"{count:,.10g} {thing}s"
+
+
 def move(places: int | None) -> str:
     return f"{places:+}" if places else ""
 

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from rams_core.competition.setup import Setup
 from rams_core.competition.table.places import Places, Sorted
@@ -12,57 +14,72 @@ from rams_core.competition.table.sorting import Split
 from rams_core.competition.table.steps import EARNED, EVERY_STEP, RECORD, SHARED
 
 POINT_WORDS = {"soccer": "goal", "hockey": "goal", "baseball": "run", "volleyball": "set"}
-FOR_SEEDING, IN_THE_CONFERENCE = " (for seeding)", " (in the conference)"
+FOR_SEEDING, IN_THE_CONFERENCE = "for seeding", "in the conference"
 
 
-def reasons(
-    places: Places, names: Sequence[str], setup: Setup, has_conferences: bool
-) -> list[str | None]:
-    """Returns why each team has its place.
+class Reason(NamedTuple):
+    """One tie-break that placed a team."""
 
-    A reason with nothing after it is of the team's own table.
-    """
+    words: str
+    scope: str | None = None  # one of the two above, or None for the team's splits table
+    rival_above: str | None = None  # the id of the other team, if that came out ahead
+
+    def __str__(self) -> str:
+        return f"{self.words} ({self.scope})" if self.scope else self.words
+
+
+def in_words(told: Sequence[Reason]) -> str | None:
+    """Returns a team's reasons as the column `decided_by` has them."""
+    return "; ".join(map(str, told)) or None
+
+
+def reasons(places: Places, teams: pd.DataFrame, setup: Setup) -> dict[str, list[Reason]]:
+    """Returns why each team has its place, by its id."""
+    ids, names = teams["team_id"].tolist(), teams["team"].tolist()
     table, tally = setup.rules.table, places.tally
     terms = {"point": POINT_WORDS.get(setup.sport or "", "point"), "group": table.group_word}
-    found: list[list[str]] = [[] for _ in names]
+    told: dict[str, list[Reason]] = {team_id: [] for team_id in ids}
     for order in places.orders:
-        said: dict[int, str] = {}
+        said: dict[int, Reason] = {}
         for a, b, split in _parted(order):
             is_settled = tally.field.group[a] == tally.field.group[b] and (
                 places.group_rank[0, a] < places.group_rank[0, b]
-                and (split.step == "group_order" or bool(found[a]))
+                and (split.step == "group_order" or bool(told[ids[a]]))
             )
             if order.of == "group":
-                where = ""
+                scope = None
             elif order.gives_seeds and places.seed[0, a]:
-                where = FOR_SEEDING
-            elif order.of == "conference" and has_conferences:
-                where = IN_THE_CONFERENCE
+                scope = FOR_SEEDING
+            elif order.of == "conference" and teams["conference"].notna().any():
+                scope = IN_THE_CONFERENCE
             else:
                 continue
-            if (where and is_settled) or not tally.played[[a, b]].any():
+            if (scope and is_settled) or not tally.played[[a, b]].any():
                 continue
             step = EVERY_STEP[split.step]
             form = RECORD if step.format == EARNED and not table.points else step.format
             form = form if np.isfinite([split.figures[a], split.figures[b]]).all() else None
             for team, other, way in ((a, b, "ahead of"), (b, a, "behind")):
-                own = (split.figures[one] * (-1) ** step.is_negated for one in (team, other))
-                figures = ", " + " to ".join(format(one, form) for one in own) if form else ""
+                pair = (split.figures[side] * (-1) ** step.is_negated for side in (team, other))
+                figures = (
+                    ", " + " to ".join(format(figure, form) for figure in pair) if form else ""
+                )
                 words = step.words.format(**terms).replace("since it", f"since {names[a]}")
                 if split.step.startswith("head_to_head") and len(split.figures) > 2:
                     words += f" among {len(split.figures)} teams"
-                said[team] = f"{way} {names[other]} on {words}{figures}{where}"
-                if split.step == SHARED and not where:
-                    said[team] = f"level with {names[other]}"
-        for team, words in said.items():
-            found[team].append(words)
-    return ["; ".join(words) or None for words in found]
+                words = f"{way} {names[other]} on {words}{figures}"
+                if split.step == SHARED and not scope:
+                    words = f"level with {names[other]}"
+                said[team] = Reason(words, scope, ids[a] if team == b else None)
+        for team, reason in said.items():
+            told[ids[team]].append(reason)
+    return told
 
 
 def shared_ranks(places: Places) -> np.ndarray:
     """Returns each team's place in its table, where teams that no step has parted share one."""
     ranks: np.ndarray = places.group_rank[0].copy()
-    for order in (one for one in places.orders if one.of == "group"):
+    for order in (order for order in places.orders if order.of == "group"):
         for a, b, split in _parted(order):
             ranks[b] = ranks[a] if split.step == SHARED else ranks[b]
     return ranks
@@ -70,11 +87,13 @@ def shared_ranks(places: Places) -> np.ndarray:
 
 def _parted(order: Sorted) -> Iterator[tuple[int, int, Split]]:
     """Yields each two neighbours that were level, with the last step that put the first ahead."""
-    own = defaultdict(list)
+    splits = defaultdict(list)
     for split in reversed(order.splits):
         for team in split.figures:
-            own[team].append(split)
+            splits[team].append(split)
     for a, b in pairwise(order.teams):
-        last = next((one for one in own[a] if one.figures[a] > one.figures.get(b, np.inf)), None)
+        last = next(
+            (step for step in splits[a] if step.figures[a] > step.figures.get(b, np.inf)), None
+        )
         if last and last.is_tiebreak:
             yield a, b, last

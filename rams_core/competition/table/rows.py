@@ -21,7 +21,7 @@ from rams_core.competition.table.membership import (
     table_parts,
 )
 from rams_core.competition.table.places import Places, SeedingError, places_of
-from rams_core.competition.table.reasons import reasons, shared_ranks
+from rams_core.competition.table.reasons import in_words, reasons, shared_ranks
 from rams_core.competition.table.tally import (
     NO_POOL,
     OVERTIME,
@@ -78,8 +78,8 @@ def table_rows(
         conference_rank=places.conference_rank[0],
         seed=pd.Series(places.seed[0] * has_begun["pool"], dtype="Int64").replace(0, pd.NA),
     )
-    told = reasons(places, teams["team"].tolist(), setup, any(teams["conference"].notna()))
-    rows["decided_by"] = pd.Series(told, dtype=object)
+    told = reasons(places, teams, setup).values()
+    rows["decided_by"] = pd.Series(map(in_words, told), dtype=object)
     rows = rows.assign(table=field.group, place=places.group_rank[0])[teams["is_listed"]]
     rows = rows.sort_values(["table", "place"])
     by_table = rows.groupby(rows.pop("table"))

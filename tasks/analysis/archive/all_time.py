@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
 from operator import itemgetter
-from typing import Literal
+from typing import Any, Literal
 
 from duckdb import DuckDBPyConnection
 
@@ -31,9 +31,14 @@ class AllTime(Answer):
     kind: Literal["seasons", "team", "upsets"]
     sport: str | None
     heading: str
-    found: list[Row]
+    entries: list[Any]  # rows of `team_seasons`, or else of `upsets`
     notices: Sequence[str] = ()
     window_days: int | None = None  # if so, each row is of the days up to its as_of
+
+    printed = (
+        *("all_time_rank", "season", "team", "wins", "losses", "dominance"),
+        *("game_date", "home_team", "away_team", "home_score", "away_score", "p_winner"),
+    )
 
     @property
     def title(self) -> str:
@@ -41,12 +46,7 @@ class AllTime(Answer):
 
     @property
     def rows(self) -> list[Row]:
-        return self.found
-
-    @property
-    def printed(self) -> list[str]:
-        games = ["game_date", "home_team", "away_team", "home_score", "away_score", "p_winner"]
-        return ["all_time_rank", "season", "team", "wins", "losses", "dominance", *games]
+        return self.entries
 
 
 def all_time(source: LeagueSource, asked: Question, team: str | None, upsets: bool) -> AllTime:
@@ -56,9 +56,10 @@ def all_time(source: LeagueSource, asked: Question, team: str | None, upsets: bo
     sport, window = settings.get("sport"), settings.get("window_days")
     if not (every := ranked_seasons(db, league, window)):
         raise unknown_league(db, league)
-    ends = final_ratings(db, league, ordering_by(own_ranking(db, source.settings, league)).rank)
+    rank = ordering_by(asked.by or own_ranking(db, source.settings, league)).rank
+    ends = final_ratings(db, league, rank) if team or not upsets else []  # it is slow
     ranks = {(row["season"], row["team_id"]): row["rank"] for row in ends}
-    every = [row | {"rank": ranks[row["season"], row["team_id"]]} for row in every]
+    every = [row | {"rank": ranks.get((row["season"], row["team_id"]))} for row in every]
     span = f"{league}, {in_runs(sorted({row['season'] for row in every}))}"
     named = [row for row in ends if team and folded(team) == folded(row["team"])]
     if named and not {row["team_id"] for row in named} & {row["team_id"] for row in every}:

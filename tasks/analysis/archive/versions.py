@@ -16,6 +16,7 @@ from warehouse.site import revisions
 from warehouse.snapshots import snapshots_with_methods
 
 MOST_GAMES = 8
+KEPT_BY_A_RENAME = "game_date", "home_score", "away_score", "is_neutral", "status"
 NO_OTHER_CAUSE = "No setting or result changed, but the week's number did."
 
 
@@ -38,18 +39,18 @@ def causes(db: DuckDBPyConnection, snapshots: Sequence[Snapshot]) -> dict[int, l
         for one in renames(db, snapshots[0]["league"])
         if one.season == snapshots[0]["season"]
     }
-    found = {}
+    told = {}
     for old, new in pairs:
         touched = [own for own in games.values() if own[-1]["load_id"] > old["load_id"]]
         before, after = _results(touched, old), _results(touched, new)
         renamed = _renamed(_names(before), _names(after), heirs)
-        changes = _beyond(renamed, game_changes(before, after))
+        changes = game_changes(*_beyond(renamed, before, after))
         words = other_causes(held[old["snapshot_id"]], held[new["snapshot_id"]])
         words += [f"Renamed: {was} is now {now}." for was, now in renamed.items()]
         words += map(_in_words, changes[:MOST_GAMES])
         words += [f"And {len(changes) - MOST_GAMES:,} more."] * (len(changes) > MOST_GAMES)
-        found[new["snapshot_id"]] = words or [NO_OTHER_CAUSE]
-    return found
+        told[new["snapshot_id"]] = words or [NO_OTHER_CAUSE]
+    return told
 
 
 def _results(games: Sequence[Sequence[Row]], snapshot: Snapshot) -> list[Row]:
@@ -78,18 +79,15 @@ def _renamed(old: dict[str, str], new: dict[str, str], heirs: dict[str, str]) ->
     return {was: name for was, name in now.items() if was != name}
 
 
-def _beyond(renamed: dict[str, str], changes: list[GameChange]) -> list[GameChange]:
-    """Returns the changes that the new names do not explain."""
+def _beyond(renamed: dict[str, str], before: list[Row], after: list[Row]) -> list[list[Row]]:
+    """Returns the results before and after, less those that differ by the new names alone."""
 
-    def as_now(text: str | None) -> str | None:
-        for was, now in renamed.items():
-            text = text and text.replace(f" {was}", f" {now}")
-        return text
+    def facts(game: Row) -> tuple[object, ...]:
+        names = (renamed.get(game[f"{side}_team"], game[f"{side}_team"]) for side in SIDES)
+        return *names, *(game[key] for key in KEPT_BY_A_RENAME)
 
-    same = {as_now(one.game_before) for one in changes} & {one.game for one in changes} - {None}
-    return [
-        one for one in changes if not renamed or (one.game or as_now(one.game_before)) not in same
-    ]
+    same = set(map(facts, before)) & set(map(facts, after)) if renamed else ()
+    return [[game for game in games if facts(game) not in same] for games in (before, after)]
 
 
 def _in_words(change: GameChange) -> str:

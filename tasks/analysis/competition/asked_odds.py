@@ -1,6 +1,7 @@
 """The odds that a reader asks for: as stored, for any past day, or as they would be."""
 
 from dataclasses import replace
+from datetime import date
 from typing import Literal
 
 import pandas as pd
@@ -14,16 +15,22 @@ from tasks.analysis.changes import changes_in
 from tasks.analysis.competition.bracket import playoffs_of
 from tasks.analysis.competition.chances import Odds, OddsSet, simulated
 from tasks.analysis.competition.league_setup import with_field
-from tasks.analysis.competition.picks import kept_seasons
+from tasks.analysis.competition.picks import (
+    MOST_PLACES,
+    MOST_SEASONS,
+    Seasons,
+    kept_seasons,
+    seasons_to_pick_in,
+)
 from tasks.analysis.competition.stakes import stakes_of, teams_at_stake
-from tasks.analysis.competition.standings import standings_of
+from tasks.analysis.competition.standings import Standings, standings_of
 from tasks.analysis.competition.timeline import Timeline, end_of_week_before
 from tasks.analysis.question import Question
-from tasks.analysis.source import LeagueSource
+from tasks.analysis.source import ArchiveSource, LeagueSource
 from tasks.analysis.teams import find_team
 from warehouse.odds_sets import stored_odds
-from warehouse.queries import Row
-from warehouse.rows import OddsDay
+from warehouse.rows import OddsDay, Stake
+from warehouse.site import odds_days
 
 # A forecast's cost grows with the cube of the teams, and a finished season's odds do not need one.
 MOST_TEAMS_RATED_IN_PASSING = 500
@@ -72,7 +79,7 @@ def ask_odds(
 
     def played_out(
         history: Timeline, now: SeasonState, is_asked: bool
-    ) -> tuple[OddsSet, list[Row]]:
+    ) -> tuple[OddsSet, list[Stake]]:
         forecaster = None
         if not now.needs_a_forecast and len(now.teams) > MOST_TEAMS_RATED_IN_PASSING:
             notices.append("No game is left, so a league this large is given no forecast_rating.")
@@ -84,7 +91,7 @@ def ask_odds(
         odds, chances = simulated(now, forecaster, count, watched)
         return odds, [] if watched is None else stakes_of(now, chances, watched)
 
-    table, stakes, where = standings_of(now), list[Row](), f"{history.league} {season}"
+    table, stakes, where = standings_of(now), list[Stake](), f"{history.league} {season}"
     team_id = team and find_team(as_rows(now.teams[now.teams["is_in"]]), team, where)["team_id"]
     notices = [*table.notices, *now.owed.notices, *(history.wider.notices if history.wider else ())]
     if is_supposed:
@@ -116,4 +123,45 @@ def ask_odds(
     ):
         notices += playoffs_of(table).notices
     table, told = replace(table, part=asked.part), list(dict.fromkeys(notices))
-    return Odds(table, made, told, before, is_supposed, stakes, team_id)
+    return Odds(table, made, told, before and Odds(table, before), is_supposed, stakes, team_id)
+
+
+def ask_stored_odds(source: ArchiveSource, table: Standings) -> list[Odds]:
+    """Returns a season's odds on each day that a run has stored. Nothing is simulated.
+
+    Each has today's `table`. Of the single seeds and places, it has only the places of a short
+    lone table, except on the last day.
+    """
+    stored, days = odds_days(source.db, source.name, table.season), dict[date, Odds]()
+    for about in stored:
+        teams, chances = stored_odds(source.db, about["odds_id"])
+        if about is not stored[-1]:
+            singles = r"seed_\d+" if has_few_places(table) else r"(seed|place)_\d+"
+            chances = chances[~chances["outcome"].str.fullmatch(singles)]
+        earlier = end_of_week_before(about["as_of"], days)
+        before = days[earlier] if earlier else None
+        days[about["as_of"]] = Odds(table, OddsSet(about, teams, chances), before=before)
+    return list(days.values())
+
+
+def has_few_places(table: Standings) -> bool:
+    """Returns whether the chance of each place in a table can be shown."""
+    return len(table.tables) == 1 and len(table.teams) <= MOST_PLACES
+
+
+def ask_seasons(source: ArchiveSource, odds: Odds, games: int) -> tuple[Seasons, Seasons] | None:
+    """Returns the single seasons behind stored odds, and as many as so many games can afford.
+
+    Any that were not kept are simulated, unless what the odds were made from has changed.
+    """
+    about, count = odds.made.about, min(odds.made.about["simulations"], MOST_SEASONS)
+    seasons = more = kept_seasons(source.db, about)
+    if (most := seasons_to_pick_in(count, games)) > count or not seasons:
+        history, number = source.timeline, about["season"]
+        now, through = history.on(number, odds.as_of), history.read_through(number, odds.as_of)
+        if history.fingerprint(now, through) == about["fingerprint"]:
+            forecaster = history.forecaster(number).through(through)
+            seasons = seasons or simulated(now, forecaster, count, keeps_seasons=True)[0].seasons
+            if seasons and seasons.outcomes and most > count:
+                more = seasons.topped_up(now, forecaster, most)
+    return (seasons, more or seasons) if seasons and seasons.outcomes else None

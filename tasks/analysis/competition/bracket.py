@@ -1,9 +1,11 @@
 """The playoffs that a draw or a table's seeds give, filled in with the results so far."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from operator import itemgetter
 
 from config.errors import RamsError
 from rams_core.competition.format import Drawn, Loser, Winner
@@ -21,9 +23,10 @@ from rams_core.notices import Notice
 from tasks.analysis.answers import Answer
 from tasks.analysis.competition.standings import Standings
 from warehouse.queries import Row
-from warehouse.rows import OddsDay
+from warehouse.rows import OddsDay, TableTeam
 
 BUBBLE = 4
+AUTOMATIC, LAST_IN, FIRST_OUT = "Automatic places", "Last four in", "First four out"
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,10 +41,12 @@ class PlayoffPicture(Answer):
     chances: Mapping[int, Sequence[SideChance]] = field(default_factory=dict)  # by open tie
     referred_to: Collection[int] = ()  # the ties that an open side names by number
 
+    printed = ("pool", "round", "seed", "team", "other_seed", "other_team", "result", "winner")
+
     @property
     def title(self) -> str:
         whose = whose_field(self.standings.setup)
-        return replace(self.standings, as_of=self.as_of).title + f"\n{whose}" * bool(whose)
+        return replace(self.standings, as_of=self.as_of).title + (f"\n{whose}" if whose else "")
 
     def with_chances(self, odds: Callable[[], OddsDay]) -> "PlayoffPicture":
         """Returns it with what some odds of the same day say of the ties to come, if any are."""
@@ -51,16 +56,14 @@ class PlayoffPicture(Answer):
             ties = json.loads(odds().get("tie_chances") or "{}")
         except (GamesError, RamsError) as error:
             return replace(self, notices=[*self.notices, f"No chances are given. {error}"])
-        own = {int(number): [SideChance(*side) for side in sides] for number, sides in ties.items()}
-        return replace(self, chances=own)
+        chances = {
+            int(number): [SideChance(*side) for side in sides] for number, sides in ties.items()
+        }
+        return replace(self, chances=chances)
 
     @property
     def rows(self) -> list[Row]:
         return [*map(self._row, self.ties)]
-
-    @property
-    def printed(self) -> list[str]:
-        return ["pool", "round", "seed", "team", "other_seed", "other_team", "result", "winner"]
 
     def seeds_of(self, tie: Pairing) -> list[int | None]:
         """Returns its seeds as the league calls them."""
@@ -77,26 +80,52 @@ class PlayoffPicture(Answer):
         """Returns those of its two sides, or nothing."""
         return () if tie.at is None else self.chances.get(tie.at, ())
 
+    def pools(self, ranks: Mapping[str, int | None]) -> dict[str, list[TableTeam]]:
+        """Returns each pool's seeds in order, and then the teams that are nearest to one.
+
+        `ranks` are those of the ranking that seeds the field, if one does.
+        """
+        table, first_out = self.standings, list(self.bubble.get(FIRST_OUT, ()))
+        pools = defaultdict(list)
+
+        def nearness(team: TableTeam) -> tuple[float, ...]:
+            if first_out:
+                return ([*first_out, team["team_id"]].index(team["team_id"]),)
+            if ranks:
+                return (ranks.get(team["team_id"]) or len(table.teams),)
+            return (
+                (team["conference_rank"] or 0) if "conference" in table.pool_parts else 0,
+                -(team["table_points"] or team["win_percentage"] or 0),
+                team["group_rank"] or 0,
+            )
+
+        for team in table.teams:
+            pools[table.pool_of(team)].append(team)
+        return {
+            name: sorted((team for team in teams if team["seed"]), key=itemgetter("seed"))
+            + sorted((team for team in teams if not team["seed"]), key=nearness)[:BUBBLE]
+            for name, teams in pools.items()
+        }
+
     def _row(self, tie: Pairing) -> Row:
-        round_number = max(0, tie.matchup.depth) if tie.matchup else None
-        row: Row = {"pool": tie.pool, "round_number": round_number, "round": tie.round}
-        row["best_of"] = tie.best_of
-        for prefix, team, seed in zip(("", "other_"), tie.teams, self.seeds_of(tie), strict=True):
+        matchup, prefixes = tie.matchup, ("", "other_")
+        row: Row = {
+            "pool": tie.pool,
+            "round_number": max(0, matchup.depth) if matchup else None,
+            "round": tie.round,
+            "best_of": tie.best_of,
+        }
+        for prefix, team, seed in zip(prefixes, tie.teams, self.seeds_of(tie), strict=True):
             wins = sum(game.winner == team for game in tie.results) if tie.results else None
-            own = {"seed": seed, "team_id": team, "team": self.names.get(team or ""), "wins": wins}
-            row |= {f"{prefix}{key}": value for key, value in own.items()}
-        winner = {"winner": self.names.get(tie.winner or ""), "winner_id": tie.winner}
-        row |= {"result": result_of(tie)} | winner
-        number, labels = (
-            (tie.matchup.number, tie.matchup.labels) if tie.matchup else (None, ("", ""))
-        )
-        chances = self.chances_in(tie) or (None, None)
-        for prefix, team, label, odds in zip(
-            ("", "other_"), tie.teams, labels, chances, strict=True
-        ):
-            row[f"{prefix}place"] = label or None
-            row[f"{prefix}p_win"] = odds.wins if odds and team else None
-        return row | {"match": number}
+            cells = {"seed": seed, "team_id": team, "team": self.names.get(team or "")}
+            row |= {f"{prefix}{key}": value for key, value in (cells | {"wins": wins}).items()}
+        winner = self.names.get(tie.winner or "")
+        row |= {"result": result_of(tie), "winner": winner, "winner_id": tie.winner}
+        for side, prefix in enumerate(prefixes):
+            chances = self.chances_in(tie) if tie.teams[side] else ()
+            row[f"{prefix}place"] = (matchup and matchup.labels[side]) or None
+            row[f"{prefix}p_win"] = chances[side].wins if chances else None
+        return row | {"match": matchup.number if matchup else None}
 
 
 def result_of(tie: Pairing) -> str | None:
@@ -128,11 +157,11 @@ def _bubble(state: SeasonState) -> dict[str, list[str]]:
     teams, seeds, is_automatic = (one[0] for one in pools[0])
     ids = state.teams["team_id"].to_numpy()[teams]
     lists = {
-        "Automatic places": ids[is_automatic],
-        "Last four in": ids[(seeds > 0) & ~is_automatic][-BUBBLE:],
-        "First four out": ids[seeds == 0][:BUBBLE],
+        AUTOMATIC: ids[is_automatic],
+        LAST_IN: ids[(seeds > 0) & ~is_automatic][-BUBBLE:],
+        FIRST_OUT: ids[seeds == 0][:BUBBLE],
     }
-    return {title: own.tolist() for title, own in lists.items() if len(own)}
+    return {title: members.tolist() for title, members in lists.items() if len(members)}
 
 
 def whose_field(setup: Setup) -> str | None:
@@ -143,7 +172,7 @@ def whose_field(setup: Setup) -> str | None:
     ):
         return None
     if (by := rules.playoffs.by) in rules.polls:
-        return "By the poll" + f" {by}" * (by != "poll")
+        return "By the poll" if by == "poll" else f"By the poll {by}"
     return (
         "Whom the committee would pick today, by our model of it"
         if by == COMMITTEE
@@ -155,11 +184,11 @@ def whose_field(setup: Setup) -> str | None:
 
 def playoffs_of(standings: Standings, state: SeasonState | None = None) -> PlayoffPicture:
     """Returns a table's playoffs. An official table keeps its own seeds."""
-    state, seeds = state or standings.state, {t["team_id"]: t["seed"] for t in standings.teams}
+    state, seeds = state or standings.state, standings.seeds
     assert state
     stage, seeding = standings.setup.format.playoffs, standings.setup.format.seeding
-    has_entrants = standings.setup.has_own_entrants or standings.official or any(seeds.values())
-    official = seeds if standings.official and any(seeds.values()) else None
+    has_entrants = standings.setup.has_own_entrants or standings.official or seeds
+    official = seeds if standings.official and seeds else None
     if not (bracket := state.bracket(official) if has_entrants else None):
         why = " ".join(standings.notices) if stage else "Its rules have no playoffs."
         what = "bracket" if stage and not seeding else "seeds"
@@ -182,12 +211,18 @@ def playoffs_of(standings: Standings, state: SeasonState | None = None) -> Playo
         else max(filter(None, [standings.as_of, *played]), default=None)
     )
     whole = PlayoffPicture(
-        standings, bracket.pairings, state.names, notices, as_of, _bubble(state), bracket.champions
+        standings,
+        bracket.pairings,
+        state.names,
+        notices,
+        as_of,
+        _bubble(state),
+        bracket.champions,
+        referred_to=set(_referred_to(bracket)),
     )
-    whole = replace(whole, referred_to=set(_referred_to(bracket)))
     if not any(tie.pool for tie in bracket.pairings):
         return whole
-    shown = {team["team_id"] for team in standings.rows if seeds[team["team_id"]]}
+    shown = {team["team_id"] for team in standings.part.among(standings.teams) if team["seed"]}
     pools = {tie.pool for tie in bracket.pairings if shown & {*tie.teams} and tie.at is not None}
     is_whole = not standings.part.chosen
     kept = [tie for tie in bracket.pairings if tie.pool in pools or (is_whole and not tie.pool)]

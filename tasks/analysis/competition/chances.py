@@ -1,11 +1,12 @@
 """A league's odds on one day, and the games that matter to them."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,14 +16,19 @@ from rams_core.competition.odds.simulation import Chances
 from rams_core.competition.season import SeasonState
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.games import is_played_by
-from tasks.analysis.answers import Answer, as_rows
+from tasks.analysis.answers import Answer, Rows, as_rows
 from tasks.analysis.competition.picks import MOST_SEASONS, Keeping, Seasons
 from tasks.analysis.competition.standings import Standings
-from warehouse.queries import Row
-from warehouse.rows import OddsDay
+from warehouse.rows import OddsDay, Stake, TeamOutlook
 
 SO_FAR = [f"{n}_so_far" for n in ("wins", "losses", "ties", "overtime_losses", "table_points")]
+BEST_FIRST: Final = ("projected_points", "projected_wins", "forecast_rating")
 MOST_ROUNDS = 5  # that the first view of the odds has room for
+
+
+class Chance(NamedTuple):
+    probability: float
+    is_settled: bool
 
 
 class OddsSet(NamedTuple):
@@ -39,35 +45,56 @@ class Odds(Answer):
     standings: Standings
     made: OddsSet
     notices: Sequence[str] = ()
-    before: OddsSet | None = None  # what the odds are compared with
+    before: "Odds | None" = None  # what they are compared with
     is_supposed: bool = False
-    stakes: Sequence[Row] = ()
+    stakes: Sequence[Stake] = ()
     team_id: str | None = None  # the one that was asked about
     outcome: str | None = None  # likewise
 
-    @property
-    def title(self) -> str:
-        table, about = self.standings, self.made.about
-        is_begun = table.state and is_played_by(table.state.games, about["as_of"]).any()
-        when = f"through {about['as_of']}" if is_begun else "before the first game"
-        return f"{table.league}, season {table.season_name}, {when}"
+    printed = ("team", "outcome", "probability", "is_settled")
 
     @property
-    def printed(self) -> list[str]:
-        return ["team", "outcome", "probability", "is_settled"]
+    def title(self) -> str:
+        when = f"through {self.as_of}" if self.is_begun else "before the first game"
+        return f"{self.standings.league}, season {self.standings.season_name}, {when}"
+
+    @property
+    def as_of(self) -> date:
+        return self.made.about["as_of"]
+
+    @property
+    def is_begun(self) -> bool:
+        state = self.standings.state
+        return bool(state and is_played_by(state.games, self.as_of).any())
+
+    @cached_property
+    def _outcomes(self) -> list[tuple[str, str | None, str | None]]:
+        """Returns each outcome's name, its title, and the series that it is one of."""
+        return list(json.loads(self.made.about["outcome_titles"]))
 
     @cached_property
     def titles(self) -> Mapping[str, str | None]:
         """Returns each outcome's title, in order."""
-        outcomes = json.loads(self.made.about["outcome_titles"])
-        return {name: title and title[0].upper() + title[1:] for name, title, _ in outcomes}
+        return {name: title and title[0].upper() + title[1:] for name, title, _ in self._outcomes}
 
-    def each(self, kind: str) -> list[str]:
-        """Returns the outcomes that are places, seeds or rounds."""
-        outcomes = json.loads(self.made.about["outcome_titles"])
-        return [name for name, _, own in outcomes if own == kind]
+    def each(self, *kinds: str) -> list[str]:
+        """Returns the outcomes that are places, seeds, rounds or placings."""
+        return [name for name, _, kind in self._outcomes if kind in kinds]
 
-    @property
+    @cached_property
+    def rounds(self) -> dict[str, str | None]:
+        """Returns the knockout's own name for each round that is an outcome."""
+        return {name: title for name, title, kind in self._outcomes if kind == "round"}
+
+    def of_zones(self, zones: Iterable[str]) -> list[str]:
+        """Returns the outcomes of finishing in some zones of the rules."""
+        return [name for zone in zones for name, title, _ in self._outcomes if title == zone]
+
+    @cached_property
+    def feared(self) -> list[str]:
+        return self.of_zones(self.standings.setup.rules.table.every_zone.bottom)
+
+    @cached_property
     def headlines(self) -> dict[str, str]:
         if self.outcome:
             return {self.outcome: self.titles[self.outcome] or self.outcome}
@@ -84,11 +111,11 @@ class Odds(Answer):
     @property
     def of_the_knockout(self) -> list[str]:
         end = outcome_name(self.standings.setup.format.prize or "champion")
-        own = "playoffs", "knockout", *self.each("round"), end
-        return [name for name in dict.fromkeys(own) if name in self.titles]
+        steps = "playoffs", "knockout", *self.each("round"), end
+        return [name for name in dict.fromkeys(steps) if name in self.titles]
 
     @property
-    def chosen_stakes(self) -> list[Row]:
+    def chosen_stakes(self) -> list[Stake]:
         return [
             row
             for row in self.stakes
@@ -97,37 +124,97 @@ class Odds(Answer):
 
     @property
     def since(self) -> date | None:
-        return self.before.about["as_of"] if self.before and not self.is_supposed else None
+        return self.before.as_of if self.before and not self.is_supposed else None
 
     @cached_property
-    def outlooks(self) -> dict[str, Row]:
-        """Returns each team's outlook, with the best projection first."""
-        keys = ["projected_points", "projected_wins", "forecast_rating"]
-        teams = self.made.teams.round(9).sort_values(keys, ascending=False, kind="stable")
-        own = {team["team_id"] for team in self.standings.rows}
-        own |= set() if self.standings.part.chosen else set(teams["team_id"])
-        own &= {self.team_id} if self.team_id else own
-        kept = self.made.teams.loc[teams.index[teams["team_id"].isin(own)]]
-        return {team["team_id"]: team for team in as_rows(kept)}
-
-    @cached_property
-    def chances(self) -> dict[tuple[str, str], Row]:
-        """Returns the rows of odds, by team and outcome."""
-        rows, key = self.made.odds, ["team_id", "outcome"]
-        was = rows[key].merge((self.before or self.made).odds, "left", key)["probability"]
-        rows = rows.assign(probability_change=rows["probability"] - was if self.before else None)
-        return {(row["team_id"], row["outcome"]): row for row in as_rows(rows)}
+    def outlooks(self) -> dict[str, TeamOutlook]:
+        """Returns the outlook of each team that was asked about, with the best projection first."""
+        teams: list[TeamOutlook] = as_rows(self.made.teams)
+        if self.standings.part.chosen:
+            chosen = {team["team_id"] for team in self.standings.rows}
+            teams = [team for team in teams if team["team_id"] in chosen]
+        teams.sort(key=lambda team: [round(team[key] or 0, 9) for key in BEST_FIRST], reverse=True)
+        return {team["team_id"]: team for team in teams if self.team_id in (None, team["team_id"])}
 
     @property
-    def rows(self) -> list[Row]:
+    def has_games_left(self) -> bool:
+        return any(team["games_left"] for team in self.outlooks.values())
+
+    @cached_property
+    def chances(self) -> Mapping[str, Mapping[str, Chance]]:
+        """Returns the odds, by team and outcome."""
+        chances = defaultdict[str, dict[str, Chance]](dict)
+        columns = (self.made.odds[key].tolist() for key in ("team_id", "outcome", *Chance._fields))
+        for team_id, outcome, *chance in zip(*columns, strict=True):
+            chances[team_id][outcome] = Chance(*chance)
+        return chances
+
+    def change(self, team_id: str, outcome: str) -> float | None:
+        """Returns how far a chance has moved from the odds `before`, if both have it."""
+        now = self.chances[team_id].get(outcome)
+        was = self.before.chances[team_id].get(outcome) if self.before else None
+        return now.probability - was.probability if now and was else None
+
+    def most_moved(self, outcomes: Iterable[str]) -> str:
+        return max(
+            outcomes,
+            key=lambda name: sum(abs(self.change(team, name) or 0) for team in self.outlooks),
+        )
+
+    @property
+    def favourites(self) -> list[TeamOutlook]:
+        """Returns the teams that have a chance of the title, the best first, while it is open."""
+        title = {
+            key: chance for key in self.outlooks if (chance := self.chances[key].get("champion"))
+        }
+        if all(chance.is_settled for chance in title.values()):
+            return []
+        ids = sorted(title, key=lambda key: -title[key].probability)
+        return [self.outlooks[key] for key in ids if title[key].probability]
+
+    @cached_property
+    def races(self) -> dict[str, list[TeamOutlook]]:
+        """Returns the teams that play for each title, or else those of each table, best first.
+
+        The best has the best projection where first place is the prize, and else goes furthest.
+        """
+        table, races = self.standings, defaultdict(list)
+        has_title = "champion" in self.headlines or not table.teams
+        names = {
+            team["team_id"]: (team["division"] or "") if has_title else table.heading_of(team)
+            for team in table.teams
+        }
+        has_knockout = self.each("round") or "playoffs" in self.headlines
+        steps = [
+            name for name in reversed(self.headlines) if has_knockout and name != "group_winner"
+        ]
+        steps.sort(key=lambda name: (name != "champion", name == "playoffs"))
+
+        def merit(team: TeamOutlook) -> list[float]:
+            chances = self.chances[team["team_id"]]
+            likely = [
+                round(chances[name].probability, 2) if name in chances else 0 for name in steps
+            ]
+            return [*likely, team["projected_points"] or team["projected_wins"]]
+
+        for team_id in names | self.outlooks if has_title else names:
+            if team_id in self.outlooks:
+                races[names.get(team_id, "")].append(self.outlooks[team_id])
+        for teams in races.values() if steps or self.has_games_left else ():
+            teams.sort(key=merit, reverse=True)
+        return {"": races.popitem()[1]} if has_title and len(races) == 1 else races
+
+    @property
+    def rows(self) -> Rows:
         about = self.made.about
-        key = {"league": about["league"], "season": about["season"], "as_of": about["as_of"]}
-        last = {"simulations": about["simulations"], "previous_as_of": self.since}
         return [
-            key | {"team_id": team_id, "team": team["team"]} | chance | team | last
+            {"league": about["league"], "season": about["season"], "as_of": self.as_of}
+            | {"team_id": team_id, "team": team["team"], "outcome": outcome, **chance._asdict()}
+            | {"probability_change": self.change(team_id, outcome), **team}
+            | {"simulations": about["simulations"], "previous_as_of": self.since}
             for team_id, team in self.outlooks.items()
             for outcome in self.titles
-            if (chance := self.chances.get((team_id, outcome))) and self.outcome in (None, outcome)
+            if (chance := self.chances[team_id].get(outcome)) and self.outcome in (None, outcome)
         ]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
-from typing import NamedTuple, Self, SupportsIndex
+from typing import Any, NamedTuple, Self, SupportsIndex
 
 import numpy as np
 from duckdb import DuckDBPyConnection
@@ -58,7 +58,7 @@ class Seasons:
         home, tie = self.rows[: 2 * len(self.games)].reshape(2, len(self.games), -1)
         return np.array([home, tie, ~(home | tie)])
 
-    def stakes(self, team_id: str) -> list[Row]:
+    def stakes(self, team_id: str) -> list[Any]:
         """Returns what each of the next week's games would make of one team's odds."""
         (seasons, happened), rows = self._counts, []
         own = [(n, one) for n, one in enumerate(self.outcomes) if one.team_id == team_id]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from itertools import groupby, product
 from operator import itemgetter
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, cast
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from rams_core.competition.season import SeasonState
 from rams_core.games import pairs_of
 from rams_core.schedule import Floats
 from tasks.analysis.answers import as_rows
-from warehouse.queries import Row
+from warehouse.queries import AnyRow, Row
+from warehouse.rows import Stake
 
 GAME = ("game_id", "game_date", "home_team_id", "home_team", "away_team_id", "away_team")
 RESULTS = ("home_win", "tie", "away_win")
@@ -45,7 +46,7 @@ def teams_at_stake(now: SeasonState, team_id: str | None) -> np.ndarray:
     return np.array(own, int).reshape(len(each), 1 if team_id else 2)
 
 
-def stakes_of(now: SeasonState, chances: Chances, watched: np.ndarray) -> list[Row]:
+def stakes_of(now: SeasonState, chances: Chances, watched: np.ndarray) -> list[Stake]:
     """Returns a row per game, team and open outcome. In the playoffs, that is only the title."""
     teams, rows = as_rows(now.teams), []
     key = {"league": now.league, "season": now.season, "as_of": now.day}
@@ -65,10 +66,10 @@ def stakes_of(now: SeasonState, chances: Chances, watched: np.ndarray) -> list[R
                     | own
                     | stake_of(game, outcome, chances.probability[n, team], seasons, happened)
                 )
-    return rows
+    return cast(list[Stake], rows)
 
 
-def soon(stakes: Sequence[Row]) -> list[Row]:
+def soon(stakes: Sequence[AnyRow]) -> list[AnyRow]:
     """Returns the next week's games, and those overdue.
 
     If none to come has a known day, it is all of them.
@@ -80,24 +81,29 @@ def soon(stakes: Sequence[Row]) -> list[Row]:
     return [row for row in stakes if (row["game_date"] or date.max) < end]
 
 
-def most_at_stake(stakes: Sequence[Row]) -> str | None:
-    return max(stakes, key=lambda row: row["swing"] or 0)["outcome"] if stakes else None
+def _swing(stake: Stake) -> float:
+    return stake["swing"] or 0
 
 
-def to_root_for(stakes: Sequence[Row]) -> list[Row]:
+def to_root_for(stakes: Sequence[Stake]) -> list[Stake]:
     """Returns the next week's games that clearly move what one team has most at stake."""
-    outcome = most_at_stake(stakes := soon(stakes))
-    games = [row for row in stakes if row["outcome"] == outcome and row["root_for"]]
-    return sorted(games, key=itemgetter("swing"), reverse=True)
+    stakes = sorted(soon(stakes), key=_swing, reverse=True)
+    return [row for row in stakes if row["outcome"] == stakes[0]["outcome"] and row["root_for"]]
 
 
-def weightiest(stakes: Sequence[Row]) -> list[list[Row]]:
+def weightiest(stakes: Sequence[Stake]) -> list[list[Stake]]:
     """Returns the next week's games by what hangs on them, each with its teams' largest stakes."""
-    games = []
-    for _, rows in groupby(soon(stakes), itemgetter("game_id", "home_team_id", "away_team_id")):
-        sides = [list(own) for _, own in groupby(rows, itemgetter("team_id"))]
-        games.append([max(own, key=lambda row: row["swing"] or 0) for own in sides])
-    return sorted(games, key=lambda sides: -sum(row["swing"] or 0 for row in sides))
+    games = [
+        [max(side, key=_swing) for _, side in groupby(rows, itemgetter("team_id"))]
+        for _, rows in groupby(soon(stakes), itemgetter("game_id", "home_team_id", "away_team_id"))
+    ]
+    return sorted(games, key=lambda sides: -sum(map(_swing, sides)))
+
+
+def given_each_result(stake: Stake, is_home: bool) -> list[float | None]:
+    """Returns the chance if one side of the game wins, if it ties, and if it loses."""
+    chances = [stake["p_if_home_win"], stake["p_if_tie"], stake["p_if_away_win"]]
+    return chances if is_home else chances[::-1]
 
 
 def stake_of(game: Row, outcome: Named, chance: float, seasons: Floats, happened: Floats) -> Row:

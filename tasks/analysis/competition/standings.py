@@ -1,8 +1,8 @@
 """A league's own table on one day, with its seeds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, datetime
 from functools import cached_property
 
 import pandas as pd
@@ -11,14 +11,13 @@ from rams_core.competition.format import REGULAR
 from rams_core.competition.season import SeasonState
 from rams_core.competition.setup import Setup
 from rams_core.competition.table.membership import pool_parts, table_parts
-from rams_core.competition.table.reasons import FOR_SEEDING, IN_THE_CONFERENCE
+from rams_core.competition.table.reasons import Reason, in_words, reasons
 from rams_core.names import some_of
 from tasks.analysis.answers import Answer, as_rows
 from tasks.analysis.question import Part
 from tasks.analysis.ratings.ranking import incomplete
 from warehouse.queries import Row
-
-WIDER = FOR_SEEDING, IN_THE_CONFERENCE
+from warehouse.rows import TableTeam
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,105 +26,111 @@ class Standings(Answer):
     season: int
     as_of: date | None  # None for a file with no dates
     setup: Setup
-    teams: list[Row]  # as in the view `standings`
+    teams: list[TableTeam]
     season_name: str
     notices: Sequence[str] = ()
     official: str | None = None
     part: Part = field(default_factory=Part)
     missing_games: int = 0  # the results that a finished season lacks
     state: SeasonState | None = None  # None for rows that were read as stored
+    reasons: Mapping[str, Sequence[Reason]] = field(default_factory=dict)  # by team id
+    frozen_at: datetime | None = None
+
+    printed = ("group_name", "group_rank", "team", "wins", "losses", "ties", "table_points", "seed")
 
     @property
     def title(self) -> str:
         through = f", season {self.season_name}, through {self.as_of}" if self.as_of else ""
-        through += ", incomplete" * bool(self.missing_games)
+        through += ", incomplete" if self.missing_games else ""
         return f"{self.league}{through}" + (f"\nOfficial: {self.official}" if self.official else "")
 
     @property
     def rows(self) -> list[Row]:
         key = {"league": self.league, "season": self.season, "as_of": self.as_of}
-        missing = {"missing_games": self.missing_games}
-        return [key | team | missing for team in self.part.among(self.teams)]
+        teams = self.part.among(self.teams)
+        return [{**key, **team, "missing_games": self.missing_games} for team in teams]
 
     @property
-    def printed(self) -> list[str]:
-        return [
-            "group_name",
-            "group_rank",
-            "team",
-            "wins",
-            "losses",
-            "ties",
-            "table_points",
-            "seed",
-        ]
+    def seeds(self) -> dict[str, int]:
+        return {team["team_id"]: team["seed"] for team in self.teams if team["seed"]}
 
     @cached_property
-    def tables(self) -> dict[str, list[Row]]:
-        """Returns each table's rows, by its heading."""
-        columns = (
-            table_parts(pd.DataFrame(self.teams), self.setup.rules.table) if self.teams else []
-        )
-        found: dict[str, list[Row]] = {}
-        for team in self.rows:
-            found.setdefault(self._heading(team, columns), []).append(team)
-        return found
+    def tables(self) -> dict[str, list[TableTeam]]:
+        """Returns each table's teams, by its heading."""
+        tables: dict[str, list[TableTeam]] = {}
+        for team in self.part.among(self.teams):
+            tables.setdefault(self.heading_of(team), []).append(team)
+        return tables
 
-    def _heading(self, team: Row, columns: Sequence[str]) -> str:
-        names = [team[column] for column in columns if team[column]]
-        if "group_name" in columns and len(team["group_name"] or "") in (1, 2):
+    @cached_property
+    def _parts(self) -> Sequence[str]:
+        """Returns the columns that tell its tables apart."""
+        return table_parts(pd.DataFrame(self.teams), self.setup.rules.table)
+
+    def heading_of(self, team: TableTeam) -> str:
+        names = _names_in(team, self._parts)
+        if "group_name" in self._parts and len(team["group_name"] or "") in (1, 2):
             names[-1] = f"{self.setup.rules.table.group_word.title()} {names[-1]}"
-        words = [name for name in names if not names[-1].startswith(f"{name} ")]
-        return " ".join(words) or "Others" * bool(columns)
+        return _joined(names) or ("Others" if self._parts else "")
+
+    def pool_of(self, team: TableTeam) -> str:
+        """Returns the name of the teams that it is seeded among."""
+        return _joined(_names_in(team, self.pool_parts))
+
+    @property
+    def pool_parts(self) -> Sequence[str]:
+        return pool_parts(self._parts, self.setup.format.seeding)
+
+    def reasons_of(self, team: TableTeam) -> Sequence[Reason]:
+        """Returns the tie-breaks that placed a team.
+
+        Of a frozen place that today's games would not explain alike, only the words are known.
+        """
+        if in_words(told := self.reasons.get(team["team_id"], ())) == team["decided_by"]:
+            return told
+        return [Reason(team["decided_by"])] if team["decided_by"] else []
 
     def placing(self, team_id: str) -> str | None:
-        """Returns where a team stands and, if it has no seed, who has the places that it might have
-        had."""
-        if not (team := next((one for one in self.teams if one["team_id"] == team_id), None)):
+        """Returns where a team stands and, with no seed, who has the places that it missed."""
+        if not (team := next((row for row in self.teams if row["team_id"] == team_id), None)):
             return None
-        playoffs, parts = (
-            self.setup.format.seeding,
-            table_parts(pd.DataFrame(self.teams), self.setup.rules.table),
-        )
-        where = self._heading(team, parts) or "the table"
+        playoffs, told = self.setup.format.seeding, self.reasons_of(team)
+        where = self.heading_of(team) or "the table"
         words = f"{team['team']} is number {team['group_rank']} in {where}"
         words = words if team["group_rank"] else f"{team['team']} is an independent"
+        words += "".join(f", {reason}" for reason in told if not reason.scope) + "."
         # A reason that is not of its own table may name a team of another.
-        reasons = [one.rpartition(" (") for one in (team["decided_by"] or "").split("; ") if one]
-        wider = [(own, end[:-1]) for own, _, end in reasons if f" ({end}" in WIDER]
-        words += "".join(f", {''.join(one)}" for one in reasons if f" ({one[2]}" not in WIDER) + "."
-        words += "".join(f" {end.capitalize()} it is {own}." for own, end in wider)
-        words += " It won its conference." * (
-            team["zone"] == "champion" and bool(self.setup.rules.conferences)
-        )
-        columns = pool_parts(parts, playoffs)
-        seeded = [
-            one for one in self.teams if one["seed"] and all(one[c] == team[c] for c in columns)
-        ]
+        words += "".join(f" {scope.capitalize()} it is {why}." for why, scope, _ in told if scope)
+        if team["zone"] == "champion" and self.setup.rules.conferences:
+            words += " It won its conference."
+        seeded = [t for t in self.teams if t["seed"] and self.pool_of(t) == self.pool_of(team)]
         if not (playoffs and seeded):
             return words
-        automatic = [
-            one["team"] for one in seeded if 0 < (one["group_rank"] or 0) <= playoffs.group_places
-        ]
+        automatic = [t for t in seeded if 0 < (t["group_rank"] or 0) <= playoffs.group_places]
         if playoffs.is_selected:
-            seed = team["seed"] and playoffs.line_of(team["seed"])
-            return (
-                f"{words} As things stand it would be {f'seeded {seed}' if seed else 'left out'}."
-            )
+            fate = f"seeded {playoffs.line_of(team['seed'])}" if team["seed"] else "left out"
+            return f"{words} As things stand it would be {fate}."
         if team["seed"]:
-            how = ", with an automatic place" * (team["team"] in automatic)
+            how = ", with an automatic place" if team in automatic else ""
             return f"{words} It is playoff seed {team['seed']}{how}."
-        others = sorted(
-            (one["seed"], one["team"]) for one in seeded if one["team"] not in automatic
-        )
         words += " It has no playoff place."
-        words += f" Automatic ones go to {some_of(automatic)}." if automatic else ""
-        return words + (
-            f" The last place by {playoffs.by} goes to {others[-1][1]}." if others else ""
-        )
+        if automatic:
+            words += f" Automatic ones go to {some_of([t['team'] for t in automatic])}."
+        if others := [(t["seed"], t["team"]) for t in seeded if t not in automatic]:
+            words += f" The last place by {playoffs.by} goes to {max(others)[1]}."
+        return words
 
     def telling(self, *notices: str) -> "Standings":
         return replace(self, notices=[*self.notices, *notices])
+
+
+def _names_in(team: TableTeam, parts: Sequence[str]) -> list[str]:
+    return [str(team.get(part)) for part in parts if team.get(part)]
+
+
+def _joined(names: Sequence[str]) -> str:
+    """Returns AFC and AFC East as AFC East."""
+    return " ".join(name for name in names if not names[-1].startswith(f"{name} "))
 
 
 def standings_of(state: SeasonState) -> Standings:
@@ -145,6 +150,7 @@ def standings_of(state: SeasonState) -> Standings:
         [*notices, incomplete(*shortfall)] if shortfall.games else notices,
         missing_games=shortfall.games,
         state=state,
+        reasons=reasons(state.places, state.teams, state.setup),
     )
 
 
@@ -156,18 +162,17 @@ def season_name(season: int, days: pd.Series, sport: str | None) -> str:
     return f"{first.year}-{last.year % 100:02}"
 
 
-def moves(before: Sequence[Row], after: Sequence[Row]) -> list[str]:
+def moves(before: Sequence[TableTeam], after: Sequence[TableTeam]) -> list[str]:
     """Returns each change of seed, and each other change of place, in words."""
-    was, found = {team["team_id"]: team for team in before}, []
+    was, changes = {team["team_id"]: (team["seed"], team["group_rank"]) for team in before}, []
     for team in after:
-        old = was.get(team["team_id"], {})
-        for column, word in (("seed", "seed"), ("group_rank", "place")):
-            if old.get(column) != team[column]:
-                change = f"{old.get(column) or 'none'} to {team[column] or 'none'}"
-                found.append(f"{team['team']}, {word} {change}")
+        seed, place = was.get(team["team_id"], (None, None))
+        for word, old, new in (("seed", seed, team["seed"]), ("place", place, team["group_rank"])):
+            if old != new:
+                changes.append(f"{team['team']}, {word} {old or 'none'} to {new or 'none'}")
                 break
-    return found
+    return changes
 
 
-def placings(table: Standings | None, *teams: Row) -> list[str]:
-    return [words for team in teams if table and (words := table.placing(team["team_id"]))]
+def placings(table: Standings | None, *team_ids: str) -> list[str]:
+    return list(filter(None, map(table.placing, team_ids))) if table else []

@@ -49,14 +49,6 @@ def stored_state(
     return SeasonState.of(league, league_games(db, league, season), setup, as_of)
 
 
-def frozen_table(db: DuckDBPyConnection, freeze: Freeze) -> Standings:
-    league, season, setup = freeze["league"], freeze["season"], freeze["setup"]
-    rules, teams = Setup.model_validate_json(setup), frozen_rows(db, freeze["standings_id"])
-    name = season_name(season, league_games(db, league, season)["game_date"], rules.sport)
-    frozen = Standings(league, season, freeze["as_of"], rules, teams, name)
-    return replace(frozen, official=freeze["label"], missing_games=freeze["missing_games"])
-
-
 def official(db: DuckDBPyConnection, freeze: Freeze) -> tuple[Ranking, Standings]:
     """Returns the ranking and the table as frozen.
 
@@ -65,16 +57,31 @@ def official(db: DuckDBPyConnection, freeze: Freeze) -> tuple[Ranking, Standings
     league, season, label = freeze["league"], freeze["season"], freeze["label"]
     day: When = {"season": season, "as_of": freeze["snapshot_as_of"], "version": freeze["version"]}
     ranking = replace(find_ranking(db, league, **day), unrated_day=None)
-    frozen = frozen_table(db, freeze)
-    setup, teams = frozen.setup, frozen.teams
+    setup, teams = (
+        Setup.model_validate_json(freeze["setup"]),
+        frozen_rows(db, freeze["standings_id"]),
+    )
+    name = season_name(season, league_games(db, league, season)["game_date"], setup.sport)
+    frozen = Standings(
+        league,
+        season,
+        freeze["as_of"],
+        setup,
+        teams,
+        name,
+        official=label,
+        missing_games=freeze["missing_games"],
+        frozen_at=freeze["frozen_at"],
+    )
     try:
-        now = standings_of(stored_state(db, league, season, freeze["as_of"])).teams
+        now = standings_of(stored_state(db, league, season, freeze["as_of"]))
         newest = find_ranking(db, league, season=season, as_of=freeze["as_of"])
     except (RamsError, GamesError):
         return ranking, frozen.telling(f"'{label}' stands, though its games are gone.")
+    frozen = replace(frozen, reasons=now.reasons)
     rank = ORDERINGS.get(setup.ranking, ORDERINGS["rams_rank"]).rank  # its plug-in may have gone
     was = {team["team_id"]: team[rank] for team in ranking.teams}
-    moved = moves(teams, now) + [
+    moved = moves(teams, now.teams) + [
         f"{team['team']}, {rank} {was.get(team['team_id']) or 'none'} to {team[rank] or 'none'}"
         for team in newest.teams
         if was.get(team["team_id"]) != team[rank]
@@ -84,7 +91,7 @@ def official(db: DuckDBPyConnection, freeze: Freeze) -> tuple[Ranking, Standings
             f"'{label}' stands as frozen. Later corrections would have changed it: "
             f"{some_of(moved, '; ')}. `--as-of {freeze['as_of']}` shows that day as now known."
         )
-    elif newest.snapshot["snapshot_id"] != ranking.snapshot["snapshot_id"] or now != teams:
+    elif newest.snapshot["snapshot_id"] != ranking.snapshot["snapshot_id"] or now.teams != teams:
         frozen = frozen.telling(
             f"'{label}' stands as frozen. Later corrections would change no rank, place or seed."
         )
@@ -100,8 +107,7 @@ def official_state(db: DuckDBPyConnection, frozen: Standings, as_of: date | None
     if games.empty:
         raise RamsError(f"The games of {frozen.league} {frozen.season_name} are gone.")
     rules, day = frozen.setup.rules, frozen.as_of or date.max
-    seeded = [team["team_id"] for team in frozen.teams if team["seed"]]
     is_marked = len(in_stage(staged(games, rules), PLAYOFFS)) > 0
-    if not (is_marked or season_goes_on(games, rules, day, seeded)):
+    if not (is_marked or season_goes_on(games, rules, day, frozen.seeds)):
         games = games.assign(is_postseason=games["game_date"] > pd.Timestamp(day))
     return SeasonState.of(frozen.league, games, frozen.setup, as_of)

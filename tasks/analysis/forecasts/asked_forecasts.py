@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
-from typing import cast
+from typing import Any, cast
 
 import pandas as pd
 
@@ -14,6 +14,7 @@ from rams_core.forecasts.league import pairing_of
 from rams_core.forecasts.projection import teams_and_records
 from rams_core.games import LISTED, SIDES, is_played_by
 from tasks.analysis.answers import as_rows
+from tasks.analysis.competition.chances import BEST_FIRST
 from tasks.analysis.competition.timeline import Timeline
 from tasks.analysis.forecasts.predict import Outlook, stored_outlook
 from tasks.analysis.forecasts.projections import projected
@@ -21,14 +22,12 @@ from tasks.analysis.question import Question
 from tasks.analysis.source import LeagueSource
 from tasks.analysis.teams import find_team
 from warehouse.forecasts import required_set
-from warehouse.queries import Row
-from warehouse.rows import ForecastSet
+from warehouse.rows import Forecast, ForecastSet, Team
 
 ABOUT_A_GAME = [
     *("season", "week", "game_id", "game_date"),
     *("home_team_id", "home_team", "away_team_id", "away_team", "is_neutral"),
 ]
-BEST_FIRST = ["projected_points", "projected_wins", "forecast_rating"]
 
 
 def fresh_outlook(
@@ -78,7 +77,7 @@ def _pairing(
     is_neutral: bool,
     as_of: date | None,
 ) -> Outlook:
-    teams = [*as_rows(history.entrants(season).assign(season=season)), *outlook.teams]
+    teams: list[Any] = [*as_rows(history.entrants(season).assign(season=season)), *outlook.teams]
     known, games = list({team["team_id"]: team for team in teams}.values()), forecaster.ordered
     if history.wider:  # whose games link teams too
         games = pd.concat([games, history.wider.games], ignore_index=True)
@@ -98,15 +97,15 @@ def _pairing(
     asked = home["team_id"], away["team_id"], is_neutral
     for listed in outlook.games:
         if (listed["home_team_id"], listed["away_team_id"], listed["is_neutral"]) == asked:
-            chances = {name: listed[name] for name in chances}
+            chances = {name: listed.get(name) for name in chances}
             notices.append(f"This is the forecast of their game on {listed['game_date']}.")
             break
     key = {"league": outlook.made["league"], "as_of": outlook.made["as_of"]}
     game = {**key, **sides, "is_neutral": is_neutral, **chances}
-    return replace(outlook, games=[game], notices=notices, is_stored=False)
+    return replace(outlook, games=[cast(Forecast, game)], notices=notices, is_stored=False)
 
 
-def _if_unlinked(played: pd.DataFrame, teams: list[Row], home: Row, away: Row) -> list[str]:
+def _if_unlinked(played: pd.DataFrame, teams: list[Team], home: Team, away: Team) -> list[str]:
     links, ids = links_of(played, [team["team_id"] for team in teams])
     first, second = links.component[ids.get_indexer(pd.Index([home["team_id"], away["team_id"]]))]
     apart = f"No chain of games links {home['team']} and {away['team']}"

@@ -55,15 +55,13 @@ class Backtest(Answer):
     scorecard: pd.DataFrame  # one row per method, ours first
     calibration: pd.DataFrame
 
+    printed = ("method", "games", "log_loss", "margin_error", "winners_picked", PAST)
+
     @property
     def title(self) -> str:
         return (
             f"{self.league}, season {in_runs(self.seasons)}: each game forecast from earlier days"
         )
-
-    @property
-    def printed(self) -> list[str]:
-        return ["method", "games", "log_loss", "margin_error", "winners_picked", PAST]
 
     @property
     def rows(self) -> Rows:

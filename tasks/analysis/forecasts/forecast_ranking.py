@@ -30,14 +30,12 @@ class ForecastRanking(Answer):
     teams: list[Row]
     notices: Sequence[str] = ()
 
+    printed = ("forecast_rank", "team", "wins", "losses", "ties", FORECAST_RATING)
+
     @property
     def title(self) -> str:
         when = f"through {self.as_of}" if self.as_of else "before the first game"
         return f"{self.league}, season {self.season_name}, {when}, by forecast rating"
-
-    @property
-    def printed(self) -> list[str]:
-        return ["forecast_rank", "team", "wins", "losses", "ties", FORECAST_RATING]
 
     @property
     def rows(self) -> list[Row]:

@@ -6,23 +6,24 @@ from dataclasses import dataclass, replace
 from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError
-from rams_core.games import SIDES
-from tasks.analysis.answers import Answer
+from tasks.analysis.answers import Answer, Rows
 from tasks.analysis.question import Question
 from tasks.analysis.source import LeagueSource
 from warehouse import forecasts
 from warehouse.queries import Row, stored_settings
-from warehouse.rows import ForecastSet
+from warehouse.rows import Forecast, ForecastSet
 
 
 @dataclass(frozen=True, repr=False)
 class Outlook(Answer):
     made: ForecastSet
-    games: list[Row]  # of forecast_versions
+    games: list[Forecast]
     teams: list[Row]  # of projections
     overdue: int  # or postponed: games that the projections play out, and that are not in `games`
     notices: Sequence[str] = ()
     is_stored: bool = True
+
+    printed = ("game_date", "home_team", "away_team", "expected_margin", "p_home_win", "p_tie")
 
     @property
     def title(self) -> str:
@@ -31,11 +32,7 @@ class Outlook(Answer):
         return f"{self.made['league']}, {basis}"
 
     @property
-    def printed(self) -> list[str]:
-        return ["game_date", "home_team", "away_team", "expected_margin", "p_home_win", "p_tie"]
-
-    @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> Rows:
         return self.games
 
     @property
@@ -87,7 +84,11 @@ def _narrowed(db: DuckDBPyConnection, now: Outlook, week: int | None, top: int |
         best = sorted(now.ranked_teams, key=lambda team: -team["forecast_rating"])
         teams = [t for t in teams if t in [o for o in best if o["season"] == t["season"]][:top]]
         best_keys = {(team["season"], team["team_id"]) for team in teams}
-        games = [g for g in games if best_keys & {(g["season"], g[f"{s}_team_id"]) for s in SIDES}]
+        games = [
+            g
+            for g in games
+            if best_keys & {(g["season"], g["home_team_id"]), (g["season"], g["away_team_id"])}
+        ]
         if week is not None and not games:
             raise RamsError(f"No team of the top {top} plays in week {week}.")
     return replace(now, games=sorted(games, key=lambda game: game["game_date"]), teams=teams)

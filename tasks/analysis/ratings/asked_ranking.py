@@ -9,8 +9,8 @@ from tasks.analysis.question import Question
 from tasks.analysis.ratings.orderings import FORECAST_RATING
 from tasks.analysis.ratings.ranking import Listing, still_offered
 from tasks.analysis.source import LeagueSource
-from warehouse.queries import Row
 from warehouse.rankings import Ranking
+from warehouse.rows import Member
 from warehouse.standings import find_freeze, newest_sets
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def ask_ranking(source: LeagueSource, asked: Question) -> Listing | ForecastRank
 
 def ask_listing(source: LeagueSource, asked: Question) -> Listing:
     supposed, remarks, label = list[str](), list[str](), None
-    members: Sequence[Row]
+    members: Sequence[Member]
     if asked.official:
         from tasks.analysis.competition.stored_tables import official
 

@@ -39,13 +39,11 @@ class Comparison(Answer):
     def ranking(self) -> Ranking:
         return self.listing.ranking
 
+    printed = ("team", "other_team", "point_spread", "p_fixed_opponents", "p_score_blind")
+
     @property
     def title(self) -> str:
         return self.listing.title
-
-    @property
-    def printed(self) -> list[str]:
-        return ["team", "other_team", "point_spread", "p_fixed_opponents", "p_score_blind"]
 
     @property
     def rows(self) -> Rows:
@@ -96,7 +94,7 @@ def compare_teams(source: LeagueSource, asked: Question, *names: str) -> Compari
         ours.get(b["team_id"], []),
         [(ours[team], theirs[team]) for team in ours if team in theirs],
         appeal(ranking, results, ordering, a, b) if is_one_list else None,
-        placings(table_beside(source, ranking, listing.official), a, b),
+        placings(table_beside(source, ranking, listing.official), *pair),
     )
 
 

@@ -51,6 +51,8 @@ class Explanation(Answer):
     def ranking(self) -> Ranking:
         return self.listing.ranking
 
+    printed = ("part", "opponent", "score", "median_likelihood_worth", "p_fixed_opponents")
+
     @property
     def title(self) -> str:
         team, ordering = self.team, self.listing.ordering
@@ -59,10 +61,6 @@ class Explanation(Answer):
         place, title = team[ordering.rank], RANKS[ordering.rank].title
         rank = f", {title}{' rank' * ordering.rank.endswith('_rank')} {place}" if place else ""
         return f"{self.listing.title}\n\n{team['team']}: {record}{rank}"
-
-    @property
-    def printed(self) -> list[str]:
-        return ["part", "opponent", "score", "median_likelihood_worth", "p_fixed_opponents"]
 
     @property
     def rows(self) -> Rows:
@@ -114,4 +112,6 @@ def explain(source: LeagueSource, asked: Question, name: str) -> Explanation:
         upper = max(0, place - 1)  # the first team's rival is the one below
         against_rival = appeal(ranking, results, ordering, *peers[upper : upper + 2])
     table = table_beside(source, ranking, listing.official)
-    return Explanation(listing, team, games, neighbours, against_rival, placings(table, team))
+    return Explanation(
+        listing, team, games, neighbours, against_rival, placings(table, team["team_id"])
+    )

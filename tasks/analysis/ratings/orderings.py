@@ -1,13 +1,12 @@
 """Each way to list a ranking, from the catalogue."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from config.errors import RamsError
 from rams_core.methods.catalogue import COLUMNS, METHODS, RANKS
 from rams_core.methods.declarations import Column, Method
-
-Team = TypeVar("Team", bound=Mapping[str, Any])
+from warehouse.queries import AnyRow
 
 # It is no part of a snapshot, and is worked out when asked for.
 FORECAST_RATING = "forecast_rating"
@@ -30,10 +29,10 @@ class Ordering(NamedTuple):
         """
         return "Rank" if self.keys[0] == self.rank else RANKS[self.rank].title
 
-    def sort(self, teams: Iterable[Team]) -> list[Team]:
+    def sort(self, teams: Iterable[AnyRow]) -> list[AnyRow]:
         """Returns the teams with the best first. Equals keep their order."""
 
-        def place(team: Team, key: str) -> tuple[bool, Any]:
+        def place(team: AnyRow, key: str) -> tuple[bool, Any]:
             value = team[key] or 0
             return team[key] is None, value if key in (*RANKS, "team_id") else -value
 

@@ -21,6 +21,7 @@ from tasks.analysis.question import Part
 from tasks.analysis.ratings.orderings import ORDERINGS, Ordering, ordering_by
 from warehouse.queries import Row, stored_settings
 from warehouse.rankings import FORECAST_RANK, Ranking, results_of
+from warehouse.rows import Member
 from warehouse.snapshots import plugin_names
 from warehouse.standings import newest_sets
 
@@ -36,7 +37,7 @@ class Listing(Answer):
     top: int | None = None  # of each list
     supposing: Sequence[str] = ()
     part: Part = field(default_factory=Part)
-    members: Sequence[Row] = ()  # the season's teams, as in the view, if `part` needs them
+    members: Sequence[Member] = ()  # the season's teams, if `part` needs them
     official: str | None = None
     remarks: Sequence[str] = ()
 
@@ -66,7 +67,7 @@ class Listing(Answer):
     @property
     def part_name(self) -> str:
         (team, *_), names = self.part.among(self.members), {"group": "group_name"}
-        return " ".join(team[names.get(kind, kind)] for kind in self.part.chosen)
+        return " ".join(str(team.get(names.get(kind, kind))) for kind in self.part.chosen)
 
     @property
     def rank_within(self) -> str | None:
@@ -96,7 +97,7 @@ class Listing(Answer):
         lists = (self._sorted(teams) for teams in self.ranking.lists if is_ranked(teams[0]))
         return [teams for teams in lists if teams]
 
-    @property
+    @cached_property
     def apart(self) -> list[Row]:
         """Returns the teams in sets too small to rank, as far as `top` leaves room."""
         lists = [self._sorted(one) for one in self.ranking.lists if not is_ranked(one[0])]

@@ -7,22 +7,15 @@ from typing import NamedTuple
 from rams_core.competition.knockout.pairing import Pairing
 from rams_core.competition.rounds import is_for_a_place
 from tasks.analysis.competition.bracket import PlayoffPicture, whose_field
-from tasks.report.site.phrases import day
+from tasks.report.site.games import CardSide
+from tasks.report.site.phrases import day, official
 from tasks.report.site.season import SeasonSite
 from tasks.report.views.blocks import Cell
-from tasks.report.views.bracket import MARKS, feeders_of, label_of, mark_of, round_of
-from tasks.report.words import chance
-
-
-class Entrant(NamedTuple):
-    seed: int | None
-    team: Cell
-    figure: str  # its score, or its chance to win the tie
-    has_won: bool
+from tasks.report.views.bracket import MARKS, feeders_of, mark_of, round_of, side_of
 
 
 class Tie(NamedTuple):
-    sides: Sequence[Entrant]
+    sides: Sequence[CardSide]
     note: str
     row: int = 0
     rows: int = 1  # that it stands in the middle of
@@ -42,8 +35,8 @@ class Drawn(NamedTuple):
 
 
 def caption(season: SeasonSite, playoffs: PlayoffPicture) -> str:
-    if season.official and playoffs.standings.official:
-        return season.official.words
+    if playoffs.standings.official:
+        return official(playoffs.standings)
     if any(tie.results for tie in playoffs.ties):
         return "The playoffs, with their results."
     if not season.may_go_on:
@@ -115,24 +108,14 @@ def _tie(
     tie: Pairing,
     feeders: Sequence[int | None] = (None, None),
 ) -> Tie:
-    chances, sides = playoffs.chances_in(tie), []
+    sides = []
     for side, (team, seed) in enumerate(zip(tie.teams, playoffs.seeds_of(tie), strict=True)):
-        score = f"{tie.tallies[side]:g}" if tie.tallies else ""
+        name, score, odds = side_of(playoffs, tie, side, feeders[side] is not None)
         if team:
-            odds = chance(chances[side].wins) if chances else ""
-            cell, figure = (
-                season.link(team, playoffs.names[team]),
-                " \u00b7 ".join(filter(None, (score, odds))),
-            )
+            figure = " \u00b7 ".join(filter(None, (score, odds)))
+            sides.append(CardSide(season.link(team, name), figure, team == tie.winner, seed=seed))
         else:
-            label, figure = label_of(tie, side) * (feeders[side] is None), ""
-            if chances:
-                likeliest = playoffs.names[chances[side].team_id]
-                label = f"{label} ({likeliest} {chance(chances[side].is_there)})".lstrip()
-            cell = Cell(label or "To be decided")
-        sides.append(
-            Entrant(seed if team else None, cell, figure, bool(team and team == tie.winner))
-        )
+            sides.append(CardSide(Cell(f"{name} {odds}".strip() or "To be decided")))
     return Tie(sides, _note(season, playoffs, tie))
 
 
@@ -141,9 +124,9 @@ def _note(season: SeasonSite, playoffs: PlayoffPicture, tie: Pairing) -> str:
     notes, (first, _) = [], tie.teams
     if tie.length == 2 and (legs := [game for game in tie.results if game.scores]):
         scores = (game.scores[:: 1 if game.home == first else -1] for game in legs if game.scores)
-        notes.append(" and ".join("{:g}-{:g}".format(*one) for one in scores))
+        notes.append(" and ".join("{:g}-{:g}".format(*leg) for leg in scores))
     if tie.winner and (mark := mark_of(tie)):
         notes.append(f"{playoffs.names[tie.winner]} {MARKS[mark]}")
-    if (game := tie.next_game) and season.state:
-        notes.append(day(season.state.games["game_date"][game.row], False))
+    if (game := tie.next_game) and season.standings and (state := season.standings.state):
+        notes.append(day(state.games["game_date"][game.row], False))
     return " \u00b7 ".join(notes)

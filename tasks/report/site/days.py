@@ -9,8 +9,8 @@ from tasks.analysis.won_lost import record, record_parts
 from tasks.report.site import phrases, rankings
 from tasks.report.site.folder import Folder
 from tasks.report.site.rankings import FORMATS, RATINGS, SHOWN
-from tasks.report.site.season import SeasonSite, own_rank, ranks_in
-from tasks.report.site.standing import FIGURES, Standing
+from tasks.report.site.season import SeasonSite
+from tasks.report.site.standing import FIGURES, figures, rated_since, why
 from tasks.report.views.ranking import width_of, win_share
 from warehouse.queries import Row
 from warehouse.rankings import FORECAST_RANK, Ranking
@@ -18,8 +18,8 @@ from warehouse.rankings import FORECAST_RANK, Ranking
 
 def keep_days(folder: Folder, season: SeasonSite, odds: Sequence[object]) -> tuple[str, list[Row]]:
     """Store a file for each version, and an index. Returns the index's path, and its days."""
-    why, days = causes(season.db, [one.snapshot for one in season.versions]), []
-    for as_of, group in groupby(season.versions, lambda one: one.snapshot["as_of"]):
+    told, days = causes(season.source.db, [version.snapshot for version in season.versions]), []
+    for as_of, group in groupby(season.versions, lambda version: version.snapshot["as_of"]):
         versions = list(group)
         days.append(
             {
@@ -27,22 +27,23 @@ def keep_days(folder: Folder, season: SeasonSite, odds: Sequence[object]) -> tup
                 "name": phrases.day(as_of),
                 "week": versions[-1].snapshot["week"],
                 "files": [
-                    folder.keep_data(_day(season, one, one is versions[-1])) for one in versions
+                    folder.keep_data(_day(season, version, version is versions[-1]))
+                    for version in versions
                 ],
-                "made": [phrases.day(one.snapshot["created_at"]) for one in versions],
-                "causes": [why.get(one.snapshot["snapshot_id"], []) for one in versions],
+                "made": [phrases.day(version.snapshot["created_at"]) for version in versions],
+                "causes": [told.get(version.snapshot["snapshot_id"], []) for version in versions],
             }
         )
-    listed = {t["team_id"] for one in season.versions for own in one.lists for t in own}
+    listed = {t["team_id"] for version in season.versions for teams in version.lists for t in teams}
     index = {
         "days": days,
         "odds": odds,
         "team": season.cover.word("Team"),
-        "group": season.has_groups and rankings.groups_column(season).head.title,
+        "group": next((column.head.title for column in season.group_columns()), False),
         "teams": {
             key: [
-                team.href.rpartition("/")[2],
-                team.search,
+                team["href"].rpartition("/")[2],
+                team["search"],
                 season.group_of(key),
                 season.filters_of(key),
             ]
@@ -68,9 +69,10 @@ def keep_days(folder: Folder, season: SeasonSite, odds: Sequence[object]) -> tup
 
 
 def _day(season: SeasonSite, ranking: Ranking, is_newest: bool) -> Row:
-    standing, ranks = Standing(season, ranking, is_newest), ranks_in(ranking)
-    lists, factor = standing.lists, ranking.snapshot["log10_correlation_factor"]
-    parts = record_parts(season.cover.sport, [t for own in lists.values() for t in own])
+    day = season.published(ranking)
+    lists, ranks = rankings.lists_of(day), day.ranks
+    factor = ranking.snapshot["log10_correlation_factor"]
+    parts = record_parts(season.cover.sport, [t for teams in lists.values() for t in teams])
     whole = [*ranks, *(f"{rank}_change" for rank in ranks)]
     if any(team[FORECAST_RANK] for team in ranking.teams):
         whole.append(FORECAST_RANK)
@@ -80,20 +82,20 @@ def _day(season: SeasonSite, ranking: Ranking, is_newest: bool) -> Row:
             *(team["team_id"], team["team"], record(team, parts), win_share(team)),
             *[team[key] for key in whole],
             *[None if team[key] is None else form(team[key]) for key, form in FORMATS.items()],
-            standing.why(team["team_id"]),
-            *standing.figures(team).values(),
+            why(season, day, team["team_id"], is_newest),
+            *figures(day, team).values(),
         ]
 
     return {
         "summary": rankings.summary(season, ranking),
-        "by": own_rank(season.cover, ranking),
+        "by": day.by,
         "record": "-".join(parts),
         "notes": {
             rank: words for rank in ranks if (words := rankings.notes(season, ranking, rank))
         },
         "columns": ["id", "team", "record", "share", *whole, *RATINGS, "why", *FIGURES],
         "lists": [[title, [*map(row, teams)]] for title, teams in lists.items()],
-        "since": standing.since,
+        "since": rated_since(season, day),
         # The log10 of each team's EWP, less 2, from which a game's likelihood follows.
         "odds": {
             team["team_id"]: round(factor * team["point_rating"], 4)

@@ -2,6 +2,9 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import groupby
+from operator import itemgetter
 
 from duckdb import DuckDBPyConnection
 from markupsafe import Markup
@@ -13,7 +16,8 @@ from tasks.report.site.folder import FRONT, MISSING, Folder
 from tasks.report.site.history import History
 from tasks.report.site.rankings import RATINGS
 from tasks.report.site.render import rendered, write_page, write_rows
-from tasks.report.views.blocks import Cell, Grid, Head, Line
+from tasks.report.views.blocks import Column, Grid, Head, grid_of
+from tasks.report.words import rounded
 from warehouse.forecasts import newest_set
 from warehouse.queries import Row
 
@@ -36,17 +40,16 @@ def write_league(
         "season": None,
         "tabs": card["tabs"],
     }
-    upsets = history.upsets()
     write_page(
         folder,
         f"{top}/history.html",
         "history",
         **shared,
         tab="history",
-        notices=history.notices(),
+        notices=history.notices,
         lists=[
-            (history.best_grid(), write_rows(folder, f"{top}/best-seasons.csv", history.best())),
-            (history.upset_grid(upsets), write_rows(folder, f"{top}/upsets.csv", upsets)),
+            (history.best_grid(), write_rows(folder, f"{top}/best-seasons.csv", history.best)),
+            (history.upset_grid(), write_rows(folder, f"{top}/upsets.csv", history.upsets)),
             (history.season_grid(), None),
         ],
     )
@@ -76,27 +79,27 @@ def _moves(cover: Cover, history: History) -> Iterator[tuple[str, str, str]]:
             yield *paths, roster.names[heir][-1]
 
 
+def _track_record(title: str, rows: Sequence[Row]) -> Grid:
+    def figure(whose: str, row: Row) -> str:
+        return rounded(row[whose], MEASURES[row["measure"]][1])
+
+    has_market = any(row["market"] is not None for row in rows)
+    columns: list[Column[Row]] = [
+        Column(Head("Measure", "team"), lambda row: MEASURES[row["measure"]][0]),
+        Column(Head("Ours"), partial(figure, "ours")),
+        *([Column(Head("Market"), partial(figure, "market"))] if has_market else []),
+        Column(Head("Games"), lambda row: f"{row['games']:,}"),
+        Column(
+            Head("Seasons", "wide soft"),
+            lambda row: " to ".join(map(str, dict.fromkeys((row["first"], row["last"])))),
+        ),
+    ]
+    return grid_of(title, rows, columns)
+
+
 def _method(db: DuckDBPyConnection, cover: Cover) -> Row:
     made = newest_set(db, cover.name)
-    record, grids = json.loads((made and made["track_record"]) or "[]"), []
-    for kind, title in KINDS.items():
-        own = [row for row in record if row["kind"] == kind]
-        has_market = any(row["market"] is not None for row in own)
-        lines = []
-        for row in own:
-            name, form = MEASURES[row["measure"]]
-            figures = [row["ours"], *[row["market"]] * has_market]
-            span = " to ".join(map(str, dict.fromkeys((row["first"], row["last"]))))
-            cells = [Cell("" if one is None else format(one, form)) for one in figures]
-            lines.append(Line([Cell(name), *cells, Cell(f"{row['games']:,}"), Cell(span)]))
-        heads = [
-            Head("Measure", "team"),
-            Head("Ours"),
-            *[Head("Market")] * has_market,
-            Head("Games"),
-            Head("Seasons", "wide soft"),
-        ]
-        grids += [Grid(title, heads, lines)] if lines else []
+    record = json.loads((made and made["track_record"]) or "[]")
     bins = [
         one
         for one in (made["calibration"] if made else ())
@@ -109,7 +112,10 @@ def _method(db: DuckDBPyConnection, cover: Cover) -> Row:
     said = ", ".join(f"{one['happened']:.0%} when given {one['stated']:.0%}" for one in bins)
     title = "How often the home team won, by its stated chance"
     return {
-        "grids": grids,
+        "grids": {
+            kind: _track_record(KINDS[kind], list(rows))
+            for kind, rows in groupby(record, itemgetter("kind"))
+        },
         "has_market": any(row["market"] is not None for row in record),
         "calibration": bins
         and charts.chart(title, f"It won {said}.", traces, charts.SHARES, charts.SHARES),

@@ -3,14 +3,18 @@
 import re
 from collections.abc import Iterable
 from datetime import date
+from typing import TypeVar
 
 from rams_core.names import SHORT_FORMS, other_names
+from tasks.analysis.competition.standings import Standings
 from tasks.analysis.won_lost import WITH_DRAWS
 from tasks.report.site.cover import unaccented
 from warehouse.queries import Row
+from warehouse.rows import Game
 
 MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()  # noqa: SIM905
 VISITOR_FIRST = ("football", "basketball", "baseball", "hockey")
+Said = TypeVar("Said")
 
 
 def day(when: date | None, with_year: bool = True) -> str:
@@ -39,12 +43,18 @@ def letter(sport: str | None, lead: float) -> str:
     return "W" if lead > 0 else "L" if lead else "D" if sport in WITH_DRAWS else "T"
 
 
-def sides(sport: str | None) -> tuple[str, str]:
-    return ("away", "home") if sport in VISITOR_FIRST else ("home", "away")
+def between(sport: str | None, game: Game) -> str:
+    return "at" if sport in VISITOR_FIRST and not game["is_neutral"] else "v"
 
 
-def between(sport: str | None, game: Row) -> str:
-    return "at" if sport in VISITOR_FIRST and not game.get("is_neutral") else "v"
+def in_order(sport: str | None, home: Said, away: Said) -> tuple[Said, Said]:
+    """Returns what is said of a game's two sides, in the order that its sport names them."""
+    return (away, home) if sport in VISITOR_FIRST else (home, away)
+
+
+def official(frozen: Standings) -> str:
+    when = f"Frozen on {day(frozen.frozen_at)}, from results through {day(frozen.as_of)}."
+    return f"Official: {frozen.official}. {when}"
 
 
 def division(name: str) -> str:

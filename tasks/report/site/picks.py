@@ -2,19 +2,14 @@
 
 import zlib
 from base64 import b64encode
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import groupby
 
 import numpy as np
 
-from rams_core.competition.season import SeasonState
-from rams_core.forecasts.forecaster import Forecaster
 from rams_core.games import SIDES
-from tasks.analysis.competition.chances import simulated
-from tasks.analysis.competition.histories import stored_history
-from tasks.analysis.competition.picks import MOST_SEASONS, Seasons, kept_seasons, seasons_to_pick_in
+from tasks.analysis.competition.picks import Seasons
 from tasks.report.site import phrases
 from tasks.report.site.folder import digest
 from tasks.report.site.season import SeasonSite
@@ -30,41 +25,6 @@ OVERDUE = "Postponed or overdue"
 WORD = 32  # seasons
 
 
-class Simulated:
-    """The single seasons behind the newest odds."""
-
-    def __init__(self, season: SeasonSite) -> None:
-        self._season = season
-
-    @cached_property
-    def seasons(self) -> Seasons | None:
-        season = self._season
-        if not (season.has_odds_today and season.may_go_on and season.is_current):
-            return None
-        about = season.odds[-1].about
-        if not (found := kept_seasons(season.db, about)) and self._then:
-            count = min(about["simulations"], MOST_SEASONS)
-            found = simulated(*self._then, count, keeps_seasons=True)[0].seasons
-        return found if found and found.outcomes else None
-
-    def to_pick_in(self) -> Seasons | None:
-        if not (own := self.seasons):
-            return None
-        most = seasons_to_pick_in(own.count, len(self._season.games))
-        return own.topped_up(*self._then, most) if most > own.count and self._then else own
-
-    @cached_property
-    def _then(self) -> tuple[SeasonState, Forecaster] | None:
-        """Returns what the stored odds were made from, unless that has changed."""
-        history = stored_history(self._season.db, self._season.cover.name)
-        about = self._season.odds[-1].about
-        number, day = about["season"], about["as_of"]
-        now, through = history.on(number, day), history.read_through(number, day)
-        if history.fingerprint(now, through) != about["fingerprint"]:
-            return None
-        return now, history.forecaster(number).through(through)
-
-
 def shipped(season: SeasonSite, seasons: Seasons) -> Row | None:
     """Returns a row of bits for each game's home win, each one's tie and each team's outcome."""
     rows, count, results = seasons.rows, seasons.count, seasons.results
@@ -75,17 +35,17 @@ def shipped(season: SeasonSite, seasons: Seasons) -> Row | None:
         count = int(0.95 * count * MOST_BYTES / len(packed))
     else:
         return None
-    games = list(_games(season, seasons.games, results.mean(axis=2).T))
-    each = groupby(zip(_rounds(seasons.games), seasons.games, strict=True), lambda one: one[0])
-    rounds = [_round([game for _, game in own], number) for number, own in each]
+    rounds = defaultdict(list)
+    for number, game in zip(_rounds(seasons.games), seasons.games, strict=True):
+        rounds[number].append(game)
     return {
         "seasons": count,
         "least": LEAST_SEASONS,
         "bits": b64encode(packed).decode(),
-        "games": games,
-        "rounds": rounds,
-        "first": next((n for n, (title, _) in enumerate(rounds) if title != OVERDUE), 0),
-        "outcomes": [one[:3] for one in seasons.outcomes],
+        "games": list(_games(season, seasons.games, results.mean(axis=2).T)),
+        "rounds": [_round(games, number) for number, games in rounds.items()],
+        "first": next((at for at, number in enumerate(rounds) if number), 0),
+        "outcomes": [outcome[:3] for outcome in seasons.outcomes],
         "shades": "".join(chance_cell(percent / 100, False).style[-1] for percent in range(1, 101)),
     }
 
@@ -99,14 +59,15 @@ def _games(season: SeasonSite, games: Sequence[Row], shares: np.ndarray) -> Iter
     for game, (home, tie, away) in zip(games, shares, strict=True):
         teams = [game[f"{side}_team_id"] for side in SIDES]
         seen[name := repr([game["game_id"], *teams])] += 1
-        ways = {"home": ("h", game["home_team"], home), "away": ("a", game["away_team"], away)}
-        first, second = (ways[side] for side in phrases.sides(sport))
-        draw = [("d", phrases.tie_word(sport), tie)] * bool(tie >= LEAST_TIE_SHARE)
+        first, second = phrases.in_order(
+            sport, ("h", game["home_team"], home), ("a", game["away_team"], away)
+        )
+        draw = [("d", phrases.tie_word(sport), tie)] if tie >= LEAST_TIE_SHARE else []
         yield {
             "key": digest(f"{name}{seen[name]}")[:6],
             "ways": [(way, text, chance(p)) for way, text, p in (first, *draw, second)],
-            "search": " ".join(season.teams[one].search for one in teams if one in season.teams),
-            "parts": "".join(season.filters_of(one) for one in teams if one in season.teams),
+            "search": " ".join(season.teams[key]["search"] for key in teams if key in season.teams),
+            "parts": "".join(season.filters_of(key) for key in teams if key in season.teams),
         }
 
 

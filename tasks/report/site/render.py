@@ -2,12 +2,13 @@
 
 import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from tasks.analysis.answers import Rows
 from tasks.report.rows import write_csv, write_json
 from tasks.report.site import phrases
 from tasks.report.site.folder import Folder
@@ -30,7 +31,12 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.filters |= {"day": phrases.day, "chance": chance, "tie_word": phrases.tie_word}
+TEMPLATES.filters |= {
+    "day": phrases.day,
+    "chance": chance,
+    "tie_word": phrases.tie_word,
+    "official": phrases.official,
+}
 
 
 def rendered(template: str, **values: Any) -> str:
@@ -51,9 +57,9 @@ def write_page(folder: Folder, path: str, template: str, /, **values: Any) -> No
     folder.write(path[1:], at_depth(rendered(template, **values), path.count("/") - 1))
 
 
-def write_rows(folder: Folder, path: str, rows: Sequence[Mapping[str, Any]]) -> str:
+def write_rows(folder: Folder, path: str, rows: Rows, columns: Sequence[str] = ()) -> str:
     """Returns the path of the CSV. The same rows stand beside it as JSON."""
-    columns = list(dict.fromkeys(key for row in rows for key in row))
+    columns = columns or list(dict.fromkeys(key for row in rows for key in row))
     # Without the mark, Excel misreads accents.
     for suffix, write, mark in (("csv", write_csv, "\ufeff"), ("json", write_json, "")):
         write(text := io.StringIO(), columns, ([row.get(key) for key in columns] for row in rows))

@@ -2,26 +2,25 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 from markupsafe import Markup
 
 from rams_core.methods.catalogue import RANKS
-from tasks.report.site import bracket, games, picks, rankings, tables
-from tasks.report.site import odds_grids as odds
+from tasks.analysis.answers import Rows
+from tasks.analysis.competition.asked_odds import ask_seasons
+from tasks.analysis.competition.bracket import AUTOMATIC
+from tasks.analysis.competition.chances import Odds
+from tasks.report.site import bracket, games, odds_grids, picks, rankings, tables
 from tasks.report.site.cover import Cover
 from tasks.report.site.days import keep_days
-from tasks.report.site.fit import fit_chart
 from tasks.report.site.folder import Folder
 from tasks.report.site.history import History
-from tasks.report.site.phrases import day
-from tasks.report.site.picture import picture
+from tasks.report.site.phrases import day, division
 from tasks.report.site.render import at_depth, rendered, write_page, write_rows
-from tasks.report.site.season import SeasonSite, ShownOdds, name_of, ranks_in
+from tasks.report.site.season import SeasonSite, name_of, source_of
 from tasks.report.site.team import TeamPages
-from tasks.report.views.ranking import UNRANKED
 from warehouse.queries import Row
 from warehouse.rows import SeasonMark
 
@@ -30,11 +29,7 @@ log = logging.getLogger("rams")
 GLANCE = 5
 # Past this, the tables are too long to come before the ranking.
 MOST_TEAMS_BEFORE_RANKING = 40
-GAME = (
-    *("game_date", "week", "status", "home_team", "home_score", "away_team", "away_score"),
-    *("is_neutral", "is_postseason", "decided_in", "game_id", "home_team_id", "away_team_id"),
-)
-FORECAST = ("p_home_win", "p_tie", "p_away_win", "expected_home_score", "expected_away_score")
+OF_ODDS = ("as_of", "team_id", "team", "outcome", "probability", "is_settled")
 
 
 def write_season(
@@ -50,7 +45,12 @@ def write_season(
     log.info("%s: reporting %s", cover.name, mark["season"])
     number, at = mark["season"], marks.index(mark)
     season = SeasonSite(
-        db, cover, number, name_of(cover, mark), number >= home["season"], mark["overdue_through"]
+        source_of(db, cover),
+        cover,
+        number,
+        name_of(cover, mark),
+        number >= home["season"],
+        mark["overdue_through"],
     )
     pages = _Pages(folder, season, marks[at - 1] if at else None, next(iter(marks[at + 1 :]), None))
     overview = pages.overview(mark is home)
@@ -75,17 +75,23 @@ def write_season(
     return {
         "tabs": pages.tabs,
         "html": rendered("card", **shared, **overview, glance=table or overview["best"]),
-        "fit": rendered("fit", chart=fit_chart(season)),
+        "fit": rendered("fit", chart=rankings.fit_chart(season)),
     }
 
 
 class _Pages:
     def __init__(self, folder: Folder, season: SeasonSite, *around: SeasonMark | None) -> None:
         self.folder, self.season, self.around, cover = folder, season, around, season.cover
-        self.simulated, self.picture = picks.Simulated(season), picture(season)
-        self.champions = [season.champion(one) for one in season.champions if one in season.teams]
+        self.picture, self.seasons = tables.picture(season), None
+        if season.odds_today and season.may_go_on:
+            self.seasons = ask_seasons(season.source, season.odds_today, len(season.schedule.games))
+        self.champions = [
+            season.link(key, before=season.class_of(key))
+            for key in season.champions
+            if key in season.teams
+        ]
         self.odds_days = [*map(self._odds_day, season.odds)]
-        files = [(one["date"], one["name"], one["file"]) for one in self.odds_days]
+        files = [(odds["date"], odds["name"], odds["file"]) for odds in self.odds_days]
         self.index, self.days = keep_days(folder, season, files) if season.days else ("", [])
         tabs = {
             "index": "Table" if season.placed else "Overview",
@@ -106,10 +112,9 @@ class _Pages:
 
         def arrow(mark: SeasonMark) -> tuple[str, str]:
             number = mark["season"]
-            own = team_id and season.roster.id_in(number, team_id)
-            return name_of(cover, mark), cover.team_page(number, own) if own else cover.season_page(
-                number, page
-            )
+            if then := team_id and season.roster.id_in(number, team_id):
+                return name_of(cover, mark), cover.team_page(number, then)
+            return name_of(cover, mark), cover.season_page(number, page)
 
         before, after = (mark and arrow(mark) for mark in self.around)
         return {
@@ -124,24 +129,19 @@ class _Pages:
         path = self.season.cover.season_page(self.season.number, page)
         write_page(self.folder, path, template or page, **self.shared(page), **values, tab=page)
 
-    def download(self, name: str, rows: Sequence[Row]) -> str:
+    def download(self, name: str, rows: Rows, columns: Sequence[str] = ()) -> str:
         path = self.season.cover.season_page(self.season.number, name)
-        return write_rows(self.folder, f"{path.removesuffix('html')}csv", rows)
+        return write_rows(self.folder, f"{path.removesuffix('html')}csv", rows, columns)
 
     def overview(self, is_home: bool) -> Row:
         season, table = self.season, self.season.standings
         grids = tables.grids(season, table) if table else []
         best = rankings.grids(season, 2 * GLANCE if grids else 5 * GLANCE) if season.days else []
-        best = [grid for grid in best if grid.title != UNRANKED]
-        leader = best[0].lines[0].cells if len(best) == 1 else ()
-        first = next((cell.text for cell in leader if cell.href), None)
-        through = (
-            f"Through {day(season.last_day)}." if season.last_day else "Before the first game."
-        )
-        title = RANKS[season.ordering.rank].title
+        first = season.newest.ranked[0][0]["team_id"] if len(best) == 1 else None
+        last_day, title = season.schedule.last_day, RANKS[season.rank].title
         return {
-            "through": through,
-            "leader": f"First by {title}: {first}." if first else "",
+            "through": f"Through {day(last_day)}." if last_day else "Before the first game.",
+            "leader": f"First by {title}: {season.link(first).text}." if first else "",
             "grids": grids,
             "champions": self.champions,
             "picture": self.picture
@@ -150,17 +150,15 @@ class _Pages:
             "download": table and table.teams and self.download("table", table.rows),
             "best": best,
             "ranking_title": title,
-            "favourites": odds.favourites(season, GLANCE),
-            "cards": games.weightiest(season, 3)
-            or [games.card(season, one) for one in games.next_week(season)[:3]],
+            "favourites": odds_grids.favourites(season, GLANCE),
+            "cards": games.weightiest(season)[:3] or games.coming_up(season, 3),
             "is_long": len(season.placed) > MOST_TEAMS_BEFORE_RANKING,
             "is_home": is_home,
         }
 
     def ranking(self) -> None:
         season = self.season
-        ranking, rank = season.days[-1], season.ordering.rank
-        lower = rankings.lower_divisions(season, ranking)
+        ranking, rank, lower = season.days[-1], season.rank, season.newest.lower_divisions
         listed = {team["team_id"] for teams in (*ranking.lists, *lower.values()) for team in teams}
         self.write(
             "ranking",
@@ -168,38 +166,37 @@ class _Pages:
             index=self.index,
             days=self.days,
             by=rank,
-            ranks={name: RANKS[name].title for name in ranks_in(ranking) or [rank]},
+            ranks={name: RANKS[name].title for name in season.newest.ranks or [rank]},
             summary=rankings.summary(season, ranking),
             question=rankings.question(rank),
             notes=rankings.notes(season, ranking, rank),
-            lower={name: [season.teams[t["team_id"]] for t in own] for name, own in lower.items()},
+            lower={
+                division(name): [season.teams[team["team_id"]] for team in teams]
+                for name, teams in lower.items()
+            },
             others=sorted(
                 (team for key, team in season.teams.items() if key not in listed),
-                key=lambda team: team.name,
+                key=lambda team: team["team"],
             ),
-            download=self.download("ranking", season.ordering.sort(ranking.teams)),
+            download=self.download("ranking", season.newest.ordering.sort(ranking.teams)),
         )
 
-    def _odds_day(self, shown: ShownOdds) -> Row:
-        assert self.season.standings
-        grids, name = (
-            odds.grids(self.season, self.season.standings, shown),
-            odds.label(self.season, shown),
-        )
-        html = rendered("odds_day", grids=grids, about=shown.about, label=name)
+    def _odds_day(self, odds: Odds) -> Row:
+        name = day(odds.as_of) if odds.is_begun else "Before the season"
+        grids = odds_grids.grids(self.season, odds)
+        html = rendered("odds_day", grids=grids, about=odds.made.about, label=name)
         file = self.folder.keep_data(at_depth(html, 2))
-        return {"date": shown.about["as_of"], "name": name, "file": file, "html": Markup(html)}
+        return {"date": odds.as_of, "name": name, "file": file, "html": Markup(html)}
 
     def odds(self) -> None:
-        season = self.season
-        data = (own := self.simulated.to_pick_in()) and picks.shipped(season, own)
+        data = picks.shipped(self.season, self.seasons[1]) if self.seasons else None
         self.write(
             "odds",
             days=self.odds_days,
             champions=self.champions,
-            about=season.odds[-1].about,
+            about=self.season.odds[-1].made.about,
             picks=data and self.folder.keep_data(data),
-            download=self.download("odds", odds.rows(season)),
+            download=self.download("odds", self.season.odds[-1].rows, OF_ODDS),
         )
 
     def bracket(self) -> None:
@@ -213,45 +210,30 @@ class _Pages:
             bubble={
                 title: [*map(season.link, teams)]
                 for title, teams in playoffs.bubble.items()
-                if "four" in title
+                if title != AUTOMATIC
             },
             has_chances=bool(playoffs.chances),
-            notices=playoffs.notices,
+            notices=[
+                words for words in playoffs.notices if words not in playoffs.standings.notices
+            ],
             download=self.download("bracket", playoffs.rows),
         )
 
     def games(self) -> None:
-        season = self.season
-        rows = [
-            {key: game[key] for key in GAME}
-            | {
-                key: made[key]
-                for key in FORECAST
-                if (made := season.forecasts.get(game["game_id"]))
-            }
-            for game in season.games
-        ]
-        cards = partial(map, partial(games.card, season))
-        sections = {
-            "What matters most": games.weightiest(season, 6),
-            "Coming up": [*cards(games.next_week(season))],
-            "Postponed or overdue": [*cards(games.waiting(season))],
-            "Latest results": [*cards(games.last_week(season))],
-            "The season's upsets, in hindsight": games.upsets(season),
-        }
         self.write(
             "games",
-            sections=sections,
-            every=games.every_game(season),
-            download=self.download("games", rows),
+            sections=games.sections(self.season),
+            every=games.every_game(self.season),
+            download=self.download("games", self.season.schedule.rows),
         )
 
     def teams(self, history: History | None) -> None:
-        season, about = self.season, TeamPages(self.season, self.simulated.seasons)
+        season = self.season
+        about = TeamPages(season, self.seasons[0] if self.seasons else None)
         for key, team in season.teams.items():
             write_page(
                 self.folder,
-                team.href,
+                team["href"],
                 "team",
                 **self.shared("index", key),
                 tab=None,

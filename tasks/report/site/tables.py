@@ -1,10 +1,16 @@
-"""A season's table with its zones and clinch marks."""
+"""A season's table and its playoff picture, with their zones and clinch marks."""
 
+from collections.abc import Sequence
+
+from rams_core.methods.catalogue import RANKS
+from tasks.analysis.competition.bracket import AUTOMATIC
 from tasks.analysis.competition.standings import Standings
 from tasks.report.site.season import SeasonSite
-from tasks.report.views.blocks import Cell, Column, Grid, grid_of
+from tasks.report.views.blocks import Cell, Column, Grid, Head, grid_of
+from tasks.report.views.odds import POINTS, chance_column
+from tasks.report.views.ranking import record_column
 from tasks.report.views.table import notes_on, table_columns
-from warehouse.queries import Row
+from warehouse.rows import TableTeam
 
 TOP_ZONE_COLOURS = 3
 
@@ -15,68 +21,106 @@ def zone_styles(table: Standings) -> dict[str, str]:
     return top | {name: f"zone bottom{min(at, 1)}" for at, name in enumerate(rules.bottom)}
 
 
-def marks_of(season: SeasonSite, table: Standings) -> dict[str, tuple[str, str]]:
+def marks_of(season: SeasonSite) -> dict[str, tuple[str, str]]:
     """Returns, by team, a letter and what it means: the most telling thing that is proved."""
-    if not season.has_odds_today:
+    if not (odds := season.odds_today):
         return {}
-    day, rules = season.odds[-1], table.setup.rules.table
-    zones = {title.lower(): name for name, title in day.titles.items()}
+    table, rules = odds.standings, odds.standings.setup.rules.table
     first = f"won its {rules.group_word}" if len(table.tables) > 1 else "finishes first"
-    entry = next((n for n, kind in day.kinds.items() if n == "knockout" or kind == "round"), None)
+    entry = [name for name in odds.titles if name == "knockout" or name in odds.rounds][:1]
+    last = list(rules.bottom)[:1]
     kinds = [
-        ("champion", True, "c", "champion"),
-        ("conference_champion", True, "y", "won its conference"),
-        *[("group_winner", True, "y", first)] * ("group_winner" in day.titles),
-        ("playoffs", True, "x", "in the playoffs"),
-        *[(entry, True, "x", "in the knockout")] * (not table.setup.format.seeding),
-        *(
-            (zones.get(one.lower()), True, "r", f"sure of {one.lower()}")
-            for one in list(rules.bottom)[:1]
-        ),
-        *((zones.get(one.lower()), True, "q", "sure of its zone") for one in rules.top),
-        ("playoffs", False, "e", "out of the playoffs"),
+        (["champion"], True, "c", "champion"),
+        (["conference_champion"], True, "y", "won its conference"),
+        (["group_winner"] if "group_winner" in odds.headlines else [], True, "y", first),
+        (["playoffs"], True, "x", "in the playoffs"),
+        ([] if table.setup.format.seeding else entry, True, "x", "in the knockout"),
+        (odds.of_zones(last), True, "r", f"sure of {''.join(last).lower()}"),
+        (odds.of_zones(rules.top), True, "q", "sure of its zone"),
+        (["playoffs"], False, "e", "out of the playoffs"),
     ]
     return {
-        team: (letter, means)
-        for outcome, happens, letter, means in reversed(kinds)
-        for team, own in day.chances.items()
-        if own.get(outcome or "") == (float(happens), True)
+        team_id: (letter, means)
+        for outcomes, happens, letter, means in reversed(kinds)
+        for outcome in outcomes
+        for team_id, chances in odds.chances.items()
+        if chances.get(outcome) == (happens, True)
     }
 
 
 def grids(season: SeasonSite, table: Standings, top: int | None = None) -> list[Grid]:
-    marks, styles = marks_of(season, table), zone_styles(table)
+    marks, styles = marks_of(season), zone_styles(table)
     # A zone that the rules do not draw, such as a conference's champion, keeps its column.
-    place, team, *figures = (
-        one for one in table_columns(table) if one.head.key != "zone" or not styles
+    place, _, *figures = (
+        column for column in table_columns(table) if column.head.key != "zone" or not styles
     )
     if top:
-        has_points = any(one.head.key == "pts" for one in figures)
-        kept = ("p", "gp", "pts") if has_points else ("w", "d", "l", "t")
-        figures = [one for one in figures if one.head.key in kept]
-    columns = [
-        Column(
-            place.head._replace(title="Pos"), lambda t: Cell(place.cell(t), after=t["zone"] or "")
-        ),
-        Column(
-            team.head, lambda t: season.link(t["team_id"], after=marks.get(t["team_id"], [""])[0])
-        ),
-        *figures,
-    ]
+        kept = ("p", "gp", "pts") if table.setup.rules.table.points else ("w", "d", "l", "t")
+        figures = [column for column in figures if column.head.key in kept]
+    position = Column[TableTeam](
+        place.head._replace(title="Pos"),
+        lambda team: Cell(place.cell(team), after=team["zone"] or ""),
+    )
 
-    def grid(heading: str, teams: list[Row]) -> Grid:
-        made = season.searchable(grid_of(heading, teams, columns), teams)
-        each = zip(made.lines, teams, strict=True)
-        lines = [line._replace(style=styles.get(team["zone"], "")) for line, team in each]
-        zones = {styles[t["zone"]]: t["zone"] for t in teams if t["zone"] in styles}
-        key = [(style, "", name[0].upper() + name[1:]) for style, name in zones.items()]
-        key += key_of(marks, teams)
-        return made._replace(lines=lines, notes=() if top else notes_on(teams), key=key)
+    def grid(heading: str, teams: list[TableTeam]) -> Grid:
+        plain = season.grid_of(heading, teams, [position, season.team_column(marks), *figures])
+        zones = [team["zone"] or "" for team in teams]
+        lines = [
+            line._replace(style=styles.get(zone, ""))
+            for line, zone in zip(plain.lines, zones, strict=True)
+        ]
+        shown = {styles[zone]: zone for zone in zones if zone in styles}
+        key = [(style, "", zone[0].upper() + zone[1:]) for style, zone in shown.items()]
+        notes = () if top else notes_on(table, teams)
+        return plain._replace(lines=lines, notes=notes, key=key + _key_of(marks, teams))
 
     return [grid(heading, teams[:top]) for heading, teams in table.tables.items()]
 
 
-def key_of(marks: dict[str, tuple[str, str]], teams: list[Row]) -> list[tuple[str, str, str]]:
+def picture(season: SeasonSite) -> list[Grid]:
+    """Returns each pool's seeds in order, and the teams that are just outside."""
+    playoffs = season.playoffs
+    if not (playoffs and (seeding := playoffs.standings.setup.format.seeding)):
+        return []
+    table = playoffs.standings
+    is_open = not (table.official or any(tie.meeting for tie in playoffs.ties) or season.is_over)
+    if not (is_open or table.official) and any(tie.results for tie in playoffs.ties):
+        return []
+    marks = dict.fromkeys(
+        playoffs.bubble.get(AUTOMATIC, ()), ("a", "would have an automatic place")
+    )
+    marks |= marks_of(season) if is_open else {}
+    columns: list[Column[TableTeam]] = [
+        Column(
+            Head("Seed", "rank"),
+            lambda team: seeding.line_of(team["seed"]) if team["seed"] else "Next",
+        ),
+        season.team_column(marks),
+        POINTS
+        if table.setup.rules.table.points
+        else record_column(season.cover.sport, table.teams),
+    ]
+    if is_open and season.odds_today:
+        columns.append(chance_column(Head("Playoffs", "odds"), season.odds_today, "playoffs"))
+    # With no key, a column cannot be sorted.
+    columns = [column._replace(head=column.head._replace(key="")) for column in columns]
+    ranks = {key: team[seeding.by] for key, team in season.rated.items() if seeding.by in RANKS}
+    pools = []
+    for title, teams in playoffs.pools(ranks).items():
+        teams = [
+            t for t in teams if t["team_id"] in season.teams and (t["seed"] or not table.official)
+        ]
+        grid, seeds = grid_of(title, teams, columns), sum(1 for team in teams if team["seed"])
+        lines = [
+            line._replace(style="cut" if at == seeds else "") for at, line in enumerate(grid.lines)
+        ]
+        pools += [grid._replace(lines=lines, key=_key_of(marks, teams))] if seeds else []
+    return pools
+
+
+def _key_of(
+    marks: dict[str, tuple[str, str]], teams: Sequence[TableTeam]
+) -> list[tuple[str, str, str]]:
     """Returns the marks that some teams have, with what each means."""
-    own = {marks[team["team_id"]] for team in teams if team["team_id"] in marks}
-    return [("", letter, means) for letter, means in sorted(own)]
+    shown = {marks[team["team_id"]] for team in teams if team["team_id"] in marks}
+    return [("", letter, means) for letter, means in sorted(shown)]

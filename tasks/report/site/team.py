@@ -5,25 +5,27 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
-from rams_core.games import PLAYED, SIDES
+from rams_core.games import PLAYED
 from rams_core.methods.catalogue import RANKS
+from tasks.analysis.archive.schedule import has_score, is_upset, lead_of
 from tasks.analysis.competition.picks import Seasons
 from tasks.analysis.competition.stakes import to_root_for
+from tasks.analysis.teams import sides_of
 from tasks.analysis.won_lost import record, record_parts
-from tasks.report.site import charts, phrases
-from tasks.report.site.games import OFF, ending, figure, has_score, is_upset, lead_of, opponent_of
-from tasks.report.site.odds_grids import feared
+from tasks.report.site import charts, phrases, standing
+from tasks.report.site.games import ending, figures, status_of
+from tasks.report.site.odds_grids import goal
 from tasks.report.site.phrases import day, ordinal
 from tasks.report.site.rankings import FORMATS
 from tasks.report.site.season import SeasonSite
-from tasks.report.site.standing import Standing
 from tasks.report.views.blocks import Cell, Grid, Head, Line
 from tasks.report.views.odds import chance_cell, rooting_grid
-from tasks.report.views.table import notes_on
+from tasks.report.views.table import remarks_on
 from tasks.report.words import UNITS, chance
-from warehouse.queries import Row
+from warehouse.rows import Game
 
 MOST_TRACES = 3
+TRACED = ("playoffs", "group_winner", "conference_champion", "champion")
 # By section and figure: its title, and the words after it.
 RATINGS = {
     "Ratings": {
@@ -58,35 +60,36 @@ class Fact(NamedTuple):
 
 class TeamPages:
     def __init__(self, season: SeasonSite, simulated: Seasons | None) -> None:
-        self.season, self.rank, self.sport = season, season.ordering.rank, season.cover.sport
+        self.season, self.rank, self.sport = season, season.rank, season.cover.sport
         self.simulated = simulated
-
-    @cached_property
-    def standing(self) -> Standing:
-        return Standing(self.season, self.season.days[-1])
+        divisions = {team["division"] for team in season.teams.values()}
+        self._has_divisions = len(divisions) > 1 and not season.cover.is_combined
 
     def group(self, team_id: str) -> str:
         """Returns its group, after its division if the league has several."""
-        name = self.season.teams[team_id].parts.get("division", "") * self._has_divisions
+        name = (self.season.teams[team_id]["division"] or "") if self._has_divisions else ""
         return ", ".join(filter(None, [phrases.division(name), self.season.group_of(team_id)]))
 
-    @cached_property
-    def _has_divisions(self) -> bool:
-        names = {team.parts.get("division") for team in self.season.teams.values()}
-        return len(names) > 1 and not self.season.cover.is_combined
-
     def why(self, team_id: str) -> str:
-        return self.standing.why(team_id) if self.season.days else "The season has no result yet."
+        season = self.season
+        return (
+            standing.why(season, season.newest, team_id)
+            if season.days
+            else "The season has no result yet."
+        )
 
     def ratings(self, team_id: str) -> dict[str, list[Fact]]:
         """Returns them by section. One with no value today may have had one on another day."""
         if not (team := self.season.rated.get(team_id)):
             return {}
-        own = {key: form(team[key]) for key, form in FORMATS.items() if team[key] is not None}
-        values, unit = own | self.standing.figures(team), UNITS.get(self.sport or "", "points")
+        values = {key: form(team[key]) for key, form in FORMATS.items() if team[key] is not None}
+        shown, unit = (
+            values | standing.figures(self.season.newest, team),
+            UNITS.get(self.sport or "", "points"),
+        )
         return {
             section: [
-                Fact(title, values.get(key), note.format(unit=unit), key)
+                Fact(title, shown.get(key), note.format(unit=unit), key)
                 for key, (title, note) in facts.items()
             ]
             for section, facts in RATINGS.items()
@@ -96,169 +99,161 @@ class TeamPages:
         season, table = self.season, self.season.standings
         if not (table and (placed := season.placed.get(team_id))):
             return []
-        parts, found = record_parts(self.sport, [placed]), []
+        parts, facts = record_parts(self.sport, [placed]), []
         note = f"{record(placed, parts)} ({'-'.join(parts)})"
         note = note if placed["table_points"] is None else f"{placed['table_points']:g} points"
         if placed["played"] or placed["points_deducted"]:
             place = ordinal(placed["group_rank"]) if placed["group_rank"] else ""
-            told = [one.removeprefix(f"{placed['team']}: ") for one in notes_on([placed])]
-            found.append(Fact(self._headings[team_id] or "Table", place, "; ".join([note, *told])))
+            note += f"; {remarks}." if (remarks := remarks_on(table, placed)) else ""
+            facts.append(Fact(table.heading_of(placed) or "Table", place, note))
         if placed["seed"] and (rules := table.setup.format.seeding):
-            note = "official" if season.official else "as it stands" * (not season.is_over)
-            found.append(Fact("Playoff seed", rules.line_of(placed["seed"]), note))
-        return found
-
-    @cached_property
-    def _headings(self) -> dict[str, str]:
-        tables = self.season.standings.tables if self.season.standings else {}
-        return {team["team_id"]: title for title, teams in tables.items() for team in teams}
+            note = "official" if season.official else "" if season.is_over else "as it stands"
+            facts.append(Fact("Playoff seed", rules.line_of(placed["seed"]), note))
+        return facts
 
     def other_ranks(self, team_id: str) -> list[Fact]:
         team = self.season.rated.get(team_id, {})
-        return [Fact(one.title, team[key], key=key) for key, one in RANKS.items() if team.get(key)]
+        return [
+            Fact(rank.title, team[key], key=key) for key, rank in RANKS.items() if team.get(key)
+        ]
 
     def chances(self, team_id: str) -> list[tuple[str, Cell]]:
-        season = self.season
-        if not (season.has_odds_today and season.standings and team_id in season.odds[-1].outlooks):
+        odds = self.season.odds_today
+        chances = odds.chances[team_id] if odds else {}
+        if not odds or all(chances[name].is_settled for name in odds.headlines if name in chances):
             return []
-        odds = season.odds[-1]
-        own, bad = odds.chances[team_id], feared(season.standings, odds)
-        titles = {name: title for name, title in odds.titles.items() if name in own}
-        if all(own[name][1] for name in titles):
-            return []
-        return [(title, chance_cell(*own[name], name in bad)) for name, title in titles.items()]
+        return [
+            (goal(odds, name), chance_cell(*chances[name], name in odds.feared))
+            for name in odds.headlines
+            if name in chances
+        ]
 
     def rooting(self, team_id: str) -> Grid | None:
         if not (self.simulated and (games := to_root_for(self.simulated.stakes(team_id)))):
             return None
-        grid = rooting_grid(games, self.season.odds[-1].titles, lambda when: day(when, False))
+        title = goal(self.season.odds[-1], games[0]["outcome"])
+        grid = rooting_grid(games, title, lambda when: day(when, False))
         styles = "text wide soft", "team", "name", "", ""
         return grid._replace(
-            heads=[head._replace(style=own) for head, own in zip(grid.heads, styles, strict=True)]
+            heads=[
+                head._replace(style=style) for head, style in zip(grid.heads, styles, strict=True)
+            ]
         )
 
     def over_time(self, team_id: str) -> list[charts.Chart]:
-        return [one for one in (self._odds_chart(team_id), self._rank_chart(team_id)) if one]
+        return list(filter(None, [self._odds_chart(team_id), self._rank_chart(team_id)]))
 
     def _odds_chart(self, team_id: str) -> charts.Chart | None:
         days = [odds for odds in self.season.odds if team_id in odds.outlooks]
         if len(days) < 2:
             return None
         lines = {
-            title: [
-                (odds.about["as_of"], *odds.chances[team_id][name])
+            name: {
+                odds.as_of: odds.chances[team_id][name]
                 for odds in days
-                if name in odds.titles and name in odds.chances[team_id]
-            ]
-            for name, title in days[-1].titles.items()
+                if name in odds.headlines and name in odds.chances[team_id]
+            }
+            for name in days[-1].headlines
             if name in days[-1].chances[team_id]
         }
-        sway = {
-            title: max(p for _, p, _ in own) - min(p for _, p, _ in own)
-            for title, own in lines.items()
-        }
+        sway = {name: max(line.values())[0] - min(line.values())[0] for name, line in lines.items()}
         # A round's line would only shadow those of the playoffs and the title.
-        wanted = [
-            days[-1].titles[name]
-            for name in ("playoffs", "group_winner", "conference_champion", "champion")
-            if days[-1].titles.get(name) in lines and "playoffs" in days[-1].titles
-        ]
-        titles = (
-            wanted[-MOST_TRACES:] or sorted(lines, key=lambda title: -sway[title])[:MOST_TRACES]
-        )
-        titles = [title for title in titles if sway[title] >= 0.01] or titles[:1]
+        wanted = [name for name in TRACED if name in lines and "playoffs" in days[-1].headlines]
+        names = wanted[-MOST_TRACES:] or sorted(lines, key=lambda name: -sway[name])[:MOST_TRACES]
+        names = [name for name in names if sway[name] >= 0.01] or names[:1]
+        shown = {goal(days[-1], name): lines[name] for name in names}
         words = " ".join(
-            "{}: from {} to {}.".format(title, *(_share(*lines[title][at][1:]) for at in (0, -1)))
-            for title in titles
+            f"{title}: from {_share(*line[min(line)])} to {_share(*line[max(line)])}."
+            for title, line in shown.items()
         )
         traces = [
-            charts.Trace(title, [(when.toordinal(), p) for when, p, _ in lines[title]])
-            for title in titles
+            charts.Trace(title, [(when.toordinal(), p) for when, (p, _) in line.items()])
+            for title, line in shown.items()
         ]
-        across = charts.day_ticks(days[0].about["as_of"], days[-1].about["as_of"])
+        across = charts.day_ticks(days[0].as_of, days[-1].as_of)
         return charts.chart("Odds over time", words, traces, across, charts.SHARES)
 
     @cached_property
     def _ranks(self) -> dict[str, list[tuple[date, int]]]:
         """Returns each team's ranks by day. A rank means little until most teams have played."""
-        found, ranked = defaultdict(list), [t for t in self.season.rated.values() if t[self.rank]]
+        ranks, ranked = defaultdict(list), [t for t in self.season.rated.values() if t[self.rank]]
         for ranking in self.season.days:
             teams = [team for team in ranking.teams if team[self.rank]]
             for team in teams if 2 * len(teams) > len(ranked) else ():
-                found[team["team_id"]].append((ranking.snapshot["as_of"], team[self.rank]))
-        return found
+                ranks[team["team_id"]].append((ranking.snapshot["as_of"], team[self.rank]))
+        return ranks
 
     def _rank_chart(self, team_id: str) -> charts.Chart | None:
-        if len(own := self._ranks[team_id]) < 2:
+        if len(by_day := self._ranks[team_id]) < 2:
             return None
         ranks, title = (
-            [rank for _, rank in own],
-            f"{RANKS[self.rank].title} rank{self.standing.overall}",
+            [rank for _, rank in by_day],
+            f"{RANKS[self.rank].title} rank{standing.overall(self.season.newest)}",
         )
         words = (
-            f"From {ordinal(ranks[0])} on {day(own[0][0], False)} to {ordinal(ranks[-1])}. "
+            f"From {ordinal(ranks[0])} on {day(by_day[0][0], False)} to {ordinal(ranks[-1])}. "
             f"At best {ordinal(min(ranks))}, and at worst {ordinal(max(ranks))}."
         )
         words = f"{ordinal(ranks[0])} throughout." if len(set(ranks)) == 1 else words
-        trace = charts.Trace(title, [(when.toordinal(), rank) for when, rank in own])
-        across = charts.day_ticks(own[0][0], own[-1][0])
+        trace = charts.Trace(title, [(when.toordinal(), rank) for when, rank in by_day])
+        across = charts.day_ticks(by_day[0][0], by_day[-1][0])
         return charts.chart(
             f"{title} over time", words, [trace], across, charts.rank_ticks(max(ranks))
         )
 
-    def games(self, team_id: str) -> list[Grid]:
+    def games(self, team_id: str) -> dict[str, Grid]:
         season, played, left = self.season, [], []
-        since = self.standing.since if season.days else date.min
-        has_likelihoods = any(game["lor"] for game in season.games_of.get(team_id, ()))
-        for game in season.games_of.get(team_id, ()):
-            other, is_home = opponent_of(game, team_id), game["home_team_id"] == team_id
-            site = season.cover.word("Home" if is_home else "Away")[0]
+        since = standing.rated_since(season, season.newest) if season.days else date.min
+        has_likelihoods = any(game["lor"] for game in season.schedule.by_team[team_id])
+        for game in season.schedule.by_team[team_id]:
+            side, other = sides_of(game, team_id)
+            site = "N" if game["is_neutral"] else season.cover.word(side.site.title())[0]
             cells = [
                 Cell(day(game["game_date"], bool(season.window_days))),
-                season.link(other, game["away_team" if is_home else "home_team"]),
-                *[Cell("N" if game["is_neutral"] else site)] * season.has_sites,
-                Cell(season.rated.get(other, {}).get(self.rank), of="rank"),
+                season.link(other.team_id, other.team),
+                *([Cell(site)] if season.has_sites else []),
+                Cell(season.rated.get(other.team_id, {}).get(self.rank), of="rank"),
             ]
             if game["status"] in PLAYED:
                 likely = Cell(chance(game["lor"]) if game["lor"] else "", of="lor")
-                cells += [self._result(game, team_id), *[likely] * has_likelihoods]
-                data = {"date": game["game_date"], "other": other}
+                cells += [self._result(game, team_id), *([likely] if has_likelihoods else [])]
+                data = {"date": game["game_date"], "other": other.team_id}
                 data |= {"lead": int(lead_of(game, team_id))} if game["lor"] else {}
-                played.append(Line(cells, "old" * (game["game_date"] <= since), data=data))
-            elif made := season.forecasts.get(game["game_id"]):
-                cell = Cell(chance(made["p_home_win" if is_home else "p_away_win"]))
-                left.append(Line([*cells, cell]))
+                played.append(Line(cells, "old" if game["game_date"] <= since else "", data=data))
+            elif forecast := season.schedule.forecasts.get(game["game_id"]):
+                share = forecast["p_home_win"] if side.site == "home" else forecast["p_away_win"]
+                left.append(Line([*cells, Cell(chance(share))]))
             else:
-                status = "" if season.is_ahead(game) else OFF[game["status"]]
-                left.append(Line([*cells, Cell(status, style="soft")]))
+                left.append(Line([*cells, Cell(status_of(season, game), style="soft")]))
         where = Head("Site", "soft", means="Home, away or neutral")
         if self.sport == "chess":
             where = Head("Colour", "soft", means="White or black")
         heads = [
             Head("Date", "text soft"),
             Head("Opponent", "team"),
-            *[where] * season.has_sites,
+            *([where] if season.has_sites else []),
             Head("Its rank", "soft"),
         ]
         result = Head("Sets" if self.sport == "volleyball" else "Result", "text", means=UPSET)
-        return [
-            Grid(
+        return {
+            "played": Grid(
+                "Results", [*heads, result, *([LIKELIHOOD] if has_likelihoods else [])], played
+            ),
+            "left": Grid(
                 "Not played" if season.is_over else "Still to play",
                 [*heads, Head("Status" if season.is_over else "Chance to win")],
                 left,
             ),
-            Grid("Results", [*heads, result, *[LIKELIHOOD] * has_likelihoods], played),
-        ]
+        }
 
-    def _result(self, game: Row, team_id: str) -> Cell:
+    def _result(self, game: Game, team_id: str) -> Cell:
         word = phrases.letter(self.sport, lead_of(game, team_id))
-        sides = SIDES[:: 1 if game["home_team_id"] == team_id else -1]
-        score = "-".join(figure(self.sport, game, side) for side in sides)
+        score = "-".join(figures(self.sport, game, team_id))
         text = f"{word} {score}" if has_score(game) or self.sport == "chess" else word
         how = ending(self.sport, game)
         if game["shootout_winner"]:
             how = f"{'won' if game['winner_team_id'] == team_id else 'lost'} on {how or 'pens'}"
-        tags = filter(None, (how, "upset" * is_upset(game)))
+        tags = filter(None, (how, "upset" if is_upset(game) else ""))
         return Cell(text, style={"W": "up", "L": "down"}.get(word, ""), after=", ".join(tags))
 
 

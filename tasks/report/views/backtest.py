@@ -1,15 +1,20 @@
 """How the forecasts would have done."""
 
 from collections.abc import Mapping
+from functools import partial
+from operator import itemgetter
+from typing import Any
 
 from tasks.analysis.answers import as_rows
 from tasks.analysis.forecasts.backtest import PAST, Backtest
 from tasks.report.views.blocks import (
+    Column,
+    Head,
     Heading,
     View,
-    plain_grid,
+    figure_column,
+    grid_of,
 )
-from tasks.report.words import percent, rounded
 
 TITLES_AND_FORMATS = {
     "log_loss": ("Log loss", ".4f"),
@@ -20,6 +25,13 @@ TITLES_AND_FORMATS = {
     "winners_picked": ("Picked", "percent"),
     PAST: ("Past", "percent"),
 }
+TOTALS = {"total_error": ("Total", ".2f"), "over_2_5_log_loss": ("Over 2.5", ".4f")}
+CALIBRATION = {
+    "stated": ("Stated", "percent"),
+    "happened": ("Happened", ".1%"),
+    "games": ("Games", ","),
+}
+METHOD = Column[Any](Head("Method", "text"), itemgetter("method"))
 LEGEND = (
     "Past is the share of games won by the team that ended the season ranked higher. The other "
     "columns score forecasts, and a ranking can be good at one and bad at the other. The first "
@@ -29,36 +41,28 @@ LEGEND = (
 )
 
 
-def backtest_view(found: Backtest) -> View:
-    card, measures = found.rows, TITLES_AND_FORMATS
-    titles = ["Method", *(title for title, _ in measures.values())]
-    table = [[row["method"], *(rounded(row[k], measures[k][1]) for k in measures)] for row in card]
-    view: View = [Heading(found.title), plain_grid([titles, *table], range(1, len(titles))), LEGEND]
-    compared = ("log_loss", "ranked_probability_score", "margin_error")
-    table = [
-        [row["method"], f"{row['games']:,}", *(_behind(row, key) for key in compared)]
-        for row in card[1:]
+def backtest_view(backtest: Backtest) -> View:
+    card = backtest.rows
+    gaps = [
+        Column[Any](Head(TITLES_AND_FORMATS[key][0]), partial(_behind, key=key))
+        for key in ("log_loss", "ranked_probability_score", "margin_error")
     ]
-    titles = ["Method", "Games", *(measures[key][0] for key in compared)]
-    view.append(plain_grid([titles, *table], range(1, len(titles))))
-    totals = {"total_error": ("Total", ".2f"), "over_2_5_log_loss": ("Over 2.5", ".4f")}
-    totals = {key: how for key, how in totals.items() if card[0][key] is not None}
-    table = [
-        [row["method"], *(rounded(row[key], form) for key, (_, form) in totals.items())]
-        for row in card
-        if row["total_error"] is not None
+    totals = {key: how for key, how in TOTALS.items() if card[0][key] is not None}
+    with_totals = [row for row in card if row["total_error"] is not None]
+    return [
+        Heading(backtest.title),
+        grid_of("", card, [METHOD, *_columns(TITLES_AND_FORMATS)]),
+        LEGEND,
+        grid_of("", card[1:], [METHOD, *_columns({"games": ("Games", ",")}), *gaps]),
+        "The errors in forecasts of the total score:",
+        grid_of("", with_totals, [METHOD, *_columns(totals)]),
+        "The forecast's chances of a home win:",
+        grid_of("", as_rows(backtest.calibration), _columns(CALIBRATION)),
     ]
-    view.append("The errors in forecasts of the total score:")
-    view.append(
-        plain_grid([["Method", *(title for title, _ in totals.values())], *table], range(1, 3))
-    )
-    view.append("The forecast's chances of a home win:")
-    table = [
-        [percent(row["stated"]), f"{row['happened']:.1%}", f"{row['games']:,}"]
-        for row in as_rows(found.calibration)
-    ]
-    view.append(plain_grid([["Stated", "Happened", "Games"], *table], range(3)))
-    return view
+
+
+def _columns(formats: Mapping[str, tuple[str, str]]) -> list[Column[Any]]:
+    return [figure_column(Head(title), key, form) for key, (title, form) in formats.items()]
 
 
 def _behind(row: Mapping[str, float | None], key: str) -> str:

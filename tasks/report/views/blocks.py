@@ -1,11 +1,12 @@
 """What a view is made of: headings, paragraphs and grids, ready for any renderer."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from warehouse.queries import Row
+from tasks.report.words import rounded
 
 TEXT_STYLES = {"team", "name", "text", "form"}
+Shown_contra = TypeVar("Shown_contra", contravariant=True)
 
 
 class Head(NamedTuple):
@@ -56,21 +57,28 @@ class Drawing(NamedTuple):
     grids: Sequence[Grid]
 
 
-class Column(NamedTuple):
+class Column(NamedTuple, Generic[Shown_contra]):
     head: Head
-    cell: Callable[[Row], object]  # a Cell, or just its text
+    cell: Callable[[Shown_contra], object]  # a Cell, or just its text
 
 
 Block = Heading | Grid | Drawing | str  # text is a paragraph, whose lines stay apart
 View = list[Block]
 
 
-def grid_of(title: str, rows: Iterable[Row], columns: Sequence[Column]) -> Grid:
+def grid_of(
+    title: str, rows: Iterable[Shown_contra], columns: Sequence[Column[Shown_contra]]
+) -> Grid:
     def cell(value: object) -> Cell:
         return value if isinstance(value, Cell) else Cell("" if value is None else value)
 
     lines = [Line([cell(column.cell(row)) for column in columns]) for row in rows]
     return Grid(title, [column.head for column in columns], lines)
+
+
+def figure_column(head: Head, key: str, form: str) -> Column[Any]:
+    """Returns the column of one key's values, in a format."""
+    return Column(head, lambda row: rounded(row[key], form))
 
 
 def plain_grid(
@@ -82,10 +90,10 @@ def plain_grid(
 
 
 def without_blank_columns(grid: Grid) -> Grid:
-    kept = [at for at in range(len(grid.heads)) if any(one.cells[at].text for one in grid.lines)]
+    kept = [at for at in range(len(grid.heads)) if any(row.cells[at].text for row in grid.lines)]
     lines = [line._replace(cells=[line.cells[at] for at in kept]) for line in grid.lines]
     return grid._replace(heads=[grid.heads[at] for at in kept], lines=lines)
 
 
-def paragraph(*sentences: str) -> str:
+def paragraph(*sentences: str | None) -> str:
     return " ".join(filter(None, sentences))

@@ -17,8 +17,8 @@ MARKS = {"p": "won the shoot-out", "a": "won on away goals", "w": "won with no s
 
 def bracket_view(playoffs: PlayoffPicture) -> View:
     lines, grids = list[str](), []
-    for pool, own in groupby(playoffs.ties, attrgetter("pool")):
-        ties = list(own)
+    for pool, members in groupby(playoffs.ties, attrgetter("pool")):
+        ties = list(members)
         rows = [
             ["Round", "Team", "Opponent", "Result", "Winner"],
             *(_row(playoffs, tie) for tie in ties),
@@ -28,28 +28,32 @@ def bracket_view(playoffs: PlayoffPicture) -> View:
         lines += [*drawn(list(_trees(playoffs, ties))), ""]
     prize, names = playoffs.standings.setup.format.prize or "champion", playoffs.names
     won = ", ".join(
-        names[team] for team in playoffs.winners if any(team in one.teams for one in playoffs.ties)
+        names[team] for team in playoffs.winners if any(team in tie.teams for tie in playoffs.ties)
     )
     marks = {mark for tie in playoffs.ties for mark in [mark_of(tie)] if mark}
     is_open = any(not all(tie.teams) and playoffs.chances_in(tie) for tie in playoffs.ties)
-    key = paragraph(
-        "The scores of two legs are added up."
-        * any(tie.length == 2 and tie.tallies for tie in playoffs.ties),
-        *(f"A side marked {mark} {words}." for mark, words in MARKS.items() if mark in marks),
-        "A percentage is the chance to win that tie."
-        * any(row["p_win"] or row["other_p_win"] for row in playoffs.rows),
-        "In brackets is the likeliest team for an open place, with its chance to be there."
-        * is_open,
+    has_legs = any(tie.length == 2 and tie.tallies for tie in playoffs.ties)
+    has_chances = any(
+        team and odds.wins
+        for tie in playoffs.ties
+        for team, odds in zip(tie.teams, playoffs.chances_in(tie), strict=False)
     )
     return [
         Heading(playoffs.title),
         Drawing(lines[:-1], grids),
-        f"{prize[0].upper()}{prize[1:]}: {won}" * bool(won),
+        f"{prize[0].upper()}{prize[1:]}: {won}" if won else "",
         *(
-            f"{title}: {', '.join(map(names.__getitem__, own))}."
-            for title, own in playoffs.bubble.items()
+            f"{title}: {', '.join(names[team] for team in teams)}."
+            for title, teams in playoffs.bubble.items()
         ),
-        key,
+        paragraph(
+            "The scores of two legs are added up." if has_legs else "",
+            *(f"A side marked {mark} {words}." for mark, words in MARKS.items() if mark in marks),
+            "A percentage is the chance to win that tie." if has_chances else "",
+            "In brackets is the likeliest team for an open place, with its chance to be there."
+            if is_open
+            else "",
+        ),
     ]
 
 
@@ -79,7 +83,11 @@ def _trees(playoffs: PlayoffPicture, ties: Sequence[Pairing]) -> Iterator[Branch
     made: dict[int, Branch] = {}
     for at, (tie, sources) in enumerate(zip(ties, feeders_of(ties), strict=True)):
         earlier = [None if source is None else made.pop(source) for source in sources]
-        sides = [(*_side(playoffs, tie, n, bool(one)), one) for n, one in enumerate(earlier)]
+        sides = [
+            (name, f"{score} {odds}".strip(), branch)
+            for side, branch in enumerate(earlier)
+            for name, score, odds in [_side(playoffs, tie, side, bool(branch))]
+        ]
         number = f"#{tie.matchup.number}" if tie.matchup and tie.at in playoffs.referred_to else ""
         made[at] = Branch(plain(round_of(tie)), sides, number)
     yield from (made[at] for at in sorted(made, key=lambda at: is_for_a_place(ties[at].round)))
@@ -89,29 +97,33 @@ def round_of(tie: Pairing) -> str:
     return tie.round + {1: "", 2: ", two legs"}.get(tie.best_of, f", best of {tie.best_of}")
 
 
-def label_of(tie: Pairing, side: int) -> str:
-    """Returns what the draw calls a side whose team is not yet known."""
-    return tie.matchup.labels[side] if tie.matchup and not tie.teams[side] else ""
+def side_of(
+    playoffs: PlayoffPicture, tie: Pairing, side: int, is_led_to: bool
+) -> tuple[str, str, str]:
+    """Returns a side's name, its score, and its chance to win the tie.
+
+    An open side has the draw's name for it, unless a line leads there. Its likeliest team and
+    that team's chance to be there follow, in brackets that the chance closes.
+    """
+    team, chances = tie.teams[side], playoffs.chances_in(tie)
+    if team:
+        score = f"{tie.tallies[side]:g}" if tie.tallies else ""
+        return playoffs.names[team], score, chance(chances[side].wins) if chances else ""
+    label = tie.matchup.labels[side] if tie.matchup and not is_led_to else ""
+    if not chances:
+        return label, "", ""
+    likeliest = playoffs.names[chances[side].team_id]
+    return f"{label} ({likeliest}".lstrip(), "", f"{chance(chances[side].is_there)})"
 
 
 def _side(
     playoffs: PlayoffPicture, tie: Pairing, side: int, is_led_to: bool = False
-) -> tuple[str, str]:
-    """Returns its name, and what stands after that."""
+) -> tuple[str, str, str]:
+    """Returns those with the side's seed, and the mark of how it won."""
+    name, score, odds = side_of(playoffs, tie, side, is_led_to)
     team, seed = tie.teams[side], playoffs.seeds_of(tie)[side]
-    chances = playoffs.chances_in(tie)
-    if not team:
-        label = "" if is_led_to else label_of(tie, side)
-        if not chances:
-            return plain(label) or "to be decided", ""
-        likeliest = playoffs.names[chances[side].team_id]
-        return plain(f"{label} ({likeliest}".lstrip()), f"{chance(chances[side].is_there)})"
-    score = f"{tie.tallies[side]:g}" if tie.tallies else ""
-    after = (
-        score + mark_of(tie) * (team == tie.winner),
-        chance(chances[side].wins) if chances else "",
-    )
-    return plain(f"({seed}) " * bool(seed) + playoffs.names[team]), " ".join(filter(None, after))
+    name = f"({seed}) {name}" if team and seed else name or "to be decided"
+    return plain(name), score + mark_of(tie) if team == tie.winner else score, odds
 
 
 def mark_of(tie: Pairing) -> str:
@@ -124,10 +136,7 @@ def mark_of(tie: Pairing) -> str:
 
 def _row(playoffs: PlayoffPicture, tie: Pairing) -> list[str]:
     sides = [_side(playoffs, tie, side) for side in (0, 1)]
-    names = [
-        name if tie.winner else f"{name} {after.split()[-1] if '%' in after else ''}".strip()
-        for name, after in sides
-    ]
+    names = [name if tie.winner else f"{name} {odds}".strip() for name, _, odds in sides]
     length = {1: "", 2: "two legs"}.get(tie.best_of, f"best of {tie.best_of}")
     how = {"p": " (shoot-out)", "a": " (away goals)"}.get(mark_of(tie), "")
     return [

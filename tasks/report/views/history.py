@@ -1,51 +1,57 @@
 """The all-time lists."""
 
+from operator import itemgetter
+
 from tasks.analysis.archive.all_time import AllTime, rank_in_words
-from tasks.analysis.won_lost import records
-from tasks.report.views.blocks import Heading, View, plain_grid
-from tasks.report.words import cell, rounded
+from tasks.analysis.teams import winner_and_loser
+from tasks.report.views.blocks import (
+    Column,
+    Head,
+    Heading,
+    View,
+    figure_column,
+    grid_of,
+    plain_grid,
+    without_blank_columns,
+)
+from tasks.report.views.ranking import TEAM, rating_columns, record_column
 from warehouse.queries import Row
 
 
-def history_view(found: AllTime) -> View:
-    return [Heading(found.title), *(_upsets if found.kind == "upsets" else _seasons)(found)]
+def history_view(answer: AllTime) -> View:
+    return [Heading(answer.title), *(_upsets if answer.kind == "upsets" else _seasons)(answer)]
 
 
-def _seasons(found: AllTime) -> View:
-    rows, (parts, *each) = found.rows, records(found.sport, found.rows)
-    when, then = ("Through", "Then") if found.window_days else ("Season", "That season")
-    columns = {
-        "All time": [rounded(row["all_time_rank"], ",") for row in rows],
-        when: [_when(row, found.window_days) for row in rows],
-        "Team": [row["team"] for row in rows],
-        parts: each,
-        "Dominance": [rounded(row["dominance"], "+z.2f") for row in rows],
-        "Point Rating": [cell("point_rating", row["point_rating"]) for row in rows],
-        then: [rank_in_words(row["rank"], row["component"]) for row in rows],
-    }
-    columns = {title: cells for title, cells in columns.items() if any(cells)}
-    numeric = [place for place, title in enumerate(columns) if title not in (when, "Team")]
+def _seasons(answer: AllTime) -> View:
+    when, then = ("Through", "Then") if answer.window_days else ("Season", "That season")
+    columns: list[Column[Row]] = [
+        figure_column(Head("All time"), "all_time_rank", ","),
+        Column(Head(when, "text"), itemgetter("as_of") if answer.window_days else _season),
+        TEAM,
+        record_column(answer.sport, answer.rows),
+        figure_column(Head("Dominance"), "dominance", "+z.2f"),
+        *rating_columns(["point_rating"]),
+        Column(Head(then), lambda row: rank_in_words(row["rank"], row["component"])),
+    ]
     return [
-        plain_grid([list(columns), *zip(*columns.values(), strict=True)], numeric),
+        without_blank_columns(grid_of("", answer.rows, columns)),
         "Dominance is strength, in standard deviations above the average team of its time.",
     ]
 
 
-def _when(row: Row, window_days: int | None) -> str:
-    if window_days:
-        return str(row["as_of"])
-    state = ", incomplete" if row["missing_games"] else " so far" * (not row["is_finished"])
+def _season(row: Row) -> str:
+    state = ", incomplete" if row["missing_games"] else "" if row["is_finished"] else " so far"
     return f"{row['season']}{state}"
 
 
-def _upsets(found: AllTime) -> View:
+def _upsets(answer: AllTime) -> View:
     lines = [["Date", "Winner", "Score", "Loser", "Site", "Chance"]]
-    for game in found.rows:
-        won, lost = ("home", "away")[:: 1 if game["home_score"] > game["away_score"] else -1]
-        score = f"{game[f'{won}_score']}-{game[f'{lost}_score']}"
-        site, chance = "neutral" if game["is_neutral"] else won, f"1 in {1 / game['p_winner']:,.0f}"
+    for game in answer.entries:
+        winner, loser = winner_and_loser(game)
+        site, chance = "neutral" if game["is_neutral"] else winner.site, 1 / game["p_winner"]
+        score = f"{winner.score}-{loser.score}"
         lines.append(
-            [str(game["game_date"]), game["winner"], score, game[f"{lost}_team"], site, chance]
+            [str(game["game_date"]), winner.team, score, loser.team, site, f"1 in {chance:,.0f}"]
         )
     note = "Each chance is in hindsight, by both teams' strengths at the end of that season."
     return [plain_grid(lines, (2, 5)), note]

@@ -1,12 +1,13 @@
 """Odds, and the games that matter to them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from operator import itemgetter
+from typing import Any
 
 from rams_core.competition.rounds import matchups_to_go
-from tasks.analysis.competition.chances import Odds
-from tasks.analysis.competition.stakes import to_root_for, weightiest
+from tasks.analysis.competition.chances import Chance, Odds
+from tasks.analysis.competition.stakes import given_each_result, to_root_for, weightiest
 from tasks.analysis.won_lost import WITH_DRAWS
 from tasks.report.views.blocks import (
     Cell,
@@ -20,12 +21,13 @@ from tasks.report.views.blocks import (
     plain_grid,
 )
 from tasks.report.views.ranking import TEAM, record_column
-from tasks.report.words import chance
-from warehouse.queries import Row
+from tasks.report.words import chance, move
+from warehouse.rows import Stake, TableTeam, Team, TeamOutlook
 
 MOST_GAMES, MOST_EACH, MANY_OUTCOMES = 20, 24, 7
 MANY_TEAMS, LEAST_CONTENDER = 64, 0.01
 IN_WORDS = "{:%a %b %d}".format
+POINTS = Column[TableTeam](Head("Pts"), lambda team: f"{team['table_points']:g}")
 SHORT_TITLES = {
     "Champions League": "UCL",
     "Europa League": "UEL",
@@ -42,41 +44,43 @@ def chance_cell(probability: float, is_settled: bool, is_feared: bool = False) -
     return Cell(text, style=style, sort=sort, drawn=text.capitalize())
 
 
-def projection_column(title: str, has_points: bool, style: str = "") -> Column:
+def projection_column(title: str, has_points: bool, style: str = "") -> Column[TeamOutlook]:
     unit = "points" if has_points else "wins"
     head = Head(title, style, "projected", f"The {unit} to expect at the end")
-    return Column(head, lambda team: f"{team[f'projected_{unit}'] or 0:.1f}")
+    return Column(head, lambda team: f"{team.get(f'projected_{unit}') or 0:.1f}")
+
+
+def chance_column(head: Head, odds: Odds, outcome: str) -> Column[Team]:
+    def cell(team: Team) -> Cell | None:
+        known = odds.chances[team["team_id"]].get(outcome)
+        return known and chance_cell(*known, outcome in odds.feared)
+
+    return Column(head, cell)
+
+
+def change_column(head: Head, odds: Odds, outcome: str) -> Column[Team]:
+    def cell(team: Team) -> Cell:
+        points = round(100 * (odds.change(team["team_id"], outcome) or 0))
+        is_good = (points > 0) != (outcome in odds.feared)
+        return Cell(move(points), style="up" if is_good else "down", sort=points)
+
+    return Column(head, cell)
 
 
 def odds_view(odds: Odds, outcomes: Sequence[str]) -> View:
     table, has_points = odds.standings, bool(odds.standings.setup.rules.table.points)
-    has_left = any(team["games_left"] for team in odds.outlooks.values())
-
-    def column(title: str, name: str, cell: Callable[[Row], object]) -> Column:
-        return Column(
-            Head(title),
-            lambda team: (own := odds.chances.get((team["team_id"], name))) and cell(own),
-        )
-
-    def moved(name: str) -> float:
-        return sum(
-            abs(odds.chances.get((one, name), {}).get("probability_change") or 0)
-            for one in odds.outlooks
-        )
-
-    chances, main = list[Column](), max(outcomes, key=moved)
+    chances, main = list[Column[Team]](), odds.most_moved(outcomes)
     for name in outcomes:
-        title = odds.titles[name] or name
-        chances.append(column(_short(title), name, _cell))
-        chances += [column("+/-", name, _change)] * bool(name == main and odds.before)
-    points = [
+        chances.append(chance_column(Head(_short(odds.titles[name] or name)), odds, name))
+        if name == main and odds.before:
+            chances.append(change_column(Head("+/-"), odds, name))
+    points: list[Column[TableTeam]] = [
         Column(Head("P" if table.setup.sport in WITH_DRAWS else "GP"), itemgetter("played")),
-        Column(Head("Pts"), lambda team: f"{team['table_points']:g}"),
+        POINTS,
     ]
-    has_schedule = has_left and len(outcomes) < MANY_OUTCOMES
-    left = [projection_column("Proj", has_points)] * has_left + [
-        Column(Head("Sched"), _schedule)
-    ] * has_schedule
+    has_schedule = odds.has_games_left and len(outcomes) < MANY_OUTCOMES
+    left = [projection_column("Proj", has_points)] if odds.has_games_left else []
+    left += [Column(Head("Sched"), _schedule)] if has_schedule else []
     view: View = [Heading(odds.title)]
     for heading, teams in _tables(odds):
         so_far = []
@@ -89,10 +93,11 @@ def odds_view(odds: Odds, outcomes: Sequence[str]) -> View:
         *view,
         paragraph(
             _basis(odds),
-            f"Proj is the final {'points' if has_points else 'wins'} to expect." * has_left,
+            f"Proj is the final {'points' if has_points else 'wins'} to expect." if left else "",
             "Sched is how much better than average the opponents left are, sites included."
-            * has_schedule,
-            f"+/- is the change in {moving} {since}, in percentage points." * bool(odds.before),
+            if has_schedule
+            else "",
+            f"+/- is the change in {moving} {since}, in percentage points." if odds.before else "",
         ),
     ]
 
@@ -101,11 +106,11 @@ def each_view(odds: Odds, what: str) -> View:
     view: View = [Heading(odds.title)]
     for heading, teams in _tables(odds):
         every = odds.each(what)[:MOST_EACH]
-        names = [name for name in every if (teams[0]["team_id"], name) in odds.chances]
+        names = [name for name in every if name in odds.chances[teams[0]["team_id"]]]
         if not names:
             continue
         rows = [
-            [team["team"], *(_briefly(odds.chances[team["team_id"], name]) for name in names)]
+            [team["team"], *(_briefly(odds.chances[team["team_id"]][name]) for name in names)]
             for team in teams
         ]
         numbers = [name.removeprefix(f"{what}_") for name in names]
@@ -121,40 +126,35 @@ def team_view(odds: Odds) -> View:
         return ["That team is not in the part of the league that was asked for."]
     ((team_id, team),) = odds.outlooks.items()
     view: View = [Heading(f"{team['team']}: {odds.title}")]
-    own = {
-        title: odds.chances[team_id, name]
-        for name, title in odds.headlines.items()
-        if (team_id, name) in odds.chances
-    }
     lines = [
-        ["Outcome", "Chance", "+/-"],
-        *([t, _cell(one), _change(one)] for t, one in own.items()),
+        [title, chance(*known), move(round(100 * (odds.change(team_id, name) or 0)))]
+        for name, title in odds.headlines.items()
+        if (known := odds.chances[team_id].get(name))
     ]
-    view.append(plain_grid([line[: 2 + bool(odds.before)] for line in lines], (1, 2)))
+    lines.insert(0, ["Outcome", "Chance", "+/-"])
+    view.append(plain_grid(lines if odds.before else [line[:2] for line in lines], (1, 2)))
     stakes = odds.chosen_stakes
     games = to_root_for(stakes)
-    view += [rooting_grid(games, odds.headlines)] if games else []
+    view += [rooting_grid(games, odds.headlines[games[0]["outcome"]])] if games else []
     points = team["projected_points"]
     end = f"{team['projected_wins']:.1f} wins" if points is None else f"{points:.1f} points"
     note = paragraph(
         f"It should end with {end}, against opponents rated {_schedule(team)}."
         if team["games_left"]
         else "",
-        "No coming game clearly moves these." * bool(stakes and not games),
+        "No coming game clearly moves these." if stakes and not games else "",
         _basis(odds),
     )
     return [*view, note]
 
 
-def rooting_grid(
-    games: Sequence[Row], titles: Mapping[str, str], form: Callable[[date], str] = IN_WORDS
-) -> Grid:
+def rooting_grid(games: Sequence[Stake], goal: str, form: Callable[[date], str] = IN_WORDS) -> Grid:
     rows = [["Day", "Root for", "Against", "If it wins", "If it loses"]]
     for game in games[:MOST_GAMES]:
-        sides = ("home", "away")[:: 1 if game["root_for"] == game["home_team"] else -1]
-        names = [game[f"{side}_team"] for side in sides]
-        rows.append([_day(game, form), *names, *(_if(game, f"{side}_win") for side in sides)])
-    return plain_grid(rows, (3, 4), f"Whom to root for: {titles[games[0]['outcome']]}")
+        is_home = game["root_for"] == game["home_team"]
+        names = [game["home_team"], game["away_team"]][:: 1 if is_home else -1]
+        rows.append([_day(game, form), *names, *_ifs(game, is_home, has_ties=False)])
+    return plain_grid(rows, (3, 4), f"Whom to root for: {goal}")
 
 
 def stakes_view(odds: Odds) -> View:
@@ -162,27 +162,19 @@ def stakes_view(odds: Odds) -> View:
     has_ties = odds.standings.setup.sport == "soccer" and any(
         row["p_if_tie"] is not None for sides in games for row in sides
     )
-    lines = [["Day", "Team", "Opponent", "For", "Now", "Win", *["Draw"] * has_ties, "Loss"]]
+    lines = [
+        ["Day", "Team", "Opponent", "For", "Now", "Win", *(["Draw"] if has_ties else []), "Loss"]
+    ]
     for row in (row for sides in games[:MOST_GAMES] for row in sides):
         is_home = row["team_id"] == row["home_team_id"]
-        results = ["home_win", *["tie"] * has_ties, "away_win"][:: 1 if is_home else -1]
         opponent = f"v {row['away_team']}" if is_home else f"at {row['home_team']}"
         title = odds.headlines[row["outcome"]]
         words = [_day(row), row["team"], opponent, SHORT_TITLES.get(title, title)]
-        lines.append([*words, chance(row["probability"]), *(_if(row, one) for one in results)])
+        lines.append([*words, chance(row["probability"]), *_ifs(row, is_home, has_ties)])
     if not games:
         return [Heading(odds.title), "No coming game bears on anything that is still open."]
     note = "The next week's games, the weightiest first. --format csv has them all."
     return [Heading(odds.title), plain_grid(lines, range(4, len(lines[0]))), note]
-
-
-def _contenders(odds: Odds) -> list[Row]:
-    def hopes(team: Row) -> list[float]:
-        names = "playoffs", "champion"
-        return [odds.chances[team["team_id"], name]["probability"] for name in names]
-
-    kept = [team for team in odds.standings.teams if hopes(team)[0] >= LEAST_CONTENDER]
-    return [team | odds.outlooks[team["team_id"]] for team in sorted(kept, key=hopes, reverse=True)]
 
 
 def _is_a_long_list(odds: Odds) -> bool:
@@ -193,23 +185,31 @@ def _is_a_long_list(odds: Odds) -> bool:
     return bool(is_one and rules.conferences and is_whole and len(table.teams) > MANY_TEAMS)
 
 
-def _tables(odds: Odds) -> list[tuple[str, list[Row]]]:
-    """Returns each table in order of projection, or as it stands if no game is left."""
+def _tables(odds: Odds) -> list[tuple[str, list[Any]]]:
+    """Returns each table in order of projection, or as it stands if no game is left.
+
+    A team has its outlook, and its row of the table if it has one.
+    """
+    placed, tables = {team["team_id"]: team for team in odds.standings.teams}, []
+    rows = {key: {**placed.get(key, {}), **outlook} for key, outlook in odds.outlooks.items()}
+
+    def by_chances(ids: Iterable[str], outcomes: Sequence[str]) -> list[Any]:
+        chances = {key: [odds.chances[key][name].probability for name in outcomes] for key in ids}
+        return [rows[key] for key in sorted(chances, key=chances.__getitem__, reverse=True)]
+
     if _is_a_long_list(odds):
-        return [("", _contenders(odds))]
-    found, order = [], list(odds.outlooks)
+        ids = [
+            key for key in placed if odds.chances[key]["playoffs"].probability >= LEAST_CONTENDER
+        ]
+        return [("", by_chances(ids, ["playoffs", "champion"]))]
     for heading, teams in odds.standings.tables.items():
-        own = [team | odds.outlooks[team["team_id"]] for team in teams if team["team_id"] in order]
-        if any(team["games_left"] for team in own):
-            own.sort(key=lambda team: order.index(team["team_id"]))
-        found += [(heading, own)] if own else []
-    placed = {team["team_id"] for team in odds.standings.teams}
-    others = [team for team in odds.outlooks.values() if team["team_id"] not in placed]
-    way = odds.of_the_knockout[::-1]
-    others.sort(
-        key=lambda team: [-odds.chances[team["team_id"], name]["probability"] for name in way]
-    )
-    return found + [("Only in the knockout" * bool(found), others)] * bool(others)
+        ids = [team["team_id"] for team in teams if team["team_id"] in rows]
+        if any(rows[key]["games_left"] for key in ids):
+            ids.sort(key=list(rows).index)
+        tables += [(heading, [rows[key] for key in ids])] if ids else []
+    if others := by_chances((key for key in rows if key not in placed), odds.of_the_knockout[::-1]):
+        tables.append(("Only in the knockout" if tables else "", others))
+    return tables
 
 
 def _short(title: str) -> str:
@@ -224,35 +224,32 @@ def _short(title: str) -> str:
 
 
 def _basis(odds: Odds) -> str:
-    proof = " Any yes or no is certain." * bool(odds.made.odds["is_settled"].any())
-    rest = " Teams under 1% are left out, and --conference shows them." * _is_a_long_list(odds)
-    return f"From {odds.made.about['simulations']:,} simulated seasons.{proof}{rest}"
+    return paragraph(
+        f"From {odds.made.about['simulations']:,} simulated seasons.",
+        "Any yes or no is certain." if odds.made.odds["is_settled"].any() else "",
+        "Teams under 1% are left out, and --conference shows them."
+        if _is_a_long_list(odds)
+        else "",
+    )
 
 
-def _cell(row: Row) -> str:
-    return chance(row["probability"], row["is_settled"])
-
-
-def _briefly(row: Row) -> str:
-    percents = round(100 * row["probability"])
-    if row["is_settled"]:
-        return "yes" * bool(percents)
+def _briefly(known: Chance) -> str:
+    percents = round(100 * known.probability)
+    if known.is_settled:
+        return "yes" if percents else ""
     return {0: ".", 100: ">99"}.get(percents, str(percents))
 
 
-def _change(row: Row) -> str:
-    points = round(100 * (row["probability_change"] or 0))
-    return f"{points:+}" if points else ""
+def _ifs(stake: Stake, is_home: bool, has_ties: bool) -> list[str]:
+    """Returns the chance if one side wins, if it draws where that is shown, and if it loses."""
+    chances = given_each_result(stake, is_home)[:: 1 if has_ties else 2]
+    return ["" if given is None else chance(given) for given in chances]
 
 
-def _if(row: Row, result: str) -> str:
-    return "" if (given := row[f"p_if_{result}"]) is None else chance(given)
-
-
-def _day(row: Row, form: Callable[[date], str] = IN_WORDS) -> str:
+def _day(row: Stake, form: Callable[[date], str] = IN_WORDS) -> str:
     day = row["game_date"]
     return "" if not day else "overdue" if day < row["as_of"] else form(day)
 
 
-def _schedule(team: Row) -> str:
+def _schedule(team: TeamOutlook) -> str:
     return "" if (rating := team["remaining_schedule"]) is None else f"{rating:+z.2f}"

@@ -1,9 +1,10 @@
 """Coming games, and projected records."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from itertools import groupby
 from operator import itemgetter
+from typing import Any
 
 from tasks.analysis.forecasts.predict import Outlook
 from tasks.analysis.won_lost import record, record_parts
@@ -16,6 +17,7 @@ from tasks.report.views.blocks import (
 )
 from tasks.report.words import chance, percent
 from warehouse.queries import Row, stored_settings
+from warehouse.rows import Forecast
 
 SHOWN_DAYS = 7
 
@@ -38,7 +40,7 @@ def predict_view(found: Outlook, with_records: bool, is_whole: bool, is_for_a_fo
     )
 
 
-def _games(games: Sequence[Row], is_whole: bool, is_for_a_forum: bool) -> View:
+def _games(games: Sequence[Forecast], is_whole: bool, is_for_a_forum: bool) -> View:
     first = None if is_whole else games[0].get("game_date")
     shown = [
         game for game in games if not first or game["game_date"] < first + timedelta(SHOWN_DAYS)
@@ -57,7 +59,7 @@ def _games(games: Sequence[Row], is_whole: bool, is_for_a_forum: bool) -> View:
                 " " * bool(day) + game["home_team"],
                 game["away_team"] + " (N)" * game["is_neutral"],
                 *_figures(game, has_goals, digits),
-                *(_percent(game[key], is_brief=len(chances) > 1) for key in chances.values()),
+                *(_percent(game.get(key), is_brief=len(chances) > 1) for key in chances.values()),
             ]
             for game in games_of_day
         ]
@@ -74,19 +76,21 @@ def _games(games: Sequence[Row], is_whole: bool, is_for_a_forum: bool) -> View:
     return [plain_grid(lines, range(2, len(lines[0]))), note]
 
 
-def _figures(game: Row, has_goals: bool, digits: int) -> list[str]:
+def _figures(game: Forecast, has_goals: bool, digits: int) -> list[str]:
     home, away = game["expected_home_score"], game["expected_away_score"]
-    score = "" if home is None else f"{home:.1f}-{away:.1f}"
+    score, total = "", ""
+    if home is not None and away is not None:
+        score, total = f"{home:.1f}-{away:.1f}", f"{home + away:.1f}"
     if has_goals:
         return [score, _score(game["scorelines"][0]) if game["scorelines"] else ""]
-    return [f"{game['expected_margin']:+z.{digits}f}", score, score and f"{home + away:.1f}"]
+    return [f"{game['expected_margin']:+z.{digits}f}", score, total]
 
 
-def _score(scoreline: Row) -> str:
+def _score(scoreline: Mapping[str, float]) -> str:
     return "{home_score}-{away_score}".format(**scoreline)
 
 
-def _percent(probability: float | None, is_brief: bool) -> str:
+def _percent(probability: Any, is_brief: bool) -> str:
     return "" if probability is None else (chance if is_brief else percent)(probability)
 
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from operator import itemgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rams_core.methods.catalogue import COLUMNS
 from tasks.analysis.ratings.ranking import Listing, caveats, count_sets, set_names
@@ -16,12 +16,13 @@ from tasks.report.views.blocks import (
     Head,
     Heading,
     View,
+    figure_column,
     grid_of,
     paragraph,
     without_blank_columns,
 )
-from tasks.report.words import cell, move
-from warehouse.queries import Row
+from tasks.report.words import move
+from warehouse.queries import AnyRow, Row
 from warehouse.rankings import FORECAST_RANK, results_of
 
 if TYPE_CHECKING:
@@ -30,17 +31,18 @@ if TYPE_CHECKING:
 USUAL_TOP = 25
 UNRANKED = "Not ranked, since no games link them to the rest"
 WIDTHS = ("", "wide", "wide", "widest")  # of the screen that each rating in turn needs
-TEAM = Column(Head("Team", "team", "team"), itemgetter("team"))
+TEAM: Column[Any] = Column(Head("Team", "team", "team"), itemgetter("team"))
 
 
-def rank_column(title: str, key: str) -> Column:
-    is_overall = title == "Overall"
-    return Column(
-        Head(title, *(("", "overall") if is_overall else ("rank", "rank"))), itemgetter(key)
-    )
+def rank_column(title: str, key: str) -> Column[Row]:
+    return Column(Head(title, "rank", "rank"), itemgetter(key))
 
 
-def forecast_columns(teams: Sequence[Row]) -> list[Column]:
+def overall_column(rank: str) -> Column[Row]:
+    return Column(Head("Overall", "", "overall"), itemgetter(rank))
+
+
+def forecast_columns(teams: Sequence[Row]) -> list[Column[Row]]:
     """Returns the column of the forecast's ranks if the teams have them, as in an early list."""
     if not any(team.get(FORECAST_RANK) for team in teams):
         return []
@@ -48,7 +50,7 @@ def forecast_columns(teams: Sequence[Row]) -> list[Column]:
     return [Column(head, itemgetter(FORECAST_RANK))]
 
 
-def move_column(rank: str) -> Column:
+def move_column(rank: str) -> Column[Row]:
     def moved(team: Row) -> Cell:
         if not (places := team.get(f"{rank}_change")):
             return Cell("", sort=0)
@@ -60,22 +62,21 @@ def move_column(rank: str) -> Column:
     )
 
 
-def group_column(title: str, group: Callable[[Row], object]) -> Column:
-    return Column(Head(title, "text wide soft", "group"), group)
-
-
-def record_column(sport: str | None, teams: Sequence[Row]) -> Column:
+def record_column(sport: str | None, teams: Sequence[AnyRow]) -> Column[AnyRow]:
     parts = record_parts(sport, teams)
     head = Head("-".join(parts), "record", "record")
     return Column(head, lambda team: Cell(record(team, parts), sort=win_share(team)))
 
 
-def rating_columns(keys: Sequence[str]) -> list[Column]:
-    def column(at: int, key: str) -> Column:
-        head = Head(COLUMNS[key].title, width_of(at, key), key, COLUMNS[key].means)
-        return Column(head, lambda team: cell(key, team[key]))
-
-    return [column(*one) for one in enumerate(keys)]
+def rating_columns(keys: Sequence[str]) -> list[Column[Row]]:
+    return [
+        figure_column(
+            Head(column.title, width_of(at, column.name), column.name, column.means),
+            column.name,
+            column.format if column.kind in ("rating", "ratio") else "",
+        )
+        for at, column in enumerate(COLUMNS[key] for key in keys)
+    ]
 
 
 def width_of(at: int, key: str) -> str:
@@ -83,7 +84,7 @@ def width_of(at: int, key: str) -> str:
     return {"log10_winning_propensity": "", "point_rating": "roomy"}.get(key, WIDTHS[min(at, 3)])
 
 
-def win_share(team: Row) -> float:
+def win_share(team: Mapping[str, Any]) -> float:
     return round(float(team["wins"] + team["ties"] / 2) / max(1, results_of(team)), 3)
 
 
@@ -93,16 +94,16 @@ def ranking_view(listing: Listing) -> View:
     polls = {key: key.removesuffix("poll_rank").rstrip("_") or "Poll" for key in keys}
 
     def grid(title: str, teams: Sequence[Row]) -> Grid:
-        columns = [
+        columns: list[Column[Row]] = [
             rank_column(ordering.rank_title, listing.rank_within or rank),
-            *[rank_column("Overall", rank)] * bool(listing.rank_within),
+            *([overall_column(rank)] if listing.rank_within else []),
             *(Column(Head(title), itemgetter(key)) for key, title in polls.items()),
             *forecast_columns(teams),
             move_column(listing.rank_within or rank),
             TEAM,
-            group_column("Conference", itemgetter("conference")),
+            Column(Head("Conference", "text", "group"), itemgetter("conference")),
             record_column(listing.sport, teams),
-            *rating_columns([*ordering.ratings, *["component"] * (count_sets(teams) > 1)]),
+            *rating_columns([*ordering.ratings, *(["component"] if count_sets(teams) > 1 else [])]),
         ]
         return without_blank_columns(grid_of(title, teams, columns))
 
@@ -144,15 +145,15 @@ def post_view(listing: Listing, title: str) -> View:
 
 
 def forecast_ranking_view(ranking: ForecastRanking) -> View:
-    rating = Column(Head("Rating"), lambda team: f"{team['forecast_rating']:+z.2f}")
     columns = [
         rank_column("Rank", "forecast_rank"),
         TEAM,
         record_column(ranking.sport, ranking.rows),
+        figure_column(Head("Rating"), "forecast_rating", "+z.2f"),
     ]
     return [
         Heading(ranking.title),
-        grid_of("", ranking.rows, [*columns, rating]),
+        grid_of("", ranking.rows, columns),
         "The margin to expect over an average team, with earlier seasons counted.",
     ]
 

@@ -7,10 +7,10 @@ from rams_core.competition.table.reasons import IN_THE_CONFERENCE
 from tasks.analysis.competition.standings import Standings
 from tasks.analysis.won_lost import WITH_DRAWS
 from tasks.report.views.blocks import Column, Head, Heading, View, grid_of
-from tasks.report.words import OWN_WORDS, UNITS
-from warehouse.queries import Row
+from tasks.report.words import OWN_WORDS, UNITS, counted
+from warehouse.rows import TableTeam
 
-Figure = Callable[[Row], object]
+Figure = Callable[[TableTeam], object]
 
 TOTALS = {"soccer": "GF GA GD", "hockey": "GF GA Diff", "baseball": "RS RA Diff"}
 TOTALS |= {"volleyball": "SW SL Diff"}
@@ -38,13 +38,13 @@ def table_view(standings: Standings) -> View:
     return [
         Heading(standings.title),
         *(
-            grid_of(heading, teams, columns)._replace(notes=notes_on(teams))
+            grid_of(heading, teams, columns)._replace(notes=notes_on(standings, teams))
             for heading, teams in standings.tables.items()
         ),
     ]
 
 
-def table_columns(standings: Standings) -> list[Column]:
+def table_columns(standings: Standings) -> list[Column[TableTeam]]:
     figures = _figures(standings)
     scored, allowed, difference = TOTALS.get(standings.setup.sport or "", "PF PA Diff").split()
     unit = UNITS.get(standings.setup.sport or "", "points").title()
@@ -56,18 +56,18 @@ def table_columns(standings: Standings) -> list[Column]:
         "Away",
         "Neutral",
         "RW",
-        *[difference] * ("Pts" not in figures),
+        *([] if "Pts" in figures else [difference]),
     }
 
-    def column(title: str, figure: Figure) -> Column:
-        style, key = STYLES.get(title, "wide" * (title in wide)), (title or "pos").lower()
-        key += "_record" * (key == "group")
+    def column(title: str, figure: Figure) -> Column[TableTeam]:
+        style, key = STYLES.get(title, "wide" if title in wide else ""), (title or "pos").lower()
+        key += "_record" if key == "group" else ""
         head = Head(
             OWN_WORDS[standings.setup.contest].get(title, title), style, key, means.get(title, "")
         )
         return Column(head, lambda t: _text(figure(t)))
 
-    return [column(*one) for one in figures.items()]
+    return [column(title, figure) for title, figure in figures.items()]
 
 
 def _figures(standings: Standings) -> dict[str, Figure]:
@@ -75,7 +75,7 @@ def _figures(standings: Standings) -> dict[str, Figure]:
     is_soccer, has_points = sport in WITH_DRAWS, bool(table.points)
 
     def has(column: str) -> bool:
-        return any(team[column] for team in teams)
+        return any(team.get(column) for team in teams)
 
     kinds = {"W": "wins", "L": "losses"} | ({"T": "ties"} if has("ties") else {})
     if is_soccer:
@@ -84,7 +84,7 @@ def _figures(standings: Standings) -> dict[str, Figure]:
         kinds["OTL"] = "overtime_losses"
 
     def record(part: str) -> Figure:
-        return lambda team: "-".join(str(team[f"{part}_{kind}"]) for kind in kinds.values())
+        return lambda team: "-".join(str(team.get(f"{part}_{kind}")) for kind in kinds.values())
 
     scored, allowed, difference = TOTALS.get(sport or "", "PF PA Diff").split()
     columns: dict[str, Figure] = {"": itemgetter("group_rank"), "Team": itemgetter("team")}
@@ -117,32 +117,35 @@ def _figures(standings: Standings) -> dict[str, Figure]:
         team["points_for"] <= team["wins"] + team["ties"] / 2 for team in teams
     ):
         columns = {
-            key: one for key, one in columns.items() if key not in (scored, allowed, difference)
+            key: figure
+            for key, figure in columns.items()
+            if key not in (scored, allowed, difference)
         }
     columns["Form"] = itemgetter("form")
     return columns | {name.title(): itemgetter(name) for name in ("seed", "zone") if has(name)}
 
 
-def notes_on(teams: Sequence[Row]) -> list[str]:
-    notes, named = [], set[str]()
-    for team in teams:
-        points, forfeits = team["points_deducted"], team["forfeit_losses"]
-        # Of two teams in one table, the upper one's line says it all.
-        own = [
-            reason
-            for reason in (team["decided_by"] or "").split("; ")
-            if reason
-            and not reason.endswith(IN_THE_CONFERENCE)
-            and not any(
-                reason.startswith(f"behind {name} on ") or reason == f"level with {name}"
-                for name in named
-            )
-        ]
-        own += [f"{points:g} point{'s' * (points != 1)} deducted"] if points else []
-        own += [f"{forfeits} game{'s' * (forfeits != 1)} forfeited"] if forfeits else []
-        notes += [f"{team['team']}: {'; '.join(own)}."] if own else []
-        named.add(team["team"])
-    return notes
+def notes_on(table: Standings, teams: Sequence[TableTeam]) -> list[str]:
+    ids = [team["team_id"] for team in teams]
+    return [
+        f"{team['team']}: {words}."
+        for at, team in enumerate(teams)
+        if (words := remarks_on(table, team, ids[:at]))
+    ]
+
+
+def remarks_on(table: Standings, team: TableTeam, above: Sequence[str] = ()) -> str:
+    """Returns what placed a team or cost it, less the tie-breaks lost to teams `above`."""
+    remarks = [
+        str(reason)
+        for reason in table.reasons_of(team)
+        if reason.scope != IN_THE_CONFERENCE and reason.rival_above not in above
+    ]
+    if points := team["points_deducted"]:
+        remarks.append(f"{counted(points, 'point')} deducted")
+    if forfeits := team["forfeit_losses"]:
+        remarks.append(f"{counted(forfeits, 'game')} forfeited")
+    return "; ".join(remarks)
 
 
 def _text(value: object) -> str:

@@ -12,7 +12,7 @@ from warehouse.site import champions, team_names
 class Roster:
     def __init__(self, db: DuckDBPyConnection, league: str) -> None:
         rows, self.renames = team_names(db, league), renames(db, league)
-        self.champions = champions(db, league)
+        self.champions = champions(db, league)  # by season, the name of each id
         last = {team_id: season for season, team_id, _ in rows}
         # An id that plays on is another team's, whatever became of it in one season.
         self._heirs = {

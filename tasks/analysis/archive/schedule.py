@@ -1,0 +1,109 @@
+"""A stored season's games: those played, those to come, and those that are late."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+
+from rams_core.games import PLAYED
+from tasks.analysis.answers import Answer, Rows
+from tasks.analysis.teams import sides_of
+from warehouse.rows import Forecast, Game
+
+WEEK = timedelta(7)
+UPSET_FROM_ODDS = 2  # to 1, on the loser
+OF_A_GAME = (
+    *("game_date", "week", "status", "home_team", "home_score", "away_team", "away_score"),
+    *("is_neutral", "is_postseason", "decided_in", "game_id", "home_team_id", "away_team_id"),
+)
+OF_A_FORECAST = ("p_home_win", "p_tie", "p_away_win", "expected_home_score", "expected_away_score")
+
+
+@dataclass(frozen=True, repr=False)
+class Schedule(Answer):
+    games: Sequence[Game]  # in order of play
+    earlier: Sequence[Game]  # the results of other seasons that a window of days reaches
+    forecasts: Mapping[str, Forecast]  # by game id
+    overdue_through: date | None  # the last day of a fixture whose score is late
+    listed: Collection[str]  # the teams whose games are of interest. With none, all are
+
+    @property
+    def title(self) -> str:
+        return f"The games, with results through {self.last_day}"
+
+    @property
+    def rows(self) -> Rows:
+        return [
+            {key: game.get(key) for key in OF_A_GAME}
+            | {key: forecast.get(key) for key in OF_A_FORECAST if forecast}
+            for game in self.games
+            for forecast in [self.forecasts.get(game["game_id"])]
+        ]
+
+    @cached_property
+    def by_team(self) -> Mapping[str, list[Game]]:
+        games = defaultdict(list)
+        for game in [*self.earlier, *self.games]:
+            for side in sides_of(game):
+                games[side.team_id].append(game)
+        return games
+
+    @cached_property
+    def results(self) -> list[Game]:
+        return [game for game in self.games if game["status"] in PLAYED]
+
+    @cached_property
+    def owed(self) -> list[Game]:
+        """Returns the listed games that are still to be played."""
+        return [game for game in self.games if game["is_owed"]]
+
+    @property
+    def last_day(self) -> date | None:
+        return self.results[-1]["game_date"] if self.results else None
+
+    def is_ahead(self, game: Game) -> bool:
+        when, is_on = game["game_date"], game["status"] == "scheduled"
+        return is_on and (self.last_day or when) <= when > (self.overdue_through or date.min)
+
+    @property
+    def next_week(self) -> list[Game]:
+        games = [game for game in self._of_interest(self.owed) if self.is_ahead(game)]
+        return [game for game in games if game["game_date"] < games[0]["game_date"] + WEEK]
+
+    @property
+    def last_week(self) -> list[Game]:
+        """Returns the results of the last week that had any, the newest first."""
+        games = self._of_interest(self.results)[::-1]
+        return [game for game in games if game["game_date"] > games[0]["game_date"] - WEEK]
+
+    @property
+    def waiting(self) -> list[Game]:
+        """Returns the games that are owed, and postponed or overdue."""
+        return [game for game in self._of_interest(self.owed) if not self.is_ahead(game)]
+
+    @property
+    def upsets(self) -> list[Game]:
+        """Returns the upsets, the least likely first."""
+        games = filter(is_upset, self._of_interest(self.results))
+        return sorted(games, key=lambda game: game["p_winner"])
+
+    def _of_interest(self, games: Sequence[Game]) -> list[Game]:
+        return [
+            game
+            for game in games
+            if not self.listed or any(side.team_id in self.listed for side in sides_of(game))
+        ]
+
+
+def is_upset(game: Game) -> bool:
+    return (game["p_loser"] or 0) > UPSET_FROM_ODDS * (game["p_winner"] or 1)
+
+
+def has_score(game: Game) -> bool:
+    return game["status"] == "final" and not game["is_unscored"]
+
+
+def lead_of(game: Game, team_id: str) -> float:
+    lead = game["home_score"] - game["away_score"]
+    return lead if game["home_team_id"] == team_id else -lead
