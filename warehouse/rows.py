@@ -73,6 +73,8 @@ class Game(Result):
     status: str
     stage: str
     round: str | None
+    match_number: str | None
+    start_time: str | None
     is_unscored: bool | None
     decided_in: str | None
     shootout_winner: str | None

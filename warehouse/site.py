@@ -35,24 +35,29 @@ def season_marks(db: DuckDBPyConnection, overdue_before: date) -> list[SeasonMar
     return records(db, query, overdue_before)
 
 
+_WITH_START_TIMES = """LEFT JOIN (SELECT league, season, game_id, start_time FROM readings)
+    USING (league, season, game_id)"""
+
+
 def season_games(db: DuckDBPyConnection, league: str, season: int) -> list[Game]:
-    query = f"""SELECT g.*, p_winner, p_loser, lor, status IN {OPEN} AND game_id NOT IN (
+    query = f"""SELECT g.*, start_time, p_winner, p_loser, lor, status IN {OPEN} AND game_id NOT IN (
             SELECT game_id FROM game_stages JOIN newest_standing_sets USING (standings_id)
             WHERE league = $1 AND season = $2 AND NOT is_owed
         ) AS is_owed
-        FROM games AS g
+        FROM games AS g {_WITH_START_TIMES}
         LEFT JOIN (FROM upsets WHERE league = $1 AND season = $2) USING (game_id)
         LEFT JOIN (FROM game_likelihoods WHERE league = $1 AND season = $2) USING (game_id)
         WHERE g.league = $1 AND g.season = $2 AND status <> 'excluded'
-        ORDER BY g.game_date, game_id"""
+        ORDER BY g.game_date, start_time, game_id"""
     return records(db, query, league, season)
 
 
 def results_before(db: DuckDBPyConnection, league: str, season: int, since: date) -> list[Game]:
     """Returns the results of earlier seasons that are after a day."""
     query = f"""SELECT *, NULL AS p_winner, NULL AS p_loser, NULL AS lor, false AS is_owed
-        FROM games WHERE league = ? AND season < ? AND game_date > ? AND status IN {PLAYED}
-        ORDER BY game_date, game_id"""
+        FROM games {_WITH_START_TIMES}
+        WHERE league = ? AND season < ? AND game_date > ? AND status IN {PLAYED}
+        ORDER BY game_date, start_time, game_id"""
     return records(db, query, league, season, since)
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError
+from rams_core.progress import Progress
 from warehouse.queries import records
 from warehouse.rows import Freeze, Member, StandingSet, TableTeam
 from warehouse.schema import NOW
@@ -20,6 +21,12 @@ if TYPE_CHECKING:
 def newest_sets(db: DuckDBPyConnection, league: str) -> dict[int, StandingSet]:
     query = "FROM newest_standing_sets WHERE league = ? ORDER BY season"
     return {row["season"]: row for row in records(db, query, league)}
+
+
+def progress_of(db: DuckDBPyConnection, league: str, season: int) -> Progress:
+    query = "SELECT progress FROM season_progress WHERE league = ? AND season = ?"
+    row = db.execute(query, [league, season]).fetchone()
+    return Progress(row[0]) if row else Progress.NOT_BEGUN  # it may have only a draw
 
 
 def season_teams(db: DuckDBPyConnection, league: str, season: int) -> list[Member]:

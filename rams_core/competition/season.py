@@ -233,7 +233,8 @@ class SeasonState(SeasonTable):
         owed = self.games[self.games["game_id"].isin(self.owed_ids)]
         if (owed["game_date"] > results["game_date"].max()).any():  # even if its feed has stalled
             return Progress.UNDER_WAY
-        if self.needs_a_forecast or self.owed.lacking:
+        has_a_winner = self.format.playoffs and self.champions() and not self.is_first_champion
+        if self.needs_a_forecast or (self.owed.lacking and not has_a_winner):
             return Progress.CLOSED if setup.is_abandoned else Progress.UNDER_WAY
         return Progress.CLOSED if setup.is_finished else Progress.PLAYED_OUT
 

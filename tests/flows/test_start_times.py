@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from config.clock import utc_now
 from tests.support import parsed
 
 pytestmark = pytest.mark.steps("load", "rate", "tables")
@@ -74,3 +75,22 @@ def test_times_put_a_stored_day_in_order_and_make_no_new_version(rams, county):
         ("13:30",),
     ]
     assert rams.sql(versions) == before
+
+
+@pytest.mark.steps()
+def test_the_site_lists_games_between_places_with_their_times(rams):
+    today = utc_now().date()
+    rows = [
+        "Match,Date,Time,Round,Home,Away,Score",
+        f"1,{today},9:00,Semi-final,Elm,Oak,1-0",
+        f"2,{today},10:00,Semi-final,Ash,Fir,",
+        f"4,{today},3pm,Final,W1,W2,",
+        f"3,{today},2pm,Third place,L1,L2,",
+    ]
+    Path("cup.csv").write_text("\n".join(rows))
+    rams.configure('report_dir = "site"\n[leagues.cup]\nurl = "cup.csv"\nsimulations = 100')
+    rams("run")
+    later = Path(f"site/cup/{today.year}/games.html").read_text().partition("Later in the draw")[2]
+    places = [later.find(words) for words in ("14:00", "15:00", "Latest results")]
+    assert 0 < places[0] < places[1] < places[2]
+    assert 0 < later.find("Loser of 2") < later.find("Winner of 1")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
 
+from rams_core.competition.stage_rules import Slot
 from rams_core.games import PLAYED
 from tasks.analysis.answers import Answer, Rows
 from tasks.analysis.teams import sides_of
@@ -27,6 +28,7 @@ class Schedule(Answer):
     forecasts: Mapping[str, Forecast]  # by game id
     overdue_through: date | None  # the last day of a fixture whose score is late
     listed: Collection[str]  # the teams whose games are of interest. With none, all are
+    slots: Sequence[Slot] = ()  # of its draw, as those were first listed
 
     @property
     def title(self) -> str:
@@ -57,6 +59,13 @@ class Schedule(Answer):
     def owed(self) -> list[Game]:
         """Returns the listed games that are still to be played."""
         return [game for game in self.games if game["is_owed"]]
+
+    @property
+    def between_places(self) -> list[Slot]:
+        """Returns the listed games that still name a place in the draw, in order of play."""
+        numbers = {game["match_number"] for game in self.games} - {None}
+        slots = (slot for slot in self.slots if all(slot.sides) and slot.number not in numbers)
+        return sorted(slots, key=lambda slot: (slot.day or date.max, slot.start_time or ""))
 
     @property
     def last_day(self) -> date | None:

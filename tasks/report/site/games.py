@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
+from rams_core.competition.sides import Named
+from rams_core.competition.stage_rules import Slot
 from rams_core.games import PLAYED
 from tasks.analysis.archive.schedule import has_score, is_upset, lead_of
 from tasks.analysis.competition.stakes import given_each_result
@@ -68,7 +70,10 @@ def card(season: SeasonSite, game: Game, notes: Sequence[str] = ()) -> Card:
         season.link(first.team_id, first.team),
         season.link(second.team_id, second.team, phrases.between(sport, game)),
     ]
+    is_referred_to = season.schedule.between_places and game["match_number"]
     tags = [
+        game["start_time"],
+        f"Match {game['match_number']}" if is_referred_to else "",
         game["round"] if game["stage"] != "regular" else "",
         "Neutral site" if game["is_neutral"] and season.has_sites else "",
     ]
@@ -102,11 +107,24 @@ def card(season: SeasonSite, game: Game, notes: Sequence[str] = ()) -> Card:
     return Card(game["game_date"], sides, tag, list(notes), tie)
 
 
+def slot_card(season: SeasonSite, slot: Slot) -> Card:
+    sides = [
+        CardSide(season.link(side.name, slot.names.get(side.name, "")))
+        if isinstance(side, Named)
+        else CardSide(Cell(phrases.place_in_the_draw(side)))
+        for side in filter(None, slot.sides)
+    ]
+    tags = slot.start_time, slot.number and f"Match {slot.number}", slot.round
+    return Card(slot.day, sides, " \u00b7 ".join(filter(None, tags)), [])
+
+
 def sections(season: SeasonSite) -> dict[str, list[Card]]:
     schedule = season.schedule
+    later = schedule.between_places if season.may_go_on else []
     return {
         "What matters most": weightiest(season)[:6],
         "Coming up": coming_up(season, MOST_GAMES),
+        "Later in the draw": [slot_card(season, slot) for slot in later[:MOST_GAMES]],
         "Postponed or overdue": [card(season, game) for game in schedule.waiting[-MOST_GAMES:]],
         "Latest results": [card(season, game) for game in schedule.last_week[:MOST_GAMES]],
         "The season's upsets, in hindsight": [

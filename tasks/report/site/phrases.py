@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 from typing import TypeVar
 
+from rams_core.competition.sides import Outcomes, Places
 from rams_core.names import SHORT_FORMS, other_names
 from tasks.analysis.competition.standings import Standings
 from tasks.analysis.won_lost import WITH_DRAWS
@@ -78,3 +79,9 @@ def search_words(team_id: str, name: str, others: Iterable[str]) -> str:
 
 def _words(text: str) -> list[str]:
     return re.findall(r"\w+", re.sub(r"['.&]", "", unaccented(text)))
+
+
+def place_in_the_draw(side: Outcomes | Places) -> str:
+    if isinstance(side, Places):
+        return side.text or str(side)
+    return f"{'Winner' if side.is_winner else 'Loser'} of {' or '.join(side.numbers)}"

@@ -13,12 +13,14 @@ from config.errors import RamsError
 from config.models import Settings
 from rams_core.errors import GamesError
 from rams_core.games import SIDES
+from rams_core.progress import Progress
 from tasks.analysis.archive.roster import Roster, roster_of
 from tasks.analysis.archive.schedule import Schedule
 from tasks.analysis.competition.asked_odds import ask_stored_odds
 from tasks.analysis.competition.asked_tables import ask_bracket, ask_table
 from tasks.analysis.competition.bracket import PlayoffPicture, playoffs_of
 from tasks.analysis.competition.chances import Odds
+from tasks.analysis.competition.league_setup import stored_draws
 from tasks.analysis.competition.official_seeds import official_seeds
 from tasks.analysis.competition.standings import Standings, season_name
 from tasks.analysis.forecasts.predict import ask_outlook
@@ -33,8 +35,8 @@ from warehouse.queries import AnyRow, Row, stored_settings
 from warehouse.rankings import Ranking, every_version
 from warehouse.rows import Member, SeasonMark, TableTeam, Team
 from warehouse.site import results_before, season_games
+from warehouse.standings import progress_of
 
-RECENT = timedelta(60)
 Answered = TypeVar("Answered")
 
 
@@ -71,19 +73,18 @@ class SeasonSite:
     is_current: bool
     overdue_through: date | None  # the last day of a fixture whose score is late
 
+    @cached_property
+    def progress(self) -> Progress:
+        stored = progress_of(self.source.db, self.cover.name, self.number)
+        return stored if self.is_current else Progress.CLOSED
+
     @property
     def may_go_on(self) -> bool:
-        """Returns whether more games may come.
-
-        Playoffs may follow a season that has no fixtures left, but not years later.
-        """
-        rated = self.days[-1].snapshot if self.days else None
-        is_recent = rated and rated["created_at"].date() - rated["as_of"] < RECENT
-        return self.is_current and bool(self.schedule.owed or is_recent)
+        return self.progress != Progress.CLOSED
 
     @property
     def is_over(self) -> bool:
-        return not (self.is_current and self.schedule.owed)
+        return self.progress.is_over
 
     @cached_property
     def schedule(self) -> Schedule:
@@ -95,7 +96,9 @@ class SeasonSite:
             since = self.days[0].snapshot["as_of"] - timedelta(self.window_days)
             earlier = results_before(self.source.db, self.cover.name, self.number, since)
         games = season_games(self.source.db, self.cover.name, self.number)
-        return Schedule(games, earlier, forecasts, self.overdue_through, self._listed)
+        draw = stored_draws(self.source.db, self.cover.name).get(self.number)
+        slots = draw.slots if draw else ()
+        return Schedule(games, earlier, forecasts, self.overdue_through, self._listed, slots)
 
     @cached_property
     def versions(self) -> list[Ranking]:
