@@ -40,7 +40,8 @@ _WITH_START_TIMES = """LEFT JOIN (SELECT league, season, game_id, start_time FRO
 
 
 def season_games(db: DuckDBPyConnection, league: str, season: int) -> list[Game]:
-    query = f"""SELECT g.*, start_time, p_winner, p_loser, lor, status IN {OPEN} AND game_id NOT IN (
+    query = f"""SELECT g.*, start_time, p_winner, p_loser, lor,
+        status IN {OPEN} AND game_id NOT IN (
             SELECT game_id FROM game_stages JOIN newest_standing_sets USING (standings_id)
             WHERE league = $1 AND season = $2 AND NOT is_owed
         ) AS is_owed

@@ -74,6 +74,7 @@ def inferred(
         season.read_field(shown)
     else:
         season.choose_draw(shown.slots, is_by_the_book)
+    season.keep_tables_apart()
     season.guess_sites()
     if not has_ranking:
         season.guess_ranking()
@@ -193,6 +194,11 @@ class _Season:
         if stages:
             field.stages = tuple(_with_real_hosts(stages, _meetings(table), playoffs))
             self.note(*guesses, listed_field=field, entrants=names)
+
+    def keep_tables_apart(self) -> None:
+        """Places such as "1 v 4" are seeds only where there is one table for them to be of."""
+        if self.setup.format.seeding and self.rules.rounds and not self.setup.listed_field:
+            self.note(is_unseeded=len(self._table_alone().groups) > 1)
 
     def guess_sites(self) -> None:
         games = self.games[self.games["status"].isin(LISTED)]

@@ -33,7 +33,7 @@ def bracket_on(
             ranks |= final if playing.isdisjoint(pool.teams) else open_
         takings = {} if playing else takings_of(knockout, table.places, teams["team_id"].tolist())
     candidates = Candidates(knockout, ranks, takings, table.withdrawn, seeds)
-    bracket = bracket_of(knockout, candidates, meetings, table.withdrawn)
+    bracket = bracket_of(knockout, candidates, meetings)
     if stage.is_partial:
         bracket.champions, bracket.astray = [], []
     return bracket

@@ -36,8 +36,7 @@ _TO_GO = {
     2: r"semi[- ]?finals?|semis?|sf|halbfinale|last (4|four)|final four",
     3: r"quarter[- ]?finals?|quarters|qf|viertelfinale|last (8|eight)|elite (8|eight)",
     4: r"(round of|last|sweet) (16|sixteen)|ro? ?16|achtelfinale",
-    5: r"(round of|last) 32|ro? ?32",
-    6: r"(round of|last) 64|ro? ?64",
+    **{rounds: rf"(round of|last) {2**rounds}|ro? ?{2**rounds}" for rounds in range(5, 13)},
 }
 
 

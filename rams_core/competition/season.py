@@ -297,7 +297,7 @@ class SeasonState(SeasonTable):
         """Returns the season with results flipped or added."""
         state, usual = self, usual_win(self.games[is_played_by(self.games, self.day)])
         for change in changes:
-            state = state._with_change(change, usual)
+            state = state._without_what_followed(change, usual) or state._with_change(change, usual)
         return state
 
     @cached_property
@@ -360,6 +360,27 @@ class SeasonState(SeasonTable):
             return bracket.astray_words(self.names)
         notices = [*self._places_and_notices[1], *self._bracket[1]]
         return next((notice for notice in notices if notice.code == rows.NO_SEEDS), None)
+
+    def _without_what_followed(self, change: Change, usual: tuple[float, float]) -> Self | None:
+        """Returns the season with a flip that undoes a matchup, and without the games it led to."""
+        pair, later = {team.id for team in change.teams}, list[int]()
+        flipped = [p for p in self.known_pairings if p.meeting and {*p.teams} == pair]
+        if not (isinstance(change, Flip) and flipped and (meeting := flipped[-1].meeting)):
+            return None
+        days = self.games["game_date"][meeting.rows].dt.date.tolist()
+        touched = set(pair)
+        for other in self._meetings[self._meetings.index(meeting) + 1 :]:
+            if touched.intersection(other.teams):
+                touched.update(other.teams)
+                later += other.rows
+        if not (later and meeting.results) or change.day not in (None, *days):
+            return None
+        state = replace(self, listed=self.games.drop(later))._with_change(change, usual)
+        winners = [p.winner for p in state.known_pairings if p.at == flipped[-1].at]
+        if winners == [flipped[-1].winner]:
+            return None
+        *earlier, words = state.supposing
+        return replace(state, supposing=(*earlier, f"{words}, with no later game that it led to"))
 
     def _with_change(self, change: Change, usual: tuple[float, float]) -> Self:
         games, day = self.games, self.day

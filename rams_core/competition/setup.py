@@ -96,7 +96,7 @@ class Setup(BaseModel):
     guesses: tuple[Guess, ...] = ()
     linked_sets: dict[str, str] = {}  # each team's table, where only the schedule parts them
     sites: Sites = Sites()
-    is_unseeded: bool = False  # only its source gives its draw, and no rule gives it seeds
+    is_unseeded: bool = False  # its draw's places are not to be taken for seeds
     is_draw_partial: bool = False  # its rounds do not lead to a final
     refusal: str | None = None  # why the season can have no table under these rules
     official: OfficialSeeds | None = None  # which the bracket keeps to, from their day

@@ -59,31 +59,32 @@ def _with_teams_for_places(games: pd.DataFrame, rows: Rows) -> tuple[pd.DataFram
     has_place = games[["home_team", "away_team"]].isin(rows.places).any(axis=1)
     is_named = ~has_place
 
-    def team_of(side: Side, season: Any) -> list[str] | None:
+    def team_of(side: Side, season: Any, is_earlier: pd.Series) -> list[str] | None:
         """Returns the id and the name of the team that a side has come to stand for."""
         if not isinstance(side, Outcomes) or side.room > 1:
             return None
         if side.is_winner and (bye := byes.get((season, side.numbers[0]))):
-            return list(*bye.names.items()) or team_of(bye.first, season)
+            return list(*bye.names.items()) or team_of(bye.first, season, is_earlier)
         if (line := line_of.get((season, side.numbers[0]))) is None or not is_named[line]:
             return None
         # One leg's winner need not be the matchup's.
         game, is_fed[line] = games.loc[line], True
         is_alike = (games["season"] == season) & (games["is_postseason"] == game["is_postseason"])
-        theirs = games[
-            is_named & is_alike & has_any(games, *game[["home_team_id", "away_team_id"]])
-        ]
+        is_theirs = has_any(games, *game[["home_team_id", "away_team_id"]])
+        theirs = games[is_named & is_alike & is_theirs & (is_earlier | (games.index == line))]
         meetings = (m for m in meetings_of(theirs, None, True) if line in m.rows)
         if not ((meeting := next(meetings, None)) and meeting.leader):
             return None
         way = SIDES[(meeting.leader == game["home_team_id"]) != side.is_winner]
         return [str(game[f"{way}_team_id"]), str(game[f"{way}_team"])]
 
-    for line in games[has_place].sort_values("game_date", kind="stable").index:
+    turn = pd.Series(range(len(games)), games.sort_values("game_date", kind="stable").index)
+    for line in turn.index[has_place[turn.index]]:
+        is_earlier = turn[games.index] < turn[line]
         for side in SIDES:
             if (name := str(games.at[line, f"{side}_team"])) not in rows.places:
                 continue
-            if team := team_of(side_of(name), games.at[line, "season"]):
+            if team := team_of(side_of(name), games.at[line, "season"], is_earlier):
                 games.loc[line, [f"{side}_team_id", f"{side}_team"]] = team
             else:
                 words = f"it has a result, and {name} is a place in the draw. Write the team's name"

@@ -79,7 +79,8 @@ def _places(listed: pd.DataFrame) -> set[str]:
         side, is_open = read[name], not own["has_result"].any()
         is_named_late = own["round"].notna().all()
         # A knockout's opponent may be written as a place in one row, and by name in another.
-        has_more_opponents = own["other"].nunique() > side.room * (2 if is_named_late else 1)
+        is_mixed = is_named_late or own["other"].isin(read).any()
+        has_more_opponents = own["other"].nunique() > side.room * (2 if is_mixed else 1)
         if has_more_opponents or (own["group"].notna() & own["round"].isna()).any():
             continue
         if isinstance(side, Outcomes):

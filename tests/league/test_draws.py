@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from config.models import League, Settings
 from rams_core.competition import infer
-from rams_ratings import read_odds
+from rams_ratings import RamsError, read_odds
+from tasks.analysis.file_source import FileSource
 from tests.league.test_cups import HEADER, LEAGUE, groups, listed
 
 SEMIS = "Semi-final,Ash,Bay,2-0", "Semi-final,Dee,Elm,1-0"
@@ -173,6 +175,47 @@ def test_two_teams_are_through_if_their_chasers_must_meet(cup):
 def test_a_team_that_loses_a_knockout_game_in_a_what_if_is_out(cup, rows, options):
     odds = cup("odds", rows, *options, "--what-if", "Dee beats Ash")
     assert (marks(odds, "champion")["Ash"], marks(odds, "final")["Dee"]) == (False, True)
+
+
+@pytest.mark.parametrize("score", ["", "2-0"])
+def test_a_flip_takes_the_beaten_team_out_of_a_final_that_is_listed(cup, score):
+    odds = cup("odds", [*SEMIS, f"Final,Ash,Dee,{score}"], "--what-if", "flip Ash v Bay")
+    assert marks(odds, "champion") == {"Ash": False, "Bay": None, "Dee": None, "Elm": False}
+
+
+def test_a_rematch_does_not_change_who_won_the_first_game(cup):
+    rows = ["WB 1,Ash,Bay,1-0", "WB 1,Dee,Elm,1-0", "WB 2,W1,W2,0-1", "LB 1,L1,L2,1-0"]
+    rows += ["LB 2,Bay,Ash,3-0", "Final,W3,W5", "Final,W6,L6", "Challenge,W7,Fir"]
+    placed = ties(cup("bracket", rows))
+    assert ("Ash", "Dee", 1, "Dee") in placed and ("Dee", "Bay", 1, None) in placed
+
+
+def test_a_team_is_named_after_a_bye_that_a_place_had(cup):
+    byes = ["Quarter-final,1st,BYE", "Quarter-final,4th,5th", "Quarter-final,2nd,3rd"]
+    rows = [*LEAGUE, *byes, "Semi-final,Ash,W17", "Final,W18,W19"]
+    assert marks(cup("odds", rows), "knockout")["Ash"] is True
+
+
+def test_a_second_leg_may_name_a_best_third(cup):
+    legs = "Quarter-final,Ash,Fir,3-0", "Quarter-final,3B/C,1A"
+    others = ["Quarter-final,1B,3A/C", "Quarter-final,1C,2A", "Quarter-final,2B,2C"]
+    assert ties(cup("bracket", [*groups("ABC"), *legs, *others]))[0] == ("Ash", "Fir", 2, None)
+
+
+def test_places_with_no_group_are_no_seeds_among_several_tables(rams):
+    Path("cup.csv").write_text(HEADER + listed(*groups()))
+    with pytest.raises(RamsError, match="The tables are A, B"):
+        read_odds("cup.csv", table={"round_robin": 1}, stages=[{"name": "F", "ties": ["1 v 2"]}])
+
+
+def test_a_walkover_leaves_the_next_round_in_no_doubt(rams):
+    Path("cup.csv").write_text(HEADER + listed(*LEAGUE, "Playoff,Ash,Dee,1-0"))
+    ruling = 'season = 2024\nteam = "Elm"\nrecord = "stands"\ndate = 2024-06-17'
+    Path("out.toml").write_text(f"[[withdraw]]\n{ruling}")
+    seeds = {"ash": 1, "bay": 2, "cob": 3, "dee": 4, "elm": 5}
+    league = League(url="cup.csv", playoffs={"places": 5}, corrections="out.toml")
+    bracket = FileSource(league, Settings()).timeline.asked(None, None)[0].bracket(seeds)
+    assert (bracket.pairings[0].walkover, bracket.astray) == ("dee", [])
 
 
 def test_a_supposed_game_follows_the_numbered_games_of_its_day(cup):

@@ -28,7 +28,7 @@ class Candidates:
         withdrawn: Collection[str],
         seeds: Mapping[str, int],
     ) -> None:
-        self._knockout, self._takings, self._withdrawn = knockout, takings, withdrawn
+        self._knockout, self._takings, self.withdrawn = knockout, takings, withdrawn
         self.seeds = dict(seeds)  # that the teams play as
         # The entrants that have yet to play, or that go no further. None has those that are out.
         self._open: dict[Entrant | None, Holding] = {}
@@ -82,7 +82,7 @@ class Candidates:
         matchup, marks = self._knockout.matchups[at], self._knockout.marks_of(at)
         both = _merged(map(self._open.pop, matchup.sides))
         teams = {team: earlier | marks for team, earlier in both.items()}
-        winners = [winner] if winner else [team for team in teams if team not in self._withdrawn]
+        winners = [winner] if winner else [team for team in teams if team not in self.withdrawn]
         self._open[Winner(at)] = {team: teams[team] for team in winners or teams}
         self._open[Loser(at)] = {team: own for team, own in teams.items() if team != winner}
         if winner and matchup.winner_seed:

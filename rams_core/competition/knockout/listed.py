@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from graphlib import CycleError, TopologicalSorter
 from itertools import count
@@ -29,6 +29,7 @@ class ListedMatch:
     slots: list[Slot] = field(default_factory=list)
     rows_to_come: int = 0  # those of its slots that are no real game yet
     is_double: bool = False
+    has_the_bye: Side = None  # its team, where that is known
     teams_at_places: set[Side] = field(default_factory=set)  # sides that were given by name
 
     @property
@@ -126,6 +127,8 @@ class _Gathering:
                 self._join(match, row)
             else:
                 self.matches.append(match := row)
+                if None in row.sides:
+                    row.has_the_bye = self._team_of(row.sides[0] or row.sides[1])
             self._latest |= dict.fromkeys(self._keys(row), match)
         for match in self.matches:
             match.sides = [*map(self._renumbered, match.sides)]
@@ -157,8 +160,8 @@ class _Gathering:
             return Named(self._team_at[side])
         if isinstance(side, Outcomes) and side.room == 1:
             match = self._by_number[side.numbers[0]]
-            if None in match.sides and side.is_winner and side not in match.sides:
-                return self._team_of(match.sides[0] or match.sides[1])
+            if match.has_the_bye and side.is_winner:
+                return match.has_the_bye
             if match.meeting and not match.rows_to_come and (leader := match.meeting.leader):
                 (other,) = {*match.meeting.teams} - {leader}
                 return Named(leader if side.is_winner else other)
@@ -174,9 +177,11 @@ class _Gathering:
             return None
         matches = [self._latest.get(s) or self._latest.get(self._team_of(s)) for s in row.sides]
         for side, match, other in zip(row.sides, matches, row.sides[::-1], strict=True):
+            if not match or isinstance(side, Named):
+                continue
             # A place or a match's winner is in one matchup, whoever the other side is said to be.
-            is_shared = match and side in match.sides and not isinstance(side, Named)
-            if is_shared and match and any(isinstance(s, Named) for s in (other, *match.sides)):
+            has_a_name = any(isinstance(s, Named) for s in (other, *match.sides))
+            if (side in match.sides and has_a_name) or (other and other.room > 1):
                 matches = [match, match]
         match = matches[0]
         if not match or match is not matches[1] or (match.meeting and row.meeting):
@@ -186,10 +191,8 @@ class _Gathering:
 
     def _join(self, match: ListedMatch, row: ListedMatch) -> None:
         teams = [*map(self._team_of, match.sides)]
-        kept = [side for side in match.sides if not isinstance(side, Named)]
-        for side in (
-            side for side in row.sides if not isinstance(side, Named) and side not in kept
-        ):
+        new = [side for side in row.sides if side and side not in match.sides]
+        for side in sorted((s for s in new if not isinstance(s, Named)), key=lambda s: s.room):
             named = [at for at in (0, 1) if isinstance(match.sides[at], Named)]
             if named:  # the draw's word for a side outranks the team that now has it
                 match.sides[max(named, key=lambda at: teams[at] == self._team_of(side))] = side
@@ -219,7 +222,8 @@ def _link(matches: Sequence[ListedMatch], places: Mapping[str, Sequence[Places]]
     said = {side for match in matches for side in match.sides}
     last: dict[str, ListedMatch] = {}
     for match in matches:
-        teams = [side.name for side in match.sides if isinstance(side, Named)]
+        sides = *match.sides, match.has_the_bye
+        teams = [side.name for side in sides if isinstance(side, Named)]
         for at, side in enumerate(match.sides):
             if not isinstance(side, Named):
                 continue
@@ -241,10 +245,17 @@ def _without_resets(matches: list[ListedMatch]) -> list[ListedMatch]:
 
     A match of one match's winner and loser is played only if the unbeaten side has lost that.
     """
-    kept = {match.number: match for match in matches}
+    kept, final_of = {match.number: match for match in matches}, dict[str, str]()
     for match in matches:
         winners = match.fed_by(True)
         if len(winners) == 1 and winners == match.fed_by(False) != [match.number]:
             kept[winners[0]].is_double = True
-            del kept[match.number]
+            final_of[kept.pop(match.number).number] = winners[0]
+    for match in kept.values():
+        match.sides = [
+            replace(side, numbers=tuple(final_of.get(n, n) for n in side.numbers))
+            if isinstance(side, Outcomes)
+            else side
+            for side in match.sides
+        ]
     return list(kept.values())

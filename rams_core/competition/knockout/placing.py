@@ -35,7 +35,6 @@ def bracket_of(
     knockout: Knockout,
     candidates: Candidates,
     meetings: Sequence[Meeting],
-    withdrawn: Collection[str],
 ) -> Bracket:
     bracket, pairings = Bracket(knockout), dict[int, Pairing]()
     waiting, beaten = _Waiting(knockout, candidates, meetings), set[str]()
@@ -44,7 +43,7 @@ def bracket_of(
         for at in matchups:
             matchup, (meeting, is_as_given) = knockout.matchups[at], real.get(at, (None, True))
             teams = tuple(map(candidates.only, matchup.sides))
-            staying = [team for team in teams if team not in withdrawn]
+            staying = [team for team in teams if team not in candidates.withdrawn]
             pairings[at] = pairing = Pairing(
                 matchup.name,
                 teams,
@@ -163,10 +162,11 @@ class _Waiting:
         # A game that only the format calls a playoff game is no evidence against the format.
         if not (shared and all(given) and meeting.games[0].is_marked):
             return False
-        absent = (team for team in given if team and team not in meeting.teams)
-        if resting.intersection(meeting.teams) and not any(map(self._queues.get, absent)):
+        (absent,) = (team for team in given if team and team not in meeting.teams)
+        if resting.intersection(meeting.teams) and not self._queues.get(absent):
             # It may be of this round, with other seeds, or of the next, after an unreported game.
-            self.doubtful.add(meeting)
+            if absent not in self._candidates.withdrawn:  # which gives a walkover
+                self.doubtful.add(meeting)
             return False
         return True
 
