@@ -14,10 +14,9 @@ from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError, in_runs
 from rams_core.games import PLAYED, fewest_results
-from rams_core.progress import Progress
 from warehouse.queries import Row, Snapshot, records, stored_settings, unknown_league
 from warehouse.schema import LISTS, rank_changes
-from warehouse.standings import progress_of, stored_shortfall
+from warehouse.standings import stored_shortfall
 
 FORECAST_RANK = "forecast_rank"
 SETTLED_FROM_RESULTS = 4  # as the author of RAMS says of his lists
@@ -46,14 +45,15 @@ class Ranking:
     missing_names: Sequence[str] = ()  # of some of those games
     is_final: bool = False
 
-    def marked_if_final(self, last_days: Mapping[int, date], progress: Progress) -> "Ranking":
-        """Returns it as final, if it is the last of a season that is over.
+    def marked_if_final(self, last_days: Mapping[int, date], has_champion: bool) -> "Ranking":
+        """Returns it as final, if it is the last of a season that has a champion or a successor.
 
+        One that was merely abandoned after a few games stays early.
         `last_days` has the day of each season's last result.
         """
         season, day = self.snapshot["season"], self.snapshot["as_of"]
         is_last = season in last_days and (day is None or last_days[season] <= day)
-        return replace(self, is_final=is_last and progress.is_over)
+        return replace(self, is_final=is_last and (has_champion or season < max(last_days)))
 
     @property
     def is_early(self) -> bool:
@@ -192,7 +192,8 @@ def as_shown_if_early(
         return ranking
     key = itemgetter("league", "season", "as_of")(ranking.snapshot)
     if may_be_last:
-        ranking = ranking.marked_if_final(last_results(db, key[0]), progress_of(db, *key[:2]))
+        champions = records(db, "FROM champions WHERE league = ? AND season = ?", *key[:2])
+        ranking = ranking.marked_if_final(last_results(db, key[0]), bool(champions))
     if ranking.is_final:
         return ranking
     query = """SELECT team_id, rank() OVER (ORDER BY forecast_rating DESC) FROM newest_team_replays

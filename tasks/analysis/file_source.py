@@ -120,7 +120,7 @@ class FileSource(LeagueSource):
         ranking = replace(ranking, missing_games=missing_games, missing_names=missing_names)
         with suppress(GamesError):  # a file may have a ranking and no table
             if ranking.is_early:
-                return ranking.marked_if_final(self.last_results(None), state.progress)
+                return ranking.marked_if_final(self.last_results(None), bool(state.champions()))
         return ranking
 
     def usual_order(self, ranking: Ranking) -> str:
