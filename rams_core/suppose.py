@@ -65,6 +65,7 @@ def supposed(
     scores = change.scores or (lost if change.is_draw else won, lost)
     played = _played(fixture, change, scores).assign(
         game_date=np.datetime64(day, "s"),
+        start_time="24:00",  # after the day's real games
         is_unscored=bool(len(results) and results["is_unscored"].all()),
     )
     results = pd.concat([results, played], ignore_index=True)

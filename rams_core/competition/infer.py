@@ -271,6 +271,7 @@ class _Season:
             why = str(error)
             if isinstance(error, ValidationError):
                 why = error.errors()[0]["msg"].replace("Value error,", "The draw cannot be read:")
+                why += ". Check that each team is spelled the same in every row"
             self.note(
                 Guess(why.removesuffix(".") + ".", True), entrants=names, is_draw_partial=True
             )

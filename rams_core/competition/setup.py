@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any, Literal, NamedTuple, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, field_validator
 
 from rams_core.competition.format import PLAYOFFS, Format, KnockoutStage
 from rams_core.competition.rules import COMMITTEE, Playoffs, Poll, Rules
@@ -102,6 +102,16 @@ class Setup(BaseModel):
     official: OfficialSeeds | None = None  # which the bracket keeps to, from their day
     listed_field: ListedField | None = None
     is_projected: bool = False  # the real playoffs are left out, to see whom a ranking would choose
+
+    @field_validator("rules", mode="before")
+    @classmethod
+    def _as_first_frozen(cls, rules: Any) -> Any:
+        """A table that format 3 froze with a committee's field has a key that is no rule."""
+        return (
+            {k: v for k, v in rules.items() if k != "is_field"}
+            if isinstance(rules, dict)
+            else rules
+        )
 
     @property
     def game(self) -> str | None:

@@ -48,8 +48,10 @@ def _winners(games: pd.DataFrame) -> pd.Series:
 def _with_teams_for_places(games: pd.DataFrame, rows: Rows) -> tuple[pd.DataFrame, pd.Series]:
     """Also returns which games name another's winner or loser, or are so named."""
     games, is_fed = games.copy(), pd.Series(False, games.index)
-    numbers = games["match_number"].map(match_label, na_action="ignore")
-    line_of = dict(zip(zip(games["season"], numbers, strict=True), games.index, strict=True))
+    line_of: dict[tuple[Any, Any], Any] = {}
+    for column in ("round", "match_number"):  # a row may be named by its round, as SF1
+        labels = games[column].map(match_label, na_action="ignore")
+        line_of |= zip(zip(games["season"], labels, strict=True), games.index, strict=True)
     byes = {
         (season, match_label(slot.number or "")): slot
         for season, slots in slots_by_season(games, rows).items()
@@ -78,7 +80,7 @@ def _with_teams_for_places(games: pd.DataFrame, rows: Rows) -> tuple[pd.DataFram
         way = SIDES[(meeting.leader == game["home_team_id"]) != side.is_winner]
         return [str(game[f"{way}_team_id"]), str(game[f"{way}_team"])]
 
-    turn = pd.Series(range(len(games)), games.sort_values("game_date", kind="stable").index)
+    turn = pd.Series(range(len(games)), games.sort_values(["game_date", "start_time"]).index)
     for line in turn.index[has_place[turn.index]]:
         is_earlier = turn[games.index] < turn[line]
         for side in SIDES:

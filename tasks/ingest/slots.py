@@ -88,7 +88,7 @@ def _places(listed: pd.DataFrame) -> set[str]:
             is_wordy = len(str(name)) > len("W999") and all(
                 re.search(r"\d", n) for n in side.numbers
             )
-            is_place = is_listed or (is_open and (is_wordy or is_named_late))
+            is_place = is_listed or is_wordy or (is_open and is_named_late)
         else:
             is_paired = is_named_late or own["other"].isin(read).all()
             is_known = bool(side.groups) and _is_of(side, groups)

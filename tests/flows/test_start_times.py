@@ -93,4 +93,17 @@ def test_the_site_lists_games_between_places_with_their_times(rams):
     later = Path(f"site/cup/{today.year}/games.html").read_text().partition("Later in the draw")[2]
     places = [later.find(words) for words in ("14:00", "15:00", "Latest results")]
     assert 0 < places[0] < places[1] < places[2]
-    assert 0 < later.find("Loser of 2") < later.find("Winner of 1")
+    assert 0 < later.find("Oak") < later.find("Loser of 2") < later.find("Winner of 2")
+
+
+def test_a_replay_that_is_numbered_last_keeps_its_place_in_the_day(rams):
+    rows = [
+        "Match,Date,Time,Round,Home,Away,Score",
+        "1,2024-06-01,9:00,Semi-final,Elm,Oak,1-1",
+        "2,2024-06-01,9:00,Semi-final,Ash,Fir,1-0",
+        "3,2024-06-01,15:00,Final,W1,W2,0-3",
+        "4,2024-06-01,12:00,Semi-final replay,Oak,Elm,2-0",
+    ]
+    Path("cup.csv").write_text("\n".join(rows))
+    final = rams.json("bracket", "cup.csv")[-1]
+    assert (final["team"], final["winner"]) == ("Oak", "Ash")

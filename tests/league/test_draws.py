@@ -63,6 +63,13 @@ def test_a_score_beside_places_is_of_the_winners_over_both_legs(cup, final):
     assert ties(cup("bracket", rows))[-1] == ("Ash", "Dee", 1, "Ash")
 
 
+def test_a_score_beside_a_rounds_winner_makes_no_team_of_those_words(rams, cup):
+    rows = "SF1,Ash,Bay,2-0", "SF2,Dee,Elm,1-0", "Final,Winner SF1,Winner SF2,0-1"
+    assert ties(cup("bracket", rows))[-1] == ("Ash", "Dee", 1, "Dee")
+    Path("cup.csv").write_text(HEADER + listed(*SEMIS, rows[-1]))
+    assert "Winner SF1 is a place in the draw" in rams.error("bracket", "cup.csv")
+
+
 def test_one_replay_gives_no_other_tie_a_second_leg(cup):
     rows = "Semi-final,Ash,Bay,1-1", SEMIS[1], "Semi-final,Bay,Ash,2-0", "Final,W1,W2"
     finalists = {"Ash": False, "Bay": True, "Dee": True, "Elm": False}

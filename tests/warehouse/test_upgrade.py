@@ -114,6 +114,7 @@ def test_a_table_that_was_frozen_with_a_committees_field_opens(rams, released):
         with duckdb.connect(path) as db:
             patch = '{"rules": {"is_field": true}}'
             db.execute("UPDATE standing_sets SET setup = json_merge_patch(setup, ?)", [patch])
+    rams("run")
     assert rams("standings", "county", "--official", "Week five").out == before
 
 

@@ -166,10 +166,13 @@ def is_one_round(name: str | None, other: str | None) -> bool:
 def _games_in_order(knockout: pd.DataFrame, day: date | None) -> list[Game]:
     """Returns the games in order of play.
 
-    Within a day, a lower number or else an earlier round comes first. A game with no number, such
-    as a supposed one, follows those that have one.
+    A day goes by its start times if all its games have one, then by their numbers, and then by
+    their rounds. A game with no number follows those that have one.
     """
     keyed_games, known = [], knockout.assign(is_played=is_played_by(knockout, day))
+    times = known.reindex(columns=["start_time"])["start_time"]
+    is_timed = times.notna().groupby(known["game_date"], dropna=False).transform("all")
+    known = known.assign(start_time=times.astype(object).where(is_timed, ""))
     known = known.astype(object).where(known.notna(), None)
     for label, row in zip(known.index, known.to_dict("records"), strict=True):
         home, away, scores, winner = row["home_team_id"], row["away_team_id"], None, None
@@ -195,9 +198,8 @@ def _games_in_order(knockout: pd.DataFrame, day: date | None) -> list[Game]:
             by_shootout=by_shootout,
         )
         number = re.search(r"\d+", row.get("match_number") or "")
-        keyed_games.append(
-            ((str(row["game_date"]), int(number[0]) if number else inf, -to_go), game)
-        )
+        when = str(row["game_date"]), row["start_time"]
+        keyed_games.append(((when, int(number[0]) if number else inf, -to_go), game))
     return [game for _, game in sorted(keyed_games, key=lambda keyed: keyed[0])]
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cached_property
 from operator import itemgetter
 
 from config.errors import RamsError
@@ -16,6 +17,8 @@ from rams_core.competition.odds.side_chances import SideChance
 from rams_core.competition.rules import COMMITTEE
 from rams_core.competition.season import SeasonState
 from rams_core.competition.setup import Setup
+from rams_core.competition.sides import Side
+from rams_core.competition.stage_rules import numbered_matches
 from rams_core.errors import GamesError
 from rams_core.games import is_played_by
 from rams_core.names import some_of
@@ -75,6 +78,20 @@ class PlayoffPicture(Answer):
             setup.format.seeding.line_of(seed) if seed and team not in guessed else None
             for team, seed in zip(tie.teams, tie.seeds, strict=True)
         ]
+
+    @cached_property
+    def team_of_side(self) -> dict[Side, str]:
+        """Returns the team that each side of a written draw has, where that is sure."""
+        state, teams = self.standings.state, dict[Side, str]()
+        if not (state and (stage := state.format.playoffs)):
+            return teams
+        sure = state.known_pairings if stage.seeding else self.ties
+        known = {pairing.matchup.number: pairing for pairing in sure if pairing.matchup}
+        for _, number, match in numbered_matches(stage.rounds):
+            if pairing := known.get(number):
+                sides = zip(match.sides, pairing.teams, strict=True)
+                teams |= {side: team for side, team in sides if team and side and side.room == 1}
+        return teams
 
     def chances_in(self, tie: Pairing) -> Sequence[SideChance]:
         """Returns those of its two sides, or nothing."""

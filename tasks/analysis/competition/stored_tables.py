@@ -79,6 +79,8 @@ def official(db: DuckDBPyConnection, freeze: Freeze) -> tuple[Ranking, Standings
     except (RamsError, GamesError):
         return ranking, frozen.telling(f"'{label}' stands, though its games are gone.")
     frozen = replace(frozen, reasons=now.reasons)
+    if not frozen.seeds:  # as a release froze a draw or a committee's field
+        now = replace(now, teams=[team | {"seed": None} for team in now.teams])
     rank = ORDERINGS.get(setup.ranking, ORDERINGS["rams_rank"]).rank  # its plug-in may have gone
     was = {team["team_id"]: team[rank] for team in ranking.teams}
     moved = moves(teams, now.teams) + [

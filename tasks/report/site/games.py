@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from rams_core.competition.sides import Named
+from rams_core.competition.sides import Named, Outcomes, Places
 from rams_core.competition.stage_rules import Slot
 from rams_core.games import PLAYED
 from tasks.analysis.archive.schedule import has_score, is_upset, lead_of
@@ -108,12 +108,13 @@ def card(season: SeasonSite, game: Game, notes: Sequence[str] = ()) -> Card:
 
 
 def slot_card(season: SeasonSite, slot: Slot) -> Card:
-    sides = [
-        CardSide(season.link(side.name, slot.names.get(side.name, "")))
-        if isinstance(side, Named)
-        else CardSide(Cell(phrases.place_in_the_draw(side)))
-        for side in filter(None, slot.sides)
-    ]
+    def cell(side: Named | Outcomes | Places) -> Cell:
+        if isinstance(side, Named):
+            return season.link(side.name, slot.names.get(side.name, ""))
+        team = season.playoffs.team_of_side.get(side) if season.playoffs else None
+        return season.link(team) if team else Cell(phrases.place_in_the_draw(side))
+
+    sides = [CardSide(cell(side)) for side in filter(None, slot.sides)]
     tags = slot.start_time, slot.number and f"Match {slot.number}", slot.round
     return Card(slot.day, sides, " \u00b7 ".join(filter(None, tags)), [])
 

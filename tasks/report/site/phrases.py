@@ -84,4 +84,4 @@ def _words(text: str) -> list[str]:
 def place_in_the_draw(side: Outcomes | Places) -> str:
     if isinstance(side, Places):
         return side.text or str(side)
-    return f"{'Winner' if side.is_winner else 'Loser'} of {' or '.join(side.numbers)}"
+    return f"{'Winner' if side.is_winner else 'Loser'} of {' or '.join(side.numbers).upper()}"
