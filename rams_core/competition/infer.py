@@ -238,14 +238,19 @@ class _Season:
         return bool(has_groups and is_short and is_small)
 
     def _guess_length(self, table: SeasonTable) -> None:
-        own, regular = self.rules.table, in_stage(table.games, REGULAR)
-        if own.round_robin or own.regular_games or regular.empty:
+        table_rules, regular = self.rules.table, in_stage(table.games, REGULAR)
+        if table_rules.round_robin or table_rules.regular_games or regular.empty:
             return
-        times, played = meetings_each(regular, tables_of(table.teams, own)), games_each(regular)
+        times, played = (
+            meetings_each(regular, tables_of(table.teams, table_rules)),
+            games_each(regular),
+        )
         if times or played.nunique() == 1:
             length = {"round_robin": times} if times else {"regular_games": int(played.max())}
             why = "Its teams have equal schedules and a later stage, so all its games are listed."
-            self.note(Guess(why), rules=_with(self.rules, table=own.model_copy(update=length)))
+            self.note(
+                Guess(why), rules=_with(self.rules, table=table_rules.model_copy(update=length))
+            )
 
     def _table_alone(self) -> SeasonTable:
         """Returns the season on its last day, with no knockout."""

@@ -24,16 +24,16 @@ def with_knockouts(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
     is_by_weeks |= games["home_conference"].notna().any()
     may_be_a_cup = numbers.notna().any() or games["round"].notna().any() or rows.slots
     for season, slots in slots_by_season(games, rows).items() if may_be_a_cup else ():
-        is_own = games["season"] == season
+        is_of_season = games["season"] == season
         if named := named_numbers(slots):
-            is_late |= is_own & numbers.map(match_label, na_action="ignore").isin(named)
-        own = games[is_own].assign(is_postseason=is_late)
-        is_unmarked = not (own["is_postseason"].all() or is_by_weeks)
-        if is_unmarked and is_one_bracket(own, _winners(own), slots):
+            is_late |= is_of_season & numbers.map(match_label, na_action="ignore").isin(named)
+        its_games = games[is_of_season].assign(is_postseason=is_late)
+        is_unmarked = not (its_games["is_postseason"].all() or is_by_weeks)
+        if is_unmarked and is_one_bracket(its_games, _winners(its_games), slots):
             words = "No beaten team plays on as it would in a league, so these are knockout games"
-            rows.note(~own["is_postseason"], words)
+            rows.note(~its_games["is_postseason"], words)
             rows.guesses.setdefault(season, []).append(Guess(f"{words}."))
-            is_late |= is_own
+            is_late |= is_of_season
     return games.assign(is_postseason=is_late, match_number=numbers.where(is_late))
 
 

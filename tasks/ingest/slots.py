@@ -40,8 +40,10 @@ def take_slots(rows: Rows, listed: pd.DataFrame, team_id: Callable[[str], str]) 
     is_bye = sides.map(lambda name: name.casefold() == BYE)
     is_open = sides.isin(rows.places).any(axis=1) & ~listed["has_result"] & ~is_bye.any(axis=1)
     is_taken = (is_open | (is_bye.sum(axis=1) == 1)) & (sides != "").all(axis=1)
-    own = listed[is_taken].astype(object)
-    for line, row in zip(own.index, own.where(own.notna(), None).to_dict("records"), strict=True):
+    taken = listed[is_taken].astype(object)
+    for line, row in zip(
+        taken.index, taken.where(taken.notna(), None).to_dict("records"), strict=True
+    ):
         names = sorted((row[order] for order in ORDERS), key=lambda name: name.casefold() == BYE)
         teams = {
             name: team_id(name)
@@ -67,58 +69,60 @@ def take_slots(rows: Rows, listed: pd.DataFrame, team_id: Callable[[str], str]) 
 def _places(listed: pd.DataFrame) -> set[str]:
     """Returns the names that stand for places, and not for teams."""
     sides = pd.concat(
-        listed.assign(name=listed[own], other=listed[other])
-        for own, other in (ORDERS, ORDERS[::-1])
+        listed.assign(name=listed[first], other=listed[second])
+        for first, second in (ORDERS, ORDERS[::-1])
     )
     read = {name: side for name in sides["name"].unique() if (side := side_of(name))}
     is_late, groups = listed["round"].notna(), {*map(group_label, listed["group"].dropna())}
     numbers = {*map(match_label, listed["number"].dropna())}
     has_table = (~is_late & ~listed[ORDERS].isin(read).any(axis=1)).any()
-    found = set()
-    for name, own in sides[sides["name"].isin(read)].groupby("name"):
-        side, is_open = read[name], not own["has_result"].any()
-        is_named_late = own["round"].notna().all()
+    places = set()
+    for name, its_rows in sides[sides["name"].isin(read)].groupby("name"):
+        side, is_open = read[name], not its_rows["has_result"].any()
+        is_named_late = its_rows["round"].notna().all()
         # A knockout's opponent may be written as a place in one row, and by name in another.
-        is_mixed = is_named_late or own["other"].isin(read).any()
-        has_more_opponents = own["other"].nunique() > side.room * (2 if is_mixed else 1)
-        if has_more_opponents or (own["group"].notna() & own["round"].isna()).any():
+        is_mixed = is_named_late or its_rows["other"].isin(read).any()
+        has_more_opponents = its_rows["other"].nunique() > side.room * (2 if is_mixed else 1)
+        if has_more_opponents or (its_rows["group"].notna() & its_rows["round"].isna()).any():
             continue
         if isinstance(side, Outcomes):
-            is_listed = {*side.numbers} <= numbers - {*map(match_label, own["number"].dropna())}
+            is_listed = {*side.numbers} <= numbers - {
+                *map(match_label, its_rows["number"].dropna())
+            }
             is_wordy = len(str(name)) > len("W999") and all(
                 re.search(r"\d", n) for n in side.numbers
             )
             is_place = is_listed or is_wordy or (is_open and is_named_late)
         else:
-            is_paired = is_named_late or own["other"].isin(read).all()
+            is_paired = is_named_late or its_rows["other"].isin(read).all()
             is_known = bool(side.groups) and _is_of(side, groups)
             is_likely = (
-                not groups and all(len(one) == 1 for one in side.groups)
+                not groups and all(len(group) == 1 for group in side.groups)
             ) or "group" in str(name).lower()
             is_place = has_table and (is_known or (is_open and is_paired and is_likely))
-        found |= {str(name)} if is_place else set()
-    return found
+        places |= {str(name)} if is_place else set()
+    return places
 
 
 def _is_of(side: Places, groups: Collection[str]) -> bool:
-    return any({*own} <= {*groups, ANY} for own in (side.groups, "".join(side.groups)))
+    return any({*labels} <= {*groups, ANY} for labels in (side.groups, "".join(side.groups)))
 
 
 def shown_by(games: pd.DataFrame, rows: Rows) -> dict[int, Shown]:
     """Returns what the file says of each season besides its games."""
     contest: Contest = "players" if "are_players" in rows else "teams"
-    found, contest = {}, "chess" if "white_first" in rows else contest
+    shown, contest = {}, "chess" if "white_first" in rows else contest
     for season, slots in slots_by_season(games, rows).items():
-        own = games[games["season"] == season]
-        has_no_table, named = own["is_postseason"].all(), named_numbers(slots)
+        its_games = games[games["season"] == season]
+        has_no_table, named = its_games["is_postseason"].all(), named_numbers(slots)
         byes = [
-            one
-            for one in slots
-            if one.second is None and isinstance(one.first, Named)
-            if not (has_no_table or one.round or match_label(one.number or "") in named)
+            slot
+            for slot in slots
+            if slot.second is None and isinstance(slot.first, Named)
+            if not (has_no_table or slot.round or match_label(slot.number or "") in named)
         ]
-        ties = tuple(one for one in slots if one not in byes)
-        found[season] = Shown(
+        ties = tuple(slot for slot in slots if slot not in byes)
+        shown[season] = Shown(
             slots=ties,
             byes=tuple(byes),
             rules=rows.rules,
@@ -127,7 +131,7 @@ def shown_by(games: pd.DataFrame, rows: Rows) -> dict[int, Shown]:
             regions=rows.regions.get(season, {}),
             guesses=tuple(rows.guesses.get(season, ())),
         )
-    return found
+    return shown
 
 
 def slots_by_season(games: pd.DataFrame, rows: Rows) -> dict[int, list[Slot]]:
@@ -136,18 +140,18 @@ def slots_by_season(games: pd.DataFrame, rows: Rows) -> dict[int, list[Slot]]:
     A slot's season is that of the game that is nearest by date, or else in the file.
     """
     games = games[games["season"].notna()]
-    found: dict[int, list[Slot]] = {int(season): [] for season in games["season"].unique()}
+    slots: dict[int, list[Slot]] = {int(season): [] for season in games["season"].unique()}
     days = pd.to_datetime(games["game_date"])
-    for line, slot in rows.slots.items() if found else ():
+    for line, slot in rows.slots.items() if slots else ():
         nearest = 0
-        if len(found) > 1:
+        if len(slots) > 1:
             is_dated = slot.day and days.notna().any()
             gaps = (
                 days - pd.Timestamp(slot.day or 0) if is_dated else games.index.to_series() - line
             )
             nearest = int(gaps.abs().argmin())
-        found[int(games["season"].iloc[nearest])].append(slot)
-    return found
+        slots[int(games["season"].iloc[nearest])].append(slot)
+    return slots
 
 
 def named_numbers(slots: Collection[Slot]) -> set[str]:

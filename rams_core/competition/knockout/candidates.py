@@ -84,7 +84,9 @@ class Candidates:
         teams = {team: earlier | marks for team, earlier in both.items()}
         winners = [winner] if winner else [team for team in teams if team not in self.withdrawn]
         self._open[Winner(at)] = {team: teams[team] for team in winners or teams}
-        self._open[Loser(at)] = {team: own for team, own in teams.items() if team != winner}
+        self._open[Loser(at)] = {
+            team: achieved for team, achieved in teams.items() if team != winner
+        }
         if winner and matchup.winner_seed:
             self.seeds[winner] = matchup.winner_seed
 
@@ -111,7 +113,9 @@ class Candidates:
             self._open[Drawn(at, slot)] = {team: holding[team] for team in taken} or holding
         if pot.leaves_some_out:
             sure = takings.sure if takings else ()
-            left_out = {team: own for team, own in _merged(holdings).items() if team not in sure}
+            left_out = {
+                team: marks for team, marks in _merged(holdings).items() if team not in sure
+            }
             self._open[None] = _merged([self._open[None], left_out])
 
     def _by_seed(self, holdings: Sequence[Holding]) -> list[Holding]:

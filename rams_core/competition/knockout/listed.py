@@ -88,8 +88,11 @@ def _rows(
     """Returns a match for each meeting and each slot, by date, and each with a number."""
     facts, real = games.reindex(columns=["game_date", "match_number"]), list[ListedMatch]()
     for meeting in meetings:
-        own = facts.loc[meeting.rows]
-        numbers, first = [*map(match_label, own["match_number"].dropna())], own["game_date"].min()
+        its_rows = facts.loc[meeting.rows]
+        numbers, first = (
+            [*map(match_label, its_rows["match_number"].dropna())],
+            its_rows["game_date"].min(),
+        )
         day = date.min if pd.isna(first) else first.date()
         sides: list[Side] = [*map(Named, meeting.teams)]
         real.append(ListedMatch(meeting.round, day, sides, numbers, meeting))

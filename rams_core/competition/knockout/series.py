@@ -48,9 +48,9 @@ def play_matchup(
     """
     so_far = so_far or Pairing(matchup.name, (None, None), matchup=matchup)
     sites, length = _sites(so_far, host), so_far.length
-    own, other = (length > 1 and so_far.tallies) or (0, 0)
+    first_tally, second_tally = (length > 1 and so_far.tallies) or (0, 0)
     if length == 2:
-        legs: list[Scores] = [(own, other), (0, 0)]
+        legs: list[Scores] = [(first_tally, second_tally), (0, 0)]
         return _two_legs(luck, matchup, first, second, sites, legs[: len(so_far.results)], listed)
 
     prospects, strengths, rng = luck
@@ -63,7 +63,7 @@ def play_matchup(
         if at < len(listed):
             lead = np.where(listed[at].scored == listed[at].allowed, lead, listed[at].lead)
         leads.append(lead)
-    wins = matchup.is_double + own + np.sum(np.greater(leads, 0), axis=0)
+    wins = matchup.is_double + first_tally + np.sum(np.greater(leads, 0), axis=0)
     return Played(
         first, second, 2 * wins > length, sites[0], leads[0].clip(-CLEAR_LEAD, CLEAR_LEAD)
     )
@@ -110,12 +110,14 @@ def _two_legs(
     (prospects, strengths, rng), played = luck, len(legs)
     legs = legs + [(game.scored, game.allowed) for game in listed[: 2 - played]]
     legs += [prospects.goals(rng, strengths, first, second, site) for site in sites[len(legs) :]]
-    lead = sum(own - other for own, other in legs) + np.zeros(len(first))
+    lead = sum(scored - allowed for scored, allowed in legs) + np.zeros(len(first))
     if matchup.away_goals and played < 2:
         with_sites = zip(legs, sites, strict=True)
-        away = sum(own * (site < 0) - other * (site > 0) for (own, other), site in with_sites)
+        away = sum(
+            scored * (site < 0) - allowed * (site > 0) for (scored, allowed), site in with_sites
+        )
         lead = np.where(lead == 0, away, lead)
     late = rng.random(len(lead)) < prospects.chance(strengths, first, second, sites[1], True)
-    is_won, (own, other) = np.where(lead == 0, late, lead > 0), legs[min(played, 1)]
-    is_next_won = np.where(own == other, is_won, own > other)
+    is_won, (scored, allowed) = np.where(lead == 0, late, lead > 0), legs[min(played, 1)]
+    is_next_won = np.where(scored == allowed, is_won, scored > allowed)
     return Played(first, second, is_won, sites[min(played, 1)], np.where(is_next_won, 1.0, -1))

@@ -103,7 +103,7 @@ def table_rows(
         sections = np.array([*split.split], object)[field.section[rows.index]]
         rows["zone"] = rows["zone"].astype(object).where(rows["zone"].notna(), sections)
     rows = rows[sorted(rows, key=lambda name: str(name).startswith("neutral_"))]  # as in the view
-    return rows, notices + [Notice(rules.note, RULES_NOTE)] * bool(rules.note)
+    return rows, [*notices, Notice(rules.note, RULES_NOTE)] if rules.note else notices
 
 
 def _doubts(

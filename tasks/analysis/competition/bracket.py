@@ -53,7 +53,7 @@ class PlayoffPicture(Answer):
 
     def with_chances(self, odds: Callable[[], OddsDay]) -> "PlayoffPicture":
         """Returns it with what some odds of the same day say of the ties to come, if any are."""
-        if self.standings.official or all(one.winner or one.at is None for one in self.ties):
+        if self.standings.official or all(tie.winner or tie.at is None for tie in self.ties):
             return self
         try:
             ties = json.loads(odds().get("tie_chances") or "{}")
@@ -171,7 +171,7 @@ def _bubble(state: SeasonState) -> dict[str, list[str]]:
     is_chosen = rules and (rules.is_selected or state.setup.is_projected) and not rules.group_places
     if not (is_chosen and state.selection) or len(pools := state.selection.bubbles) != 1:
         return {}
-    teams, seeds, is_automatic = (one[0] for one in pools[0])
+    teams, seeds, is_automatic = (column[0] for column in pools[0])
     ids = state.teams["team_id"].to_numpy()[teams]
     lists = {
         AUTOMATIC: ids[is_automatic],
@@ -210,13 +210,13 @@ def playoffs_of(standings: Standings, state: SeasonState | None = None) -> Playo
         why = " ".join(standings.notices) if stage else "Its rules have no playoffs."
         what = "bracket" if stage and not seeding else "seeds"
         raise RamsError(f"{standings.league} has no {what} in {standings.season_name}. {why}")
-    notices = [one for one in standings.notices if getattr(one, "code", "") != "not_begun"]
+    notices = [notice for notice in standings.notices if getattr(notice, "code", "") != "not_begun"]
     if bracket.overruled:
-        ties = [" v ".join(state.names[t] for t in one.known_teams) for one in bracket.overruled]
+        ties = [" v ".join(state.names[t] for t in tie.known_teams) for tie in bracket.overruled]
         source = "seeds give" if seeding else "draw gives"
         words = f"The bracket has these as listed, though the {source} other ties: {some_of(ties)}."
         notices.append(Notice(words, "overruled_seeds"))
-    if any(one.length == 2 != one.best_of for one in bracket.pairings):
+    if any(tie.length == 2 != tie.best_of for tie in bracket.pairings):
         words = "A tie with a game at each team's home goes by the aggregate, as best_of is 1."
         notices.append(Notice(words, "two_legs"))
     if bracket.astray:

@@ -42,20 +42,22 @@ def setups_of(
     former_names: Mapping[int, Mapping[str, str]] | None = None,
 ) -> dict[int, Setup]:
     """Returns the setup of each season with a table or a draw, and what its neighbours show."""
-    found, last = {}, LastSeason()
+    setups, last = {}, LastSeason()
     newest = games["season"][games["status"].isin(PLAYED)].max()
-    for key, own in () if league.combine else games.groupby("season"):
+    for key, its_games in () if league.combine else games.groupby("season"):
         season = int(str(key))
         about = (shown or {}).get(season), (former_names or {}).get(season)
-        setup = setup_of(league, corrections, own, *about, is_followed=bool(season < newest))
-        own = staged(own, setup.rules)
-        each = games_each(in_stage(own, REGULAR))
-        if len(each) or setup.has_own_entrants:
-            found[season] = setup.model_copy(update={"last_season": last})
-        if len(each):
-            had_playoffs = len(in_stage(own, PLAYOFFS)) > 0 and not setup.format.prize
-            last = LastSeason(games=each.median(), teams=len(each), had_playoffs=had_playoffs)
-    return found
+        setup = setup_of(league, corrections, its_games, *about, is_followed=bool(season < newest))
+        its_games = staged(its_games, setup.rules)
+        games_a_team = games_each(in_stage(its_games, REGULAR))
+        if len(games_a_team) or setup.has_own_entrants:
+            setups[season] = setup.model_copy(update={"last_season": last})
+        if len(games_a_team):
+            had_playoffs = len(in_stage(its_games, PLAYOFFS)) > 0 and not setup.format.prize
+            last = LastSeason(
+                games=games_a_team.median(), teams=len(games_a_team), had_playoffs=had_playoffs
+            )
+    return setups
 
 
 def setup_of(
@@ -73,10 +75,18 @@ def setup_of(
     league = league.model_copy(update={"rules": league.rules or shown.rules})
     rules = _rules(league, games)
     for kind in ("deduct", "order", "withdraw"):
-        own = [one for one in getattr(corrections, kind) if one.season == season]
+        rulings = [ruling for ruling in getattr(corrections, kind) if ruling.season == season]
         rules[kind] = [
-            *(one for one in rules.get(kind, ()) if one["date"] <= last + RULINGS_FOLLOW_WITHIN),
-            *(one.model_dump(exclude={"season"}) for one in own if not is_pending(one, league)),
+            *(
+                ruling
+                for ruling in rules.get(kind, ())
+                if ruling["date"] <= last + RULINGS_FOLLOW_WITHIN
+            ),
+            *(
+                ruling.model_dump(exclude={"season"})
+                for ruling in rulings
+                if not is_pending(ruling, league)
+            ),
         ]
     rules["polls"] = {
         name: poll_lists(path, league, season, games["game_date"])
@@ -148,32 +158,32 @@ def with_field(setup: Setup, games: pd.DataFrame, field: str | None, poll: Path 
     ways |= {name: name for name in (*setup.rules.polls, *BUILT_IN_RANKS)}
     if field and field not in ways:
         raise RamsError(f"There is no field '{field}'. Choose from {', '.join(ways)}.")
-    polls = {name: own for name, own in setup.rules.polls.items() if name == field != COMMITTEE}
+    polls = {name: lists for name, lists in setup.rules.polls.items() if name == field != COMMITTEE}
     return setup.seeded_by(ways[field], polls) if field else setup
 
 
 def stored_draws(db: DuckDBPyConnection, league: str) -> dict[int, Shown]:
     """Returns what the league's source has listed of each season besides its games."""
     return {
-        season: Shown.model_validate_json(own) for season, own in listed_draws(db, league).items()
+        season: Shown.model_validate_json(draw) for season, draw in listed_draws(db, league).items()
     }
 
 
 def _rules(league: League, games: pd.DataFrame) -> dict[str, Any]:
     """Returns the league's own keys, over its rule book or else its sport's points."""
-    first, own = games["game_date"].min(), league.table or {}
+    first, given = games["game_date"].min(), league.table or {}
     rules: dict[str, Any] = {"table": {}}
     if league.rules:
         rules = rules_in(league.rules, None if pd.isna(first) else first.date())
     elif league.sport in USUAL_POINTS:
         rules["table"]["points"] = USUAL_POINTS[league.sport]
     usual = rules["table"].get("points") or {}
-    changes = dict(own)
-    if "tiebreakers" in own:  # the user's list is then the only one
-        changes = dict.fromkeys(("tiebreakers_for_three", "tiebreakers_across_groups")) | own
-    if isinstance(own.get("points"), dict) and "win" not in own["points"]:
-        changes["points"] = usual | own["points"]
-    if own.get("by") == "percentage" and "points" not in own:
+    changes = dict(given)
+    if "tiebreakers" in given:  # the user's list is then the only one
+        changes = dict.fromkeys(("tiebreakers_for_three", "tiebreakers_across_groups")) | given
+    if isinstance(given.get("points"), dict) and "win" not in given["points"]:
+        changes["points"] = usual | given["points"]
+    if given.get("by") == "percentage" and "points" not in given:
         changes["points"] = None
     later = league.model_dump(include={"playoffs", "stages"}, exclude_none=True)
     # A knockout of the user's own replaces the rule book's, whichever way that is written.
@@ -185,7 +195,7 @@ def _rules(league: League, games: pd.DataFrame) -> dict[str, Any]:
 
     # A file of one's own may mark just its final, so the count that its keeper gives still holds.
     is_marked = league.source.marks_playoffs or (
-        games["is_postseason"].any() and "regular_games" not in own
+        games["is_postseason"].any() and "regular_games" not in given
     )
     length = rules["table"].get("regular_games")
     if isinstance(length, int) and rules["table"].get("playoffs_are_marked", is_marked):

@@ -52,7 +52,9 @@ class Shape(Answer):
             return {"table": stage.table.model_dump(include=length, exclude_none=True)}
         if stage != self.state.format.playoffs:
             conferences = rules.conferences.items()
-            return {"conferences": {name: _given(dict(own)) for name, own in conferences}}
+            return {
+                "conferences": {name: _given(dict(conference)) for name, conference in conferences}
+            }
         if rules.playoffs:
             return {"playoffs": rules.playoffs.model_dump(exclude_defaults=True)}
         return {"stages": [*map(self._round, stage.rounds)]}
