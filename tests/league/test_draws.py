@@ -101,6 +101,18 @@ def test_one_team_is_third(cup):
     assert marks(rows, "third_place") == {"Ash": False, "Bay": False, "Dee": False, "Elm": True}
 
 
+def test_teams_that_only_a_lot_parts_are_not_shown_as_sure_of_their_ties(cup, rams):
+    level = "Group A,Ash,Bay,1-1", "Group A,Ash,Cob,2-0", "Group A,Bay,Cob,2-0"
+    clear = "Group B,Dee,Elm,1-0", "Group B,Dee,Fir,2-0", "Group B,Elm,Fir,2-0"
+    *semis, _ = cup(
+        "bracket", [*level, *clear, "Semi-final,1A,2B", "Semi-final,1B,2A", "Final,W7,W8"]
+    )
+    assert [row["p_win"] + row["other_p_win"] for row in semis] == pytest.approx([1, 1])
+    printed = " ".join(rams("bracket", "cup.csv", "--sport", "soccer").out.split())
+    assert "a lot may yet move them" in printed
+    assert "likeliest team" not in printed
+
+
 def test_playoffs_with_second_chances_are_shown_as_played(cup):
     rows = cup("bracket", [*LEAGUE, *PAGE_SYSTEM], "--places", 4)
     assert (len(rows), rows[-1]["round"], rows[-1]["winner"]) == (4, "Final", "Cob")

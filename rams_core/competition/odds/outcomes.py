@@ -109,8 +109,10 @@ def _round_outcomes(knockout: Knockout, is_seeded: bool) -> Iterator[Outcome]:
             yield outcome._replace(title=None)
         elif name in play_ins:
             yield outcome
+        elif name in for_title:
+            yield outcome._replace(each="round")
         else:
-            yield outcome._replace(each="round" if name in for_title else "placing")
+            yield outcome._replace(title=f"Win {name}", each="placing")
 
 
 def _zone_outcomes(field: Field, rules: Rules, shape: Format, size: Ints) -> list[Outcome]:

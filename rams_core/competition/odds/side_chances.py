@@ -26,10 +26,8 @@ def matchup_chances(
     """Returns both sides of each open matchup, by its number."""
     sides, luck, playoffs = dict[int, list[SideChance]](), None, position.playoffs
     open_pairings = [p for p in pairings if p.at in chances.matchups and not p.winner]
-    provisional = [
-        p for p in open_pairings if all(p.teams) and playoffs and p.at not in playoffs.pairings
-    ]
-    # Under seeds that may yet change, the likeliest team for a later round can be drawn elsewhere.
+    provisional = {p.at for p in open_pairings if _may_change(p, position, chances)}
+    # While places may change, the likeliest team for a later round can be drawn elsewhere.
     for pairing in [p for p in open_pairings if all(p.teams)] if provisional else open_pairings:
         assert playoffs and pairing.at is not None and pairing.matchup
         there, won = chances.matchups[pairing.at]
@@ -38,7 +36,7 @@ def matchup_chances(
             for team, likelihoods in zip(pairing.teams, there, strict=True)
         ]
         wins = won.sum(axis=0)[teams] / np.maximum(there.sum(axis=0)[teams], 1e-9)
-        if all(pairing.teams) and pairing.at not in playoffs.pairings and len(prospects.doubt):
+        if pairing.at in provisional and len(prospects.doubt):
             rng = np.random.default_rng(SEED)
             luck = luck or Luck(prospects, prospects.strengths(rng, TRIES), rng)
             first, second = (np.full(TRIES, team) for team in teams)
@@ -49,3 +47,12 @@ def matchup_chances(
             for team, is_there, win in zip(teams, there[[0, 1], teams], wins, strict=True)
         ]
     return sides
+
+
+def _may_change(pairing: Pairing, position: Position, chances: Chances) -> bool:
+    """Returns whether a matchup has its two teams only by the table as it stands, or by a lot."""
+    playoffs = position.playoffs
+    if not (playoffs and all(pairing.teams)) or pairing.at is None:
+        return False
+    there, _ = chances.matchups[pairing.at]
+    return pairing.at not in playoffs.pairings or bool((np.count_nonzero(there, axis=1) > 1).any())

@@ -33,11 +33,14 @@ def bracket_view(playoffs: PlayoffPicture) -> View:
     marks = {mark for tie in playoffs.ties for mark in [mark_of(tie)] if mark}
     is_open = any(not all(tie.teams) and playoffs.chances_in(tie) for tie in playoffs.ties)
     has_legs = any(tie.length == 2 and tie.tallies for tie in playoffs.ties)
-    has_chances = any(
-        team and odds.wins
+    named = [
+        odds
         for tie in playoffs.ties
         for team, odds in zip(tie.teams, playoffs.chances_in(tie), strict=False)
-    )
+        if team
+    ]
+    has_chances = any(odds.wins for odds in named)
+    may_change = any(odds.is_there < 1 for odds in named)
     return [
         Heading(playoffs.title),
         Drawing(lines[:-1], grids),
@@ -50,6 +53,9 @@ def bracket_view(playoffs: PlayoffPicture) -> View:
             "The scores of two legs are added up." if has_legs else "",
             *(f"A side marked {mark} {words}." for mark, words in MARKS.items() if mark in marks),
             "A percentage is the chance to win that tie." if has_chances else "",
+            "Teams are placed as the table stands, and games or a lot may yet move them."
+            if may_change
+            else "",
             "In brackets is the likeliest team for an open place, with its chance to be there."
             if is_open
             else "",
