@@ -53,7 +53,7 @@ def bracket_view(playoffs: PlayoffPicture) -> View:
             "The scores of two legs are added up." if has_legs else "",
             *(f"A side marked {mark} {words}." for mark, words in MARKS.items() if mark in marks),
             "A percentage is the chance to win that tie." if has_chances else "",
-            "Teams are placed as the table stands, and games or a lot may yet move them."
+            "Teams are placed as things stand, and games or a lot may yet move them."
             if may_change
             else "",
             "In brackets is the likeliest team for an open place, with its chance to be there."
