@@ -1,6 +1,8 @@
 """One league's part of a run, once its files are fetched and something may have changed.
 
-load -> plan -> rate each season -> store -> tables -> forecast -> odds
+load -> plan -> rate each season -> tables -> forecast -> odds
+
+What each step makes is audited, and is stored only if it passes.
 """
 
 import logging
@@ -16,14 +18,16 @@ from flows.run import Run
 from rams_core.cores import cores
 from rams_core.methods.catalogue import REFUSED_PLUGINS
 from tasks.analysis.archive.snapshots import RatedDay, SeasonJob
+from tasks.analysis.audits.forecasts import audit_matching
 from tasks.analysis.competition.chances import OddsSet
-from tasks.steps.forecast import forecast_league
+from tasks.steps.audit import audit_odds_job, audit_ratings, audit_tables
+from tasks.steps.forecast import forecast_league, forecast_recipe
 from tasks.steps.league_recipe import LeagueRecipe
 from tasks.steps.load import as_loaded
 from tasks.steps.plan import plan, season_batches
 from tasks.steps.simulate import OddsJob, plan_odds, store_odds, taken_back
 from tasks.steps.store import store
-from tasks.steps.tables import store_tables
+from tasks.steps.tables import make_tables, store_tables
 
 log = logging.getLogger("rams")
 
@@ -37,7 +41,7 @@ PendingOdds = Callable[[], list[OddsSet]]
 
 def update_league(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) -> None:
     """Runs the league's steps in order. One that fails is noted, and the later ones still run."""
-    name, step, loaded = recipe.name, run.engine.step, None
+    name, loaded = recipe.name, None
     outcome.notice(*REFUSED_PLUGINS)
     if "load" in recipe.steps:
         with noting_failure(outcome.errors):
@@ -48,12 +52,10 @@ def update_league(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) -> Non
             _rate_seasons(run, recipe, outcome)
     if "tables" in recipe.steps:
         with noting_failure(outcome.errors):
-            outcome.notice(*step(f"tables {name}", store_tables, run.settings, name))
+            _update_tables(run, outcome)
     if "forecast" in recipe.steps:
         with noting_failure(outcome.errors):
-            outcome.notice(
-                *step(f"forecast {name}", forecast_league, run.settings, name, recipe.is_backfill)
-            )
+            _update_forecasts(run, outcome, recipe.is_backfill)
     if "odds" in recipe.steps:
         _simulate_odds(run, recipe, outcome)
 
@@ -77,7 +79,7 @@ def _store_ratings(
     run: Run, outcome: LeagueOutcome, jobs: list[SeasonJob], results: PendingRatings
 ) -> None:
     """Waits for a batch's results, and stores them as they come, so that a kill loses little."""
-    name, unsaved = outcome.league, list[RatedDay]()
+    name, step, unsaved = outcome.league, run.engine.step, list[RatedDay]()
     log.info("%s: rating %s", name, in_runs(sorted({job.season for job in jobs})))
     saved_at = shown_at = time.monotonic()
     for job, result in zip(jobs, results, strict=True):
@@ -86,13 +88,40 @@ def _store_ratings(
                 unsaved.append(day)
                 outcome.note_failed_plugins(day.failures)
         if job is jobs[-1] or time.monotonic() > saved_at + SAVE_EVERY_SECONDS:
-            outcome.snapshots += run.engine.step(
-                f"store {name}", store, run.settings.data_dir, name, unsaved
-            )
+            findings = step(f"audit ratings {name}", audit_ratings, jobs, unsaved)
+            sound = [
+                day
+                for day, its_findings in zip(unsaved, findings, strict=True)
+                if outcome.passes(
+                    day.snapshot["season"], its_findings, f"The ranking of {day.day.as_of}"
+                )
+            ]
+            outcome.snapshots += step(f"store {name}", store, run.settings.data_dir, name, sound)
             unsaved, saved_at = [], time.monotonic()
         if time.monotonic() > shown_at + PROGRESS_EVERY_SECONDS:
             shown_at, saved = time.monotonic(), len(outcome.snapshots)
             log.info("%s: rated through %s; %d snapshots saved", name, job.days[-1].as_of, saved)
+
+
+def _update_tables(run: Run, outcome: LeagueOutcome) -> None:
+    """Makes, audits and stores the tables that have changed. One that fails is taken back."""
+    name, step = outcome.league, run.engine.step
+    tables, notices = step(f"tables {name}", make_tables, run.settings, name)
+    findings = step(f"audit tables {name}", audit_tables, tables) if tables else {}
+    for recipe in tables:
+        if not outcome.passes(recipe.season, findings[recipe], f"The table of {recipe.season}"):
+            tables[recipe] = None
+    outcome.notice(*notices, *store_tables(run.settings.data_dir, tables))
+
+
+def _update_forecasts(run: Run, outcome: LeagueOutcome, every_day: bool) -> None:
+    name, step = outcome.league, run.engine.step
+    recipe = forecast_recipe(run.settings, name)
+    if (history := recipe.history).wider and len(history.games):
+        findings = step(f"audit teams {name}", audit_matching, history)
+        if not outcome.passes(int(history.games["season"].max()), findings, "The forecast"):
+            return
+    outcome.notice(*step(f"forecast {name}", forecast_league, run.settings, recipe, every_day))
 
 
 def _simulate_odds(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) -> None:
@@ -108,8 +137,15 @@ def _simulate_odds(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) -> No
 
 
 def _store_odds(run: Run, outcome: LeagueOutcome, job: OddsJob, result: PendingOdds) -> None:
-    """Waits for a job's odds and stores them. If it fails, its days' older odds are taken back."""
+    """Waits for a job's odds and stores them. A day that fails has its older odds taken back."""
     sets = [taken_back(day.about, "The last run could not make them.") for day in job.days]
     with noting_failure(outcome.errors):
-        sets = result()
+        made, title = result(), f"audit odds {job.league} {job.season}"
+        findings = run.engine.step(title, audit_odds_job, run.settings.data_dir, job, made)
+        sets = [
+            odds
+            if outcome.passes(job.season, its_findings, f"The odds of {day.about['as_of']}")
+            else taken_back(day.about, "They failed an audit.")
+            for day, odds, its_findings in zip(job.days, made, findings, strict=True)
+        ]
     store_odds(run.settings.data_dir, sets)

@@ -14,10 +14,11 @@ from config.errors import RamsError, describe
 from config.models import Settings
 from flows.summary import LeagueSummary, RunError
 from rams_core.notices import Notice
+from tasks.analysis.audits.findings import AuditError, Findings, failures
 from warehouse.files import open_master
 from warehouse.games import GameChanges
 from warehouse.publishing import publish
-from warehouse.runs import record_run
+from warehouse.runs import AuditRow, record_audits, record_run
 from warehouse.snapshots import StoredSnapshot
 from warehouse.unfinished import mark_published
 
@@ -35,6 +36,20 @@ class LeagueOutcome:
     fingerprint: str | None = None  # of the last recipe that is known to be done
     new_sets: Counter[str] = field(default_factory=Counter)  # of tables, forecasts and odds
     problem: str | None = None
+    audits: dict[str, AuditRow] = field(default_factory=dict)  # by name
+
+    def passes(self, season: int, findings: Findings, what: str) -> bool:
+        """Returns whether `what` may be published, and notes its findings.
+
+        Only an audit's first failure is told, since the rest are likely to have the same cause.
+        """
+        failed = failures(findings, what)
+        for audit in findings:
+            if audit not in self.audits or not self.audits[audit].message:
+                self.audits[audit] = AuditRow(self.league, season, audit, failed.get(audit))
+                if audit in failed:
+                    self.errors.append(AuditError(f"{failed[audit]} That is not published."))
+        return not failed
 
     def notice(self, *messages: str) -> None:
         """Logs each new message, and keeps it for `rams status`, since few read a nightly log."""
@@ -60,8 +75,10 @@ class LeagueOutcome:
         if not self.errors:
             return None
         first, *others = self.errors
-        more = f" {len(others)} more of its files, days or seasons failed too." if others else ""
-        return describe(first) + more
+        told = [first, *(error for error in others if isinstance(error, AuditError))]
+        untold = len(self.errors) - len(told)
+        more = f" {untold} more of its files, days or seasons failed too." if untold else ""
+        return " ".join(map(describe, told)) + more
 
     @property
     def summary(self) -> LeagueSummary:
@@ -142,4 +159,6 @@ def record(data_dir: Path, started_at: datetime, outcomes: Sequence[LeagueOutcom
         for outcome in outcomes
     ]
     with open_master(data_dir) as db:
-        return record_run(db, started_at, rows)
+        run_id = record_run(db, started_at, rows)
+        record_audits(db, run_id, [row for outcome in outcomes for row in outcome.audits.values()])
+    return run_id

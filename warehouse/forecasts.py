@@ -128,6 +128,13 @@ def coming_games(db: DuckDBPyConnection, made: ForecastSet) -> list[Forecast]:
     return records(db, query, made["forecast_id"])
 
 
+def stated_chances(db: DuckDBPyConnection, league: str) -> "pd.DataFrame":
+    """Returns the league's newest forecasts of games, as they were made."""
+    query = """FROM game_forecasts
+        WHERE forecast_id = (SELECT max(forecast_id) FROM forecast_sets WHERE league = ?)"""
+    return db.execute(query, [league]).df()
+
+
 def week_of(db: DuckDBPyConnection, league: str, season: int, week: int) -> list[Forecast]:
     query = """SELECT * EXCLUDE (home_score, away_score, status) FROM forecasts
         WHERE league = ? AND season = ? AND week = ? ORDER BY game_date, game_id"""

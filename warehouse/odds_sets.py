@@ -26,6 +26,15 @@ def odds_sets(db: DuckDBPyConnection, league: str) -> dict[int, dict[date, OddsD
     return found
 
 
+def odds_on(db: DuckDBPyConnection, league: str, season: int, day: date | None) -> OddsDay | None:
+    """Returns a day's last set, unless that takes its odds back."""
+    query = """FROM odds_sets WHERE league = ? AND season = ? AND as_of = ?
+        ORDER BY odds_id DESC LIMIT 1"""
+    return next(
+        (row for row in records(db, query, league, season, day) if not row["refusal"]), None
+    )
+
+
 def add_odds(
     db: DuckDBPyConnection, made: OddsDay, teams: pd.DataFrame, odds: pd.DataFrame
 ) -> None:

@@ -44,7 +44,7 @@ def partitioned_views(db: DuckDBPyConnection) -> list[str]:
         WHERE schema_name = 'main' AND column_name IN ('league', 'season')
         GROUP BY ALL HAVING count(*) = 2"""
     names = {name for (name,) in db.execute(query).fetchall()} & dictionary()["relations"].keys()
-    return sorted(names.intersection(offered_views(db)))
+    return sorted(names.intersection(offered_views(db)) - {"audits"})  # which is a record of runs
 
 
 def take(

@@ -22,7 +22,9 @@ class TableTeam(Member):
 
     played: int
     wins: int
+    losses: int
     ties: int
+    overtime_losses: int
     forfeit_losses: int
     points_for: float
     score_difference: float
@@ -123,6 +125,7 @@ class StandingSet(TypedDict):
     fingerprint: str
     missing_games: int
     missing_names: list[str] | None
+    progress: str | None
 
 
 class Freeze(StandingSet):

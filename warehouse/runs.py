@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
-from typing import TypedDict, cast
+from typing import NamedTuple, TypedDict, cast
 
 from duckdb import DuckDBPyConnection
 
@@ -11,6 +11,13 @@ from warehouse.schema import NOW
 
 # League, games changed, snapshots added, error, notices, inputs hash, seasons.
 RunRow = tuple[str, int, int, str | None, list[str], str | None, Sequence[int] | None]
+
+
+class AuditRow(NamedTuple):
+    league: str
+    season: int
+    audit: str
+    message: str | None  # None if it passed
 
 
 class LastRuns(TypedDict):
@@ -31,6 +38,20 @@ def record_run(db: DuckDBPyConnection, started_at: datetime, leagues: Sequence[R
             [run_id, started_at, *row],
         )
     return int(run_id)
+
+
+def record_audits(db: DuckDBPyConnection, run_id: int, audits: Sequence[AuditRow]) -> None:
+    for row in audits:
+        db.execute(
+            "INSERT INTO audits VALUES ($1, $2, $3, $4, $5::VARCHAR IS NULL, $5)", [run_id, *row]
+        )
+
+
+def failed_audits(db: DuckDBPyConnection, league: str) -> list[str]:
+    """Returns the names of those that the league's last run failed."""
+    query = """SELECT audit FROM audits WHERE league = $1 AND NOT is_passed
+        AND run_id = (SELECT max(run_id) FROM runs WHERE league = $1) ORDER BY audit"""
+    return [audit for (audit,) in db.execute(query, [league]).fetchall()]
 
 
 def snapshots_since(db: DuckDBPyConnection, snapshot_id: int) -> list[Row]:

@@ -96,11 +96,16 @@ def find_freeze(db: DuckDBPyConnection, league: str, label: str, season: int | N
     return own[label.strip().casefold()]
 
 
-def frozen_rows(db: DuckDBPyConnection, standings_id: int) -> list[TableTeam]:
+def table_rows_of(db: DuckDBPyConnection, standings_id: int) -> list[TableTeam]:
     query = (
         "SELECT * EXCLUDE (standings_id) FROM team_standings WHERE standings_id = ? ORDER BY rowid"
     )
     return records(db, query, standings_id)
+
+
+def champions_of(db: DuckDBPyConnection, standings_id: int) -> list[str]:
+    query = "SELECT team_id FROM titles WHERE standings_id = ?"
+    return [team for (team,) in db.execute(query, [standings_id]).fetchall()]
 
 
 def stored_shortfall(db: DuckDBPyConnection, league: str, season: int) -> tuple[int, list[str]]:

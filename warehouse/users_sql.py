@@ -18,7 +18,7 @@ HARMLESS_STATEMENTS = {
     *("SELECT", "EXPLAIN", "MULTI", "CALL", "PRAGMA", "SET", "VARIABLE_SET", "TRANSACTION"),
     *("CREATE", "INSERT", "UPDATE", "DELETE", "DROP", "ALTER", "PREPARE", "EXECUTE"),
 }
-PUBLIC_TABLES = {"runs", "snapshots"}
+PUBLIC_TABLES = {"audits", "runs", "snapshots"}
 WRITING_WORDS = re.compile(
     rb"(?i)^(copy|export|import|attach|install|load"
     rb'|"?(?:json_execute_serialized_sql|(?:copy|import)_database|\w+_external_resource\w*|\w+_grammar_\w+))\b'

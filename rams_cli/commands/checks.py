@@ -6,6 +6,7 @@ from config.errors import RamsError
 from rams_cli.options import archive_of
 from rams_cli.tables import print_records
 from rams_cli.terminal import notice
+from rams_core.notices import counted
 from tasks.analysis.archive.status import Health
 from tasks.report.terminal import wrapped
 
@@ -22,10 +23,16 @@ def print_verification(arguments: Namespace) -> None:
         print(report.title)
     else:
         print_records(report.rows, arguments.format)
+    notice(*report.failed_audits)
+    faults = []
     if count := report.count("different"):
+        faults.append(f"{count:,} of the snapshots cannot be rebuilt as stored.")
+    if report.failed_audits:
+        faults.append(f"{counted(len(report.failed_audits), 'audit')} failed.")
+    if faults:
         raise RamsError(
-            f"{count:,} of the snapshots cannot be rebuilt as stored. If the warehouse "
-            "was edited or damaged, `rams restore BACKUP` puts a good copy back."
+            f"{' '.join(faults)} If the warehouse was edited or damaged, "
+            "`rams restore BACKUP` puts a good copy back."
         )
 
 

@@ -26,6 +26,8 @@ from rams_core.methods.catalogue import REFUSED_PLUGINS
 from rams_core.rating import rate_so_far
 from tasks.analysis.answers import as_rows
 from tasks.analysis.archive.days import game_days
+from tasks.analysis.audits.findings import require
+from tasks.analysis.audits.ratings import RankingAudit
 from tasks.analysis.competition.histories import file_history
 from tasks.analysis.competition.league_setup import bubble_of, setup_of, setups_of
 from tasks.analysis.competition.timeline import Timeline
@@ -175,6 +177,8 @@ def rate_games(league: League, games: pd.DataFrame, as_of: date | None) -> Ranki
     for words in (*REFUSED_PLUGINS, *fit.failures.values()):
         log.warning("%s", words[0].upper() + words[1:])
     source = {"league": shown(league.url_for(key["season"])), "settings": json.dumps(settings)}
+    findings = RankingAudit(games, settings).of(ratings, key | vars(fit))
+    require(findings, f"The ranking of {source['league']}")
     return Ranking(
         cast(Snapshot, key | vars(fit) | source), [key | team for team in as_rows(ratings)]
     )

@@ -65,11 +65,11 @@ def make_forecasts(recipe: ForecastRecipe) -> MadeForecasts:
     return MadeForecasts(as_of, (bins.to_json(orient="records"), json.dumps(record)), coming, teams)
 
 
-def forecast_league(settings: Settings, name: str, every_day: bool) -> list[str]:
+def forecast_league(settings: Settings, recipe: ForecastRecipe, every_day: bool) -> list[str]:
     """Returns why there are no forecasts, if that is so, or what they go without."""
+    name = recipe.history.league
     with open_master(settings.data_dir) as db:
-        _follow_games(db, name)
-        recipe, last = _forecast_recipe(db, settings, name), newest_set(db, name)
+        last = newest_set(db, name)
     history, fingerprint = recipe.history, recipe.fingerprint
     if history.games.empty:
         return []
@@ -87,20 +87,23 @@ def forecast_league(settings: Settings, name: str, every_day: bool) -> list[str]
     return list(history.wider.notices) if history.wider else []
 
 
-def _forecast_recipe(db: DuckDBPyConnection, settings: Settings, name: str) -> ForecastRecipe:
-    league, games = settings.leagues[name], games_with_readings(db, name)
+def forecast_recipe(settings: Settings, name: str) -> ForecastRecipe:
+    league = settings.leagues[name]
     described = league.forecast_settings | {"version": rams_core.FORECAST_VERSION}
     if sources := sources_of(settings, name, league):
         described["wider"] = sources
-    setups = {
-        season: Setup.model_validate_json(table["setup"])
-        for season, table in newest_sets(db, name).items()
-    }
-    wider = stored_wider(db, games, sources, setups)
-    history = Timeline(
-        name, games, setups, league.forecast_settings, wider, STATES.beside(db, name)
-    )
-    return ForecastRecipe(history, made_ahead(db, name), json.dumps(described), last_load(db, name))
+    with open_master(settings.data_dir) as db:
+        _follow_games(db, name)
+        setups = {
+            season: Setup.model_validate_json(table["setup"])
+            for season, table in newest_sets(db, name).items()
+        }
+        games, states = games_with_readings(db, name), STATES.beside(db, name)
+        wider = stored_wider(db, games, sources, setups)
+        history = Timeline(name, games, setups, league.forecast_settings, wider, states)
+        return ForecastRecipe(
+            history, made_ahead(db, name), json.dumps(described), last_load(db, name)
+        )
 
 
 def _walked(history: Timeline) -> Forecaster:

@@ -38,6 +38,8 @@ class DayToSimulate:
     simulations: int  # which is stored beside the fingerprint, since more than enough will do
     about: OddsDay  # as it is stored if no odds can be made
     is_today: bool
+    day_before: date | None  # the last before it that has odds, whose settled marks must hold
+    reads_all: bool  # every result, as the league's newest forecasts do
 
 
 class OddsJob:
@@ -72,6 +74,7 @@ def plan_odds(settings: Settings, name: str, every_day: bool) -> Iterator[OddsJo
             wanted.add(newest)
         if every_day:
             wanted |= {*held.keys() & set(history.days(season)), *history.week_ends(season)}
+        with_odds = wanted | (held.keys() & set(history.days(season)))
         for day in sorted(wanted):
             now, last = history.on(season, day), held.get(day)
             # A later day's results have gone, so this day's odds must be stored as the newest.
@@ -101,7 +104,9 @@ def plan_odds(settings: Settings, name: str, every_day: bool) -> Iterator[OddsJo
             is_same = last and last["fingerprint"].startswith(required)
             is_enough = last and count <= last["simulations"] <= league.simulations
             if is_newest_again or not (is_same and is_enough):
-                due.append(DayToSimulate(recipe, count, about, is_today))
+                before = max((other for other in with_odds if other < day), default=None)
+                reads_all = is_today and history.is_read_by(recipe.through)
+                due.append(DayToSimulate(recipe, count, about, is_today, before, reads_all))
         games = sum(day.simulations * len(day.recipe.now.games) for day in due)
         size = max(2, len(due) * GAMES_IN_A_JOB // max(1, games))
         for days in (due[at : at + size] for at in range(0, len(due), size)):

@@ -1,10 +1,10 @@
 """Store each season's table, stages and champions, whenever its games or rules have changed."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
-from duckdb import DuckDBPyConnection
 
 from config.corrections import load_corrections
 from config.models import Settings
@@ -55,8 +55,11 @@ def make_table(recipe: TableRecipe) -> MadeTable:
     return MadeTable(standings, state.shortfall, state.progress, games, titles)
 
 
-def store_tables(settings: Settings, name: str) -> list[str]:
-    """Returns what the user should know of the tables that are new."""
+Tables = dict[TableRecipe, MadeTable | None]  # None for one that is to be taken back
+
+
+def make_tables(settings: Settings, name: str) -> tuple[Tables, list[str]]:
+    """Returns the tables whose games or rules have changed, and why any cannot be made."""
     league = settings.leagues[name]
     corrections = load_corrections(league.corrections)
     with open_master(settings.data_dir) as db:
@@ -67,36 +70,48 @@ def store_tables(settings: Settings, name: str) -> list[str]:
             league, corrections, every_game, stored_draws(db, name), former_names(db, name)
         )
         frozen = {freeze["season"] for freeze in freezes(db, name)}
+        tables = Tables()
         for season in sorted(set(setups).intersection(league.seasons or seasons)):
             games, setup = every_game[every_game["season"] == season], setups[season]
             if season in frozen:
                 setup = setup.model_copy(update={"official": official_seeds(db, name, games)})
             recipe = TableRecipe(name, season, games, setup, table_versions(setup))
-            if season not in stored or stored[season]["fingerprint"] != recipe.fingerprint:
-                notices += _store(db, recipe, has_a_table=season in stored)
-    return notices
+            if season in stored and stored[season]["fingerprint"] == recipe.fingerprint:
+                continue
+            try:
+                tables[recipe] = make_table(recipe)
+            except GamesError as error:
+                notices.append(f"season {season} has no new table. {error}")
+                if setup.refusal:
+                    tables[recipe] = None
+    return tables, notices
 
 
-def _store(db: DuckDBPyConnection, recipe: TableRecipe, has_a_table: bool) -> list[str]:
-    """Makes and stores a season's table. Returns its notices, and those of its frozen tables."""
-    league, season = recipe.league, recipe.season
-    made_from = recipe.setup.model_dump_json(exclude_defaults=True), recipe.fingerprint
-    try:
-        table, shortfall, progress, games, titles = make_table(recipe)
-    except GamesError as error:
-        if recipe.setup.refusal and has_a_table:
-            add_standings(db, league, season, None, *made_from, None, 0)
-        return [f"season {season} has no new table. {error}"]
-    teams = pd.DataFrame(table.teams)
-    standings_id = add_standings(
-        db, league, season, table.as_of, *made_from, teams, *shortfall, progress.value
-    )
-    add_outcome(db, standings_id, games, titles)
-    notices: list[str] = [
-        reworded(notice, f"season {season}: {notice}")
-        for notice in table.notices
-        if not isinstance(notice, Notice) or notice.code != RULES_NOTE
-    ]
-    for freeze in freezes(db, league, season):
-        notices += official(db, freeze)[1].notices
+def store_tables(data_dir: Path, tables: Tables) -> list[str]:
+    """Returns what the user should know of them, and of their seasons' frozen tables."""
+    notices = list[str]()
+    with open_master(data_dir) as db:
+        for recipe, made in tables.items():
+            league, season = recipe.league, recipe.season
+            setup, fingerprint = (
+                recipe.setup.model_dump_json(exclude_defaults=True),
+                recipe.fingerprint,
+            )
+            if not made:
+                if season in newest_sets(db, league):
+                    add_standings(db, league, season, None, setup, fingerprint, None, 0)
+                continue
+            table, teams = made.standings, pd.DataFrame(made.standings.teams)
+            about = *made.shortfall, made.progress.value
+            number = add_standings(
+                db, league, season, table.as_of, setup, fingerprint, teams, *about
+            )
+            add_outcome(db, number, made.games, made.titles)
+            notices += [
+                reworded(notice, f"season {season}: {notice}")
+                for notice in table.notices
+                if not isinstance(notice, Notice) or notice.code != RULES_NOTE
+            ]
+            for freeze in freezes(db, league, season):
+                notices += official(db, freeze)[1].notices
     return notices

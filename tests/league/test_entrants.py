@@ -11,7 +11,6 @@ BEST_FIRST = ["Ash", "Bay", "Cob", "Dee", "Elm", "Fir"]
 FROM_WIDE = "--host", "", "--sport", "soccer", "--forecast-from", "wide.csv"
 AGAINST_A_PLACE = "Semi-final,Elm,Fir", "Final,{},W1"
 AGAINST_A_BYE = "Semi-final,Elm,Fir", "Semi-final,{},BYE", "Final,W1,W2"
-# Half of these teams are from elsewhere, which is not in itself worth a notice.
 AMONG_STRANGERS = "Quarter-final,Elm,Yew", "Semi-final,W1,{}", "Semi-final,Fir,Oak", "Final,W2,W3"
 
 
@@ -33,11 +32,13 @@ def test_a_top_seed_of_a_file_is_the_favourite(rams, draw):
     assert [row["team"] for row in rated] == ["Ash FC", "Elm", "Fir"]
 
 
-@pytest.mark.parametrize("draw", [AGAINST_A_BYE, AMONG_STRANGERS])
+@pytest.mark.parametrize(
+    ("draw", "names"), [(AGAINST_A_BYE, "Rovers"), (AMONG_STRANGERS, "Oak, Rovers, Yew")]
+)
 @pytest.mark.parametrize("command", [["odds"], ["bracket"], ["rate", "--by", "forecast_rating"]])
-def test_one_that_the_wider_league_lacks_is_named(rams, draw, command):
+def test_one_that_the_wider_league_lacks_is_named(rams, draw, names, command):
     write(draw, "Rovers")
-    assert "wide.csv has no team called Rovers." in rams(*command, "cup.csv", *FROM_WIDE).err
+    assert f"learn nothing of {names} from wide.csv." in rams(*command, "cup.csv", *FROM_WIDE).err
 
 
 def test_a_stored_cup_names_one_until_a_merge_matches_it(rams):
@@ -48,7 +49,7 @@ def test_a_stored_cup_names_one_until_a_merge_matches_it(rams):
         '[leagues.cup]\nurl = "cup.csv"\nforecast_from = "wide"\nhosts = []\n'
         'simulations = 500\ncorrections = "names.toml"'
     )
-    assert "wide has no team called Rovers." in rams("run").err
+    assert "learn nothing of Rovers from wide." in rams("run").err
     assert title_chance(rams, "Rovers", "cup") < 0.85
 
     Path("names.toml").write_text('[merge]\nRovers = "Ash"')

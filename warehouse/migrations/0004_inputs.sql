@@ -2,3 +2,12 @@ ALTER TABLE snapshot_methods ADD COLUMN bubble INTEGER;
 ALTER TABLE standing_sets ADD COLUMN missing_names VARCHAR[];
 ALTER TABLE standing_sets ADD COLUMN progress VARCHAR;
 ALTER TABLE reading_revisions ADD COLUMN start_time VARCHAR;
+
+CREATE TABLE audits (
+    run_id INTEGER NOT NULL,
+    league VARCHAR NOT NULL,
+    season INTEGER NOT NULL,
+    audit VARCHAR NOT NULL,
+    is_passed BOOLEAN NOT NULL,
+    message VARCHAR
+);

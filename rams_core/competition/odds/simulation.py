@@ -97,9 +97,10 @@ def chances_of(
             there = [np.bincount(team, minlength=size) for team, _ in sides]
             seen = there, [np.bincount(team[won], minlength=size) for team, won in sides]
             matchups[number] = matchups.get(number, 0) + np.array(seen, "f") / simulations
+        ways = batch.results()
+        seasons_with = seasons_with + np.count_nonzero(ways, axis=2)
         if watched is not None:
-            ways = batch.results().astype("f")
-            seasons_with = seasons_with + ways.sum(axis=2)
+            ways = ways.astype("f")
             for outcome in (outcome for outcome in outcomes if outcome.title):
                 happened = outcome.happened(finishes).T.astype("f")
                 both = np.stack([np.vecdot(ways, happened[teams]) for teams in watched.T], axis=2)

@@ -32,7 +32,7 @@ def fit(season: Season, settings: RatingSettings) -> Found:
     else:
         ln_ewp = ln_cf * point_rating
         ln_lor = ln_likelihoods(ln_cf * gap, share)
-        weight = settings.fictitious_game_weight or _usual_weight(season)
+        weight = fictitious_weight(settings.fictitious_game_weight, season.outcome)
         # A CF below 1 would reward losing by more.
         ln_wp = bradley_terry.ln_ratings(schedule, share, max(ln_cf, 0) * point_rating, weight)
         ln_wp -= ln_wp[season.sets_zero].mean()
@@ -51,12 +51,13 @@ def fit(season: Season, settings: RatingSettings) -> Found:
     }
 
 
-def _usual_weight(season: Season) -> float:
-    """Returns 1, which fits the author's lists best, or 1/2 where the games include a tie.
+def fictitious_weight(chosen: float | None, outcomes: Floats) -> float:
+    """Returns any chosen weight, or else 1, which fits the author's lists best.
 
-    The game moves a record by under half its weight, and a better record must stay ahead.
+    Where the games include a tie it is 1/2: the game moves a record by under half its weight, and
+    a better record must stay ahead.
     """
-    return 0.5 if (season.outcome == 0).any() else 1
+    return chosen or (0.5 if (outcomes == 0).any() else 1)
 
 
 def finite_exp(ln: Floats | float) -> Floats:

@@ -20,6 +20,7 @@ from warehouse.queries import Row
 from warehouse.runs import (
     LastRuns,
     current_leagues,
+    failed_audits,
     last_runs,
     leagues_run,
     overdue_games,
@@ -93,6 +94,8 @@ def _health(db: DuckDBPyConnection, settings: Settings, name: str) -> Health:
         )
     elif runs["is_success"] is None:
         problem = "it has never been run"
+    elif audits := failed_audits(db, name):
+        problem = f"what failed the audit {' and '.join(audits)} in its last run is not published"
     elif not runs["is_success"]:
         problem = "its last run failed"
     elif whole_run_failed(db, name, league.seasons if league else None):

@@ -1,4 +1,4 @@
-"""Rebuild stored snapshots from the stored games and settings, and look for differences."""
+"""Rebuild stored snapshots from the stored games and settings, and audit what is stored."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -17,6 +17,9 @@ from rams_core.methods.catalogue import METHODS, PLUGINS
 from tasks.analysis.answers import Answer, Rows
 from tasks.analysis.archive.days import RATING_COLUMNS, game_days
 from tasks.analysis.archive.snapshots import SeasonJob, differences, rate_days
+from tasks.analysis.audits.findings import Findings, failures
+from tasks.analysis.audits.ratings import RankingAudit
+from tasks.analysis.audits.stored import audit_stored
 from warehouse.games import results_behind
 from warehouse.queries import Snapshot, stored_settings, unknown_league
 from warehouse.snapshots import Held, snapshots_with_methods, stored_rows
@@ -38,6 +41,7 @@ class Check(NamedTuple):
 @dataclass(frozen=True, repr=False)
 class Verification(Answer):
     checks: list[Check]
+    failed_audits: list[str]  # a sentence for each
 
     def count(self, verdict: str) -> int:
         return sum(check.verdict == verdict for check in self.checks)
@@ -62,25 +66,35 @@ def verify(db: DuckDBPyConnection, leagues: Sequence[str], seasons: Sequence[int
         raise RamsError(f"There is no snapshot of season {in_runs(absent)} to verify.")
     stored = [(row, held) for row, held in stored if not seasons or row["season"] in seasons]
 
-    checks: list[Check] = []
+    checks, failed = list[Check](), list[str]()
     for season, group in groupby(stored, lambda pair: itemgetter("league", "season")(pair[0])):
         log.info("%s: verifying %s", *season)
         for _, alike in groupby(group, lambda pair: itemgetter("load_id", "settings")(pair[0])):
-            checks += _checks(db, list(alike))
-    return Verification(sorted(checks, key=attrgetter("league", "season", "as_of", "version")))
+            for check, findings in _checks(db, list(alike)):
+                checks.append(check)
+                what = f"{check.league}: The ranking of {check.as_of}, version {check.version},"
+                failed += failures(findings, what).values()
+    for league in sorted({check.league for check in checks}):
+        for what, findings in audit_stored(db, league, seasons):
+            failed += failures(findings, f"{league}: {what}").values()
+    checks.sort(key=attrgetter("league", "season", "as_of", "version"))
+    return Verification(checks, failed)
 
 
-def _checks(db: DuckDBPyConnection, snapshots: list[tuple[Snapshot, Held]]) -> Iterator[Check]:
-    """Yields the checks of snapshots that were made from one state of a season's games, with the
-    same settings."""
+def _checks(
+    db: DuckDBPyConnection, snapshots: list[tuple[Snapshot, Held]]
+) -> Iterator[tuple[Check, Findings]]:
+    """Yields the checks and audits of snapshots that were made from one state of a season's games,
+    with the same settings."""
     last = max((snapshot for snapshot, _ in snapshots), key=itemgetter("as_of"))
     first_day = min(snapshot["as_of"] for snapshot, _ in snapshots)
     settings, games = stored_settings(last), in_rating_order(results_behind(db, last, first_day))
     days = {day.as_of: day for day in game_days(games, settings, last["season"])}
     stored = stored_rows(db, [held.snapshot_id for _, held in snapshots])
+    audit = RankingAudit(games, settings)
 
     for snapshot, held in snapshots:
-        by_method = {"": "no stored game has a result on its day"}
+        by_method, findings = {"": "no stored game has a result on its day"}, Findings()
         if day := days.get(snapshot["as_of"]):
             teams = stored.get(held.snapshot_id, pd.DataFrame(columns=["team_id", "bubble_place"]))
             bubble = next(map(int, teams["bubble_place"].dropna()), None)
@@ -90,16 +104,18 @@ def _checks(db: DuckDBPyConnection, snapshots: list[tuple[Snapshot, Held]]) -> I
                 )
             )
             by_method = differences(snapshot, teams, rebuilt, held.methods.keys() & METHODS)
+            if len(teams) and "rams" not in held.outdated:  # which solved another equation
+                findings = audit.of(teams, snapshot)
         key = itemgetter(*Check._fields[:-2])(snapshot)
         # A plug-in's ranks are of the teams that links makes eligible.
         excused = [*held.outdated, *(PLUGINS if "links" in held.outdated else ())]
         if faults := [
             words for method, words in sorted(by_method.items()) if method not in excused
         ]:
-            yield Check._make((*key, "different", faults[0]))
+            yield Check._make((*key, "different", faults[0])), findings
         elif by_method:
             methods = ", ".join(sorted(by_method))
             words = f"made by an earlier version of {methods}; the rest is the same"
-            yield Check._make((*key, "other methods version", words))
+            yield Check._make((*key, "other methods version", words)), findings
         else:
-            yield Check._make((*key, "same", None))
+            yield Check._make((*key, "same", None)), findings

@@ -11,6 +11,9 @@ from config.models import MOST_SIMULATIONS
 from rams_core.competition.rules import COMMITTEE
 from rams_core.competition.season import SeasonState
 from tasks.analysis.answers import as_rows, supposing_words
+from tasks.analysis.audits.findings import require
+from tasks.analysis.audits.forecasts import audit_matching
+from tasks.analysis.audits.odds import audit_odds
 from tasks.analysis.changes import changes_in
 from tasks.analysis.competition.bracket import playoffs_of
 from tasks.analysis.competition.chances import Odds, OddsSet, simulated
@@ -25,6 +28,7 @@ from tasks.analysis.competition.picks import (
 from tasks.analysis.competition.stakes import stakes_of, teams_at_stake
 from tasks.analysis.competition.standings import Standings, standings_of
 from tasks.analysis.competition.timeline import Timeline, end_of_week_before
+from tasks.analysis.forecasts.projections import projected
 from tasks.analysis.question import Question
 from tasks.analysis.source import ArchiveSource, LeagueSource
 from tasks.analysis.teams import find_team
@@ -89,6 +93,11 @@ def ask_odds(
                 notices.append(asked.adjustments.apply(forecaster, season, now.teams, where))
         watched = teams_at_stake(now, team_id) if is_asked and stakes_in else None
         odds, chances = simulated(now, forecaster, count, watched)
+        stated = None
+        if forecaster and now.needs_a_forecast and history.is_read_by(through) and not is_supposed:
+            stated = projected(history, forecaster).coming
+        findings = audit_odds(now, odds, forecasts=stated) | audit_matching(history)
+        require(findings, f"The odds of {where}")
         return odds, [] if watched is None else stakes_of(now, chances, watched)
 
     table, stakes, where = standings_of(now), list[Stake](), f"{history.league} {season}"

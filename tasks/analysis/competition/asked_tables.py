@@ -6,6 +6,8 @@ from dataclasses import replace
 from rams_core.names import some_of
 from rams_core.notices import Notice
 from tasks.analysis.answers import supposing_words
+from tasks.analysis.audits.findings import require
+from tasks.analysis.audits.tables import audit_table
 from tasks.analysis.changes import changes_in
 from tasks.analysis.competition.asked_odds import ask_odds
 from tasks.analysis.competition.bracket import PlayoffPicture, playoffs_of
@@ -22,7 +24,9 @@ def ask_table(source: LeagueSource, asked: Question) -> Standings:
         asked.refuse("An official ranking is fixed", "what_if", "field", "poll")
         _, table = official(db, find_freeze(db, source.name, asked.official, asked.season))
     else:
-        table = standings_of(source.state(asked))
+        table = standings_of(state := source.state(asked))
+        champions = bracket.champions if (bracket := state.bracket()) else []
+        require(audit_table(table, champions), f"The table of {source.name}")
     if asked.what_if:
         table, _ = supposing(table, asked.what_if)
     return replace(table, part=asked.part)

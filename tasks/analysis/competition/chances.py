@@ -18,11 +18,13 @@ from rams_core.forecasts.forecaster import Forecaster
 from rams_core.games import is_played_by
 from tasks.analysis.answers import Answer, Rows, as_rows
 from tasks.analysis.competition.picks import MOST_SEASONS, Keeping, Seasons
+from tasks.analysis.competition.stakes import GAME, coming_games
 from tasks.analysis.competition.standings import Standings
 from warehouse.rows import OddsDay, Stake, TeamOutlook
 
 SO_FAR = [f"{n}_so_far" for n in ("wins", "losses", "ties", "overtime_losses", "table_points")]
 BEST_FIRST: Final = ("projected_points", "projected_wins", "forecast_rating")
+GAME_CHANCES = ["p_home_win", "p_tie", "p_away_win"]
 MOST_ROUNDS = 5  # that the first view of the odds has room for
 
 
@@ -38,6 +40,7 @@ class OddsSet(NamedTuple):
     teams: pd.DataFrame  # of team_outlooks
     odds: pd.DataFrame  # of team_odds
     seasons: Seasons | None = None  # which are kept beside the warehouse, for the newest day
+    games: pd.DataFrame | None = None  # how often the newest day's coming games had each result
 
 
 @dataclass(frozen=True, repr=False)
@@ -255,8 +258,28 @@ def simulated(
         "season": now.season,
         "as_of": now.day,
         "simulations": simulations,
-        "outcome_titles": json.dumps([[one.name, one.title, one.each] for one in chances.outcomes]),
+        "outcome_titles": outcome_titles(now),
         "tie_chances": json.dumps(ties),
     }
     seasons = keeping.seasons(chances) if keeping else None
-    return OddsSet(about, outlooks[teams["is_in"]], pd.DataFrame(rows), seasons), chances
+    games = _results_of_games(now, chances) if now.is_newest else None
+    return OddsSet(about, outlooks[teams["is_in"]], pd.DataFrame(rows), seasons, games), chances
+
+
+def outcome_titles(now: SeasonState) -> str:
+    """Returns the season's outcomes, in JSON, as a set of odds stores them."""
+    return json.dumps(
+        [[outcome.name, outcome.title, outcome.each] for outcome in now.position.outcomes]
+    )
+
+
+def _results_of_games(now: SeasonState, chances: Chances) -> pd.DataFrame:
+    """Returns each listed game with its share of each result. A knockout's has none of a tie."""
+    coming = [game for game in coming_games(now) if game.game["game_id"]]
+    seasons = np.array([chances.seasons_with[::way, at] for at, _, way, _ in coming]).reshape(-1, 3)
+    seasons[[game.number >= len(now.owed.fixtures) for game in coming], 1] = np.nan
+    shares = seasons / np.nansum(seasons, axis=1, keepdims=True).clip(1)
+    games = pd.DataFrame([game.game for game in coming], columns=GAME)
+    return games.join(pd.DataFrame(shares, columns=GAME_CHANCES)).assign(
+        seasons=np.nansum(seasons, axis=1)
+    )

@@ -11,7 +11,7 @@ from rams_core.competition.rules import Rules
 from rams_core.competition.setup import OfficialSeeds, Setup
 from rams_core.competition.stages import in_stage, staged
 from rams_core.games import is_between
-from warehouse.standings import freezes, frozen_rows
+from warehouse.standings import freezes, table_rows_of
 
 MOST_MAKE_UP_GAMES = 2  # or a quarter of the later games
 
@@ -23,7 +23,7 @@ def official_seeds(
     if not (frozen := freezes(db, league, int(games["season"].iloc[0]))):
         return None
     last, setup = frozen[-1], Setup.model_validate_json(frozen[-1]["setup"])
-    seeds = {t["team_id"]: t["seed"] for t in frozen_rows(db, last["standings_id"]) if t["seed"]}
+    seeds = {t["team_id"]: t["seed"] for t in table_rows_of(db, last["standings_id"]) if t["seed"]}
     if setup.has_own_entrants or not (seeds and last["as_of"]):
         return None
     if season_goes_on(games, setup.rules, last["as_of"], seeds):

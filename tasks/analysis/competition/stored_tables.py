@@ -19,7 +19,7 @@ from tasks.analysis.ratings.orderings import ORDERINGS
 from warehouse.games import COMBINED, last_feed, league_games
 from warehouse.rankings import Ranking, When, find_ranking
 from warehouse.rows import Freeze, StandingSet
-from warehouse.standings import frozen_rows, newest_sets
+from warehouse.standings import newest_sets, table_rows_of
 
 
 def required_sets(db: DuckDBPyConnection, league: str) -> dict[int, StandingSet]:
@@ -59,7 +59,7 @@ def official(db: DuckDBPyConnection, freeze: Freeze) -> tuple[Ranking, Standings
     ranking = replace(find_ranking(db, league, **day), unrated_day=None)
     setup, teams = (
         Setup.model_validate_json(freeze["setup"]),
-        frozen_rows(db, freeze["standings_id"]),
+        table_rows_of(db, freeze["standings_id"]),
     )
     name = season_name(season, league_games(db, league, season)["game_date"], setup.sport)
     frozen = Standings(

@@ -110,6 +110,11 @@ class Timeline:
         days = self.games["game_date"][self.games["status"].isin(PLAYED)]
         return days.max().date() if len(days) else None
 
+    def is_read_by(self, day: date) -> bool:
+        """Returns whether every result, the wider league's too, is in by a day."""
+        frames = [self.games, *([self.wider.games] if self.wider else [])]
+        return all(is_played_by(games, day).equals(is_played_by(games, None)) for games in frames)
+
     def season_at(self, as_of: date | None) -> int:
         """Returns the season of the last result or, once that has nothing left, the next."""
         games, day = self.games, pd.Timestamp(as_of or date.max)

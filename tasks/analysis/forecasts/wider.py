@@ -74,27 +74,24 @@ def wider_than(
     is_own, own_ids = every["league"] == "", dict[str, str]()
     for side in SIDES:
         own_ids |= every[is_own][[f"{side}_team_id", f"{side}_own_id"]].to_numpy().tolist()
-    names = dict(names_in(every[is_own & (every["season"] == games["season"].max())]))
-    wider = every[~is_own]
-    unknown = names.keys() - {*wider["home_team_id"], *wider["away_team_id"]}
-    is_a_slip = len(unknown) == len(names) or (len(stored) == 1 and len(unknown) < len(names) / 2)
-    if not is_a_slip:  # a cup may have many teams from elsewhere, which its own games rate
-        unknown = {team for team in unknown if own_ids[team] in entrants["home_team_id"].tolist()}
-    if unknown:
-        notices.append(
-            f"{some_of(list(stored))} has no team called "
-            f"{some_of(sorted(names[team] for team in unknown))}. If one has another "
-            "name there, give it that name under [merge] in a corrections file."
-        )
 
     def as_own(team: str) -> str:
         return own_ids.get(team, f"wider {team}")
 
-    wider = wider[~wider["is_repeat"] & (wider["status"] == "final")]
+    wider = every[~is_own & ~every["is_repeat"] & (every["status"] == "final")]
     ids = {f"{side}_team_id": wider[f"{side}_team_id"].map(as_own) for side in SIDES}
     levels = {(season, as_own(team)): league for (season, team), league in divisions.items()}
-    asked = [doubt for doubt in doubts if any(name in doubt for name in names.values())]
-    return Wider(wider.assign(**ids)[games.columns].reset_index(drop=True), levels, notices + asked)
+    newest = games[games["season"] == games["season"].max()]
+    names, setup = dict(names_in(newest)), (setups or {}).get(newest["season"].iloc[0])
+    names |= only_in_the_draw(newest, setup) if setup else {}
+    if unmatched := names.keys() - {team for teams in ids.values() for team in teams}:
+        every_name = ", ".join(sorted(names[team] for team in unmatched))
+        notices.append(
+            f"The forecasts learn nothing of {every_name} from {some_of(list(stored))}. If one "
+            "has another name there, give it that name under [merge] in a corrections file."
+        )
+    notices += [doubt for doubt in doubts if any(name in doubt for name in names.values())]
+    return Wider(wider.assign(**ids)[games.columns].reset_index(drop=True), levels, notices)
 
 
 def _entrants_as_games(games: pd.DataFrame, setups: Mapping[int, Setup]) -> pd.DataFrame:
