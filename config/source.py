@@ -152,6 +152,13 @@ class Source(Section):
         own = [*(FEEDS[name] for name in feeds), *self._credited]
         return list({feed.credit: feed for feed in own if feed.credit}.values())
 
+    @property
+    def may_republish(self) -> bool:
+        """Returns whether the terms of its sources, as far as we know them, allow that."""
+        address = self.url.get_secret_value().lower()
+        is_private = any(host in address for host in self.source.private_hosts)
+        return not is_private and all(feed.may_republish for feed in self.sources)
+
     def credit(self, feeds: Sequence[Feed]) -> None:
         """Count other leagues' sources among its own."""
         self._credited = feeds

@@ -30,18 +30,19 @@ from tasks.report.site.build import refresh_report
 from tasks.steps.fetch import fetch
 from tasks.steps.fetched import FeedFile, Fetched, PartlyFetchedError
 from tasks.steps.league_recipe import LeagueRecipe, league_recipe
-from tasks.steps.notify import reporting_failure, tell_of_problems
+from tasks.steps.notify import reporting_failure, tell_once
 from tasks.steps.tidy import tidy
 from warehouse.files import holding_master, open_master, open_published
 from warehouse.lock import locked
 from warehouse.publishing import check_master, publish
 from warehouse.runs import last_fingerprint
-from warehouse.unfinished import last_announced, mark_begun, mark_published
+from warehouse.unfinished import last_announced, mark_begun, mark_published, was_stopped
 
 log = logging.getLogger("rams")
 
 # The command prints the summary in its own way.
 SUMMARY = {"is_summary": True}
+STOPPED = "the last run was stopped before it had finished, so this one takes up its work."
 
 
 @reporting_failure()
@@ -77,7 +78,9 @@ def _update(run: Run) -> Summary:
     settings, started_at = run.settings, utc_now()
     with holding_master(settings.data_dir):
         announced, is_behind = last_announced(settings.data_dir)
-        outcomes = _update_leagues(run)
+        outcomes = outcomes_for(settings)
+        _note_stopped_runs(settings, outcomes)
+        _update_leagues(run, outcomes)
         log.info("Publishing")
         run_id = record(settings.data_dir, started_at, outcomes)
     faults = [f"{outcome.league}: {outcome.error}" for outcome in outcomes if outcome.error]
@@ -90,7 +93,7 @@ def _update(run: Run) -> Summary:
     mark_published(settings.data_dir, settings.leagues)
     tidy(settings)
 
-    _note_problems(settings, [outcome for outcome in outcomes if not outcome.errors])
+    _note_problems(settings, outcomes)
     summary = Summary(run_id, {outcome.league: outcome.summary for outcome in outcomes}, exported)
     for league in summary.leagues.values():
         level = logging.WARNING if league.problem else logging.INFO
@@ -102,9 +105,17 @@ def _update(run: Run) -> Summary:
     return summary
 
 
-def _update_leagues(run: Run) -> list[LeagueOutcome]:
-    """Fetches each league, and updates those that have changed. Returns what came of each."""
-    outcomes, linked = outcomes_for(run.settings), list[tuple[LeagueRecipe, LeagueOutcome]]()
+def _note_stopped_runs(settings: Settings, outcomes: list[LeagueOutcome]) -> None:
+    """Tells of them at once, since this run may be stopped too."""
+    stopped = [outcome for outcome in outcomes if was_stopped(settings.data_dir, outcome.league)]
+    for outcome in stopped:
+        outcome.notice(STOPPED)
+    tell_once(settings.data_dir, "stop", {outcome.league: STOPPED for outcome in stopped})
+
+
+def _update_leagues(run: Run, outcomes: list[LeagueOutcome]) -> None:
+    """Fetches each league, updates those that have changed, and notes what came of each."""
+    linked = list[tuple[LeagueRecipe, LeagueOutcome]]()
     for outcome in outcomes:
         name = outcome.league
         with noting_failure(outcome.errors):
@@ -120,7 +131,6 @@ def _update_leagues(run: Run) -> list[LeagueOutcome]:
     for recipe, outcome in linked:
         with noting_failure(outcome.errors):
             _update_if_changed(run, recipe, outcome)
-    return outcomes
 
 
 def _fetch(run: Run, outcome: LeagueOutcome) -> list[FeedFile]:
@@ -184,9 +194,12 @@ def _blame(outcomes: list[LeagueOutcome], error: Exception) -> list[LeagueOutcom
 
 
 def _note_problems(settings: Settings, outcomes: list[LeagueOutcome]) -> None:
-    """Notes what `rams status` would hold against each league, and tells any webhook."""
-    with open_published(settings.data_dir) as db:
-        by_league = problems(db, settings, [outcome.league for outcome in outcomes])
-    for outcome in outcomes:
+    """Notes what `rams status` would hold against the sound leagues, and tells any webhook."""
+    data_dir, sound = settings.data_dir, [outcome for outcome in outcomes if not outcome.errors]
+    with open_published(data_dir) as db:
+        by_league = problems(db, settings, [outcome.league for outcome in sound])
+    for outcome in sound:
         outcome.problem = by_league.get(outcome.league)
-    tell_of_problems(settings.data_dir, {outcome.league: outcome.problem for outcome in outcomes})
+    tell_once(data_dir, "stop", dict.fromkeys(settings.leagues))
+    tell_once(data_dir, "failure", {outcome.league: outcome.error for outcome in outcomes})
+    tell_once(data_dir, "problem", {outcome.league: outcome.problem for outcome in sound})

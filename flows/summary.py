@@ -68,6 +68,7 @@ class RunError(RamsError):
     def __init__(self, message: str, summary: Summary | None = None) -> None:
         super().__init__(message)
         self.summary = summary
+        self.is_reported = True  # the run has told any webhook of each league's failure
 
 
 def _counts(counts: Mapping[str, int], seasons: Sequence[int]) -> str:

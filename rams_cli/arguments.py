@@ -20,7 +20,7 @@ from rams_cli import option_values as values
 from tasks.analysis.ratings.orderings import FORECAST_RATING, ORDERINGS
 
 PURPOSES = {
-    "get started": "demo leagues init rate",
+    "get started": "demo leagues check init rate",
     "follow a league": "show standings bracket odds predict explain compare history",
     "keep an archive": "run backfill serve status retire restore",
     "publish": "report export freeze",
@@ -114,6 +114,13 @@ def build_parser() -> Parser:
         table=False,
     )
     init.add_argument("leagues", nargs="*", metavar="LEAGUE", help="built-in ones to list in it")
+    init.add_argument(
+        "--github",
+        action="store_true",
+        help="and a workflow that publishes to GitHub Pages every night",
+    )
+    check = command("check", "try each league's sources, storing nothing", module="check")
+    _add_leagues(check, "*")
 
     run = command("run", "fetch scores, rate what changed and publish")
     _add_update(run, "*", every_day=False)
@@ -255,6 +262,11 @@ def build_parser() -> Parser:
     report = command("report", "write the static web site", table=False)
     report.add_argument(
         "--out", type=Path, metavar="DIR", help="default: report_dir, or in data_dir"
+    )
+    report.add_argument(
+        "--public",
+        action="store_true",
+        help="add the lake, and leave out any league whose terms forbid publishing it",
     )
 
     export = command(

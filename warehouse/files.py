@@ -22,6 +22,8 @@ from config.folders import PRIVATE
 from warehouse.schema import check_format, is_current, migrate
 
 CHECK_THE_DISK = "Check that the disk has room."
+IF_DAMAGED = f"{CHECK_THE_DISK} If the file is damaged, run `rams restore`."
+STORAGE = "STORAGE_VERSION 'v1.2.0'"  # DuckDB 1.x clients cannot open the default format
 SWAP_ATTEMPTS, SWAP_WAIT_SECONDS = 20, 0.5
 
 _idle: list[DuckDBPyConnection] = []
@@ -67,13 +69,13 @@ def open_master(data_dir: Path) -> Iterator[DuckDBPyConnection]:
             )
         path.parent.mkdir(parents=True, exist_ok=True)
         create_master(path)
-    held, remedy = _held.get(path), f"{CHECK_THE_DISK} If the file is damaged, run `rams restore`."
+    held = _held.get(path)
     with ExitStack() as stack:
         if held:
             attached, master = held.pop()
             stack.enter_context(attached)  # so that an error detaches it
         else:
-            migrate(master := stack.enter_context(attach(path, "READ_WRITE", remedy)), path)
+            migrate(master := stack.enter_context(attach(path, "READ_WRITE", IF_DAMAGED)), path)
         with master.cursor() as db:
             db.execute("USE rams; SET enable_progress_bar = false; BEGIN")
             yield db
@@ -83,8 +85,7 @@ def open_master(data_dir: Path) -> Iterator[DuckDBPyConnection]:
 
 
 def create_master(path: Path) -> None:
-    # DuckDB 1.x clients cannot open the default storage format.
-    with replacing(path) as draft, attach(draft, "STORAGE_VERSION 'v1.2.0'", CHECK_THE_DISK):
+    with replacing(path) as draft, attach(draft, STORAGE, CHECK_THE_DISK):
         log_of(path).unlink(missing_ok=True)
 
 

@@ -152,6 +152,18 @@ def loaded_files(db: DuckDBPyConnection) -> set[str]:
     return {sha256 for (sha256,) in db.execute("SELECT unnest(raw_sha256s) FROM loads").fetchall()}
 
 
+def superseded_files(db: DuckDBPyConnection) -> list[list[str]]:
+    """Returns each league's raw files, oldest first, that no season was last loaded from."""
+    query = """WITH files AS (SELECT league, load_id, unnest(raw_sha256s) AS name FROM loads)
+        SELECT list(name ORDER BY first_load, name) FROM (
+            SELECT name, min(league) AS league, min(load_id) AS first_load FROM files GROUP BY name
+            HAVING NOT bool_or(
+                load_id IN (SELECT max(load_id) FROM game_revisions GROUP BY league, season)
+            )
+        ) GROUP BY league"""
+    return [names for (names,) in db.execute(query).fetchall()]
+
+
 def games_by_kind_of_feed(
     db: DuckDBPyConnection, league: str, seasons: Sequence[int], feeds: Sequence[str]
 ) -> tuple[set[bool], dict[tuple[int, str], bool]]:

@@ -14,6 +14,8 @@ from warehouse.schema import dictionary, quoted_names
 from warehouse.users_sql import offered_views
 
 WHOLE_LEAGUE = "all"
+# Most files are one row group, in which a Bloom filter would spare little reading.
+PARQUET = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 9, WRITE_BLOOM_FILTER false"
 # The large views whose rows come from their own season alone. Any other is read for all seasons.
 BY_SEASON = {
     *("forecast_ratings", "odds", "rank_changes", "ranking_versions", "rankings", "ranks_within"),
@@ -56,6 +58,19 @@ def take(
         WHERE league = ? AND season IN ({", ".join(map(str, map(int, seasons)))})""",
         [league],
     )
+    return _checksums(db)
+
+
+def take_publications(db: DuckDBPyConnection) -> tuple[int, str]:
+    """Hold that whole table to be written. Returns its count and checksum."""
+    db.execute(
+        "CREATE OR REPLACE TEMP TABLE taken AS SELECT *, NULL::INTEGER AS season FROM publications"
+    )
+    (sums,) = _checksums(db).values()
+    return sums
+
+
+def _checksums(db: DuckDBPyConnection) -> dict[int, tuple[int, str]]:
     rows = db.table("taken")
     # A sum over several threads can differ in its last bits from one run to the next.
     cells = ", ".join(
@@ -63,11 +78,11 @@ def take(
         for name, kind in zip(rows.columns, rows.types, strict=True)
     )
     query = f"SELECT season, count(*), hash(sum(hash({cells})), ?)::VARCHAR FROM taken GROUP BY ALL"
-    sums = db.execute(query, [repr([rows.columns, rows.types])]).fetchall()
+    sums = db.execute(query, [repr([rows.columns, rows.types, PARQUET])]).fetchall()
     return {season: (count, checksum) for season, count, checksum in sums}
 
 
-def season_as_parquet(db: DuckDBPyConnection, season: int) -> bytes:
+def as_parquet(db: DuckDBPyConnection, season: int | None) -> bytes:
     """Returns a season of the rows that were taken.
 
     The league and the season are left to the folders' names, as pyarrow and Spark expect.
@@ -76,7 +91,9 @@ def season_as_parquet(db: DuckDBPyConnection, season: int) -> bytes:
         path = Path(folder, "season.parquet")
         db.execute(
             f"""COPY (
-                SELECT * EXCLUDE (season) FROM taken WHERE season = {int(season)} ORDER BY ALL
-            ) TO {quoted(path)} (FORMAT parquet, COMPRESSION zstd)"""
+                SELECT * EXCLUDE (season) FROM taken WHERE season IS NOT DISTINCT FROM ?::INTEGER
+                ORDER BY ALL
+            ) TO {quoted(path)} ({PARQUET})""",
+            [season],
         )
         return path.read_bytes()

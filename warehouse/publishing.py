@@ -14,6 +14,9 @@ from config.clock import utc_now
 from config.errors import RamsError
 from warehouse.files import (
     CHECK_THE_DISK,
+    IF_DAMAGED,
+    STORAGE,
+    StorageError,
     attach,
     connect,
     log_of,
@@ -33,6 +36,10 @@ _NOTE_PUBLICATION = """INSERT INTO publications
     ) AS now ANTI JOIN publications USING (last_load_id, last_snapshot_id)"""
 # Two copies of one archive may differ in these, and have lost nothing.
 _BOOKKEEPING = ("schema_migrations", "publications")
+_BLOCKS = (
+    "SELECT total_blocks, free_blocks FROM pragma_database_size() WHERE database_name = 'rams'"
+)
+MOST_FREE_BLOCKS, MOST_FREE_SHARE = 8, 0.05  # a block is 256 kB
 _SUMS_FILE = "published-sums.json"  # it spares comparing the rows of a table that has not changed
 
 
@@ -42,6 +49,10 @@ def publish(data_dir: Path, *, force: bool = False) -> None:
     with open_master(data_dir) as db:
         # The copy takes the main file alone, so nothing may be left in the log.
         db.execute("CHECKPOINT")
+        ((blocks, free),) = db.execute(_BLOCKS).fetchall()
+    if free > max(MOST_FREE_BLOCKS, MOST_FREE_SHARE * blocks):
+        with suppress(StorageError, OSError):  # if it is damaged, the check below says so
+            _compact(master)
     remedy = f"{CHECK_THE_DISK} If it has, {master} is damaged: run `rams restore`."
     with replacing(published, read_only=True) as draft:
         shutil.copyfile(master, draft)
@@ -74,6 +85,15 @@ def publish(data_dir: Path, *, force: bool = False) -> None:
     with open_master(data_dir) as db:
         for row in sorted(set(publications) - set(db.execute("FROM publications").fetchall())):
             db.execute("INSERT INTO publications VALUES (?, ?, ?)", row)
+
+
+def _compact(master: Path) -> None:
+    """Write it afresh. Each night rewrites every table's last rows, and leaves their room idle."""
+    with replacing(master) as draft, attach(master, "READ_ONLY", IF_DAMAGED) as db:
+        db.execute(
+            f"ATTACH {quoted(draft)} AS compact ({STORAGE}); COPY FROM DATABASE rams TO compact"
+        )
+        db.execute("DETACH compact")
 
 
 def _as_published(data_dir: Path) -> tuple[dict[str, int], bool]:

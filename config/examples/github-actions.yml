@@ -47,4 +47,5 @@ jobs:
           aws s3 sync rams-data "$RAMS_BUCKET" --exclude "*" --include "answers/*"
           aws s3 cp rams-data/rams.duckdb "$RAMS_BUCKET/rams.duckdb"
 
-      - run: rams status
+      - if: ${{ !cancelled() && steps.download.outcome == 'success' }}
+        run: rams status

@@ -2,6 +2,8 @@
 
 from argparse import Namespace
 
+from rich.filesize import decimal
+
 from config.errors import RamsError
 from rams_cli.options import archive_of
 from rams_cli.tables import print_records
@@ -40,6 +42,8 @@ def print_status(arguments: Namespace) -> None:
     report = archive_of(arguments).status(*arguments.leagues)
     if arguments.format == "table":
         print("\n\n".join(wrapped("\n".join(_lines(one))) for one in report.leagues))
+        parts = ", ".join(f"{name} {decimal(size)}" for name, size in report.sizes.items())
+        print(wrapped(f"\nOn disk: {decimal(sum(report.sizes.values()))} ({parts})"))
     else:
         print_records(report.rows, arguments.format)
     notice(*report.notices)

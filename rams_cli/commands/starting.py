@@ -4,6 +4,7 @@ from argparse import Namespace
 from itertools import groupby
 
 from config.settings import built_in_leagues, write_starter
+from rams_cli.github import set_up_github
 from rams_cli.tables import print_records
 from tasks.report.terminal import wrapped
 
@@ -33,6 +34,9 @@ def print_leagues(arguments: Namespace) -> None:
 
 
 def write_settings(arguments: Namespace) -> None:
+    if arguments.github:
+        print(wrapped(set_up_github(arguments.config, arguments.leagues)))
+        return
     path = write_starter(arguments.config, arguments.leagues)
     step = "Edit it if you like" if arguments.leagues else "Add your leagues to it"
     print(f"Wrote {path}. {step}, then `rams run`.")

@@ -20,8 +20,7 @@ from rams_core.recipe import fingerprint_of
 from rams_core.schedule import Floats
 
 STATE_CLASSES = Walker, Tracker, Strengths, Gaussian, FilterConstants, ReadingConstants
-# A larger state is kept only for the last season's start and end.
-MOST_BYTES_OF_A_MONTH, MOST_BYTES_OF_AN_OLD_SEASON = 40_000_000, 4_000_000
+MOST_BYTES = 4_000_000  # a larger state is kept only for the last season's start and end
 
 
 class Store(Protocol):
@@ -48,11 +47,8 @@ class Checkpoints:
         firsts = read.groupby("season")["game_date"].min().to_numpy("datetime64[D]")
         *old, eve = np.searchsorted(days, firsts).tolist() or [0]
         months = np.flatnonzero(np.diff(days.astype("datetime64[M]"))) + 1
-        self._most_bytes = (
-            dict.fromkeys(old, MOST_BYTES_OF_AN_OLD_SEASON)
-            | dict.fromkeys(months[months > eve].tolist(), MOST_BYTES_OF_A_MONTH)
-            | dict.fromkeys((eve, len(days)), sys.maxsize)
-        )
+        self._most_bytes = dict.fromkeys([*old, *months[months > eve].tolist()], MOST_BYTES)
+        self._most_bytes |= dict.fromkeys((eve, len(days)), sys.maxsize)
 
     def latest(self, after: int, upto: int) -> State | None:
         """Returns the last state that has read more games than `after`, and at most `upto`."""

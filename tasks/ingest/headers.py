@@ -19,7 +19,7 @@ class NotAHeaderError(RamsError):
         found = ", ".join(cell.strip() for cell in header)
         more = "..." if len(found) > 150 else "."
         super().__init__(f"it has {lack}. Its header reads: {found[:150]}{more}{remedy}")
-        self.nearness = (matched, len(header))
+        self.lack, self.nearness = lack, (matched, len(header))
 
 
 def find_header(

@@ -1,14 +1,15 @@
 """The views as partitioned Parquet, in a folder or at an fsspec address.
 
-Each partition is written twice: under a name that never changes its content, for the manifest,
-and as data.parquet, for readers that list a folder. The manifest comes last.
+Each partition has two names: one that never changes its content, for the manifest, and
+data.parquet, for readers that list a folder. The manifest comes last.
 """
 
 import json
 import re
+import shutil
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypedDict
 from urllib.parse import quote
@@ -16,16 +17,16 @@ from zlib import crc32
 
 from duckdb import DuckDBPyConnection
 from fsspec import url_to_fs
-from fsspec.implementations.local import LocalFileSystem
 
 from config.addresses import shown
 from config.clock import utc_now
 from config.errors import RamsError
+from tasks.report.place import Place
 from warehouse import partitions
-from warehouse.files import replacing
 
 MANIFEST, VERSIONS, PLAIN = "manifest.json", "_versions", "data.parquet"
-VERSIONED = re.compile(rf"{VERSIONS}/(\w+/league=[^/]*/season=\d+)/(\d+)\.parquet")
+VERSIONED = re.compile(rf"{VERSIONS}/(\w+(?:/league=[^/]*/season=\d+)?)/(\d+)\.parquet")
+PUBLICATIONS = "publications"  # a table of the whole archive, which the manifest has apart
 SEASONS_AT_ONCE = 4  # of a large view, which bounds the memory
 
 
@@ -33,8 +34,8 @@ class Partition(TypedDict):
     """An entry of the manifest."""
 
     view: str
-    league: str
-    season: int
+    league: str | None
+    season: int | None
     path: str
     export_id: int
     rows: int
@@ -44,40 +45,64 @@ class Partition(TypedDict):
 
 
 @dataclass(frozen=True)
-class Place:
-    """A folder of any file system, by paths within it."""
+class Export:
+    """One export's writing of whatever has changed."""
 
-    system: Any
-    root: str
+    db: DuckDBPyConnection
+    place: Place
+    export_id: int
+    held: dict[str, Partition]  # by folder, as the last manifest has them
+    doubted: set[str]  # the folders whose files may not be as it says
+    _written: dict[str, str] = field(default_factory=dict)  # paths, by their rows' checksum
 
-    def sizes(self) -> dict[str, int]:
-        """Returns the size of each file."""
-        self.system.invalidate_cache()
-        files = self.system.find(self.root, detail=True)
-        return {path[len(self.root) + 1 :]: about["size"] for path, about in files.items()}
+    def league(self, league: str, due: Iterable[tuple[str, list[int]]]) -> dict[str, Partition]:
+        """Returns the league's partitions, once those that have changed are written."""
+        now = {folder: row for folder, row in self.held.items() if row["league"] == league}
+        for view, seasons in due:
+            taken = partitions.take(self.db, view, league, seasons)
+            for season in seasons:
+                now.pop(folder := _folder(view, league, season), None)
+                if season in taken:
+                    now[folder] = self._partition(view, league, season, *taken[season])
+        return now
 
-    def has(self, path: str) -> bool:
-        return bool(self.system.exists(f"{self.root}/{path}"))
+    def publications(self) -> Partition:
+        return self._partition(PUBLICATIONS, None, None, *partitions.take_publications(self.db))
 
-    def read(self, path: str) -> bytes:
-        return bytes(self.system.cat_file(f"{self.root}/{path}"))
-
-    def write(self, path: str, content: bytes) -> None:
-        """A reader gets the old content or the new. An object store sees to that by itself."""
-        self.system.makedirs(f"{self.root}/{path}".rpartition("/")[0], exist_ok=True)
-        if isinstance(self.system, LocalFileSystem):
-            with replacing(Path(self.root, path)) as draft:
-                draft.write_bytes(content)
-        else:
-            self.system.pipe_file(f"{self.root}/{path}", content)
-
-    def remove(self, paths: Collection[str]) -> None:
-        for path in paths:
-            self.system.rm_file(f"{self.root}/{path}")
+    def _partition(
+        self, view: str, league: str | None, season: int | None, rows: int, checksum: str
+    ) -> Partition:
+        """Returns the entry of rows that were just taken, which are written if they are new."""
+        folder = _folder(view, league, season)
+        path, plain = f"{VERSIONS}/{folder}/{self.export_id}.parquet", f"{folder}/{PLAIN}"
+        if folder not in self.doubted:
+            if (old := self.held.get(folder)) and old["checksum"] == checksum:
+                return old
+            if not old and self.place.has(plain):
+                raise RamsError(
+                    f"{plain} in export_dir is not ours. Move it, or choose another export_dir."
+                )
+        # Until a correction, for one, `rankings` has the same rows as `ranking_versions`.
+        twin = self._written.get(checksum)
+        content = self.place.read(twin) if twin else partitions.as_parquet(self.db, season)
+        self.place.write(path, content, twin)
+        self.place.write(plain, content, path)
+        self._written[checksum] = path
+        return Partition(
+            view=view,
+            league=league,
+            season=season,
+            path=path,
+            export_id=self.export_id,
+            rows=rows,
+            checksum=checksum,
+            bytes=len(content),
+            crc32=crc32(content),
+        )
 
 
 def export_views(
-    db: DuckDBPyConnection, address: str, is_thorough: bool = False
+    db: DuckDBPyConnection, address: str, is_thorough: bool = False, left_out: Collection[str] = ()
 ) -> tuple[list[str], dict[str, Exception]]:
     """Returns the partitions that were written, and the failure of any league that was left as it
     was. A file of the right size is taken to be whole, unless the export `is_thorough`."""
@@ -85,7 +110,7 @@ def export_views(
     place = Place(system, root.rstrip("/"))
     sizes = place.sizes()
     last = _manifest(place, sizes, partitions.archive_id(db), shown(address))
-    held = {_folder(row["view"], row["league"], row["season"]): row for row in last["partitions"]}
+    held = {_folder_of(row): row for row in _entries(last)}
     versions = list(filter(None, map(VERSIONED.fullmatch, sizes)))
     doubted = {folder for folder in held if not _is_whole(place, sizes, held[folder], is_thorough)}
     # A file that the manifest never named is a failed run's, which may have replaced the plain one.
@@ -96,98 +121,63 @@ def export_views(
             is_stray = int(number) > last["export_id"] or f"{folder}/{PLAIN}" in sizes
         if is_stray:
             doubted.add(folder)
-    if (marks := partitions.marks(db)) == last["marks"] and not doubted:
+    marks = {name: mark for name, mark in partitions.marks(db).items() if name not in left_out}
+    if marks == last["marks"] and not doubted:
         return [], {}
 
     export_id = 1 + max([last["export_id"], *(int(version[2]) for version in versions)])
+    export = Export(db, place, export_id, held, doubted)
     now, failures = dict[str, Partition](), dict[str, Exception]()
     views = partitions.partitioned_views(db)
     for league in list(marks):
-        before = {folder: row for folder, row in held.items() if row["league"] == league}
         due = _to_read(views, league, marks[league], last["marks"].get(league, {}), doubted)
         try:
-            after = _export_league(db, place, league, due, before, doubted, export_id)
+            after = export.league(league, due)
         except Exception as error:
             failures[league], marks[league] = error, last["marks"].get(league, {})
-            now |= before
+            now |= {folder: row for folder, row in held.items() if row["league"] == league}
         else:
             for folder, row in after.items():
                 if row["view"] in views and str(row["season"]) in marks[league]:
                     now[folder] = row
-
-    unused = {f"{folder}/{PLAIN}" for folder in {*held, *doubted} - now.keys()}
-    # Whoever has just read the last manifest still needs its files.
-    unused |= {version[0] for version in versions} - {
-        row["path"] for row in (*held.values(), *now.values())
-    }
-    spared = [f"/{_league_folder(league)}/" for league in failures]
-    place.remove(
-        [
-            path
-            for path in sorted(unused & sizes.keys(), reverse=True)
-            if not any(part in path for part in spared)
-        ]
-    )
-    about = {
+    manifest = last | {
         "export_id": export_id,
         "exported_at": f"{utc_now():%Y-%m-%dT%H:%M:%SZ}",
         "marks": marks,
         "partitions": [now[folder] for folder in sorted(now)],
+        PUBLICATIONS: export.publications(),
     }
-    place.write(MANIFEST, json.dumps(last | about).encode())
+
+    unused = {f"{folder}/{PLAIN}" for folder in {*held, *doubted} - {*now, PUBLICATIONS}}
+    # Whoever has just read the last manifest still needs its files.
+    needed = {row["path"] for row in (*held.values(), *_entries(manifest))}
+    unused |= {version[0] for version in versions} - needed
+    spared = [f"/{_league_folder(league)}/" for league in failures]
+    unused = {path for path in unused & sizes.keys() if not any(part in path for part in spared)}
+    place.remove(sorted(unused, reverse=True))
+    place.write(MANIFEST, json.dumps(manifest).encode())
     return [folder for folder, row in now.items() if row["export_id"] == export_id], failures
 
 
-def _export_league(
-    db: DuckDBPyConnection,
-    place: Place,
-    league: str,
-    due: Iterable[tuple[str, list[int]]],
-    held: dict[str, Partition],
-    doubted: set[str],
-    export_id: int,
-) -> dict[str, Partition]:
-    """Returns the league's partitions, once those that have changed are written."""
-    now = dict(held)
-    for view, seasons in due:
-        taken = partitions.take(db, view, league, seasons)
-        for season in seasons:
-            old = now.pop(folder := _folder(view, league, season), None)
-            if season not in taken:
-                continue
-            rows, checksum = taken[season]
-            if old and old["checksum"] == checksum and folder not in doubted:
-                now[folder] = old
-                continue
-            path, plain = f"{VERSIONS}/{folder}/{export_id}.parquet", f"{folder}/{PLAIN}"
-            if not old and folder not in doubted and place.has(plain):
-                raise RamsError(
-                    f"{plain} in export_dir is not ours. Move it, or choose another export_dir."
-                )
-            content = partitions.season_as_parquet(db, season)
-            place.write(path, content)
-            place.write(plain, content)
-            now[folder] = Partition(
-                view=view,
-                league=league,
-                season=season,
-                path=path,
-                export_id=export_id,
-                rows=rows,
-                checksum=checksum,
-                bytes=len(content),
-                crc32=crc32(content),
-            )
-    return now
+def drop_versions(folder: Path) -> None:
+    """Leaves a lake with its newest files alone, for a host that swaps a whole site at once."""
+    manifest = json.loads((folder / MANIFEST).read_bytes())
+    for row in _entries(manifest):
+        row["path"] = f"{_folder_of(row)}/{PLAIN}"
+    (folder / MANIFEST).write_text(json.dumps(manifest), "ascii")
+    shutil.rmtree(folder / VERSIONS, ignore_errors=True)
+
+
+def _entries(manifest: dict[str, Any]) -> list[Partition]:
+    return [*manifest["partitions"], *filter(None, [manifest.get(PUBLICATIONS)])]
 
 
 def _is_whole(place: Place, sizes: dict[str, int], partition: Partition, is_thorough: bool) -> bool:
-    folder = _folder(partition["view"], partition["league"], partition["season"])
     return all(
         path in sizes
         and sizes[path] == partition.get("bytes")
         and (not is_thorough or crc32(place.read(path)) == partition["crc32"])
-        for path in (partition["path"], f"{folder}/{PLAIN}")
+        for path in (partition["path"], f"{_folder_of(partition)}/{PLAIN}")
     )
 
 
@@ -216,8 +206,12 @@ def _league_folder(league: str) -> str:
     return f"league={quote(league, safe='')}"
 
 
-def _folder(view: str, league: str, season: int) -> str:
-    return f"{view}/{_league_folder(league)}/season={season}"
+def _folder(view: str, league: str | None, season: int | None) -> str:
+    return view if league is None else f"{view}/{_league_folder(league)}/season={season}"
+
+
+def _folder_of(partition: Partition) -> str:
+    return _folder(partition["view"], partition["league"], partition["season"])
 
 
 def _manifest(place: Place, files: Collection[str], archive: str, name: str) -> dict[str, Any]:

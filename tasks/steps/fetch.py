@@ -54,7 +54,7 @@ def _fetch(settings: Settings, name: str, reading: Reading) -> Fetched:
     if league.combine:
         return Fetched()
     if not (league.is_day_by_day or league.has_file_per_season):
-        return Fetched([_fetch_file(settings, league, None, reading)])
+        return Fetched([fetch_file(settings, league, None, reading)])
     with open_master(settings.data_dir) as db:
         stored = stored_seasons(db, name)
     if league.is_day_by_day:
@@ -96,7 +96,7 @@ def _fetch_seasons(
     outages = 0
     for season in sorted(set(seasons), reverse=True):
         try:
-            fetched.files.insert(0, _fetch_file(settings, league, season, reading))
+            fetched.files.insert(0, fetch_file(settings, league, season, reading))
             outages = 0
         except NotFoundError:
             absent.insert(0, season)
@@ -149,7 +149,7 @@ def _reuse_since(league: League, season: int | None, reading: Reading) -> date:
     return max(date(season + 1, 7, 1), utc_now().date() - timedelta(days))
 
 
-def _fetch_file(
+def fetch_file(
     settings: Settings, league: League, season: int | None, reading: Reading
 ) -> FeedFile:
     archive, url, feed = RawArchive(settings.data_dir), league.url_for(season), league.source

@@ -135,7 +135,7 @@ def load(
         if changed and parsed.team_id:
             remarks += namesakes(team_spans(db, name), changed)
     if parsed.contents["results"]:
-        archive.remember(_contents_note(name, league, file.season), parsed.contents)
+        archive.remember(contents_note(name, league, file.season), parsed.contents)
     return Loaded(changes, remarks, parsed.sport)
 
 
@@ -144,7 +144,7 @@ def _lost(settings: Settings, name: str, file: FeedFile, parsed: ParsedFile) -> 
     archive, league = RawArchive(settings.data_dir), league_of(settings, name, file)
     if not parsed.contents["results"]:
         return None
-    if before := archive.recall(_contents_note(name, league, file.season)):
+    if before := archive.recall(contents_note(name, league, file.season)):
         return losses(cast(Contents, before), parsed.contents)
     with open_master(settings.data_dir) as db:
         # On a first run there is nothing to go by: a publisher's old files differ among themselves.
@@ -155,11 +155,11 @@ def _lost(settings: Settings, name: str, file: FeedFile, parsed: ParsedFile) -> 
     if len(stored) and is_as_fed:  # as after an upgrade, or a restore on another machine
         return losses(contents_of(pd.DataFrame(), stored), parsed.contents)
     is_new = file.season and file.season >= utc_now().year - 1
-    before = archive.recall(_contents_note(name, league, (file.season or 0) - 1))
+    before = archive.recall(contents_note(name, league, (file.season or 0) - 1))
     return losses(cast(Contents, before), parsed.contents) if before and is_new else None
 
 
-def _contents_note(name: str, league: League, season: int | None) -> str:
+def contents_note(name: str, league: League, season: int | None) -> str:
     return f"contents of {name} {league.feed} {season}"
 
 

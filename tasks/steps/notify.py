@@ -1,11 +1,13 @@
-"""Telling a webhook that a run failed, or that a league has fallen behind."""
+"""Telling a webhook that a run failed or was stopped, or that a league has fallen behind."""
 
 import html
 import logging
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
 import httpx
 
@@ -16,6 +18,8 @@ log = logging.getLogger("rams")
 
 WEBHOOK_VARIABLE = "RAMS_WEBHOOK_URL"
 LONGEST_MESSAGE = 1900  # Discord refuses more than 2,000 characters
+
+Trouble = Literal["failure", "stop", "problem"]
 
 
 @contextmanager
@@ -30,17 +34,24 @@ def reporting_failure() -> Iterator[None]:
         raise
 
 
-def tell_of_problems(data_dir: Path, problems: Mapping[str, str | None]) -> None:
-    """Post each league's problem once. One that ends and comes back is posted again."""
+def tell_once(data_dir: Path, kind: Trouble, troubles: Mapping[str, str | None]) -> None:
+    """Post each league's trouble of one kind, if it is new. One that ends may be posted again."""
     if not (url := os.environ.get(WEBHOOK_VARIABLE)):
         return
-    archive = RawArchive(data_dir)
-    for league, problem in problems.items():
-        note, told = f"problem of {league}", {"problem": problem}
-        if not problem:
-            archive.forget(note)
-        elif archive.recall(note) != told and _post(url, f"rams: {league}: {problem}."):
-            archive.remember(note, told)
+    archive, lines, notes = RawArchive(data_dir), list[str](), dict[str, dict[str, str]]()
+    for league, words in troubles.items():
+        if not words:
+            archive.forget(f"{kind} of {league}")
+            continue
+        # A failure that lasts names other days and counts each night.
+        told: dict[str, str] = {kind: re.sub(r"[\d,]+", "", words) if kind == "failure" else words}
+        if archive.recall(name := f"{kind} of {league}") != told:
+            lines.append(f"{league}: {words.rstrip('.')}.")
+            notes[name] = told
+    opening = "rams failed. " if kind == "failure" else "rams: "
+    if lines and _post(url, opening + "\n".join(lines)):
+        for name, told in notes.items():
+            archive.remember(name, told)
 
 
 def _post(url: str, message: str) -> bool:

@@ -2,13 +2,17 @@
 
 import shlex
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
+from pathlib import Path
+from stat import S_ISREG
 
 from duckdb import DuckDBPyConnection
 
 from config.addresses import is_address
 from config.clock import utc_now
+from config.folders import OWN_FOLDERS
 from config.models import League, Settings
 from config.settings import built_in_leagues
 from tasks.analysis.answers import Answer, Rows
@@ -43,6 +47,7 @@ class Health:
 class HealthReport(Answer):
     leagues: list[Health]
     notices: list[str]
+    sizes: dict[str, int]  # the bytes of each part of data_dir, of the site, and of a local lake
 
     @property
     def title(self) -> str:
@@ -68,7 +73,25 @@ def status(db: DuckDBPyConnection, settings: Settings, names: Sequence[str]) -> 
         if made["missing_games"]
     ]
     notices += [] if names or not settings.path else left_behind(db, settings)
-    return HealthReport(leagues, notices)
+    return HealthReport(leagues, notices, disk_use(settings))
+
+
+def disk_use(settings: Settings) -> dict[str, int]:
+    """Returns the bytes of each part that there is. A file with several names counts once."""
+    parts = {name: settings.data_dir / name for name in ("rams.duckdb", *OWN_FOLDERS)}
+    lake = settings.export_dir and settings.export_dir.get_secret_value()
+    parts |= {"site": settings.report_dir} if settings.report_dir else {}
+    parts |= {"lake": Path(lake)} if lake and not is_address(lake) else {}
+    sizes = {}
+    for name, part in parts.items():
+        by_inode = {}
+        for path in (part, *part.rglob("*")):
+            with suppress(OSError):  # a run may be replacing it, or it may be another user's
+                if S_ISREG((about := path.stat()).st_mode):
+                    by_inode[about.st_ino] = about.st_size
+        if by_inode:
+            sizes[name] = sum(by_inode.values())
+    return sizes
 
 
 def problems(db: DuckDBPyConnection, settings: Settings, names: Sequence[str]) -> dict[str, str]:

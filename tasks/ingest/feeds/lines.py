@@ -16,7 +16,7 @@ LARGEST_LINE = 150
 
 def with_lines(games: pd.DataFrame, body: bytes) -> pd.DataFrame:
     """Returns them with the median over the books of each game's spread and total."""
-    lines = _medians(body)
+    lines = medians(body)
     lines = lines[lines["game_id"].isin(games["game_id"])]
     totals = lines[lines["market"] == "total"].groupby("game_id")["line"].median()
     sides = games[["game_id", *(f"{side}_team_id" for side in SIDES)]]
@@ -35,7 +35,7 @@ def with_lines(games: pd.DataFrame, body: bytes) -> pd.DataFrame:
 
 
 @lru_cache(1)
-def _medians(body: bytes) -> pd.DataFrame:
+def medians(body: bytes) -> pd.DataFrame:
     with TemporaryDirectory() as folder, connect() as db:
         (path := Path(folder, "lines")).write_bytes(body)
         read = "read_parquet" if body.startswith(b"PAR1") else "read_csv"

@@ -2,10 +2,13 @@
 
 import gzip
 import hashlib
+import io
 import json
+import lzma
 import re
+import tarfile
 import zlib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -23,6 +26,9 @@ from tasks.ingest.fetch.unpack import unpacked
 from warehouse.files import replacing
 
 _SHA256 = "[0-9a-f]{64}"
+PACK_FROM_BYTES, MOST_IN_A_PACK = 10_000_000, 100
+# Its quickest level, with a memory that reaches back over a whole file.
+XZ_FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 1, "dict_size": 2**25}]
 
 
 def read_source(url: str, limits: Fetch) -> bytes:
@@ -112,13 +118,47 @@ class RawArchive:
 
     def keep_only(self, loaded: Collection[str]) -> None:
         """Drop the files that changed no game, but for each address's last answer."""
-        wanted = set(loaded)
-        for note in self.data_dir.glob("answers/*.json"):
-            wanted.update(re.findall(_SHA256, note.read_text("ascii", errors="replace")))
+        wanted = {*loaded, *self._last_answers()}
         for path in self.data_dir.glob("raw/*.gz"):
             if re.fullmatch(_SHA256, path.stem) and path.stem not in wanted:
                 with suppress(PermissionError):  # open elsewhere, on Windows: the next run will do
                     path.unlink()
+
+    def pack(self, superseded: Iterable[str]) -> None:
+        """Move one league's earlier files into a tar.xz, once they take up enough room.
+
+        Each night's file is nearly the last night's, and xz stores what they share once.
+        """
+        loose = [name for name in superseded if self._path(name).exists()]
+        if sum(self._path(name).stat().st_size for name in loose) < PACK_FROM_BYTES:
+            return
+        needed = self._last_answers()
+        names = [
+            name for name in loose[:MOST_IN_A_PACK] if name not in needed and self._is_intact(name)
+        ]
+        if len(names) < 2:
+            return
+        title = f"{utc_now():%F}-{_sha256(''.join(names).encode())[:8]}.tar.xz"
+        with (
+            replacing(self.data_dir / RAW / title) as draft,
+            lzma.open(draft, "wb", filters=XZ_FILTERS) as stream,
+            tarfile.open(fileobj=stream, mode="w|") as pack,
+        ):
+            for name in names:
+                member, body = tarfile.TarInfo(name), self.read(name)
+                member.size, member.mtime = len(body), int(self._path(name).stat().st_mtime)
+                pack.addfile(member, io.BytesIO(body))
+        for name in names:
+            with suppress(PermissionError):
+                self._path(name).unlink()
+
+    def _last_answers(self) -> set[str]:
+        """Returns the hashes that any note names."""
+        notes = (
+            note.read_text("ascii", errors="replace")
+            for note in self.data_dir.glob("answers/*.json")
+        )
+        return {sha256 for note in notes for sha256 in re.findall(_SHA256, note)}
 
     def _is_intact(self, sha256: str) -> bool:
         try:

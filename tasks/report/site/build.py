@@ -1,5 +1,6 @@
 """Bringing the site up to date. A part is made again only if what it shows may have changed."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -41,7 +42,9 @@ class NothingToReportError(RamsError):
     """No league has a ranking yet."""
 
 
-def build_report(settings: Settings, path: Path, is_thorough: bool = False) -> bool:
+def build_report(
+    settings: Settings, path: Path, is_thorough: bool = False, left_out: Collection[str] = ()
+) -> bool:
     """Returns whether the site needed anything. If it `is_thorough`, every file is read again.
 
     A league whose pages fail keeps its last ones, and is named once the rest are written.
@@ -52,8 +55,9 @@ def build_report(settings: Settings, path: Path, is_thorough: bool = False) -> b
         raise RamsError(f"{path} holds another site. Name a folder for the report alone.")
     with open_published(settings.data_dir) as db:
         late = utc_now().date() - timedelta(settings.status.overdue_days)
+        marks = [mark for mark in season_marks(db, late) if mark["league"] not in left_out]
         # With every league retired, a site that exists must still lose them.
-        if not (marks := season_marks(db, late)) and not (path / FRONT).exists():
+        if not (marks or left_out or (path / FRONT).exists()):
             raise NothingToReportError(
                 "The warehouse has no ratings yet, so there is nothing to report."
             )
