@@ -301,7 +301,7 @@ def build_parser() -> Parser:
     _add_leagues(status, "*")
     verify = command(
         "verify",
-        "rebuild stored snapshots, and fail on a difference",
+        "rebuild and audit what is stored, and fail on a fault",
         module="checks",
         function="print_verification",
     )

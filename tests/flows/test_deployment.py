@@ -105,6 +105,7 @@ def test_from_nothing_to_a_deployed_flow_an_automation_and_a_lake(project, serve
     tasks = {run["name"]: run for run in read("task_runs")}
     steps = ["fetch nfl", "load nfl", "rate and fit CF nfl 2024", "store nfl", "tables nfl"]
     steps += ["forecast nfl", "odds nfl 2024", "publish", "export"]
+    steps += ["audit ratings nfl", "audit tables nfl", "audit odds nfl 2024"]
     assert {tasks[name]["state_type"] for name in steps} == {"COMPLETED"}
     logged = {line["message"] for line in read("logs")}
     assert {"nfl: fetching", "nfl: rating 2024"} <= logged
