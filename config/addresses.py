@@ -1,10 +1,12 @@
 """Telling an address from a path, and showing either without the key that it may hold."""
 
+import os
 import re
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+VARIABLE = r"\$\{(\w+)\}"
 _BETWEEN_PARTS = "[:/@?#;&=]"
 _SCHEME = r"(?i)[a-z][a-z0-9+.-]+://"
 _TOKEN = r"(?<=/)(?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{20,}(?=/|$)"
@@ -33,9 +35,11 @@ def shown(url: str | Path) -> str:
     return start + (re.sub(_TOKEN, "...", kept) if scheme or _has_host(kept) else kept)
 
 
-def without_keys(text: str, url: str) -> str:
+def without_keys(text: str, url: str, shortest: int = 1) -> str:
     """Returns another program's words, less every part of `url` that `shown` leaves out."""
-    parts = set(re.split(_BETWEEN_PARTS, url)) - set(re.split(_BETWEEN_PARTS, shown(url))) - {""}
+    parts = set(re.split(_BETWEEN_PARTS, url)) - set(re.split(_BETWEEN_PARTS, shown(url)))
+    parts |= {os.environ.get(name, "") for name in re.findall(VARIABLE, url)}
+    parts = {part for part in parts if len(part) >= shortest}
     for part in sorted({*parts, *map(unquote, parts), *map(quote, parts)}, key=len, reverse=True):
         text = text.replace(part, "...")
     return text

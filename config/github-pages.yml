@@ -51,6 +51,7 @@ jobs:
           if ! grep -qx rams-archive <<< "$releases"; then
             gh release create rams-archive --draft --title "Archive of the ratings" \
               --notes "The nightly workflow keeps its archive here. Leave this a draft."
+            echo "::warning::No archive was saved, so a new one begins."
             exit
           fi
           newest=$(gh release view rams-archive --json assets --jq "$SAVED | last // empty")
@@ -65,7 +66,8 @@ jobs:
       - name: Run
         env:
           RAMS_WEBHOOK_URL: ${{ secrets.RAMS_WEBHOOK_URL }}
-          CFBD_API_KEY: ${{ secrets.CFBD_API_KEY }}
+          CFBD_API_KEY: ${{ secrets.CFBD_API_KEY }}{% for name in secrets %}
+          <{ name }>: ${{ secrets.<{ name }> }}{% endfor %}
         run: rams run
 
       # A run in which one league failed has still brought the others up to date.

@@ -25,7 +25,14 @@ from tasks.steps.forecast import forecast_league, forecast_recipe
 from tasks.steps.league_recipe import LeagueRecipe
 from tasks.steps.load import as_loaded
 from tasks.steps.plan import plan, season_batches
-from tasks.steps.simulate import OddsJob, plan_odds, store_odds, taken_back
+from tasks.steps.simulate import (
+    FAILED_AN_AUDIT,
+    NOT_MADE,
+    OddsJob,
+    plan_odds,
+    store_odds,
+    taken_back,
+)
 from tasks.steps.store import store
 from tasks.steps.tables import make_tables, store_tables
 
@@ -138,14 +145,14 @@ def _simulate_odds(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) -> No
 
 def _store_odds(run: Run, outcome: LeagueOutcome, job: OddsJob, result: PendingOdds) -> None:
     """Waits for a job's odds and stores them. A day that fails has its older odds taken back."""
-    sets = [taken_back(day.about, "The last run could not make them.") for day in job.days]
+    sets = [taken_back(day.about, NOT_MADE) for day in job.days]
     with noting_failure(outcome.errors):
         made, title = result(), f"audit odds {job.league} {job.season}"
         findings = run.engine.step(title, audit_odds_job, run.settings.data_dir, job, made)
         sets = [
             odds
             if outcome.passes(job.season, its_findings, f"The odds of {day.about['as_of']}")
-            else taken_back(day.about, "They failed an audit.")
+            else taken_back(day.about, FAILED_AN_AUDIT)
             for day, odds, its_findings in zip(job.days, made, findings, strict=True)
         ]
     store_odds(run.settings.data_dir, sets)

@@ -114,7 +114,7 @@ def add_moves(db: DuckDBPyConnection, league: str, moves: "pd.DataFrame") -> Non
 def required_set(db: DuckDBPyConnection, league: str) -> ForecastSet:
     if (found := newest_set(db, league)) is None:
         raise RamsError(
-            f"The warehouse has no forecasts for '{league}'. `rams run {league}` makes them."
+            f"The archive has no forecasts for '{league}'. `rams run {league}` makes them."
         )
     return found
 

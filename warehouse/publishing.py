@@ -94,6 +94,7 @@ def _compact(master: Path) -> None:
             f"ATTACH {quoted(draft)} AS compact ({STORAGE}); COPY FROM DATABASE rams TO compact"
         )
         db.execute("DETACH compact")
+        shutil.copymode(master, draft)
 
 
 def _as_published(data_dir: Path) -> tuple[dict[str, int], bool]:

@@ -42,7 +42,7 @@ def stored_settings(made: Mapping[str, Any]) -> Row:
 def unknown_league(db: DuckDBPyConnection, league: str) -> RamsError:
     rated = db.execute("SELECT DISTINCT league FROM newest_snapshots ORDER BY league").fetchall()
     return RamsError(
-        f"The warehouse has no ratings for league '{league}'. "
+        f"The archive has no ratings for league '{league}'. "
         f"It has: {', '.join(name for (name,) in rated) or 'none yet'}. `rams run LEAGUE` adds one."
     )
 

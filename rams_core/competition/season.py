@@ -165,6 +165,13 @@ class SeasonState(SeasonTable):
             may_be_drawn=may_be_tied,
         )
 
+    @property
+    def is_played_otherwise(self) -> bool:
+        """Returns whether the playoffs have other teams or longer ties than the rules give."""
+        return self.position.is_overruled or any(
+            tie.length != tie.best_of == 1 for tie in self.known_pairings
+        )
+
     def champions(self) -> list[str]:
         """Returns the ids of the teams that have won a title, or are proved to."""
         if self.is_first_champion:

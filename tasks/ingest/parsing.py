@@ -7,6 +7,7 @@ from typing import Protocol, cast
 
 import pandas as pd
 
+from config.addresses import without_keys
 from config.errors import RamsError, UnsoundError
 from config.feeds import FEEDS
 from config.models import League
@@ -36,6 +37,7 @@ class Reader(Protocol):
 
 
 # More bad rows than both of these mean that a public feed's layout has changed.
+SHORTEST_KEY = 7  # a shorter part of an address may be any word, such as "format"
 MOST_SET_ASIDE = 10
 MOST_SET_ASIDE_SHARE = 0.05
 MAX_TEAMS = 100_000
@@ -102,7 +104,9 @@ def parse_file(
         return _parse(body, league, season, companion, stored)
     except RamsError as error:
         kind = UnsoundError if isinstance(error, UnsoundError) else RamsError
-        raise kind(f"{source}: {error}") from error
+        # A server's complaint may repeat the key that it was sent.
+        words = without_keys(str(error), league.url.get_secret_value(), SHORTEST_KEY)
+        raise kind(f"{source}: {words}") from None
 
 
 def no_games(league: League) -> ParsedFile:

@@ -17,7 +17,9 @@ from warehouse.site import feeds_used
 
 log = logging.getLogger("rams")
 
-LEFT_OUT = "%s is left out of the public site, since its source's terms forbid republishing it."
+LEFT_OUT = "%s is left out of the public site, since %s."
+FORBIDDEN = "its source's terms forbid republishing it"
+UNKNOWN = "the settings no longer say where its games are from"
 
 
 def write_public(settings: Settings, folder: Path) -> None:
@@ -28,7 +30,7 @@ def write_public(settings: Settings, folder: Path) -> None:
         stored = sorted({holding.league for holding in holdings(db)})
         left_out = [name for name in stored if not _may_republish(db, settings, name)]
         for name in left_out:
-            log.warning(LEFT_OUT, name)
+            log.warning(LEFT_OUT, name, FORBIDDEN if name in settings.every_league else UNKNOWN)
         build_report(settings, folder, left_out=left_out)
         if len(left_out) < len(stored):
             _, failures = export_views(db, str(folder.absolute() / "lake"), left_out=left_out)
@@ -40,10 +42,13 @@ def write_public(settings: Settings, folder: Path) -> None:
 def _may_republish(db: DuckDBPyConnection, settings: Settings, name: str) -> bool:
     """Goes by the feeds that a league's games came from, and by its settings and its members'."""
     league = known_leagues(settings).get(name)
+    feeds = [FEEDS[feed] for feed in feeds_used(db, name) if feed in FEEDS]
+    # Only the settings tell which host a league's files were from.
+    is_described = name in settings.every_league or not any(feed.private_hosts for feed in feeds)
     return (
-        all(FEEDS[feed].may_republish for feed in feeds_used(db, name) if feed in FEEDS)
-        and (not league or league.may_republish)
-        and all(
-            _may_republish(db, settings, member) for member in (league.combine if league else ())
-        )
+        league is not None
+        and is_described
+        and league.may_republish
+        and all(feed.may_republish for feed in feeds)
+        and all(_may_republish(db, settings, member) for member in league.combine)
     )

@@ -9,8 +9,9 @@ from tasks.analysis.audits.odds import audit_odds
 from tasks.analysis.audits.ratings import RankingAudit
 from tasks.analysis.audits.tables import audit_table
 from tasks.analysis.competition.chances import OddsSet
+from tasks.analysis.competition.timeline import TableRecipe
 from tasks.steps.simulate import OddsJob
-from tasks.steps.tables import TableRecipe, Tables
+from tasks.steps.tables import Tables
 from warehouse.files import open_master
 from warehouse.forecasts import stated_chances
 from warehouse.odds_sets import odds_on, stored_odds

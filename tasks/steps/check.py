@@ -179,8 +179,10 @@ def _saturday_by(day: date) -> date:
 
 def _described(about: SourceCheck, parsed: ParsedFile, league: League) -> SourceCheck:
     """Returns the check with the file's newest season, and with anything that a run would tell."""
-    if parsed.games.empty or parsed.games["game_date"].isna().any():
-        raise RamsError("It has no games with dates, which a run needs. Check the file.")
+    if parsed.games.empty:
+        raise RamsError("It has a header and no games.")
+    if parsed.games["game_date"].isna().any():
+        raise RamsError("It has no column of dates, which a run needs.")
     season, days = int(parsed.games["season"].max()), parsed.games["game_date"]
     games, last = (
         parsed.games[parsed.games["season"] == season],

@@ -30,6 +30,7 @@ from tasks.ingest.reconcile.matcher import counterparts
 from tasks.ingest.reconcile.team_list import with_team_list
 from tasks.steps.assemble import assembled
 from tasks.steps.fetched import FeedFile
+from tasks.steps.notify import tell
 from warehouse.draws import add_draw
 from warehouse.files import open_master
 from warehouse.games import (
@@ -134,6 +135,8 @@ def load(
             remarks += of_teams
         if changed and parsed.team_id:
             remarks += namesakes(team_spans(db, name), changed)
+    if lost and not reading.accept_scores:  # this happens once, and the run does not fail
+        tell(f"{name}: {file.source} has lost {lost}, and its games are stored without that.")
     if parsed.contents["results"]:
         archive.remember(contents_note(name, league, file.season), parsed.contents)
     return Loaded(changes, remarks, parsed.sport)

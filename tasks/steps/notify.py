@@ -34,6 +34,11 @@ def reporting_failure() -> Iterator[None]:
         raise
 
 
+def tell(news: str) -> None:
+    if url := os.environ.get(WEBHOOK_VARIABLE):
+        _post(url, f"rams: {news}")
+
+
 def tell_once(data_dir: Path, kind: Trouble, troubles: Mapping[str, str | None]) -> None:
     """Post each league's trouble of one kind, if it is new. One that ends may be posted again."""
     if not (url := os.environ.get(WEBHOOK_VARIABLE)):

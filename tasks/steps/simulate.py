@@ -29,6 +29,7 @@ log = logging.getLogger("rams")
 LEAST_WEEKLY_SIMULATIONS, MOST_WEEKLY_SIMULATIONS = 500, 2000
 WEEKLY_GAMES = 3_000_000  # simulated, for each past day
 STORED_STAKES = 8
+NOT_MADE, FAILED_AN_AUDIT = "The last run could not make them.", "They failed an audit."
 GAMES_IN_A_JOB = 15_000_000  # so that a large league's weeks are shared among the cores
 
 
@@ -121,11 +122,11 @@ def plan_odds(settings: Settings, name: str, every_day: bool) -> Iterator[OddsJo
 def _outdated_days(
     history: Timeline, season: int, held: Mapping[date, OddsDay], simulations: range
 ) -> set[date]:
-    """Returns the days whose stored odds have another basis, or too few or many simulations."""
+    """Returns the days whose odds failed, or have another basis, or too few or many simulations."""
     return {
         day
         for day in held.keys() & set(history.days(season))
-        if not held[day]["refusal"]
+        if held[day]["refusal"] in (None, NOT_MADE, FAILED_AN_AUDIT)
         and not (
             held[day]["simulations"] in simulations
             and held[day]["fingerprint"].startswith(

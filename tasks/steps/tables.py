@@ -1,6 +1,5 @@
 """Store each season's table, stages and champions, whenever its games or rules have changed."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,32 +9,21 @@ from config.corrections import load_corrections
 from config.models import Settings
 from rams_core import GamesError
 from rams_core.competition.season import SeasonState
-from rams_core.competition.setup import Setup
 from rams_core.competition.table.owed import Shortfall
 from rams_core.competition.table.rows import RULES_NOTE
 from rams_core.games import OPEN
 from rams_core.notices import Notice, reworded
 from rams_core.progress import Progress
-from rams_core.recipe import Recipe
 from tasks.analysis.archive.renames import former_names
 from tasks.analysis.competition.league_setup import setups_of, stored_draws
 from tasks.analysis.competition.official_seeds import official_seeds
 from tasks.analysis.competition.standings import Standings, standings_of
 from tasks.analysis.competition.stored_tables import official
-from tasks.analysis.competition.timeline import table_versions
+from tasks.analysis.competition.timeline import TableRecipe, table_versions
 from tasks.ingest.reconcile.rulings import idle_rulings
 from warehouse.files import open_master
 from warehouse.games import league_games
 from warehouse.standings import add_outcome, add_standings, freezes, newest_sets
-
-
-@dataclass(frozen=True, eq=False)
-class TableRecipe(Recipe):
-    league: str
-    season: int
-    games: pd.DataFrame
-    setup: Setup
-    versions: tuple[int, ...]
 
 
 class MadeTable(NamedTuple):

@@ -1,17 +1,19 @@
 """Each audit fails on output that is spoiled for it, in a run, on a file and in `rams verify`."""
 
 import json
+import tomllib
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from config.models import League, Settings
+from flows.pipeline import run_steps
 from rams_core import rate
 from rams_core.competition.season import SeasonState
 from rams_core.competition.table import rows
 from rams_core.methods.rams import ratings
-from tasks.analysis.audits.odds import audit_odds
+from tasks.analysis.audits.odds import _marks_taken_back, audit_odds
 from tasks.analysis.audits.ratings import RankingAudit
 from tasks.analysis.audits.tables import audit_table
 from tasks.analysis.competition.chances import simulated
@@ -190,6 +192,58 @@ def test_a_run_holds_its_odds_to_the_marks_and_the_forecasts_that_are_stored(
     said = rams.error("run")
     assert rams.sql(FAILED) == [("game_chances",), ("settled_marks",)]
     assert "game_chances" in said and "settled_marks" in said
+
+
+PLAYED = ["1,,Ash,Box,3-1,0", "1,,Elm,Fir,3-1,0", "2,,Ash,Elm,3-1,0", "2,,Box,Fir,1-2,0"]
+TO_A_FINAL = ["3,,Ash,Fir,1-0,0", "3,,Box,Elm,0-1,0", "5,Final,Ash,Elm,1-0,0"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "first_night", "next_night"),
+    [
+        ("playoffs.places = 2", TO_A_FINAL, [*TO_A_FINAL, "6,Final,Elm,Ash,3-0,0"]),
+        (
+            "table.points = {win = 4, draw = 2, loss = 0}",
+            ["3,,Ash,Fir,,", "3,,Box,Elm,,"],
+            ["3,,Ash,Fir,1-2,0", "3,,Box,Elm,9-1,5"],
+        ),
+    ],
+    ids=["a final that proves to be a series", "a larger bonus than any before"],
+)
+def test_what_no_mark_could_foresee_is_no_fault(tmp_path, rules, first_night, next_night):
+    def odds_after(games):
+        rows = [f"2025-03-0{game},0" for game in (*PLAYED, *games)]
+        header = "date,round,home,away,score,home_bonus,away_bonus"
+        (path := tmp_path / "games.csv").write_text("\n".join([header, *rows]))
+        settings = tomllib.loads(f"table.round_robin = 1\n{rules}")
+        history = FileSource(League(url=str(path), sport="soccer", **settings), Settings()).timeline
+        now = history.on(2025, history.days(2025)[-1])
+        return now, simulated(now, history.forecaster(2025).through(now.day), 200)[0]
+
+    (_, before), (now, made) = odds_after(first_night), odds_after(next_night)
+    assert list(_marks_taken_back(now, made, before))
+    assert failed(audit_odds(now, made, before)) == []
+
+
+def test_a_past_day_that_failed_is_tried_again(rams, stored, county, spoil, monkeypatch):
+    with_rules()
+    stored(league(2))
+    county(league(1))
+    rams("run")
+    Path("rams.toml").write_text(Path("rams.toml").read_text().replace("places = 4", "places = 2"))
+    right = SeasonState.odds
+    spoil("odds_add_up")
+    rams.error("run")
+    monkeypatch.setattr(SeasonState, "odds", right)
+    rams("run")
+    assert rams.sql("SELECT count(DISTINCT as_of) FROM odds") == [(2,)]
+
+
+def test_verify_passes_over_a_table_that_is_only_outdated(rams, stored, county):
+    stored(league(2))
+    county(league(1))
+    run_steps("rams.toml", steps=["load", "rate"])
+    assert "are the same" in rams("verify").out
 
 
 def test_a_team_that_is_neither_matched_nor_named(rams, monkeypatch):

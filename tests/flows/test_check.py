@@ -50,6 +50,7 @@ def test_it_describes_the_newest_season_and_stores_nothing(rams, server):
     ("body", "words"),
     [
         (answer(403), "answered 403 Forbidden. Check the url, and that you may read"),
+        (b"error,bad key hunter2\nsee,our manual", "bad key ..."),
         (b"<!doctype html><html></html>", "HTML"),
         (nflverse_csv({"location": "Home"}).replace(b"location", b"site"), "no column location"),
         (nflverse_csv(EXTRAS).replace(b"spread_line", b"spread"), "no column spread_line"),
@@ -65,6 +66,36 @@ def test_a_source_that_fails_says_why_with_no_secret(rams, server, body, words):
     said = " ".join((finished.out + finished.err).split())
     assert (finished.status, words in said, "hunter2" in said) == (1, True, False)
     assert "good, from nflverse: ok" in said and "1 of 2 sources failed, for nfl." in said
+
+
+def test_a_key_is_taken_from_the_environment(rams, server, monkeypatch):
+    server.files["/games"] = nflverse_csv(EXTRAS)
+    rams.configure(f'[leagues.nfl]\nurl = "{server.url}/games?key=${{FEED_KEY}}"')
+    assert "needs the variable FEED_KEY" in rams.attempt("check").out
+    monkeypatch.setenv("FEED_KEY", "hunter2")
+    assert "hunter2" not in rams("check").out
+    assert server.requests[-1].path == "/games?key=hunter2"
+    rams("init", "--github")
+    assert "FEED_KEY: ${{ secrets.FEED_KEY }}" in Path(".github/workflows/ratings.yml").read_text()
+    assert "/rams-data/" in Path(".gitignore").read_text().split()
+
+
+@pytest.mark.steps("load")
+def test_a_lost_column_of_ones_own_is_posted_once(rams, server, monkeypatch):
+    server.files["/hook"] = answer(200)
+    monkeypatch.setenv("RAMS_WEBHOOK_URL", f"{server.url}/hook")
+    rams.configure('[leagues.pub]\nurl = "pub.csv"')
+    games = [f"2025-03-0{day},Ash,Elm,{day}-1" for day in (1, 2, 3)]
+    with_sites = ["date,home,away,score,neutral", *(f"{game},yes" for game in games)]
+    for lines in (
+        with_sites,
+        ["date,home,away,score", *games],
+        ["date,home,away,score", *games, ""],
+    ):
+        Path("pub.csv").write_text("\n".join(lines))
+        rams("run")
+    (post,) = server.requests
+    assert b"has lost the column neutral, and the neutral sites of season 2025" in post.body
 
 
 @pytest.mark.steps("load")

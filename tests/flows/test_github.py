@@ -203,9 +203,11 @@ def test_settings_that_exist_are_kept_and_a_source_with_strict_terms_is_named(ra
         "distribution",
         lambda _: type("Installed", (), {"read_text": lambda _: json.dumps(origin)}),
     )
-    Path("rams.toml").write_text(settings := 'data_dir = "my data"\n[leagues.cfbd]')
+    own = '[leagues.pub]\nurl = "https://example.org/pub.csv?key=hunter2"'
+    Path("rams.toml").write_text(settings := 'data_dir = "my data"\n[leagues.cfbd]\n' + own)
     said = rams("init", "--github").out
     assert "cfbd will be rated and not published" in said and "RAMS_SOURCE" not in said
+    assert said.count("may hold a key") == 1 and "The url of pub may" in said
     given = yaml.safe_load(WORKFLOW.read_text())["jobs"]["update"]["env"]
     assert (
         given["RAMS_SOURCE"] == "${{ vars.RAMS_SOURCE || 'git+https://example.org/rams.git@abc' }}"
@@ -231,3 +233,8 @@ def test_a_source_whose_terms_forbid_it_is_not_published(rams):
     assert {path.parts[3] for path in files if len(path.parts) == 6} == {"league=open"}
     assert not any(b"Secret" in path.read_bytes() for path in files)
     assert "is not empty" in rams.error("report", "--public")
+
+    rams.configure('[leagues.open]\nurl = "open.csv"')
+    said = rams("report", "--public", "--out", "later").err
+    assert "both is left out of the public site, since the settings no longer" in said
+    assert not any(b"Secret" in path.read_bytes() for path in Path("later").rglob("*.*"))

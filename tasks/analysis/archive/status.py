@@ -112,9 +112,7 @@ def _health(db: DuckDBPyConnection, settings: Settings, name: str) -> Health:
     ]
     league, problem = settings.every_league.get(name), None
     if is_unfinished(settings.data_dir, name):
-        problem = (
-            "its last run stopped before it could publish, as with a full disk or a damaged master"
-        )
+        problem = "its last run stopped before it could publish, as by a kill or a full disk"
     elif runs["is_success"] is None:
         problem = "it has never been run"
     elif audits := failed_audits(db, name):

@@ -1,5 +1,7 @@
 """The audit of a league whose forecasts learn from another's games."""
 
+import re
+
 from rams_core.games import names_in
 from rams_core.names import some_of
 from tasks.analysis.audits.findings import Findings
@@ -15,6 +17,11 @@ def audit_matching(history: Timeline) -> Findings:
     names |= history.entrants(season).to_numpy().tolist()
     unmatched = names.keys() - dict(names_in(wider.games)).keys()
     told = " ".join(wider.notices)
-    if untold := sorted(names[team] for team in unmatched if names[team] not in told):
+    untold = sorted(
+        names[team]
+        for team in unmatched
+        if not re.search(f"(nothing of|,) {re.escape(names[team])}(,| from) ", told)
+    )
+    if untold:
         return {"teams_matched": f"nothing tells that no game was found for {some_of(untold)}"}
     return {"teams_matched": None}

@@ -8,7 +8,9 @@ import pandas as pd
 
 from rams_core.competition.odds.outcomes import MARKS
 from rams_core.competition.season import SeasonState
+from rams_core.competition.table.proof import LEAST_BONUS_AT_STAKE
 from rams_core.competition.table.unplayed import unplayed_days
+from rams_core.games import BONUSES, is_played_by
 from tasks.analysis.audits.findings import Findings, first_faults
 from tasks.analysis.audits.places import marks_before, room_in
 from tasks.analysis.competition.chances import GAME_CHANCES, OddsSet
@@ -76,9 +78,13 @@ def _rounds_out_of_order(now: SeasonState, chances: np.ndarray) -> Iterator[str]
 def _has_only_played_on(now: SeasonState, made: OddsSet, before: OddsSet) -> bool:
     """Returns whether nothing came between the two days that a settled mark could not foresee.
 
-    That is a ruling, a forfeit, a change to the schedule, or a field that others have chosen.
+    That is a ruling, a forfeit, a change to the schedule, a tie that has proved to be a series,
+    a larger bonus than any before, or a field that others have chosen.
     """
     setup, games = now.setup, now.games
+    since, until = before.about["as_of"], made.about["as_of"]
+    bonuses = games.reindex(columns=BONUSES).max(axis=1)
+    foreseen = max(LEAST_BONUS_AT_STAKE, bonuses[is_played_by(games, since)].max())
     days = {
         *setup.rules.ruling_days,
         *unplayed_days(games, setup),
@@ -86,14 +92,14 @@ def _has_only_played_on(now: SeasonState, made: OddsSet, before: OddsSet) -> boo
         setup.official and setup.official.as_of,
         setup.listed_field and setup.listed_field.known_from,
     }
-    since, until = before.about["as_of"], made.about["as_of"]
     earlier_games, later_games = (
         dict(zip(odds.teams["team_id"], odds.teams[GAMES_IN_ALL].sum(axis=1), strict=True))
         for odds in (before, made)
     )
     return (
         not any(isinstance(day, date) and since < day <= until for day in days)
-        and not now.position.is_overruled
+        and not now.is_played_otherwise
+        and not bonuses[is_played_by(games, until)].gt(foreseen).any()
         and earlier_games == later_games
         and before.about["outcome_titles"] == made.about["outcome_titles"]
     )

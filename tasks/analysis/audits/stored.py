@@ -6,6 +6,7 @@ from datetime import date
 
 from duckdb import DuckDBPyConnection
 
+from rams_core.competition.season import SeasonState
 from tasks.analysis.audits.findings import Findings
 from tasks.analysis.audits.forecasts import audit_matching
 from tasks.analysis.audits.odds import audit_odds
@@ -13,9 +14,10 @@ from tasks.analysis.audits.tables import audit_table
 from tasks.analysis.competition.chances import OddsSet, outcome_titles, simulated
 from tasks.analysis.competition.histories import stored_history
 from tasks.analysis.competition.standings import standings_of
-from tasks.analysis.competition.stored_tables import stored_state
-from tasks.analysis.competition.timeline import Timeline
+from tasks.analysis.competition.stored_tables import stored_setup
+from tasks.analysis.competition.timeline import TableRecipe, Timeline, table_versions
 from warehouse.forecasts import newest_set, stated_chances
+from warehouse.games import league_games
 from warehouse.odds_sets import odds_sets, stored_odds
 from warehouse.rows import OddsDay
 from warehouse.standings import champions_of, newest_sets, table_rows_of
@@ -29,10 +31,14 @@ def audit_stored(
     A table or a day's odds that the next run would make again is passed over.
     """
     for season, about in newest_sets(db, league).items():
-        if season in (seasons or [season]) and about["progress"]:  # which older releases lack
+        if season not in (seasons or [season]):
+            continue
+        games, setup = league_games(db, league, season), stored_setup(db, league, season)
+        recipe = TableRecipe(league, season, games, setup, table_versions(setup))
+        if about["fingerprint"] == recipe.fingerprint:
             number, table = (
                 about["standings_id"],
-                standings_of(stored_state(db, league, season, None)),
+                standings_of(SeasonState.of(league, games, setup)),
             )
             table = replace(table, teams=table_rows_of(db, number))
             yield f"The table of {season}", audit_table(table, champions_of(db, number))

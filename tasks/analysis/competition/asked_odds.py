@@ -127,9 +127,7 @@ def ask_odds(
         notices.append(
             f"The field is a model's guess at {whose}. --field deserved goes by the ranking."
         )
-    if now.position.is_overruled or any(
-        tie.length != tie.best_of == 1 for tie in now.known_pairings
-    ):
+    if now.is_played_otherwise:
         notices += playoffs_of(table).notices
     table, told = replace(table, part=asked.part), list(dict.fromkeys(notices))
     return Odds(table, made, told, before and Odds(table, before), is_supposed, stakes, team_id)

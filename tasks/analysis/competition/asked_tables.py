@@ -25,8 +25,7 @@ def ask_table(source: LeagueSource, asked: Question) -> Standings:
         _, table = official(db, find_freeze(db, source.name, asked.official, asked.season))
     else:
         table = standings_of(state := source.state(asked))
-        champions = bracket.champions if (bracket := state.bracket()) else []
-        require(audit_table(table, champions), f"The table of {source.name}")
+        require(audit_table(table, state.champions()), f"The table of {source.name}")
     if asked.what_if:
         table, _ = supposing(table, asked.what_if)
     return replace(table, part=asked.part)

@@ -59,6 +59,15 @@ class OddsRecipe(Recipe):
         return self.outline + super().fingerprint
 
 
+@dataclass(frozen=True, eq=False)
+class TableRecipe(Recipe):
+    league: str
+    season: int
+    games: pd.DataFrame
+    setup: Setup
+    versions: tuple[int, ...]
+
+
 def table_versions(setup: Setup) -> tuple[int, ...]:
     """Returns the versions of the code that places a season's teams."""
     return (TABLE_VERSION, METHODS_VERSION) if setup.rules.ranks else (TABLE_VERSION,)

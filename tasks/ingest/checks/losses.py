@@ -62,10 +62,9 @@ def contents_of(cells: pd.DataFrame, games: pd.DataFrame) -> Contents:
 
 
 def losses(before: Contents, now: Contents) -> str | None:
-    """Returns what is gone, in words: a column that had values, or over half of a season's fact."""
+    """Returns what is gone, in words: columns that had values, and most of a season's fact."""
     columns = [name for name, is_filled in before["columns"].items() if is_filled]
-    if gone := [name for name in columns if name not in now["columns"]]:
-        return f"the column{'s' if gone[1:] else ''} {some_of(gone)}"
+    gone = [name for name in columns if name not in now["columns"]]
     lost, seasons = list[str](), set[int]()
     for season in before["facts"].keys() & now["facts"].keys():
         share_left = min(1, now["results"][season] / before["results"][season])
@@ -74,6 +73,7 @@ def losses(before: Contents, now: Contents) -> str | None:
             if expected - now["facts"][season][fact] >= max(FEWEST_LOST, expected / 2):
                 lost.append(words)
                 seasons.add(int(season))
-    return (
-        f"the {some_of(sorted(set(lost)))} of season {in_runs(sorted(seasons))}" if lost else None
-    )
+    parts = [f"the column{'s' if gone[1:] else ''} {some_of(gone)}"] if gone else []
+    if lost:
+        parts.append(f"the {some_of(sorted(set(lost)))} of season {in_runs(sorted(seasons))}")
+    return ", and ".join(parts) or None

@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import os
+import re
 import ssl
 import time
 from collections.abc import Mapping
@@ -14,7 +16,7 @@ from importlib.metadata import version
 import httpx
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt
 
-from config.addresses import shown
+from config.addresses import VARIABLE, shown
 from config.errors import RamsError
 from config.models import LONGEST_WAIT_SECONDS, Fetch
 
@@ -91,6 +93,13 @@ def too_large(name: str, limits: Fetch) -> RamsError:
     )
 
 
+def _with_variables(url: str) -> str:
+    """Returns an address with each ${NAME} filled in from the environment."""
+    if unset := [name for name in re.findall(VARIABLE, url) if not os.environ.get(name)]:
+        raise RefusedError(f"The address {shown(url)} needs the variable {unset[0]}. Set it.")
+    return re.sub(VARIABLE, lambda found: os.environ[found[1]], url)
+
+
 async def _attempt(url: str, limits: Fetch, headers: Mapping[str, str]) -> Response:
     """Asynchronous because only cancellation can end a server's endless drip of bytes."""
     name, is_conditional = shown(url), any(key.startswith("If-") for key in headers)
@@ -107,7 +116,7 @@ async def _attempt(url: str, limits: Fetch, headers: Mapping[str, str]) -> Respo
             ) as client,
         ):
             # Following redirects itself, httpx would read each one's body past the cap on size.
-            request = client.build_request("GET", url, headers=headers)
+            request = client.build_request("GET", _with_variables(url), headers=headers)
             for _ in range(client.max_redirects):
                 async with aclosing(await client.send(request, stream=True)) as response:
                     if response.next_request:

@@ -59,7 +59,7 @@ def build_report(
         # With every league retired, a site that exists must still lose them.
         if not (marks or left_out or (path / FRONT).exists()):
             raise NothingToReportError(
-                "The warehouse has no ratings yet, so there is nothing to report."
+                "The archive has no ratings yet, so there is nothing to report."
             )
         path.mkdir(parents=True, exist_ok=True)
         # Not in data_dir, which the report needs only to read.
