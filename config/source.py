@@ -42,6 +42,7 @@ class Source(Section):
     _credited: Sequence[Feed] = ()
     # For the table feed.
     columns: dict[str, str] = Field(default_factory=dict)
+    values: dict[str, dict[str, str]] = Field(default_factory=dict)  # by header, what each means
     sheet: str | None = None
     encoding: str | None = None
     teams: SecretStr | None = None

@@ -356,7 +356,15 @@ def _add_file(parser: Parser, name: str, what: str) -> None:
         action="append",
         default=[],
         metavar="ROLE=HEADER",
-        help="such as home_team=Host; repeatable",
+        help="such as home_team=Host, or round= for none; repeatable",
+    )
+    add(
+        "--value",
+        type=values.value,
+        action="append",
+        default=[],
+        metavar="HEADER:VALUE=MEANING",
+        help="such as gameType:3=playoff; repeatable",
     )
     add("--sheet", metavar="NAME", help="of a workbook with several")
     add("--encoding", metavar="NAME", help="such as cp1250, if names come out garbled")
@@ -388,6 +396,7 @@ def _add_table_rules(parser: Parser) -> None:
         metavar="3-1-0",
         help="or 3-2-1-0, with overtime wins and losses",
     )
+    add("--no-result-points", type=float, metavar="N", help="for each team, as after a washout")
     add("--tiebreakers", type=lambda text: re.findall(r"[^,\s]+", text), metavar="STEP,STEP")
     add("--places", type=values.positive, metavar="N", help="in the playoffs, for each class")
     add(

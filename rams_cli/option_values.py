@@ -44,10 +44,16 @@ def day(text: str) -> date:
 
 
 def column(text: str) -> tuple[str, str]:
-    role, _, header = text.partition("=")
-    if not header:
+    role, sign, header = text.partition("=")
+    if not sign:
         raise ArgumentTypeError(f"'{text}' is not like home_team=Host")
     return role.strip().lower(), header
+
+
+def value(text: str) -> tuple[str, str, str]:
+    if not (parts := re.fullmatch(r"(.+?):(.*)=(.*)", text)):
+        raise ArgumentTypeError(f"'{text}' is not like gameType:3=playoff")
+    return parts[1], parts[2], parts[3]
 
 
 def moment(text: str) -> datetime:

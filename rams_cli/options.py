@@ -69,9 +69,13 @@ def file_options(arguments: Namespace) -> dict[str, Any]:
     for role, header in arguments.column:
         if columns.setdefault(role, header) != header:
             raise RamsError(f"--column gives {role} two headers, {columns[role]} and {header}.")
+    meanings: dict[str, dict[str, str]] = {}
+    for header, value, meaning in arguments.value:
+        meanings.setdefault(header, {})[value] = meaning
     points, usual = options.get("points"), USUAL_POINTS.get(arguments.sport, {})
     if points and "overtime_loss" in usual:  # hockey's 2-1-0
         points = {"overtime_loss": points["draw"]} | points
+    points = given(**points or {}, no_result=options.get("no_result_points"))
     rules = given(
         tiebreakers=options.get("tiebreakers"),
         round_robin=options.get("round_robin"),
@@ -86,6 +90,7 @@ def file_options(arguments: Namespace) -> dict[str, Any]:
             if key in League.model_fields.keys() - {"simulations"}
         },
         columns=columns,
+        values=meanings,
         table=given(points=points, **rules),
         playoffs=given(
             places=options.get("places"),

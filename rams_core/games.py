@@ -28,7 +28,9 @@ LISTED = (*PLAYED, "scheduled")  # played, or with a day that still stands
 SIDES = ("home", "away")
 AWARD = "award"  # the decided_in of a forfeit whose score stands in the table
 DOUBLE_FORFEIT = "double_forfeit"  # that of a canceled game which both teams lose in the table
-STATUS_OF_ENDING = {AWARD: "forfeit", DOUBLE_FORFEIT: "canceled"}  # the others are of final games
+NO_RESULT = "no_result"  # that of a canceled game for which both teams have points
+# The other endings are of final games.
+STATUS_OF_ENDING = {AWARD: "forfeit", DOUBLE_FORFEIT: "canceled", NO_RESULT: "canceled"}
 BONUSES = ("home_bonus", "away_bonus")
 OPEN = ("scheduled", "postponed")
 # Everything about a game that can show in a snapshot. Its id cannot.

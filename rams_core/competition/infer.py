@@ -38,6 +38,7 @@ from rams_core.competition.table.membership import (
 )
 from rams_core.competition.table.owed import meetings_each
 from rams_core.competition.table.season_table import SeasonTable
+from rams_core.competition.table.steps import OF_SCORES
 from rams_core.games import LISTED, PLAYED, games_each, is_scored, pairs_of
 
 MOST_KNOCKOUT_ROWS = 4096
@@ -65,6 +66,7 @@ def inferred(
     season = _Season(games, setup.model_copy(update={"byes": byes, "guesses": shown.guesses}))
     if setup.refusal or setup.rating_settings.get("window_days"):
         return season.setup
+    season.skip_steps_of_scores()
     season.guess_tables()
     season.guess_split()
     season.guess_conferences()
@@ -87,6 +89,7 @@ class _Season:
     def __init__(self, games: pd.DataFrame, setup: Setup) -> None:
         self.games, self.setup = games, setup
         self.is_late = games["is_postseason"].astype(bool)
+        self.has_scores = is_scored(games).any() or not games["is_unscored"].any()
         self.round_names = games["round"].dropna().unique().tolist()
 
     @property
@@ -96,6 +99,23 @@ class _Season:
     def note(self, *guesses: Guess, **fields: Any) -> None:
         every = tuple(dict.fromkeys([*self.setup.guesses, *guesses]))
         self.setup = self.setup.model_copy(update={"guesses": every, **fields})
+
+    def skip_steps_of_scores(self) -> None:
+        """Where results have no scores, no tie is broken on the 1-0 that stands in for one."""
+        if self.has_scores:
+            return
+        table = self.rules.table
+        lists = {
+            "tiebreakers": table.steps(2, False),
+            "tiebreakers_for_three": table.tiebreakers_for_three,
+            "tiebreakers_across_groups": table.tiebreakers_across_groups,
+        }
+        kept = {
+            key: tuple(step for step in steps if step not in OF_SCORES)
+            for key, steps in lists.items()
+            if steps
+        }
+        self.note(rules=_with(self.rules, table=table.model_copy(update=kept)))
 
     def guess_tables(self) -> None:
         """Teams that the schedule has parted for good, and that nothing else does, play apart."""
@@ -214,8 +234,7 @@ class _Season:
 
     def guess_ranking(self) -> None:
         """Only a knockout's few games link a cup's groups, and RAMS would hang on those."""
-        has_scores = is_scored(self.games).any() or not self.games["is_unscored"].any()
-        if has_scores and self._is_a_cup():
+        if self.has_scores and self._is_a_cup():
             why = (
                 "It is a knockout, alone or after a few games in groups, so it is ranked as a cup."
             )

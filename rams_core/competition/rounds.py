@@ -10,7 +10,7 @@ _PLACING = (
 )
 _KNOCKOUT = (
     r"wild ?card|^division(al)?( round| series)?$|champ|bowl|final(?! (match ?)?(day|week))"
-    r"|play[- ]?(off|in)|semi|quarter"
+    r"|play[- ]?(off|in)|semi|quarter|post[- ]?season|^post$"
     r"|knock-?out|eliminat|round of \w+|last (\d+|four|eight|sixteen)|gold medal|octavos|cuartos"
     r"|(conference|ncaa|national|state) tournament|title game|first four"
     r"|\b(winners?|losers?|upper|lower)['\u2019]? ?(bracket|side|round|r\d)|^[wl]b\b|repechage"
@@ -63,6 +63,17 @@ def split_rounds(names: Collection[str]) -> set[str]:
 def is_league_round(name: str) -> bool:
     """Returns whether a name that is not a knockout's is plainly a matchday's."""
     return bool(re.fullmatch(_LEAGUE, name, re.I))
+
+
+def is_plainly_a_round(name: str) -> bool:
+    """Returns whether a name can be nothing but a round's, whatever column it stands in."""
+    words = r"(group|pool) \w\d?|reg(ular)?( season)?|play[- ]?offs?|post([- ]?season)?"
+    return bool(re.fullmatch(words, name, re.I) or (len(name) > 2 and matchups_to_go(name)))
+
+
+def is_an_exhibition(name: str) -> bool:
+    words = r"exhibition|pre([- ]?season)?|scrimmage|friendly|spring training"
+    return bool(re.fullmatch(rf"({words})( ?(game|match|week|wk)? ?\d*)", name, re.I))
 
 
 def is_for_a_place(name: str | None) -> bool:

@@ -16,7 +16,16 @@ Part = Literal["division", "conference", "group"]
 Amount = Annotated[float, Field(ge=-1000, le=1000)]
 COMMITTEE, EVERY = "committee", "*"
 TERMS = ("strength", "wins_above_bubble", "good_wins", "colley", "losses", "champion", "major")
-POINTS = ("win", "draw", "loss", "overtime_win", "overtime_loss", "forfeit_loss", "bye")
+POINTS = (
+    "win",
+    "draw",
+    "loss",
+    "overtime_win",
+    "overtime_loss",
+    "forfeit_loss",
+    "bye",
+    "no_result",
+)
 
 
 def _refusal(name: str, valid: Collection[str], what: str) -> str:

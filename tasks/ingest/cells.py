@@ -4,10 +4,11 @@ import csv
 import io
 import json
 import re
+import sys
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import chain, islice, repeat
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -25,26 +26,25 @@ MAX_ROWS = 3_000_000
 # Given multi-byte ones too, the detector takes a no-break space and a letter for one character.
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251")
 
-# Whether a cell, given after its column's title, matters though the column is not read.
-Telling = Callable[[str, str], bool]
+UNREAD = "unread_"  # and its place: the name of a column that its header gives no role
 
 
 def read_cells(
-    body: bytes, choose: Chooser, league: League, is_telling: Telling | None = None
+    body: bytes, choose: Chooser, league: League, keeps_all: bool = False
 ) -> pd.DataFrame:
     """Returns the chosen columns as text, indexed by line or row number.
 
     `extra_cells` is how many more cells a row has than the header; fewer is negative.
     `lone_cell` is the text of a row in which just one cell is filled.
-    `unread` has the title and text of each other cell that `is_telling`.
-    `attrs["above"]` is the last text above the header, and `attrs["header"]` has its cells.
+    `attrs["above"]` is the last text above the header, and `attrs["titles"]` has each column's
+    header, from left to right. With `keeps_all`, the other columns are there as UNREAD.
     """
     if body.startswith(b"PAR1"):
-        return _read_parquet(body, choose, is_telling)
+        return _read_parquet(body, choose, keeps_all)
     if body.startswith(b"PK\x03\x04"):
         with results_sheet(body, choose, league.sheet) as (above, header, places, rows):
             # A sheet has no separators to miscount, so a cell beyond the header is just a remark.
-            cells = collect(rows, header, places, is_telling).assign(extra_cells=0)
+            cells = collect(rows, header, places, keeps_all).assign(extra_cells=0)
     else:
         lines = io.StringIO(text_of(body, league.encoding), newline="")
         top = list(islice(lines, HEADER_WITHIN_LINES))
@@ -54,10 +54,9 @@ def read_cells(
             for separator in ",;\t|"
         ]
         (header_line, separator), header, places = find_header(candidates, choose)
-        cells = collect(csv_rows(lines, separator, header_line), header, places, is_telling)
+        cells = collect(csv_rows(lines, separator, header_line), header, places, keeps_all)
         above = [line.strip(f'{separator}" \r\n') for line in top[: header_line - 1]]
     cells.attrs["above"] = next(filter(str.strip, reversed(above)), "")
-    cells.attrs["header"] = header
     return cells
 
 
@@ -137,34 +136,38 @@ def collect(
     rows: Iterable[tuple[int, list[str]]],
     header: list[str],
     places: Mapping[str, int],
-    is_telling: Telling | None = None,
+    keeps_all: bool = False,
 ) -> pd.DataFrame:
     """Returns numbered rows as `read_cells` does, without blank ones and repeats of the header."""
     width, first = len(header), next(iter(places.values()))
     title = header[first].lower().split()
     keys = [key(header[place]) for place in places.values()]
-    others = [at for at in range(width) if at not in places.values()]
+    others = sorted(set(range(width + 1)).difference(places.values())) if keeps_all else []
+    columns = {**places, **{f"{UNREAD}{at}": at for at in others}}
     numbers, records = [], []
     for number, cells in rows:
-        extra = len(cells) - width
-        if extra > 0 and not "".join(cells[width:]).strip():
-            extra = 0
-        cells += [""] * -extra
+        beyond = " ".join(cells[width:]).strip()
+        extra = len(cells) - width if beyond else min(0, len(cells) - width)
         filled = list(islice(filter(str.strip, cells), 2))
-        chosen = [cells[place] for place in places.values()]
+        cells = [*cells[:width], *[""] * -extra, beyond]
+        # A wide file repeats itself, and one copy of each text takes far less memory.
+        chosen = [sys.intern(cells[place]) for place in columns.values()]
         if filled and not (
-            chosen[0].lower().split() == title and [key(cell) for cell in chosen] == keys
+            chosen[0].lower().split() == title and [*map(key, chosen[: len(keys)])] == keys
         ):
             numbers.append(number)
-            rest = chain(((header[at], cells[at]) for at in others), zip(repeat(""), cells[width:]))
-            unread = tuple(pair for pair in rest if is_telling(*pair)) if is_telling else ()
-            records.append((*chosen, extra, filled[0] if len(filled) == 1 else "", unread))
+            records.append((*chosen, extra, filled[0] if len(filled) == 1 else ""))
             _check_length(len(records))
-    columns = list(chain(places, ["extra_cells", "lone_cell", "unread"]))
-    return pd.DataFrame(records, pd.Index(numbers, name="line"), columns, dtype=object)
+    names = [*columns, "extra_cells", "lone_cell"]
+    table = pd.DataFrame(records, pd.Index(numbers, name="line"), names, dtype=object)
+    table.attrs["titles"] = {
+        name: " ".join([*header, ""][at].split()) or f"column {at + 1}"
+        for name, at in sorted(columns.items(), key=lambda column: column[1])
+    }
+    return table
 
 
-def _read_parquet(body: bytes, choose: Chooser, is_telling: Telling | None) -> pd.DataFrame:
+def _read_parquet(body: bytes, choose: Chooser, keeps_all: bool) -> pd.DataFrame:
     with tempfile.TemporaryDirectory() as folder, connect() as db:
         path = Path(folder, "games.parquet")
         path.write_bytes(body)
@@ -175,8 +178,7 @@ def _read_parquet(body: bytes, choose: Chooser, is_telling: Telling | None) -> p
             texts = table.project("coalesce(COLUMNS(*)::VARCHAR, '')").fetchall()
         except duckdb.Error as error:
             raise RamsError("it is a damaged or incomplete Parquet file.") from error
-        cells = collect(enumerate(map(list, texts), start=1), table.columns, places, is_telling)
-        cells.attrs["header"] = table.columns
+        cells = collect(enumerate(map(list, texts), start=1), table.columns, places, keeps_all)
     return cells.rename_axis("row")
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
+from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 import pandas as pd
@@ -18,6 +19,7 @@ SUNDAY = 6
 
 # Three numbers, the first of which is not a four-digit year.
 _NUMERIC = re.compile(r"(?<![\d:./-])(\d\d?) ?[./ -] ?(\d\d?) ?[./ -] ?(\d{4}|\d\d)(?![\d:])")
+_THREE_PARTS = re.compile(r"(?i)\d+[./-]\d+[./-]\d|[a-z]{3}.*\d\d|^(19|20)\d{6}$")
 _CLOCK = re.compile(r"(?i)(\d\d?)(?:[:.h]([0-5]\d)(?::\d\d|(?!\d))|(?= ?[ap])) ?([ap])?")
 _SPREADSHEET_DAY = re.compile(r"\d{5}(\.\d+)?")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
@@ -46,6 +48,33 @@ def moment_reader(
         return moment.replace(tzinfo=None)
 
     return read
+
+
+def is_a_date(text: str) -> bool:
+    """Returns whether a text has a day, a month and a year, in whatever order."""
+    if not 8 <= len(text) <= 40 or not _THREE_PARTS.search(text):
+        return False
+    for order in _ORDERS:
+        with suppress(ValueError, OverflowError):
+            return _parse(text, order).year >= FIRST_YEAR
+    return False
+
+
+def with_years(texts: Collection[str], year: int, order: DateOrder | None) -> dict[str, str]:
+    """Returns each date that lacks a year with one. The season begins after its longest break."""
+    in_a_leap_year = {
+        text: text.rstrip(".") + ("/2000" if re.fullmatch(r"[\d./ -]+", text) else " 2000")
+        for text in texts
+    }
+    read, days = moment_reader(in_a_leap_year.values(), order, None), dict[str, datetime]()
+    for text, whole in in_a_leap_year.items():
+        with suppress(ValueError):
+            days[text] = read(whole)
+    if not (each := sorted(set(days.values()))):
+        return {}
+    breaks = pairwise([each[-1] - timedelta(366), *each])
+    _, first = max(breaks, key=lambda ends: ends[1] - ends[0])
+    return {text: f"{year + (day < first)}-{day:%m-%d %H:%M}" for text, day in days.items()}
 
 
 def refuse_half_converted(texts: Collection[str], read: Callable[[str], datetime]) -> None:

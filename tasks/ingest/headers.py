@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import TypeVar
 
 from config.errors import RamsError
+from rams_core.names import folded
 
 HEADER_WITHIN_LINES = 50
 
@@ -63,3 +65,9 @@ def named(
 def key(name: str) -> str:
     plain = unicodedata.normalize("NFKD", name.casefold())  # which sets the accents apart
     return re.sub(r"[\W_]", "", plain.replace(">2", "over2").replace("<2", "under2"))
+
+
+def words_of(title: str) -> set[str]:
+    """Returns a header's words, and each two together, as playoff is in Play Off Game."""
+    words = re.findall(r"[^\W\d_]+|\d+", folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title)))
+    return {*words, *map("".join, pairwise(words))}

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from itertools import combinations
@@ -22,6 +23,14 @@ def one_spelling(labels: pd.Series) -> pd.Series:
         text.casefold(): text for text in sorted(counts, key=lambda t: (counts[t], t.swapcase()))
     }
     return labels.map({text: best[text.casefold()] for text in counts}).astype(object)
+
+
+def plain_spelling(team_id: str) -> str:
+    """Returns an id without a final full stop, and with letters of the usual width."""
+    narrow = re.sub(
+        "[\uff01-\uffef]+", lambda wide: unicodedata.normalize("NFKC", wide[0]), team_id
+    )
+    return narrow.removesuffix(".")
 
 
 def near_duplicates(games: pd.DataFrame) -> list[str]:

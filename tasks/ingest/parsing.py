@@ -37,9 +37,9 @@ class Reader(Protocol):
 
 
 # More bad rows than both of these mean that a public feed's layout has changed.
-SHORTEST_KEY = 7  # a shorter part of an address may be any word, such as "format"
 MOST_SET_ASIDE = 10
 MOST_SET_ASIDE_SHARE = 0.05
+SHORTEST_KEY = 7  # a shorter part of an address may be any word, such as "format"
 MAX_TEAMS = 100_000
 COLUMNS = [*GAME_COLUMNS, *READINGS]
 
@@ -64,6 +64,11 @@ class ParsedFile:
     shown: dict[int, Shown]  # by season
     contents: Contents
     is_undrawn: bool = False  # it has no games because its teams are not known yet
+
+    @property
+    def account(self) -> str:
+        """Returns which of a user's own columns were read."""
+        return self.contents["account"]
 
     @property
     def is_public(self) -> bool:
@@ -159,8 +164,11 @@ def _parse(
     tolerated = max(MOST_SET_ASIDE, MOST_SET_ASIDE_SHARE * len(games)) if is_public else 0
     if len(problems) > tolerated or 0 < len(problems) == len(games):
         others = f" Also wrong: {rows.listed(problems.index[1:])}." if len(problems) > 1 else ""
-        remedy = "Check the url and the feed." if is_public else "Correct the file."
-        first = problems.index[0]
+        first, remedy = problems.index[0], "Correct the file."
+        if is_public:
+            remedy = "Check the url and the feed."
+        elif way_on := rows.remedies.get(problems[first]):
+            remedy = f"Correct the file, or {way_on}."
         raise RamsError(f"{_describe(games, first, problems[first])}{others} {remedy}")
 
     bad = games.loc[problems.index]
@@ -179,7 +187,7 @@ def _parsed(
 ) -> ParsedFile:
     team_id = getattr(_reader(feed), "team_id", None)
     games = _typed(games)[COLUMNS].rename_axis(str(rows.cells.index.name))
-    shown, contents = shown_by(games, rows), contents_of(rows.cells, games)
+    shown, contents = shown_by(games, rows), contents_of(rows, games)
     return ParsedFile(
         games, set_aside, rows.notices, team_id, feed, sport, shown, contents, rows.is_undrawn
     )

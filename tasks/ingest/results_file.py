@@ -30,7 +30,8 @@ class ResultsFile:
         if beside := companion_of(league, season, body):
             with nullcontext() if beside.is_needed else suppress(RamsError):
                 companion = read_source(beside.url, limits)
-        self._parsed = parsed = parse_file(body, self.name, league, companion=companion)
+        only = league.model_copy(update={"seasons": (season,)}) if season else league
+        self._parsed = parsed = parse_file(body, self.name, only, companion=companion)
         self.league, self.shown = parsed.settled(league), parsed.shown
         self.corrections, self._has_told = load_corrections(league.corrections), False
         self._corrector = Corrector(self.corrections, league)
@@ -49,7 +50,7 @@ class ResultsFile:
         check_division(league, games if league.team_list else self._parsed.games, self.name)
         if not (quiet or self._has_told):
             self._has_told = True
-            for remark in (*remarks, *self._remarks_on(games)):
+            for remark in (*self._parsed.account.splitlines(), *remarks, *self._remarks_on(games)):
                 log.warning("%s", remark)
         return games[COLUMNS].reset_index(drop=True)
 

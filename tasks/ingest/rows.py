@@ -1,6 +1,7 @@
 """Turning cells into values, while noting what is wrong with each row."""
 
 import re
+import shlex
 import unicodedata
 from collections.abc import Callable, Sequence
 from decimal import Decimal
@@ -11,12 +12,14 @@ import pandas as pd
 
 from rams_core.competition.setup import Guess
 from rams_core.competition.stage_rules import Slot
+from rams_core.names import some_of
 from rams_core.notices import reworded
 from rams_core.season_split import StoredSeason
 
 MAX_SCORE = 9999
 MOST_LISTED = 10
 NULLS = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "\u2013", "\u2014"}
+NULLS |= {"not applicable"}
 YES = {"true", "t", "yes", "y", "1", "1.0", "x", "neutral"}
 NO = {"false", "f", "no", "n", "0", "0.0", "home"}
 
@@ -37,9 +40,11 @@ class Rows:
         self.problem = pd.Series(None, index=cells.index, dtype=object)
         self.notices: list[str] = list(filter(None, [cells.attrs.pop("told", "")]))
         self.is_guessed = bool(self.notices)  # no header says what its columns are
-        self.notices += cells.attrs.pop("notices", [])
-        cells.attrs.pop("header", None)
-        # Taken out, since pandas would copy it at every step.
+        self.left_out: set[str] = set()  # the columns that hold something, and are not read
+        self.remedies: dict[str, str] = {}  # by problem, a way on that needs no edit
+        self.account = ""  # of what was read, for a user's own table
+        # Taken out, since pandas would copy them at every step.
+        self.titles: dict[str, str] = cells.attrs.pop("titles", {})
         self.above: str = cells.attrs.pop("above", "")
         self.has_title = False  # what is above is its publisher's name for the competition
         self.is_undrawn = False  # it lists only places in groups, and so no game
@@ -77,10 +82,54 @@ class Rows:
             except ValueError as error:
                 what = title or re.sub("^(first|second)_", "", column)
                 problems[place] = f"{what} '{text[:40]}' {error}" if text else f"{what} is blank"
+                if column == "date":
+                    self.remedies[problems[place]] = "go without dates, by --column date="
+                elif text and column in self.titles:
+                    self.remedies[problems[place]] = (
+                        f"use {self._value_option(column, text)}. A meaning is what you would "
+                        "type there, such as L for a team that forfeits"
+                    )
         if any(problems):
             new = pd.Series(problems[codes], index, object)
             self.problem = self.problem.where(self.problem.notna(), new)
         return pd.Series(values[codes], index, object)
+
+    def read_optional(self, column: str, convert: Callable[[str], Any]) -> pd.Series:
+        """Returns what `read` does, but a cell that cannot be read is blank, with a notice."""
+        if failed := self.unreadable(column, convert):
+            is_failed = self.read(column, str).isin(failed)
+            self.note(
+                is_failed,
+                f"The column {self.titles.get(column, column)} has "
+                f"{some_of([repr(text[:40]) for text in failed])}, which is passed over. To say "
+                f"what it means, use {self._value_option(column, failed[0])}",
+            )
+            self.cells[column] = self.cells[column].mask(is_failed, "")
+        return self.read(column, convert)
+
+    def unreadable(self, column: str, convert: Callable[[str], Any]) -> list[str]:
+        failed = []
+        for text in self.read(column, str).unique():
+            try:
+                convert(text)
+            except ValueError:
+                failed.append(text)
+        return failed
+
+    def _value_option(self, column: str, text: str) -> str:
+        return f"--value {shlex.quote(f'{self.titles.get(column, column)}:{text[:40]}=MEANING')}"
+
+    def take(self, column: str, role: str) -> None:
+        """Reads a column in another role."""
+        self.cells = self.cells.rename(columns={column: role})
+        self.titles = {role if one == column else one: title for one, title in self.titles.items()}
+
+    def leave_out(self, *columns: str) -> None:
+        self.left_out.update(columns)
+        self.cells = self.cells.drop(columns=list(columns), errors="ignore")
+
+    def stands_before(self, column: str, other: str) -> bool:
+        return [*self.titles].index(column) < [*self.titles].index(other)
 
     def matches(self, column: str, pattern: str) -> pd.Series:
         """Returns which cells have the pattern in them, in any letter case."""
@@ -148,8 +197,8 @@ def decimal_score(text: str) -> float:
 
 
 def season_number(text: str) -> int:
-    """Returns the season that is written as 2024, or as 2024-25 for one that crosses New Year."""
-    return small_number(re.sub(r"(?<=^\d{4}) ?[-/\u2013] ?\d{2,4}$", "", text))
+    """Returns the season that is written as 2024, or as 2024-25 or 20242025 across New Year."""
+    return small_number(re.sub(r"(?<=^\d{4})( ?[-/\u2013] ?\d{2,4}|(19|20)\d\d)$", "", text))
 
 
 def score(text: str) -> int | None:

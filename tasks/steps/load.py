@@ -14,6 +14,7 @@ from rams_core.competition.setup import Shown
 from rams_core.season_split import StoredSeason
 from tasks.analysis.competition.league_setup import stored_draws
 from tasks.analysis.ratings.ranking import still_offered
+from tasks.ingest.cells import cells_of
 from tasks.ingest.checks.impossible import check_division
 from tasks.ingest.checks.losses import Contents, contents_of, losses
 from tasks.ingest.checks.plausibility import HeldBackError, check_plausible
@@ -25,9 +26,10 @@ from tasks.ingest.reconcile.corrections import Corrector
 from tasks.ingest.reconcile.draws import with_first_slots
 from tasks.ingest.reconcile.following import Follower
 from tasks.ingest.reconcile.handover import handed_over
-from tasks.ingest.reconcile.identity import with_feed_scores, with_stored_ids
+from tasks.ingest.reconcile.identity import with_feed_scores, with_stored_ids, with_stored_teams
 from tasks.ingest.reconcile.matcher import counterparts
 from tasks.ingest.reconcile.team_list import with_team_list
+from tasks.ingest.rows import Rows
 from tasks.steps.assemble import assembled
 from tasks.steps.fetched import FeedFile
 from tasks.steps.notify import tell
@@ -50,6 +52,7 @@ from warehouse.history import rated_with
 from warehouse.readings import record_readings
 from warehouse.runs import last_runs
 
+LAST_SEASON = 10_000  # which is after any that can be stored
 ARCHIVES = [name for name, feed in FEEDS.items() if feed.is_archive]
 
 
@@ -77,7 +80,10 @@ def load(
     if parsed.games.empty and not file.is_whole:
         return Loaded([], [], parsed.sport)
     if parsed.games["game_date"].isna().any():
-        raise RamsError(f"{file.source} has no date column. Add one, or rank it with `rams rate`.")
+        raise RamsError(
+            f"{file.source} has no date column. Name one in the setting columns, or rank the file "
+            f"with `rams rate`."
+        )
     if lost := _lost(settings, name, file, parsed):
         if parsed.is_public and not reading.accept_scores:
             raise HeldBackError(
@@ -89,6 +95,8 @@ def load(
     with open_master(settings.data_dir) as db:
         seasons = _seasons_covered(name, league, file, parsed, stored_seasons(db, name))
         stored, games = stored_games(db, name, seasons), with_feed_scores(parsed.games)
+        if not parsed.is_public:
+            games = with_stored_teams(games, team_names_before(db, name, LAST_SEASON))
         games = with_stored_ids(games, stored[stored["feed_score"].notna()])
         if file.second_sha256:
             twins = counterparts(games, stored)
@@ -126,6 +134,10 @@ def load(
             )
 
         remarks = parsed.rows_set_aside(file.source, seasons) + of_sources
+        seasons_known = file.season, (file.season or 0) - 1
+        notes = (archive.recall(contents_note(name, league, one)) or {} for one in seasons_known)
+        if parsed.account and parsed.account != next(filter(None, notes), {}).get("account"):
+            remarks.append(parsed.account.replace("\n", " "))
         # Nobody can mend a public feed, so its oddities are told once, as they come in.
         changed = [change.season for change in changes]
         if changed or not parsed.is_public:
@@ -156,7 +168,7 @@ def _lost(settings: Settings, name: str, file: FeedFile, parsed: ParsedFile) -> 
         stored = stored_games(db, name, list(map(int, parsed.contents["results"])))
         is_as_fed = last_feed(db, name) == parsed.feed and not (league.team_list or league.second)
     if len(stored) and is_as_fed:  # as after an upgrade, or a restore on another machine
-        return losses(contents_of(pd.DataFrame(), stored), parsed.contents)
+        return losses(contents_of(Rows(cells_of([], ())), stored), parsed.contents)
     is_new = file.season and file.season >= utc_now().year - 1
     before = archive.recall(contents_note(name, league, (file.season or 0) - 1))
     return losses(cast(Contents, before), parsed.contents) if before and is_new else None

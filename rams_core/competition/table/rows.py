@@ -113,6 +113,11 @@ def _doubts(
     most = None if setup.format.split else table.regular_games
     if most and len(over := teams["team"][tally.played > most]):
         yield f"These have more than the regular {most} games: {some_of(list(over))}."
+    if tally.drew.any() and not (table.points or table.by or setup.sport):
+        yield (
+            "This table goes by percentage, and one with draws usually goes by points. For that, "
+            "use --points 3-1-0 or the like, or name the sport with --sport."
+        )
     if tally.games.home_bonus is not None and not table.points:
         yield "The table has no points, so no bonus counts. Set its points (--points)."
     if (table.points or {}).keys() & {"overtime_win", "overtime_loss"}:

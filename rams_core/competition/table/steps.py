@@ -305,6 +305,7 @@ STEPS = {
         for name, ranking in BUILT_IN_RANKS.items()
     },
 }
+OF_SCORES = {name for name, step in STEPS.items() if "{point}" in step.words}
 # These need what we do not store, so a lot stands in for them and no later step is reached.
 UNSTORED = {
     "touchdowns": "net touchdowns",

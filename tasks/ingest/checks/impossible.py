@@ -41,7 +41,9 @@ def refuse_impossible(
     day = pd.to_datetime(games["game_date"])
     season = games["season"].astype(float)
 
-    def refuse(is_bad: pd.Series, reason: str) -> None:
+    def refuse(is_bad: pd.Series, reason: str, because_of: str = "") -> None:
+        if because_of in rows:
+            rows.remedies[reason] = f"leave that column out with --column {because_of}="
         rows.refuse(is_bad.reindex(rows.problem.index, fill_value=False), reason)
 
     refuse(games["home_team_id"] == games["away_team_id"], "a team plays itself")
@@ -55,6 +57,7 @@ def refuse_impossible(
     refuse(
         (season >= FIRST_YEAR) & ((day.dt.year - season).abs() > 1),
         "its date is more than a year from its season",
+        "season",
     )
     refuse(
         games["decided_in"].notna() & ~games["decided_in"].isin([*ENDINGS, *STATUS_OF_ENDING]),
@@ -65,6 +68,7 @@ def refuse_impossible(
     refuse(
         games["game_id"].notna() & games.duplicated(["season", "game_id"], keep=False),
         "another game has the same game_id",
+        "game_id",
     )
     return games
 

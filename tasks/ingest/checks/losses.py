@@ -7,6 +7,7 @@ import pandas as pd
 from config.errors import in_runs
 from rams_core.games import PLAYED
 from rams_core.names import some_of
+from tasks.ingest.rows import Rows
 
 # By column of the games, what a reader would call it.
 FACTS = {
@@ -33,18 +34,21 @@ FACTS = {
     },
 }
 FEWEST_LOST = 3  # fewer may be corrections
-NOT_THE_FILES = ["extra_cells", "lone_cell", "unread"]
+NOT_THE_FILES = ["extra_cells", "lone_cell"]
 
 
 class Contents(TypedDict):
     """What a file holds, in a form that is kept from one run to the next."""
 
     columns: dict[str, bool]  # those that are read, and whether each has any value
+    titles: dict[str, str]  # the header of every column, read or not
+    account: str  # what a user is told of those
     results: dict[str, int]  # by season
     facts: dict[str, dict[str, int]]  # by season and fact, the results that have it
 
 
-def contents_of(cells: pd.DataFrame, games: pd.DataFrame) -> Contents:
+def contents_of(rows: Rows, games: pd.DataFrame) -> Contents:
+    cells = rows.cells
     played = games[games["status"].isin(PLAYED)]
     facts, seasons = played.reindex(columns=list(FACTS)), played["season"].astype(str)
     flags = facts.select_dtypes(bool)
@@ -53,6 +57,8 @@ def contents_of(cells: pd.DataFrame, games: pd.DataFrame) -> Contents:
         columns={
             name: bool(cells[name].ne("").any()) for name in cells.columns.difference(NOT_THE_FILES)
         },
+        titles=rows.titles,
+        account=rows.account,
         results={str(season): count for season, count in seasons.value_counts().to_dict().items()},
         facts={
             str(season): dict(zip(FACTS, map(int, row), strict=True))
@@ -64,7 +70,13 @@ def contents_of(cells: pd.DataFrame, games: pd.DataFrame) -> Contents:
 def losses(before: Contents, now: Contents) -> str | None:
     """Returns what is gone, in words: columns that had values, and most of a season's fact."""
     columns = [name for name, is_filled in before["columns"].items() if is_filled]
-    gone = [name for name in columns if name not in now["columns"]]
+    # A column that was known by its values is not lost when they change.
+    titles = {name: before.get("titles", {}).get(name, name) for name in columns}
+    gone = [
+        title
+        for name, title in titles.items()
+        if name not in now["columns"] and title not in now["titles"].values()
+    ]
     lost, seasons = list[str](), set[int]()
     for season in before["facts"].keys() & now["facts"].keys():
         share_left = min(1, now["results"][season] / before["results"][season])

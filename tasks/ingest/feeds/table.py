@@ -7,7 +7,6 @@ from itertools import chain
 import pandas as pd
 
 from config.models import League
-from rams_core.notices import Notice
 from tasks.ingest.cells import every_way_to_split, read_cells
 from tasks.ingest.checks.impossible import non_conference
 from tasks.ingest.dates import calendar_weeks
@@ -16,11 +15,13 @@ from tasks.ingest.names import one_spelling
 from tasks.ingest.reconcile.identity import made_ids
 from tasks.ingest.rows import Rows, label, name, season_number, tidy
 from tasks.ingest.spreadsheets import layouts
+from tasks.ingest.spreadsheets.account import what_was_read
 from tasks.ingest.spreadsheets.bonuses import read_bonuses
 from tasks.ingest.spreadsheets.dating import (
     date_by_headings,
     date_by_neighbours,
     date_by_new_dates,
+    date_by_season,
     moments,
     start_times,
 )
@@ -29,43 +30,60 @@ from tasks.ingest.spreadsheets.double_teams import with_each_team_once
 from tasks.ingest.spreadsheets.draws import take_typed_slots
 from tasks.ingest.spreadsheets.endings import with_endings
 from tasks.ingest.spreadsheets.headless import as_a_list, by_contents
-from tasks.ingest.spreadsheets.labels import division_by_headings, seasons, with_divisions
+from tasks.ingest.spreadsheets.labels import (
+    division_by_headings,
+    plain_seasons,
+    seasons,
+    with_divisions,
+)
+from tasks.ingest.spreadsheets.optional import find_optional_columns, replace_values
 from tasks.ingest.spreadsheets.readings import readings
 from tasks.ingest.spreadsheets.results import FORFEIT_WORDS, read_results
-from tasks.ingest.spreadsheets.rounds import match_numbers, part_groups_from_rounds, read_rounds
+from tasks.ingest.spreadsheets.rounds import (
+    match_numbers,
+    part_groups_from_rounds,
+    read_rounds,
+    skip_exhibitions,
+)
 from tasks.ingest.spreadsheets.shapes import as_plain_table
 from tasks.ingest.spreadsheets.sites import at_home_first
-from tasks.ingest.spreadsheets.unread import is_telling, note_unread
+from tasks.ingest.spreadsheets.unplayed import (
+    with_no_results,
+    with_token_forfeits,
+    without_false_draws,
+)
 from tasks.ingest.spreadsheets.verdicts import with_verdicts
 from tasks.ingest.spreadsheets.vocabulary import PER_SIDE, TOTAL_WORDS, sport_of
 
+TEAM_IDS = "home_team_id", "away_team_id"
 ORDERS = ("first", "second")
 TO_BE_DECIDED = r"tb[acd]\.?|bye|to be \w+|postponed|ppd|-|\?*"
-NEVER_SCORELESS = ("basketball", "baseball", "volleyball")
-# A 0-0 is no result where a year's usual total is the first of these and few teams are held to
-# nothing, or where it is the second. The NFL had real ones while neither was so.
-HIGH_TOTAL, VERY_HIGH_TOTAL, FEW_SHUTOUTS, LEAST_OTHER_RESULTS = 20, 45, 0.1, 3
 
 
 def read(body: bytes, league: League) -> pd.DataFrame:
     try:
-        cells = read_cells(body, layouts.chooser(league.columns), league, is_telling)
+        cells = read_cells(body, layouts.chooser(league.columns), league, keeps_all=True)
     except NotAHeaderError:
         ways = [] if league.columns else list(every_way_to_split(body, league))
         for guessed in chain(map(by_contents, ways), map(as_a_list, ways[-1:])):
             if guessed is not None:
                 return guessed
         raise
-    cells.attrs["sport"] = sport_of({*map(key, cells.attrs["header"])})
-    cells.attrs["notices"] = layouts.rival_scores(cells.attrs["header"], league.columns)
+    cells.attrs["sport"] = sport_of({*map(key, cells.attrs["titles"].values())})
     return cells
 
 
 def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
+    replace_values(rows, league.values)
+    find_optional_columns(rows, league.columns)
     _skip_totals(rows)
     division_by_headings(rows)
     date_by_headings(rows)
     _fill_down(rows)
+    plain_seasons(rows)
+    only_season = league.seasons[0] if league.seasons and len(league.seasons) == 1 else None
+    date_by_season(rows, league, season or only_season)
+    skip_exhibitions(rows)
     is_moved = date_by_new_dates(rows)
     as_plain_table(rows, league.sport)
     part_groups_from_rounds(rows)
@@ -85,7 +103,7 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
     games = with_endings(games, rows, league.sport)
     games["game_date"] = games["moment"].dt.normalize()
     games["start_time"] = start_times(rows, games["moment"]).mask(is_undated)
-    note_unread(rows, games["game_date"])
+    games = with_no_results(games, rows, league)
     for order in ORDERS:
         games[f"{order}_team_id"] = rows.read(f"{order}_team", team_id, "a team")
         games[f"{order}_team"] = rows.read(f"{order}_team", _team)
@@ -102,7 +120,8 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
     if "home_first" in rows:
         games = games.assign(**readings(rows))
     games["whose"] = games["first_team_id"]
-    games = at_home_first(_without_false_draws(games, rows, league), rows)
+    games = with_token_forfeits(without_false_draws(games, rows, league), rows, league.sport)
+    games = at_home_first(games, rows)
     if rows.problem.notna().any() or games.empty:
         return games  # the file is refused, and the rest needs every value
 
@@ -111,7 +130,7 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
     if league.seasons:
         is_left_out = is_moved[games.index] & ~games["season"].isin(league.seasons)
         rows.note(is_left_out, "By their new dates, these are in a season that is not loaded")
-    games["week"] = rows.read("week", _week)
+    games["week"] = rows.read("week" if rows.matches("week", r"\d").any() else "round", _week)
     games = with_divisions(with_each_team_once(games, rows), rows)
     if "team_first" in rows:
         games = once_per_game(games, rows, games["whose"])
@@ -123,7 +142,13 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
     if games["week"].isna().any():
         games["week"] = calendar_weeks(games)
     games = _one_spelling(_drop_repeats(games, rows, league))
-    return games.assign(game_id=games["game_id"].where(games["game_id"].notna(), made_ids(games)))
+    is_shared = games["game_id"].notna() & games.duplicated(["season", "game_id"], keep=False)
+    # One game with two scores is refused later.
+    is_shared &= ~games.duplicated(["game_id", "game_date", *TEAM_IDS], keep=False)
+    rows.note(is_shared, "These share a game_id, which is passed over, and each counts as a game")
+    rows.account = what_was_read(rows) if rows.titles else ""
+    is_made = games["game_id"].isna() | is_shared
+    return games.assign(game_id=games["game_id"].mask(is_made, made_ids(games)))
 
 
 def team_id(text: str) -> str:
@@ -155,7 +180,7 @@ def _skip_totals(rows: Rows) -> None:
     """A row that names no team, but for such a word, adds up the others."""
     no_team = rf"^({TOTAL_WORDS}|[\d.,\s-]*)$"
     is_teamless = rows.matches("first_team", no_team) & rows.matches("second_team", no_team)
-    words = rows.cells.drop(columns=["extra_cells", "unread"], errors="ignore")[is_teamless]
+    words = rows.cells.drop(columns="extra_cells")[is_teamless]
     says_so = words.map(lambda cell: bool(re.fullmatch(TOTAL_WORDS, tidy(cell).lower()))).any(
         axis=1
     )
@@ -201,41 +226,6 @@ def _skip_non_games(rows: Rows) -> pd.Series:
     rows.note(is_skipped, "Headings, byes and fixtures with no opponent are not games")
     rows.keep(~is_skipped)
     return date_by_neighbours(rows, (day & ~has_number)[~is_skipped])
-
-
-def _without_false_draws(games: pd.DataFrame, rows: Rows, league: League) -> pd.DataFrame:
-    """Returns the games with no score where a file holds 0-0 for one that has not been played."""
-    is_final = games["status"].isna() & games["first_score"].notna()
-    is_scoreless = is_final & (games["first_score"] == 0) & (games["second_score"] == 0)
-    day, today = games["game_date"], pd.Timestamp(league.today())
-    # Today's may be still to come, unless the file shows that today's results are in.
-    has_todays = (is_final & ~is_scoreless & (day == today)).any()
-    is_in = games["is_marked_played"] | bool(
-        has_todays and not (is_scoreless & (day > today)).any()
-    )
-    is_unplayed = is_scoreless & (
-        (day > today) | ((day == today) & ~is_in) | (league.sport in NEVER_SCORELESS)
-    )
-    words = "A 0-0 that cannot be a result, or not yet, is taken as unplayed"
-    rows.note(
-        is_unplayed, Notice(words, "goalless", may_end=bool((is_unplayed & (day >= today)).any()))
-    )
-    is_odd = is_scoreless & ~is_unplayed & ~games["is_marked_played"]
-    is_odd &= _are_high_scoring(games[is_final & ~is_scoreless], day.dt.year.fillna(0))
-    rows.note(
-        is_odd, "Among such high scores a 0-0 is taken as unplayed, unless its status is final"
-    )
-    return games.assign(status=games["status"].mask(is_unplayed | is_odd, "scheduled"))
-
-
-def _are_high_scoring(results: pd.DataFrame, years: pd.Series) -> pd.Series:
-    """Returns, for each of `years`, whether its `results` all but rule out a goalless one."""
-    scores = results[["first_score", "second_score"]]
-    facts = pd.DataFrame({"total": scores.sum(axis=1), "is_shutout": scores.min(axis=1) == 0})
-    by_year = facts.groupby(years[results.index])
-    total, is_rare = by_year["total"].median(), by_year["is_shutout"].mean() < FEW_SHUTOUTS
-    is_high = (total >= VERY_HIGH_TOTAL) | ((total >= HIGH_TOTAL) & is_rare)
-    return years.isin(is_high.index[is_high & (by_year.size() >= LEAST_OTHER_RESULTS)])
 
 
 def _week(text: str) -> int | None:

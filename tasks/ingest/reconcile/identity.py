@@ -1,8 +1,11 @@
 """Ids for games that have none, which stay with their games whichever was typed in first."""
 
+from collections.abc import Collection
 from itertools import count, islice
 
 import pandas as pd
+
+from tasks.ingest.names import plain_spelling
 
 MADE_ID = r"^(\d{4}-\d\d-\d\d .+ v .+?)(?: #\d+)?$"
 
@@ -27,6 +30,23 @@ def score_texts(games: pd.DataFrame) -> pd.Series:
 
 def with_feed_scores(games: pd.DataFrame) -> pd.DataFrame:
     return games.assign(feed_score=score_texts(games))
+
+
+def with_stored_teams(games: pd.DataFrame, stored: Collection[str]) -> pd.DataFrame:
+    """Returns a table's games with the `stored` id of each team that is only spelled otherwise."""
+    by_spelling = {plain_spelling(team): team for team in sorted(stored, reverse=True)}
+    sides = games[["home_team_id", "away_team_id"]]
+    renamed = {
+        team: by_spelling[plain_spelling(team)]
+        for team in set(sides.to_numpy().ravel()).difference(stored)
+        if plain_spelling(team) in by_spelling
+    }
+    if not renamed:
+        return games
+    games = games.assign(**sides.replace(renamed))
+    is_made = games["game_id"].str.match(MADE_ID)
+    made = made_ids(games.assign(moment=games["start_time"]))
+    return games.assign(game_id=games["game_id"].mask(is_made, made))
 
 
 def with_stored_ids(games: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFrame:

@@ -10,7 +10,7 @@ def read_bonuses(rows: Rows) -> dict[str, pd.Series]:
     found = {}
     for order in ("first", "second"):
         own = [
-            rows.read(str(one), _bonus, "bonus") for one in rows.cells.filter(like=f"{order}_bonus")
+            rows.read_optional(str(one), _bonus) for one in rows.cells.filter(like=f"{order}_bonus")
         ]
         none = pd.Series(0 if own else None, rows.cells.index, float)
         found[f"{order}_bonus"] = sum((one.astype(float) for one in own), none)

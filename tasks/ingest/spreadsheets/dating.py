@@ -5,8 +5,16 @@ import re
 import pandas as pd
 
 from config.models import League
-from tasks.ingest.dates import moment_reader, refuse_half_converted, time_of_day
-from tasks.ingest.rows import NULLS, Rows, tidy
+from tasks.ingest.dates import (
+    FIRST_YEAR,
+    is_a_date,
+    moment_reader,
+    refuse_half_converted,
+    time_of_day,
+    with_years,
+)
+from tasks.ingest.rows import NULLS, Rows, season_number, tidy
+from tasks.ingest.spreadsheets.results import MOVED_WORDS
 
 _MONTH = (
     r"(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?"
@@ -20,7 +28,31 @@ _ALMOST_A_DATE = (
     r"(?i)\b\d\d?(st|nd|rd|th)? \w{3,},? \d{4}|\b(mon|tues|wednes|thurs|fri|satur|sun)day\b.*\d"
 )
 _OF_ANOTHER_DAY = rf"(?i)\b(to|from|until|since|updated|printed|as (of|at))\b.*?{DATE}"
+_WITH_A_YEAR = r"\d{4}|\d+\W\w+[./-]\d"
 ONLY_A_MARK = {*NULLS, "n", "no", "false", "0"}
+
+
+def date_by_season(rows: Rows, league: League, season: int | None) -> None:
+    """Dates with no year take their season's. A column with no date at all is left out."""
+    texts = rows.read("date", str)
+    given = [text for text in texts.unique() if re.search(r"\w", text)]
+    if not given or any(re.search(_WITH_A_YEAR, text) for text in given):
+        return
+    years = (
+        rows.read("season", season_number) if "season" in rows else pd.Series(season, texts.index)
+    )
+    dates = pd.Series(None, texts.index, object)
+    for year, own in texts.groupby(years.where(years.astype(float) >= FIRST_YEAR)):
+        dates[own.index] = own.map(with_years(own.unique(), int(str(year)), league.date_order))
+    if dates.notna().any():
+        rows.notices.append(f"The dates have no year, so they start in {dates.dropna().min()[:4]}.")
+        rows.cells["date"] = dates.fillna(texts)
+    elif not any(map(is_a_date, given)):
+        rows.notices.append(
+            f"The column {rows.titles.get('date', 'date')} has no day, month and year, so it is "
+            "not read. If only the year is lacking, give it with --season."
+        )
+        rows.leave_out("date")
 
 
 def date_by_headings(rows: Rows) -> None:
@@ -62,6 +94,10 @@ def date_by_new_dates(rows: Rows) -> pd.Series:
     is_date = rows.matches("new_date", rf"{DATE}|^\d{{5,8}}")
     is_blank = new.str.lower().isin(ONLY_A_MARK)
     rows.note(~is_date & ~is_blank, "The new date is no date, so these keep their first one")
+    rows.note(
+        rows.matches("notes", rf"\b({MOVED_WORDS}|played|replayed)\b(?! from).*{DATE}"),
+        "A date in a note is not read. If it is the game's, use a column New Date",
+    )
     if is_date.any():
         rows.cells["date"] = rows.read("date", str).mask(is_date, new)
     return is_date

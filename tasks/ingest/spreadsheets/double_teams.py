@@ -13,7 +13,7 @@ import pandas as pd
 from config.errors import RamsError
 from rams_core.games import SIDES, games_each
 from rams_core.names import some_of
-from tasks.ingest.names import are_alike
+from tasks.ingest.names import are_alike, plain_spelling
 from tasks.ingest.rows import Rows
 
 Twins = dict[str, str]  # from an id to the one that it gives way to
@@ -35,6 +35,7 @@ GAME = ["when", "site", "scored", "allowed"]
 def with_each_team_once(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
     """Returns the games under one id for each team. `whose` is the id in a row's first place."""
     checks: dict[str, Callable[[pd.DataFrame], Twins]] = {
+        "only a full stop or the width of letters sets them apart": _by_spelling,
         "only a time, a record or a rank sets them apart": _by_figures,
         "they name the same partners": _by_partners,
         "they have the same games": _by_games,
@@ -69,6 +70,16 @@ def _first_of_each(games: pd.DataFrame, key: Callable[[str], object]) -> Twins:
     first: dict[object, str] = {}
     return {
         team: own for team in _names(games) if (own := first.setdefault(key(team), team)) != team
+    }
+
+
+def _by_spelling(games: pd.DataFrame) -> Twins:
+    usual: dict[str, str] = {}
+    commonest_first = games_each(games).sort_index().sort_values(ascending=False, kind="stable")
+    return {
+        team: own
+        for team in commonest_first.index
+        if (own := usual.setdefault(plain_spelling(team), team)) != team
     }
 
 

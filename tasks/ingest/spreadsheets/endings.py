@@ -88,9 +88,10 @@ def _decided_in(rows: Rows) -> pd.Series:
         ),
         rows.read("notes", ending_in_a_note),
     ]
-    if "unread" in rows:  # Sports-Reference gives its column no name
-        texts = (" ".join(c for _, c in cells if is_an_ending(c)) for cells in rows.cells["unread"])
-        marks.append(pd.Series([text and ending(text) for text in texts], rows.cells.index))
+    rows.note(
+        rows.matches("overtime", f"^{SHOTS}$"),
+        "A score in the column for overtime is not read, and the game's own counts",
+    )
     found = pd.concat(marks, axis=1)
     rows.note(
         rows.read("notes", _mentioned).notna() & ~found.isin(["overtime", "shootout"]).any(axis=1),
@@ -114,7 +115,8 @@ def _shootout_lead(rows: Rows, sport: str | None) -> pd.Series:
         return shots(text, rf"\(\D*{SHOTS}\D*\)") if is_about_it else 0
 
     lead = rows.read("shootout", lambda text: shots(text, rf"^{SHOTS}$"))
-    for column, way in (("first_score", 1), ("scores_first_first", 1), ("scores_second_first", -1)):
+    for column in ("first_score", "scores_first_first", "scores_second_first", "stated_score"):
+        way = -1 if column == "scores_second_first" else 1
         lead = lead.mask(lead == 0, way * rows.read(column, beside_a_score))
     for column in {"shootout", "stated_winner", "result", "notes"}.intersection(rows.cells):
         named = rows.read(column, lambda text: re.sub(r" (won|wins?)\b.*", "", folded(text)))

@@ -65,14 +65,9 @@ def by_contents(lines: Lines) -> pd.DataFrame | None:
     """
     for at, (_, cells) in enumerate(lines[:HEADER_WITHIN_LINES]):
         if places := _places(cells, lines[at:]):
-            header = [f"column {number}" for number in range(len(cells) + 1)]  # and one for notes
-            roles = ", ".join(
-                role.replace("_first_first", "").replace("_", " ")
-                for role in places
-                if role != "notes"
-            )
-            told = f"It has no header, so its columns are read as {roles}"
-            return _with_sites(collect(lines[at:], header, places), lines[:at], told)
+            header = [f"column {number + 1}" for number in range(len(cells) + 1)]  # one for notes
+            told = "It has no header, so its columns are read by what they hold"
+            return _with_sites(collect(lines[at:], header, places, True), lines[:at], told)
         if sum(map(bool, map(str.strip, cells))) > 2:
             break  # a header that we do not know
     return None

@@ -14,10 +14,26 @@ from rams_core.season_split import (
     seasons_of,
 )
 from tasks.ingest.names import one_spelling
-from tasks.ingest.rows import Rows, label, tidy
+from tasks.ingest.rows import Rows, label, season_number, tidy
 
 DIVISION_HEADING = r"^\D{0,30}\b(div|division|premier|tier|section|class)\b\D{0,20}\d?\w?$"
 LEAST_SHARE_IN_OWN_DIVISION = 0.9  # the rest may be cup games
+
+
+def plain_seasons(rows: Rows) -> None:
+    """Takes off what all the seasons' labels share, as in IPL-2017. If any is still no season, the
+    column is left out."""
+    if "season" not in rows:
+        return
+    texts = rows.read("season", str)[rows.cells["lone_cell"] == ""]
+    parts = texts.str.extract(r"^(\D*)(\d.*?)(\D*)$").dropna()
+    if len(parts[[0, 2]].drop_duplicates()) == 1:
+        rows.cells.loc[parts.index, "season"] = parts[1]
+    games = Rows(rows.cells[(rows.cells["lone_cell"] == "") & rows.matches("first_team", ".")])
+    if failed := games.unreadable("season", season_number):
+        what = f"'{failed[0][:40]}'" if failed[0] else "a blank"
+        rows.notices.append(f"The column {rows.titles['season']} is not read, since it has {what}.")
+        rows.leave_out("season")
 
 
 def seasons(games: pd.DataFrame, rows: Rows, league: League) -> pd.Series:
@@ -53,7 +69,7 @@ def _by_labels(games: pd.DataFrame, rows: Rows) -> pd.Series:
             raise RamsError(
                 f"its seasons {year} and {year}/{(year + 1) % 100:02} are two, and numbering the "
                 f"later ones by their last year would give {min(shared)} to two others. Give each "
-                "season a single number of its own."
+                "season a single number of its own, with --value HEADER:LABEL=NUMBER."
             )
         rows.notices.append(
             f"Its seasons {year} and {year}/{(year + 1) % 100:02} are two, so from then on a "
@@ -90,6 +106,7 @@ def with_divisions(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
             "Its column of divisions is not read, since teams play in several. If a name stands "
             "for a different team in each, give those teams different names."
         )
+        rows.leave_out("game_division")
         return games
     division = usual.reset_index("division")["division"]
     if division.nunique() < 2:

@@ -17,7 +17,6 @@ from tasks.ingest.spreadsheets.vocabulary import (
     NOUNS,
     OTHER_HEADERS,
     PER_SIDE,
-    QUALIFIERS,
     SET_HEADER,
     SHARED_SCORES,
     SIDE_HEADERS,
@@ -32,7 +31,8 @@ PLAIN_BOTH_SCORES = ("score", "finalscore", "fulltimescore", "ft")
 def chooser(named: Mapping[str, str]) -> Chooser:
     """Returns what picks a file's columns from its header.
 
-    `named` holds the user's own header for any column, as in the `columns` setting.
+    `named` holds the user's own header for any column, as in the `columns` setting. It is blank
+    for a role that has none.
     """
     known = {
         "score",
@@ -55,17 +55,17 @@ def _roles(side: str) -> list[str]:
 
 def _choose(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int]:
     keys = [key(re.sub(r"\.1$", "", cell)) for cell in header]  # pandas marks a repeated name so
-    if missing := [name for name in named.values() if key(name) not in keys]:
-        raise NotAHeaderError(f"no column '{missing[0]}'", header, len(named) - len(missing))
-    taken = {key(name) for name in named.values()}
-
     place_of = {word: at for at, word in reversed(list(enumerate(keys)))}
+    by_name = {f"column{at + 1}": at for at in range(len(keys))} | place_of
+    if missing := [name for name in named.values() if name and key(name) not in by_name]:
+        raise NotAHeaderError(f"no column '{missing[0]}'", header, len(named) - len(missing))
+    chosen = {role: by_name[key(name)] for role, name in named.items() if name}
 
     def find(role: str, words: Sequence[str]) -> int | None:
         if role in named:
-            return place_of[key(named[role])]
-        words = [*words, *(start + word for word in words for start in QUALIFIERS.get(role, ()))]
-        return next((place_of[w] for w in words if w in place_of and w not in taken), None)
+            return chosen.get(role)
+        found = (place_of[word] for word in words if word in place_of)
+        return next((place for place in found if place not in chosen.values()), None)
 
     def side(name: str) -> list[int | None]:
         read = sorted((own, word) for word in place_of if (own := meaning(word, name)))
@@ -90,13 +90,15 @@ def _choose(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int]:
         return bool(place is not None and (own := meaning(keys[place], kind)) and own.is_wordy)
 
     # The pair that the user named comes first, and then those that are named plainly.
-    kinds = sorted(found, key=lambda kind: (_roles(kind)[0] not in named, is_wordy(kind)))
+    kinds = sorted(found, key=lambda kind: (_roles(kind)[0] not in chosen, is_wordy(kind)))
     for kind in kinds:
         first, second = found[kind]
         if first[0] is not None and second[0] is not None:
             break
     else:
-        raise _lacking("home_team and away_team, or the like", header, 0)
+        home, away = (own[0] is None for own in found["home"])
+        lacking = "home_team" * home + " and " * (home and away) + "away_team" * away
+        raise _lacking(f"{lacking}, or the like", header, 0)
 
     places = {
         f"{order}_{what}": place
@@ -104,7 +106,7 @@ def _choose(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int]:
         for what, place in zip(("team", "score", *PER_SIDE), columns, strict=True)
         if place is not None
     }
-    places |= _bonus_columns(keys, kind, named) if kind != "team" else {}
+    places |= _bonus_columns(keys, kind, named, chosen) if kind != "team" else {}
     if kind != "team1":
         places[f"{kind}_first"] = places["first_team"]
     elif re.search("player|^name", keys[places["first_team"]]):
@@ -114,50 +116,61 @@ def _choose(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int]:
     if keys[places["first_team"]] in CHESS_HEADERS:
         places["white_first"] = places["first_team"]
     others = {role: find(role, words.split()) for role, words in OTHER_HEADERS.items()}
-    if role := next((role for role in ("score", AWAY_FIRST) if role in named), None):
+    if kind != "winner" and "winner" in named:
+        others["stated_winner"] = chosen.get("winner")
+    if role := next((role for role in ("score", AWAY_FIRST) if role in chosen), None):
         places = {name: place for name, place in places.items() if not name.endswith("_score")}
         order = "first" if role == "score" else "second"
-        places[f"scores_{order}_first"] = keys.index(key(named[role]))
-    elif not {"first_score", "second_score"} <= set(places):
+        places[f"scores_{order}_first"] = chosen[role]
+    elif {"first_score", "second_score"} <= set(places):
+        if (both := find("score", BOTH_SCORES)) not in (*places.values(), others["result"]):
+            others["stated_score"] = both
+    else:
         sets = [at for at, name in enumerate(keys) if re.fullmatch(SET_HEADER, name)]
         both = find("score", BOTH_SCORES)
         if len(sets) > 1 and both is None:
             places |= {f"set_{at}": at for at in sets} | {"scores_first_first": sets[0]}
         else:
-            names_a_winner = kind == "winner" or bool(
-                {others["stated_winner"], others["result"]} - {None}
-            )
+            others |= {} if both is not None else _win_flags(keys, kind)
+            told = ("stated_winner", "result", "first_won", "second_won")
+            names_a_winner = kind == "winner" or any(others.get(one) is not None for one in told)
             places = _with_unnamed_scores(places, keys, both, header, kind, names_a_winner)
         if both is not None and re.search("set|satz", keys[both]):
             places["is_in_sets"] = both
     for role in ("first_team", "second_team", "first_score", "second_score"):
         if (
             role in places
+            and places[role] not in chosen.values()
             and (name := keys[places[role]]) not in (*SHARED_SCORES, "")
             and keys.count(name) > 1
         ):
             raise RamsError(
-                f"it has two columns named {header[places[role]]}. Remove or rename one."
+                f"it has two columns named {header[places[role]]}. Name the one that counts by "
+                f'its place, as in --column "ROLE=column {places[role] + 1}".'
             )
 
-    between = range(min(first[0], second[0]) + 1, max(first[0], second[0]))
     if kind == "winner":
         del others["stated_winner"]
-    if kind != "home" and "site" not in named:
-        # Sports-Reference puts @ or N between the teams, under no name.
-        unnamed = (
-            at
-            for at in between
-            if at not in places.values() and re.fullmatch(r"(unnamed\d+|at)?", keys[at])
-        )
-        others["site"] = next(unnamed, others["site"])
     for role in ("result", "new_date", "match_number"):  # other columns can have their names
         if others[role] in (*places.values(), others["date"]):
             others[role] = None
     return places | {role: place for role, place in others.items() if place is not None}
 
 
-def _bonus_columns(keys: Sequence[str], kind: str, named: Mapping[str, str]) -> dict[str, int]:
+def _win_flags(keys: Sequence[str], kind: str) -> dict[str, int]:
+    """Returns the columns that say whether a side won, such as teamA_win."""
+    sides = next(pair for pair in SIDE_HEADERS if kind in pair)
+    return {
+        f"{order}_won": at
+        for order, side in zip(("first", "second"), sides, strict=True)
+        for at, name in enumerate(keys)
+        if (rest := re.sub("(wins?|won)$", "", name)) != name and meaning(rest, side)
+    }
+
+
+def _bonus_columns(
+    keys: Sequence[str], kind: str, named: Mapping[str, str], chosen: Mapping[str, int]
+) -> dict[str, int]:
     """Returns the bonus columns.
 
     A side may have several, such as one for tries and one for a narrow loss.
@@ -167,30 +180,13 @@ def _bonus_columns(keys: Sequence[str], kind: str, named: Mapping[str, str]) -> 
         for at, name in enumerate(keys):
             rest = re.sub(BONUS_WORDS, "", name)
             is_own = rest != name and (rest in words.split() or meaning(rest, side))
-            if name == key(named[role]) if (role := f"{side}_bonus") in named else is_own:
+            if at == chosen.get(role) if (role := f"{side}_bonus") in named else is_own:
                 found[f"{order}_bonus_{at}"] = at
     return found
 
 
 def _is_plain(own: Meaning, name: str) -> bool:
     return not own.is_wordy and "total" not in name
-
-
-def rival_scores(header: Sequence[str], named: Mapping[str, str]) -> list[str]:
-    """Returns a notice if the first team has several columns that could be its score."""
-    places = _choose(header, named)
-    if named or "first_score" not in places:
-        return []
-    own = header[places["first_score"]].strip()
-    sides = [side for pair in SIDE_HEADERS[:3] for side in pair if meaning(key(own), side)]
-    others = [
-        cell.strip()
-        for cell in header
-        if any((it := meaning(key(cell), side)) and it.what == "score" for side in sides)
-        and key(cell) != key(own)
-    ]
-    words = f"The scores are read from {own} and its like, and not from {', '.join(others)}."
-    return [f"{words} --column ROLE=HEADER chooses others."] * bool(others)
 
 
 def _with_unnamed_scores(

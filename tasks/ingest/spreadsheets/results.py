@@ -9,10 +9,12 @@ import pandas as pd
 from rams_core.names import folded
 from tasks.ingest.rows import NULLS, Rows, decimal_score, flag
 
+NO_RESULT_WORDS = r"no ?results?|n/?r|wash(ed)?[- ]?out"
 CALLED_OFF = {
     "postponed": r"p|pp|ppd|postp|postponed|susp|suspended|delayed|a|abd|abandoned",
-    "canceled": r"c|void|expunged|cancell?ed|no ?results?|n/?r",
+    "canceled": rf"c|void|expunged|cancell?ed|{NO_RESULT_WORDS}",
     "scheduled": r"tb[acd]|vs?|\?+|scheduled|upcoming|pending|live|in progress"
+    r"|half-? ?time|(top|bot(tom)?|mid(dle)?|end)( of)?( the)? \d+\w*"
     r"|(un|not |to be )played",
 }
 WON_BY_FORFEIT = r"w|win|won|w/o|wo|walk-?over"
@@ -26,7 +28,7 @@ IRREGULAR_WORDS = (
     r"|scratched|withdrew|points to|^[ha]/?w$)\b"
 )
 FINISHED_WORDS = (
-    r"(final|f/?t?|full.?time|finished|played|completed?|done|result|ok"
+    r"(final|f/?t?|full.?time|finished|played|completed?|done|result|ok|game over"
     r"|aet|\d?ot|so|overtime|shoot-?out|pens)\b.*"
 )
 MOVED_WORDS = r"re-?arranged|re-?scheduled|moved"
@@ -83,17 +85,21 @@ def read_results(rows: Rows, sport: str | None) -> pd.DataFrame:
     away = away.mask(first_won | second_won, second_won.astype(float))
     status = status.mask(first_won | second_won, "forfeit").mask(first_won & second_won, "canceled")
 
-    noted, gave_up = rows.read("notes", _noted_status), rows.read("notes", _who_gave_up)
+    noted, gave_up = rows.read("notes", noted_status), rows.read("notes", _who_gave_up)
     for order, has_won in (("first", home > away), ("second", away > home)):
         has_given_up = gave_up == rows.read(f"{order}_team", folded)
-        rows.refuse(has_given_up & has_won, "its note says that the team which won forfeited")
-        noted = noted.mask(has_given_up, "forfeit")
+        rows.note(
+            has_given_up & has_won,
+            "By their notes the winners of these forfeited, and the scores count. For a forfeit, "
+            "write W and L as the score",
+        )
+        noted = noted.mask(has_given_up, "forfeit").mask(has_given_up & has_won, None)
         is_blank = has_given_up & home.isna() & away.isna()
         home, away = (
             home.mask(is_blank, float(order == "second")),
             away.mask(is_blank, float(order == "first")),
         )
-    is_forfeit = rows.read("forfeit", _is_marked).astype(bool)
+    is_forfeit = rows.read_optional("forfeit", _is_marked).astype(bool)
     has_result = status.isna() & home.notna()
     rows.note(
         has_result & (noted == "forfeit"), "By their notes, these are forfeits to the higher score"
@@ -102,8 +108,8 @@ def read_results(rows: Rows, sport: str | None) -> pd.DataFrame:
         has_result & noted.notna() & (noted != "forfeit"), "By their notes, these were not played"
     )
     status = status.mask(status.isna(), noted).mask(is_forfeit, "forfeit")
-    played = rows.read("played", lambda text: flag(text) if text else None)
-    stated = rows.read("status", _stated_status)
+    played = rows.read_optional("played", lambda text: flag(text) if text else None)
+    stated = rows.read_optional("status", stated_status)
     is_marked_played = (stated == "final") | played.isin([True])
     stated = stated.mask(stated == "final").mask(played.isin([False]) & stated.isna(), "scheduled")
     is_placeholder = (stated == "scheduled") & (home == 0) & (away == 0)
@@ -147,7 +153,7 @@ def _refuse_kickoff_times(rows: Rows, column: str) -> None:
         rows.refuse(is_time, "its score looks like a time. Clear it, or write it as 19-15")
 
 
-def _noted_status(text: str) -> str | None:
+def noted_status(text: str) -> str | None:
     """Returns the status in a note that is about that and little else. Prose may mean anything."""
     text = text.lower()
     rest = r"( ?[-(:,].*| (after |at )?\d+ ?min\w*)?\.?"
@@ -178,7 +184,7 @@ def _who_gave_up(text: str) -> str | None:
     return forfeit_parties(text)[1]
 
 
-def _stated_status(text: str) -> str | None:
+def stated_status(text: str) -> str | None:
     if status := _status(text):
         return status
     if re.fullmatch(FINISHED_WORDS, text.lower()):

@@ -1,10 +1,14 @@
-"""Which rows of a table are playoff games, and of which round."""
+"""Which rows of a table are exhibitions or playoff games, and of which round."""
+
+import re
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 
 from rams_core.competition.rounds import (
     is_a_first_leg,
+    is_an_exhibition,
     is_for_a_place,
     is_league_round,
     is_of_a_conference,
@@ -13,31 +17,66 @@ from rams_core.competition.rounds import (
     split_rounds,
 )
 from rams_core.names import some_of
-from tasks.ingest.rows import NO, NULLS, YES, Rows, label
+from tasks.ingest.rows import NO, NULLS, YES, Rows, flag, label
+
+REGULAR = r"(?i)reg(ular)?( season)?"
+ANY_ROUND = r"(?i)play[- ]?offs?|post([- ]?season)?|knock-?out( stage| round)?"
+
+
+def _round_columns(rows: Rows) -> pd.DataFrame:
+    """Returns every column that may name a round, as text."""
+    columns = ["week", *rows.cells.filter(regex="^(round|stage)").columns]
+    return pd.DataFrame(
+        {
+            one: rows.read(one, lambda text: re.sub(r"_|(?<=roup)(?=[A-Z]\b)", " ", text))
+            for one in columns
+        }
+    )
+
+
+def skip_exhibitions(rows: Rows) -> None:
+    """They count in no table or rating, unless the file has nothing else."""
+    is_out = rows.read_optional("exhibition", flag).astype(bool)
+    for column in (*_round_columns(rows), "postseason", "group_name", "game_division", "notes"):
+        is_out |= rows.read(str(column), is_an_exhibition).astype(bool)
+    if not is_out.all():
+        rows.note(is_out, "Exhibitions and preseason games count in no table or rating")
+        rows.keep(~is_out)
 
 
 def read_rounds(rows: Rows) -> dict[str, pd.Series]:
     """Returns `is_postseason`, and the `round` of each such game or of one after a split."""
-    said, week, stage = (rows.read(column, str) for column in ("postseason", "week", "stage"))
-    knockout, sections = knockout_rounds({*week, *stage}), split_rounds({*week, *stage})
-    is_flag = said.str.lower().isin(YES | NO | NULLS)
-    is_named = ~is_flag & ~said.str.fullmatch(r"(?i)reg(ular)?( season)?")
-    is_late = said.str.lower().isin(YES) | is_named | week.isin(knockout) | stage.isin(knockout)
-    is_unsaid = ~is_late & said.str.lower().isin(NULLS)
-    names = {*week[is_unsaid], *stage[is_unsaid]}
-    if unknown := sorted(name for name in names if not (is_league_round(name) or name in sections)):
-        rows.note(
-            is_unsaid & (week.isin(unknown) | stage.isin(unknown)),
-            f"The round {some_of([repr(name) for name in unknown])} is not known as a "
-            "playoff round, so it counts in the table if the rules have room for it. A column "
-            "named postseason, with yes or no, would say for sure",
-        )
-    name = week.where(week.isin(knockout), stage.where(stage.isin(knockout), said.where(is_named)))
-    is_own = stage.isin([one for one in {*stage} if is_of_a_conference(one)])
-    name = name.mask(is_own & (name != stage), stage + ", " + name.fillna("").astype(str))
+    said, names = rows.read("postseason", str), _round_columns(rows)
+    every = set(names.to_numpy().ravel())
+
+    def first_that(is_so: Callable[[str], object]) -> pd.Series:
+        """Returns, per row, the first of its names that is so."""
+        found = names.where(names.isin([*filter(is_so, every)])).astype(object)
+        return found.bfill(axis=1).iloc[:, 0]
+
+    knockout, sections = knockout_rounds(every), split_rounds(every)
+    is_regular = said.str.fullmatch(REGULAR) | said.str.lower().isin(NO)
+    is_named = ~is_regular & ~said.str.lower().isin(YES | NULLS)
+    name = first_that(lambda one: one in knockout and not re.fullmatch(ANY_ROUND, one))
+    name = name.fillna(first_that(knockout.__contains__)).fillna(said.where(is_named))
+    is_late = said.str.lower().isin(YES) | name.notna()
+    own = first_that(is_of_a_conference)
+    rows.note(
+        is_late & own.isna() & (is_regular | first_that(re.compile(REGULAR).fullmatch).notna()),
+        "One column has these in the playoffs and another does not. They count as playoff games",
+    )
+    unknown = first_that(lambda one: not (is_league_round(one) or one in sections))
+    unknown = unknown[~is_late & ~is_regular].dropna()
+    rows.note(
+        unknown.notna(),
+        f"The round {some_of([*map(repr, sorted(set(unknown)))])} is not known as a playoff round, "
+        "so it counts in the table if the rules have room for it. To say that it is one, use "
+        "--value HEADER:ROUND=playoff",
+    )
+    name = name.mask(own.notna() & (name != own), own.fillna("") + ", " + name.fillna(""))
     is_first_leg = is_late & rows.read("notes", is_a_first_leg).astype(bool)
     name = name.mask(is_first_leg, name.fillna("Playoff") + " 1st leg")
-    section = week.where(week.isin(sections), stage.where(stage.isin(sections))).where(~is_late)
+    section = first_that(sections.__contains__).where(~is_late)
     if not (is_late | section.notna()).all():
         name = name.where(section.isna(), section)
     return {"is_postseason": is_late.astype(bool), "round": name}
@@ -57,12 +96,12 @@ def part_groups_from_rounds(rows: Rows) -> None:
         rivals = sides.assign(other=np.roll(sides["value"], len(sides) // 2))
         most = rivals.groupby(["group_name", "value"])["other"].nunique().groupby(level=0).max()
         is_late &= ~rows.cells["group_name"].isin(most.index[most > 1])
-        if is_late.any() and "stage" not in rows:
-            rows.cells["stage"] = rows.cells["group_name"].where(is_late, "")
+        if is_late.any():
+            rows.cells["stage_of_group"] = rows.cells["group_name"].where(is_late, "")
         rows.cells["group_name"] = rows.cells["group_name"].mask(is_late, "")
     elif "first_group_name" not in rows:
-        for column in {"stage", "week"}.intersection(rows.cells):
-            groups = rows.read(column, str).str.extract(r"(?i)^((?:group|pool) \w\d?)\b")[0]
+        for _, names in _round_columns(rows).items():
+            groups = names.astype(str).str.extract(r"(?i)^((?:group|pool) \w\d?)\b")[0]
             if groups.nunique() > 1:
                 rows.cells["group_name"] = groups.fillna("").astype(object)
 

@@ -6,8 +6,8 @@ from functools import cache
 import pandas as pd
 
 from rams_core.names import folded
-from tasks.ingest.rows import NULLS, Rows, flag, tidy
-from tasks.ingest.spreadsheets.results import DASH, FORFEIT_WORDS, NUMBER
+from tasks.ingest.rows import NULLS, Rows, flag, label, tidy
+from tasks.ingest.spreadsheets.results import CALLED_OFF, DASH, FORFEIT_WORDS, NUMBER
 from tasks.ingest.spreadsheets.vocabulary import FOREIGN_WORDS
 
 PAIR = rf"(\d\d?){DASH}(\d\d?)(?: ?\([\d -]+\))?"  # with any tie-break of tennis
@@ -29,6 +29,8 @@ def as_plain_table(rows: Rows, sport: str | None) -> None:
         _opponent_from_other_row,
         _site_from_opponent,
         _halves,
+        _stated_score_in_order,
+        _winner_from_flags,
         _letter_and_score,
         _shootouts,
         _walkovers,
@@ -89,6 +91,32 @@ def _halves(rows: Rows) -> None:
         rows.cells[column] = rows.cells[column].map(decimal).astype(object)
 
 
+def _stated_score_in_order(rows: Rows) -> None:
+    """Beside two columns of scores, one with both is in the order that most rows agree with."""
+    if "stated_score" in rows:
+        text, pair = rows.read("stated_score", _with_shots_last), rf"(\d+)({DASH})(\d+)"
+        left = text.str.extract(pair)[0]
+        first, second = (left == rows.read(f"{order}_score", str) for order in ("first", "second"))
+        is_turned = second.sum() > first.sum()
+        rows.cells["stated_score"] = text.str.replace(
+            pair, r"\3\2\1" if is_turned else r"\g<0>", regex=True
+        )
+
+
+def _winner_from_flags(rows: Rows) -> None:
+    """Where only one side has a column that says if it won, the other won the rest."""
+    if "no_scores" in rows and "stated_winner" not in rows and "result" not in rows:
+        winner = pd.Series("", rows.cells.index, object)
+        for order, other in (("first", "second"), ("second", "first")):
+            won = rows.read_optional(
+                f"{order}_won", lambda text: flag(text) if label(text) else None
+            )
+            otherwise = "draw" if f"{other}_won" in rows else rows.cells[f"{other}_team"]
+            winner = winner.mask(won.isin([False]) & (winner == ""), otherwise)
+            winner = winner.mask(won.isin([True]), rows.cells[f"{order}_team"])
+        rows.cells["stated_winner"] = winner
+
+
 def _letter_and_score(rows: Rows) -> None:
     """A team's own list has W 21-7 and L 21-7, or L 7-21."""
 
@@ -112,15 +140,20 @@ def _shootouts(rows: Rows) -> None:
     if not (rows.read(both, str) if both else first).str.contains("(", regex=False).any():
         return
     text = rows.read(both, str) if both else first + "-" + second
-    text = text.str.replace(r"^\((\d+)\) ?(\d+)", r"\2(\1)", regex=True)
-    parts = text.str.extract(rf"^(\d+) ?\((\d+)\){DASH}(\d+) ?\((\d+)\)$").dropna()
-    if parts.empty or (parts[0] != parts[2]).any():
-        return
-    shots = " (" + parts[1] + "-" + parts[3] + " pens)"
-    if both:
-        rows.cells.loc[parts.index, both] = parts[0] + "-" + parts[2] + shots
-    else:
-        rows.cells.loc[parts.index, "first_score"] = parts[0] + shots
+    each, marked = text[text.str.contains(r"\(\d+\).*\(\d+\)$")], text.map(_with_shots_last)
+    if len(each) and (each != marked[each.index]).all():
+        shots = marked[each.index]
+        rows.cells.loc[each.index, both or "first_score"] = (
+            shots if both else shots.str.replace(r"^\d+-", "", regex=True)
+        )
+
+
+def _with_shots_last(text: str) -> str:
+    level = rf"^(?:\((\d+)\) ?(\d+)|(\d+) ?\((\d+)\)){DASH}(\d+) ?\((\d+)\)$"
+    found = re.match(level, text)
+    if not found or (found[2] or found[3]) != found[5]:
+        return text
+    return f"{found[5]}-{found[5]} ({found[1] or found[4]}-{found[6]} pens)"
 
 
 def _walkovers(rows: Rows) -> None:
@@ -166,9 +199,18 @@ def _no_scores(rows: Rows) -> None:
     """A win stands as 1-0 and a draw as half each, which no rating takes for a score."""
     column = _both(rows) or "scores_first_first"
     if "no_scores" in rows or (_both(rows) and not rows.matches(column, rf"\d{DASH}\d").any()):
-        said = _in_words(
-            rows, column if _both(rows) else "result" if "result" in rows else "stated_winner"
-        )
+        said = _in_words(rows, column if _both(rows) else "result")
+        if "stated_winner" in rows:
+            # Beside a winner, a result may only say how, as by runs. It still tells of the rest.
+            winner = _in_words(rows, "stated_winner")
+            is_told = said.isin([WON, DRAWN, LOST]) | said.str.fullmatch(
+                "|".join(CALLED_OFF.values()), case=False
+            )
+            rows.note(
+                (winner + said).isin([WON + LOST, LOST + WON]),
+                "The result names the other team than the winner does, and the winner counts",
+            )
+            said = winner.where(winner.map(label).notna(), said.where(is_told, ""))
         if "no_scores" not in rows and not said.isin([WON, DRAWN, LOST]).any():
             return
         rows.cells = rows.cells.drop(columns=["result", "stated_winner"], errors="ignore")
@@ -207,7 +249,7 @@ def _in_words(rows: Rows, column: str) -> pd.Series:
         said = said.mask((named != "") & (named == rows.read(f"{order}_team", folded)), own)
     if "winner_first" in rows:
         said = said.mask((said == "") & (rows.cells["lone_cell"] == ""), WON)
-    is_drawn = rows.read("draw", flag).astype(bool) | rows.matches(
+    is_drawn = rows.read_optional("draw", flag).astype(bool) | rows.matches(
         "notes", r"^(a )?(drawn?|tied?)\.?$"
     )
     return said.mask(is_drawn, DRAWN).astype(object)

@@ -30,7 +30,7 @@ def at_home_first(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
         rows.refuse(games["first_score"] < games["second_score"], "its winner has the lower score")
 
     site = _sites(games, rows)
-    is_neutral = rows.read("neutral", flag).astype(bool) | (site == "neutral")
+    is_neutral = rows.read_optional("neutral", flag).astype(bool) | (site == "neutral")
     is_turned = site == "second"
     if "home_first" not in rows:
         # The order of a neutral game's teams must not give away who won.
@@ -55,14 +55,20 @@ def _sites(games: pd.DataFrame, rows: Rows) -> pd.Series:
     )
     site = text.map({word: site for site, words in SITES.items() for word in words}).astype(object)
     if "home_first" in rows:
-        return site.where(site == "neutral", "first")
+        if "site" not in rows and not (site == "neutral").any():
+            rows.leave_out("venue")
+        # Where a visitor is at most hosts, one that is only against a team is at neither's ground.
+        is_against = text.isin(["v", "vs", "vs."]) & bool(text.isin(["@", "at"]).any())
+        rows.note(is_against, "Beside games with @, those with vs. are taken to be neutral")
+        return site.mask(is_against, "neutral").where(lambda one: one == "neutral", "first")
     site = site.mask(text == games["first_team_id"], "first")
     site = site.mask(text == games["second_team_id"], "second")
 
     # A venue is usually a ground's name, which may happen to be a team's too.
     known = site[text != ""].notna()
     if known.any() if "site" in rows else len(known) and known.all():
-        rows.refuse(site.isna(), "its site is not H, A, @, N or one of its teams")
+        rows.note(site.isna(), "A site that is not H, A, @, N or a team is taken to be neutral")
+        site = site.fillna("neutral")
         if not (site == "neutral").any():
             # Sports-Reference's older college tables only name the stadium of a neutral game.
             is_named = rows.read("notes", lambda note: bool(re.search(r" - .+ [A-Z]{2}$", note)))
@@ -70,6 +76,7 @@ def _sites(games: pd.DataFrame, rows: Rows) -> pd.Series:
                 site = site.mask(is_named.astype(bool) & (site == "first"), "neutral")
         return site
 
+    rows.leave_out("site", "venue")
     margins = (games["first_score"] - games["second_score"]).dropna()
     never_loses = (margins > 0).sum() >= WINNER_FIRST_AFTER and not (margins < 0).any()
     if "team_first" in rows or ("are_players" in rows and "neutral" not in rows):

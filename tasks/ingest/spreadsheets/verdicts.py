@@ -18,6 +18,7 @@ from tasks.ingest.spreadsheets.results import (
 )
 
 WIN_SUFFIX = r"( team)?( w| win| wins| won| victory)?"
+SCORES_COUNT = "The score counts"
 BY_FORFEIT = rf"[ (,-]*(by |on )?({FORFEIT_WORDS}|\b(awarded|default)\b)[ )]*( to )?"
 
 
@@ -34,9 +35,9 @@ def with_verdicts(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
 
     `games` is from `read_results`. No such cell is passed over in silence.
     """
-    for column in ("result", "stated_winner", "notes"):
+    for column in ("stated_score", "result", "stated_winner", "notes"):
         if column in rows:
-            games = _with_verdict(games, rows, _verdicts(rows, column))
+            games = _with_verdict(games, rows, column)
 
     lead, status = games["first_score"] - games["second_score"], games["status"]
     is_blank = games["first_score"].isna() & games["second_score"].isna() & status.isna()
@@ -49,14 +50,15 @@ def with_verdicts(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
     rows.note(
         is_odd & is_blank, "These count as unplayed. For a forfeit, write W and L as the score"
     )
-    rows.refuse(
-        (status == "forfeit") & ~(lead.abs() > 0),
-        "it is a forfeit, and its score must say who won, as W and L or 1 and 0",
+    is_unwon = (status == "forfeit") & ~(lead.abs() > 0)
+    rows.note(
+        is_unwon, "These forfeits count as unplayed until the score says who won, as W and L do"
     )
-    return games
+    return games.assign(status=status.mask(is_unwon, "scheduled"))
 
 
-def _with_verdict(games: pd.DataFrame, rows: Rows, said: pd.DataFrame) -> pd.DataFrame:
+def _with_verdict(games: pd.DataFrame, rows: Rows, column: str) -> pd.DataFrame:
+    said, title = _verdicts(rows, column), rows.titles.get(column, column)
     first, second, status = games["first_score"], games["second_score"], games["status"]
     lead, is_blank = np.sign(first - second), first.isna() & second.isna()
     stands = status.isna() | (status == "forfeit")
@@ -68,13 +70,13 @@ def _with_verdict(games: pd.DataFrame, rows: Rows, said: pd.DataFrame) -> pd.Dat
         rows.note(is_turned, "Every score has the winner's first, so these are turned round")
         first, second = first.mask(is_turned, second), second.mask(is_turned, first)
     else:
-        rows.refuse(is_turned, "the team named as its winner has the lower score")
-    rows.refuse(
+        rows.note(is_turned, f"The column {title} names the other team as winner. {SCORES_COUNT}")
+    rows.note(
         is_checked & (lead != 0) & (said["lead"] == 0),
-        "it is called a draw, and its score is not level",
+        f"The column {title} has a draw where the score is not level. {SCORES_COUNT}",
     )
     rows.note(
-        is_checked & (lead == 0) & (said["lead"] != 0),
+        is_checked & (lead == 0) & (said["lead"] != 0) & ~rows.matches("shootout", r"\d-\d"),
         "These name a winner and have a level score, as after a shoot-out. They count as draws",
     )
     rows.note(
@@ -87,12 +89,19 @@ def _with_verdict(games: pd.DataFrame, rows: Rows, said: pd.DataFrame) -> pd.Dat
     is_same = (said["first_score"] + said["second_score"] == first + second) & (
         (said["first_score"] == first) | (said["first_score"] == second)
     )
-    rows.refuse(is_stated & ~is_same, "it gives two different scores")
-    rows.refuse(
-        stands & is_blank & said["first_score"].notna(),
-        "its score is not in the columns that have the other scores",
-    )
-    rows.note(said["is_unclear"], "The result given in words is not understood, and is not read")
+    rows.note(is_stated & ~is_same, f"The column {title} has another score. {SCORES_COUNT}")
+    is_only_here = stands & is_blank & said["first_score"].notna()
+    is_decisive = is_stated & is_same & (lead != 0)
+    if is_decisive.any() and (said["first_score"] == first)[is_decisive].all():
+        first = first.mask(is_only_here, said["first_score"])
+        second = second.mask(is_only_here, said["second_score"])
+    else:
+        rows.note(
+            is_only_here,
+            f"Only the column {title} has these scores, and nothing tells whose is first. They "
+            "count as unplayed, unless --column score= names that column",
+        )
+    rows.note(said["is_unclear"], f"What the column {title} says of these is not understood")
 
     is_called = status.isna() & said["status"].isin(["postponed", "canceled", "forfeit"])
     rows.note(
@@ -143,7 +152,7 @@ def _verdict(cell: str, has_host: bool, is_note: bool) -> Verdict:
     side = re.fullmatch(rf"(home|away|visitors?|h|a){WIN_SUFFIX}|[ha]w", plain)
     if has_host and side and (side[3] or not is_note):
         return Verdict(1 if plain[0] == "h" else -1, status)
-    if is_note or text in NULLS:
+    if is_note or text in NULLS or text == "vs":
         return Verdict()
     if not plain:
         return Verdict(status=status)

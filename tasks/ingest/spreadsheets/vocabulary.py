@@ -29,6 +29,9 @@ SIDE_HEADERS = (
         "adversario tegenstander",
     },
 )
+HOME_WORDS, AWAY_WORDS = (
+    set(words.split()) - {"white", "black", "local"} for words in SIDE_HEADERS[0].values()
+)
 CHESS_HEADERS = ("white", "whiteplayer", "weiss", "blancas", "blancs", "wit")
 TEAM_WORDS = (
     *("team", "", "teamname", "name", "side", "club", "player", "mannschaft", "verein", "equipo"),
@@ -45,12 +48,8 @@ SCORE_WORDS = (
 )
 JOINING_WORDS = ("of", "di", "de", "da", "do", "del", "a", "al", "in", "en")
 WHOLE_GAME_WORDS = ("fulltime", "ft", "final", "scored")  # beside a score, or in its place
-# Such words before one of these roles' own add nothing to it.
-QUALIFIERS = {
-    "date": ("game", "match", "event", "tourney", "tournament", "kickoff", "utc"),
-    "score": ("game", "match"),
-    "stated_winner": ("game", "match"),
-}
+# Words that give a role only if the column's values fit it.
+MORE_WORDS = {"postseason": "knockout finals", "exhibition": "friendly"}
 # By the sport, columns that only one publisher's files of that sport have.
 SPORT_HEADERS = {
     "soccer": ("hometeam awayteam fthg ftag", "home away hg ag res"),  # football-data
@@ -69,7 +68,8 @@ OWN_SCORES = {
 # A score column with no side in its name stands twice, or holds both scores.
 SHARED_SCORES = (*SCORE_WORDS, "g", "r")
 BOTH_SCORES = (
-    *("score", "finalscore", "fulltime", "fulltimescore", "finalresult", "ft", "sets", "setscores"),
+    *("score", "gamescore", "matchscore"),
+    *("finalscore", "fulltime", "fulltimescore", "finalresult", "ft", "sets", "setscores"),
     *("scores", "result", "final", "ergebnis", "endstand", "endergebnis", "resultado", "marcador"),
     *("resultat", "risultato", "punteggio", "placar", "uitslag", "eindstand", "satze"),
 )
@@ -88,8 +88,9 @@ OTHER_HEADERS = {
     "stage": "stage phase",
     "postseason": "postseason ispostseason playoff playoffs",
     "season": "season saison temporada stagione epoca seizoen",
-    "week": "week wk round matchday gameweek roundnumber spieltag runde jornada journee giornata "
-    "rodada speelronde speeldag ronde",
+    "exhibition": "exhibition preseason",
+    "week": "week wk matchday gameweek spieltag jornada journee giornata speeldag",
+    "round": "round roundnumber runde rodada speelronde ronde",
     "game_id": "gameid matchid",
     "match_number": "matchnumber matchno matchnum gamenumber gameno num number no match game id",
     "group_name": "group pool gruppe grupo groupe girone poule",
@@ -97,7 +98,8 @@ OTHER_HEADERS = {
     "conference_game": "conferencegame isconferencegame confgame",
     "status": "status",
     "played": "played",
-    "stated_winner": "winner winningteam wonby sieger ganador vainqueur vincitore vencedor winnaar",
+    "stated_winner": "winner winningteam wonby gamewinner matchwinner sieger ganador vainqueur "
+    "vincitore vencedor winnaar",
     "result": "result outcome ftr res matchresult fulltimeresult wl",
     "draw": "draw tie isdraw drawn tied",
     "overtime": "overtime ot otso decidedin extratime aet extrainnings",
@@ -189,7 +191,7 @@ def _pattern(side_words: tuple[str, ...], what: str) -> re.Pattern[str]:
     nouns = {*TEAM_WORDS, *NOUNS[what], *WHOLE_GAME_WORDS * (what == "score")} - {""}
     some = f"(?:{'|'.join(sorted(nouns))})*"
     return re.compile(
-        rf"(?P<before>{some})(?:(?<=.)(?:{'|'.join(JOINING_WORDS)}))??"
+        rf"(?:numberof)?(?P<before>{some})(?:(?<=.)(?:{'|'.join(JOINING_WORDS)}))??"
         rf"(?P<side>{'|'.join(side_words)})(?P<after>{some})"
     )
 

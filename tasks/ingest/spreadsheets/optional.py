@@ -1,0 +1,200 @@
+"""Finding a table's optional columns: by a whole word of the header, or else by what they hold."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+
+import pandas as pd
+
+from config.errors import RamsError
+from rams_core.competition.rounds import (
+    is_an_exhibition,
+    is_league_round,
+    is_plainly_a_round,
+    knockout_rounds,
+    matchups_to_go,
+)
+from tasks.ingest.cells import UNREAD
+from tasks.ingest.dates import is_a_date, time_of_day
+from tasks.ingest.headers import key, words_of
+from tasks.ingest.rows import NO, YES, Rows, label, season_number, tidy
+from tasks.ingest.spreadsheets.endings import is_an_ending
+from tasks.ingest.spreadsheets.pairs import take_shootouts, take_split_scores
+from tasks.ingest.spreadsheets.results import FORFEIT_WORDS, noted_status, stated_status
+from tasks.ingest.spreadsheets.sites import SITES
+from tasks.ingest.spreadsheets.vocabulary import AWAY_WORDS, HOME_WORDS, MORE_WORDS, OTHER_HEADERS
+
+Values = Collection[str]  # a column's different cells, less the blank ones
+
+FLAGS = (YES | NO) - {"home", "neutral"}
+LEAST_SHARE_OF_ROUNDS = 0.8
+MOST_KINDS = 30  # of game or division, in a column that is not named for them
+ROUNDS = ("week", "round", "stage")
+
+
+def _each(fits: Callable[[str], object]) -> Callable[[Values], bool]:
+    def all_fit(values: Values) -> bool:
+        try:
+            return all(map(fits, values))
+        except ValueError:
+            return False
+
+    return all_fit
+
+
+def _like(pattern: str) -> Callable[[Values], bool]:
+    return _each(re.compile(pattern, re.IGNORECASE).fullmatch)
+
+
+def _are_flags(values: Values) -> bool:
+    return FLAGS.issuperset(map(str.lower, values))
+
+
+def _are_rounds(values: Values) -> bool:
+    late = knockout_rounds(values)
+    known = sum(name in late or is_league_round(name) or is_an_exhibition(name) for name in values)
+    return not _are_flags(values) and 2 * known >= len(values)
+
+
+# What a column must hold to have a role that is only one word of its header.
+BY_A_WORD: dict[str, Callable[[Values], bool]] = {
+    "new_date": _each(is_a_date),
+    "date": _each(is_a_date),
+    "time": _each(lambda text: len(text) < len("2000-01-01 ") and time_of_day(text) is not None),
+    "exhibition": _are_flags,
+    "postseason": _are_flags,
+    "neutral": _are_flags,
+    "season": _each(lambda text: season_number(text) > 1800),
+    "overtime": lambda values: _are_flags([text for text in values if not is_an_ending(text)]),
+    "forfeit": lambda values: _are_flags(values) or _like(FORFEIT_WORDS)(values),
+    "status": _each(stated_status),
+    "group_name": _like(r"(\w+ )?\w\d?|(group|pool) .*"),
+    "game_division": lambda values: len(values) <= MOST_KINDS and not _are_flags(values),
+    **dict.fromkeys(ROUNDS, _are_rounds),
+    "notes": lambda values: not _are_flags(values),
+}
+
+
+def replace_values(rows: Rows, meanings: Mapping[str, Mapping[str, str]]) -> None:
+    """Puts what the user says that a column's values mean in their place."""
+    for header, own in meanings.items():
+        columns = [one for one, title in rows.titles.items() if key(title) == key(header)]
+        if not columns:
+            raise RamsError(f"it has no column '{header}', which values (--value) names.")
+        by_text = {tidy(value).casefold(): meaning for value, meaning in own.items()}
+        for column in columns:
+            meant = rows.read(column, str.casefold).map(by_text)
+            rows.cells[column] = meant.fillna(rows.cells[column]).astype(object)
+
+
+def find_optional_columns(rows: Rows, named: Mapping[str, str]) -> None:
+    """Gives each unread column any role that it fits, and drops the rest.
+
+    A role that the user has `named` takes no other column.
+    """
+    teams = (rows.read(f"{order}_team", str) for order in ("first", "second"))
+    is_game = (rows.cells["lone_cell"] == "") & (sum(team != "" for team in teams) == 2)
+    results = rows.cells.filter(regex="_score$|^scores_|^(stated_winner|result)$").columns
+    has_result = rows.matches(next(iter(results), "result"), r"\w")[is_game]
+    unread = {
+        column: cells
+        for column in rows.cells.filter(like=UNREAD).columns
+        if len(cells := rows.read(column, label)[is_game].dropna())
+    }
+    if "date" not in rows and "date" not in named and _holds_dates(rows, "time"):
+        rows.take("time", "date")
+    if not any(role.endswith("_score") for role in named):
+        take_split_scores(rows, unread)
+    if "shootout" not in named:
+        take_shootouts(rows, [*filter(rows.__contains__, unread)], is_game)
+    for column in filter(rows.__contains__, unread):
+        title = rows.titles[column]
+        if not any(named.get(role) == "" for role in _exact_roles(title)):
+            role = _by_a_word(rows, title, unread[column]) or _by_values(
+                rows, unread[column], has_result
+            )
+            if role and role not in named and not (role in ROUNDS and "" in map(named.get, ROUNDS)):
+                _take(rows, column, role)
+    rows.leave_out(*(column for column in unread if column in rows))
+    rows.cells = rows.cells.drop(columns=rows.cells.filter(like=UNREAD).columns)
+
+
+def _holds_dates(rows: Rows, column: str) -> bool:
+    values = rows.read(column, label).dropna().unique()
+    return len(values) > 0 and all(map(is_a_date, values))
+
+
+def _exact_roles(title: str) -> list[str]:
+    return [role for role, words in OTHER_HEADERS.items() if key(title) in words.split()]
+
+
+def _by_a_word(rows: Rows, title: str, cells: pd.Series) -> str | None:
+    words, values = words_of(title), cells.unique().tolist()
+    if words & (HOME_WORDS | AWAY_WORDS):  # it is one side's, and not the game's
+        is_firsts = words & HOME_WORDS and words.isdisjoint({"2", "b", "win", "won"})
+        return "is_home" if is_firsts and "home_first" not in rows and _are_flags(values) else None
+    if words & {"not", "non", "dayof"}:
+        return None
+    for role, fits in BY_A_WORD.items():
+        own = f"{OTHER_HEADERS[role]} {MORE_WORDS.get(role, '')}".split()
+        if words.intersection(own) and fits(values):
+            return None if role == "group_name" and _are_flags(values) else role
+    is_a_year = "year" in words and "date" not in rows and BY_A_WORD["season"](values)
+    return "season" if is_a_year else None
+
+
+def _by_values(rows: Rows, cells: pd.Series, has_result: pd.Series) -> str | None:
+    values = cells.unique().tolist()
+    lower = set(map(str.lower, values))
+    sites = {site for site, words in SITES.items() for word in words if word in lower}
+    if all(any(text in words for words in SITES.values()) for text in lower):
+        # Beside a home team, H and A say who won.
+        is_site = lower & {"@", "at"} or ("home_first" not in rows and {"first", "second"} <= sites)
+        return "site" if is_site else None
+    if all(map(is_a_date, values)):
+        return "date"
+    if all(map(is_an_ending, values)):
+        return "overtime"
+    finals = cells.isin([name for name in values if matchups_to_go(name) == 1])
+    # A status is Final too, and is so for most games that have been played.
+    if 2 * (finals & has_result[cells.index]).sum() > max(2, has_result.sum()):
+        return "status"
+    late = knockout_rounds(values)
+    is_round = cells.isin([name for name in values if name in late or is_league_round(name)])
+    if any(map(is_plainly_a_round, values)) and is_round.mean() >= LEAST_SHARE_OF_ROUNDS:
+        return "stage"
+    if len(values) <= MOST_KINDS and any(map(is_an_exhibition, values)):
+        return "stage"
+    is_a_note = any(is_an_ending(text) or noted_status(text) for text in values if len(text) > 1)
+    return "notes" if is_a_note else None
+
+
+def _take(rows: Rows, column: str, role: str) -> None:
+    """Reads a column in a role, beside any other that has it."""
+    if role == "is_home":
+        is_home = rows.read(column, str.lower).isin(YES)
+        rows.cells[column], role = is_home.map({True: "H", False: "A"}).astype(object), "site"
+    if role not in rows:
+        rows.take(column, role)
+    elif role in ROUNDS:
+        rows.take(column, f"stage_{column.removeprefix(UNREAD)}")
+    elif role in ("postseason", "neutral", "exhibition", "overtime", "forfeit", "status", "notes"):
+        first, second = (rows.read(one, label) for one in (role, column))
+        if role != "notes":
+            said, other = (one.dropna().map(_sense).reindex(one.index) for one in (first, second))
+            rows.note(
+                said.notna() & other.notna() & (said != other),
+                f"The columns {rows.titles[role]} and {rows.titles[column]} disagree, "
+                "and the first counts",
+            )
+        is_telling = second.dropna().map(lambda text: is_an_ending(text) or noted_status(text))
+        is_used = first.isna() | second.index.isin(is_telling.index[is_telling.astype(bool)])
+        rows.cells[role] = rows.cells[role].mask(is_used & second.notna(), second)
+        rows.take(column, f"{role}_again")
+
+
+def _sense(text: str) -> object:
+    """Returns what a flag or a status says, so that two spellings of one thing are equal."""
+    try:
+        return text.lower() in YES if text.lower() in FLAGS else stated_status(text) or True
+    except ValueError:
+        return True
