@@ -177,13 +177,10 @@ def test_two_score_columns(cells, expected):
     ("body", "message"),
     [
         ("Date,Home,Away,Score\n2024-09-14,A,B,03-Jan", "line 2.*a spreadsheet has changed it"),
-        ("Home,Away,Score,Notes\nA,B,3-1,forfeited by A", r"line 2 \(A v B\): .*won forfeited"),
         ("Home,Away,Score\nA,B,x\nA,C,1-0\nB,C,y\nC,A,z", "line 2.*Also wrong: line 4, 5"),
         ("Date,Home,Away,Score\n2024-09-14,A,B,W/O", "line 2.*W-L for a forfeit"),
         ("Date,Home,Away,Score\n2024-09-14,A,B,2-1\n2024-09-21,A,B,19:45", "line 3.*like a time"),
         ("Date,Home,Away,Score\n2024-09-14,A,B,4-3 pens", "shoot-out"),
-        ("Date,Home,Away,Score,Status\n2024-09-14,A,B,0-0,Who knows", "status 'Who knows'"),
-        ("Date,Home,Away,Score,Winner\n2024-09-14,A,B,3-0,B", "named as its winner"),
         (
             workbook(A=[HEADER.strip().split(","), ["2024-09-14", "A", "B", "=1+2", "=1"]]),
             "formulas",

@@ -220,7 +220,8 @@ def test_a_plain_header_outranks_a_wordy_one(header):
 
 def test_a_choice_between_columns_of_scores_is_told():
     file = parsed("Home,Away,Home Pts,Away Pts,Home Goals,Away Goals\nElm,Oak,3,0,5,4")
-    assert file.notices[0].startswith("The scores are read from Home Goals and its like, and not")
+    assert "home_score (Home Goals)" in file.account
+    assert "Not read: Home Pts, Away Pts." in file.account
 
 
 @pytest.mark.parametrize(

@@ -292,6 +292,6 @@ def test_what_stands_beside_a_score_makes_no_team_and_turns_no_result(text, scor
 def test_only_the_line_at_fault_is_named():
     with pytest.raises(RamsError, match="line 1"):
         parsed("Ash 2, Box 1; Yew 0, Elm 3\nBox 3, Yew 0\nAsh 1, Yew 1\nElm 2, Ash 0")
-    rows = "1,A,B,,Postponed\n1,A,B,1-0,Final\n2,B,C,1-0,Half time"
+    rows = "1,A,B,,Postponed\n1,A,B,1-0,Final\n2,B,C,1-x,Final"
     with pytest.raises(RamsError, match=r"line 4(?!.*Also)"):
         parsed(f"game_id,Home,Away,Score,Status\n{rows}")

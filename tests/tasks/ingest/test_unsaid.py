@@ -59,9 +59,14 @@ def last(body, **settings):
         ("New date", "3,0,TBC", "09-21 final 3-0", "keep their first"),
         ("Notes", "3,0,moved to 14 October", "09-21 final 3-0", "date in a note"),
         ("Notes", "3,0,postponed from 14 August", "09-21 final 3-0", None),
-        ("Replay", "3,0,2024-10-14", "09-21 final 3-0", "'Replay' is not read"),
-        ("Committee", "3,0,Away win", "09-21 final 3-0", "'Committee' is not read"),
-        ("Amended score", "3,0,0-3", "09-21 final 3-0", "'Amended score' is not read"),
+        ("Result", "3,0,Away win", "09-21 final 3-0", "names the other team as winner"),
+        ("Winner", "3,0,Fir", "09-21 final 3-0", "names the other team as winner"),
+        ("Result", "3,0,Draw", "09-21 final 3-0", "the score is not level"),
+        ("Result", "3,0,2-0", "09-21 final 3-0", "has another score"),
+        ("Result", ",,2-0", "09-21 scheduled", "nothing tells whose is first"),
+        ("Result", ",,Walkover", "09-21 scheduled", "until the score says who won"),
+        ("Notes", "3,1,forfeited by Elm", "09-21 final 3-1", "the winners of these forfeited"),
+        ("Status", "3,0,Who knows", "09-21 final 3-0", "'Who knows', which is passed over"),
         ("Printed", "3,0,Sat 21 Sep", "09-21 final 3-0", None),
         ("Half-time result", "3,0,1-0", "09-21 final 3-0", None),
     ],
@@ -73,24 +78,19 @@ def test_a_cell_that_states_a_result_or_a_date(column, cells, read, notice):
 
 
 @pytest.mark.parametrize(
-    ("cells", "message"),
-    [
-        ("3,0,Away win", "winner has the lower score"),
-        ("3,0,Draw", "not level"),
-        ("3,0,2-0", "two different scores"),
-        (",,2-0", "not in the columns"),
-        (",,Walkover", "must say who won"),
-    ],
+    ("column", "cell"),
+    [("Replay", "2024-10-14"), ("Committee", "Away win"), ("Amended score", "0-3")],
 )
-def test_a_result_that_contradicts_the_score_is_refused(cells, message):
-    with pytest.raises(RamsError, match=f"line 3.*{message}"):
-        parsed(f"{HEADER},Result\n{FIRST},\n2024-09-21,Elm,Fir,{cells}")
+def test_an_unread_column_is_named_whatever_it_holds(column, cell):
+    body = f"{HEADER},{column}\n{FIRST},\n2024-09-21,Elm,Fir,3,0,{cell}"
+    assert last(body) == "09-21 final 3-0"
+    assert f"Not read: {column}." in parsed(body).account
 
 
 def test_an_unread_column_of_a_parquet_file_is_named_too(tmp_path):
-    frame = pd.read_csv(io.StringIO(f"{HEADER},Committee\n{FIRST},void"))
+    frame = pd.read_csv(io.StringIO(f"{HEADER},Committee\n{FIRST},agreed"))
     duckdb.from_df(frame).write_parquet(str(tmp_path / "a.parquet"))
-    assert "'Committee' is not read" in told((tmp_path / "a.parquet").read_bytes())
+    assert "Not read: Committee." in parsed((tmp_path / "a.parquet").read_bytes()).account
 
 
 def test_a_new_date_outside_the_seasons_loaded_is_named():
