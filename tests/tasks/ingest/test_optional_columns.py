@@ -21,8 +21,8 @@ GAMES = pd.DataFrame(
     ],
     columns=["Date", "Home", "Away", "Home Score", "Away Score"],
 )
-OPTIONAL = """Time Season Week Round Stage Playoff Exhibition Neutral Overtime Shootout Status Played
-Forfeit Notes Result Winner Site Group Division Kind"""
+OPTIONAL = """Time Season Week Round Stage Playoff Exhibition Neutral Overtime Shootout Status
+Played Forfeit Notes Result Winner Site Group Division Kind"""
 
 
 def with_columns(columns, **settings):
