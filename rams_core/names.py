@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 
 # Words for the kind of club, which come and go in its name.
@@ -15,7 +15,6 @@ CLUB_WORD = re.compile(
     "|sc|sco|sd|ss|ssc|sv|tsg|ud|us|vfb|vfl"
 )
 COUNTRY = r" \(([A-Z]{3})\)$"  # after a club's name, as in Liverpool FC (ENG)
-SHORT_FORMS = {"utd": "united", "state": "st", "saint": "st", "and": "", "the": ""}
 # After a name, each of these makes it another team's: Iowa State, Texas A&M, Elm B, Elm U19.
 ANOTHER_TEAM = r"st|tech|am|[a-z]|i+|u?\d+"
 MOST_REPORTED = 10
@@ -25,6 +24,9 @@ _KNOWN_NAMES = tomllib.loads(files("rams_core").joinpath("names.toml").read_text
 CLUBS: dict[str, str] = _KNOWN_NAMES["clubs"]
 NATIONS: dict[str, str] = _KNOWN_NAMES["nations"]
 NICKNAMES: dict[str, str] = _KNOWN_NAMES["nicknames"]
+SHORT_FORMS = {
+    word: short for short, words in _KNOWN_NAMES["short_forms"].items() for word in words.split()
+}
 
 Aliases = Mapping[str, Sequence[str]]
 
@@ -92,6 +94,8 @@ class TeamIndex:
         return (
             self.exact_fits(name)
             or self._same_club(name)
+            or self._shortened(name)
+            or _as_a_school(name, lambda school: self.spelled(school) or self._shortened(school))
             or self._by_alias(name, self._same_club)
             or self._by_alias(name, lambda alias: self._having(f" {_plain(alias)}$"))
         )
@@ -103,9 +107,13 @@ class TeamIndex:
         """
         if teams := self.sure_fits(name):
             return teams
+        as_school = _as_a_school(name, lambda school: self._with_words(school, start="^"))
+        return as_school or self._with_words(name)
+
+    def _with_words(self, name: str, start: str = "") -> set[str]:
         if not _plain(name):
             return set()
-        teams = self._having(f" {_plain(name)}( |$)") | self._nicknamed(name)
+        teams = self._having(f"{start} {_plain(name)}( |$)") | self._nicknamed(name)
         if len(teams) == 1:
             teams -= self._having(f" {_plain(name)} ({ANOTHER_TEAM})( |$)") | self._placed(name)
         return teams
@@ -152,6 +160,16 @@ class TeamIndex:
     def _by_alias(self, name: str, teams_of: Callable[[str], set[str]]) -> set[str]:
         return next(filter(None, map(teams_of, self._aliases.get(folded(name), ()))), set())
 
+    def _shortened(self, name: str) -> set[str]:
+        """Returns the teams of which one name cuts words short: N Elm is North or Northern Elm."""
+        long_words = set(_words(name)).intersection(SHORT_FORMS)
+        return {
+            team
+            for team, team_name in self._by_short_name.get(_plain(name), ())
+            for own in [set(_words(team_name)).intersection(SHORT_FORMS)]
+            if long_words < own or own < long_words
+        }
+
     def _same_club(self, name: str) -> set[str]:
         namesakes = self._by_shared_id.get(shared_id(name), ())
         return {team for team, team_name in namesakes if are_one_club(name, team_name)}
@@ -168,6 +186,13 @@ class TeamIndex:
     def _having(self, pattern: str) -> set[str]:
         search = re.compile(pattern).search
         return {team for team, name in self._pairs if search(f" {_plain(name)}")}
+
+    @cached_property
+    def _by_short_name(self) -> dict[str, list[tuple[str, str]]]:
+        teams = defaultdict(list)
+        for team_id, name in self._pairs:
+            teams[_plain(name)].append((team_id, name))
+        return teams
 
     @cached_property
     def _by_shared_id(self) -> dict[str, list[tuple[str, str]]]:
@@ -251,12 +276,21 @@ def some_of(items: Sequence[str], between: str = ", ") -> str:
     return between.join(items[:MOST_REPORTED]) + (f" and {more:,} more" if more > 0 else "")
 
 
+def _as_a_school(name: str, teams_of: Callable[[str], set[str]]) -> set[str]:
+    return next(filter(None, map(teams_of, _schools().get(_plain(name), ()))), set())
+
+
+@cache
+def _schools() -> dict[str, list[str]]:
+    return {_plain(name): others for name, others in _KNOWN_NAMES["schools"].items()}
+
+
 def _only(teams: set[str]) -> str | None:
     return min(teams) if len(teams) == 1 else None
 
 
 def _words(name: str) -> list[str]:
-    return re.findall(r"\w+", re.sub(r"['.]", "", folded(name)))
+    return re.findall(r"[^\W_]+", re.sub(r"['.]", "", folded(name)))
 
 
 def _without_trimmings(name: str) -> str:
@@ -269,4 +303,4 @@ def _without_trimmings(name: str) -> str:
 def _plain(name: str) -> str:
     """Returns a name's core words in their short forms, without a founding year."""
     words = (SHORT_FORMS.get(word, word) for word in core_words(name.replace("&", "")))
-    return " ".join(word for word in words if word and not re.fullmatch(r"1[89]\d\d", word))
+    return " ".join(word for word in words if not re.fullmatch(r"1[89]\d\d|and|the", word))
