@@ -6,7 +6,8 @@ from collections.abc import Collection
 LAST_ROUNDS = ("Final", "Semi-finals", "Quarter-finals")
 _PLACING = (
     r"\b(third|fifth|seventh|3rd|[5-9]th|1[135]th)([-/ ]+(fourth|\d+th))?[- ]?(place|play|match)"
-    r"|^(third|3rd|3p|3/4)$|bronze|consolation|small final|platz 3|tercer (puesto|lugar)"
+    r"|^(third|3rd|3p|3/4|3rd ?[-/v] ?4th)$"
+    r"|bronze|consolation|small final|platz 3|tercer (puesto|lugar)"
 )
 _KNOCKOUT = (
     r"wild ?card|^division(al)?( round| series)?$|champ|bowl|final(?! (match ?)?(day|week))"

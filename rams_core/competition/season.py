@@ -201,7 +201,7 @@ class SeasonState(SeasonTable):
         """Returns why a season has no champion, or how one was inferred."""
         if not self._playoff_winners:
             return []
-        words = "No rules describe the playoffs, so the team that lost no tie is taken as champion."
+        words = "No rules describe the playoffs, so the team never knocked out is the champion."
         if None in self._playoff_winners:
             words = "The playoffs show no champion. Name their rounds, or give their rules."
         # A run would otherwise say it of every season of a long history.

@@ -67,7 +67,11 @@ def key(name: str) -> str:
     return re.sub(r"[\W_]", "", plain.replace(">2", "over2").replace("<2", "under2"))
 
 
+def words_in_order(title: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+|\d+", folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title)))
+
+
 def words_of(title: str) -> set[str]:
     """Returns a header's words, and each two together, as playoff is in Play Off Game."""
-    words = re.findall(r"[^\W\d_]+|\d+", folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title)))
+    words = words_in_order(title)
     return {*words, *map("".join, pairwise(words))}

@@ -10,7 +10,7 @@ from tasks.ingest.spreadsheets.vocabulary import SIDE_HEADERS
 MOST_NAMED = 40  # a file of betting odds has hundreds
 TO_READ_ONE = (
     "To read one, give its role with --column ROLE=HEADER, or say what its values mean, as in "
-    "--value HEADER:3=playoff."
+    "--value HEADER:3=playoff. A league's settings for those are columns and values."
 )
 ROLES = {
     "scores_first_first": "score",

@@ -130,5 +130,7 @@ def _marks(rows: Rows, column: str) -> pd.Series:
     text = rows.read(column, str.lower)
     is_marked = ~text.isin(NO | NULLS | {"reg", "regulation", "ft", "rt", "normal time"})
     is_plain = text.isin({*YES, "*"}) | rows.matches(column, r"\d") | text.map(ending).notna()
+    for order in ("first", "second"):
+        is_plain |= text == rows.read(f"{order}_team", str.lower)
     rows.note(is_marked & ~is_plain, f"What the {column} column says of these is taken as yes")
     return pd.Series(column, text.index, object).where(is_marked)

@@ -32,7 +32,10 @@ def plain_seasons(rows: Rows) -> None:
     games = Rows(rows.cells[(rows.cells["lone_cell"] == "") & rows.matches("first_team", ".")])
     if failed := games.unreadable("season", season_number):
         what = f"'{failed[0][:40]}'" if failed[0] else "a blank"
-        rows.notices.append(f"The column {rows.titles['season']} is not read, since it has {what}.")
+        rows.notices.append(
+            f"The column {rows.titles['season']} is not read, since it has {what}, so the dates "
+            "part the seasons. To number each yourself, use --value HEADER:LABEL=NUMBER."
+        )
         rows.leave_out("season")
 
 

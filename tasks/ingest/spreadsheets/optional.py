@@ -15,13 +15,19 @@ from rams_core.competition.rounds import (
 )
 from tasks.ingest.cells import UNREAD
 from tasks.ingest.dates import is_a_date, time_of_day
-from tasks.ingest.headers import key, words_of
+from tasks.ingest.headers import key, words_in_order, words_of
 from tasks.ingest.rows import NO, YES, Rows, label, season_number, tidy
 from tasks.ingest.spreadsheets.endings import is_an_ending
 from tasks.ingest.spreadsheets.pairs import take_shootouts, take_split_scores
 from tasks.ingest.spreadsheets.results import FORFEIT_WORDS, noted_status, stated_status
 from tasks.ingest.spreadsheets.sites import SITES
-from tasks.ingest.spreadsheets.vocabulary import AWAY_WORDS, HOME_WORDS, MORE_WORDS, OTHER_HEADERS
+from tasks.ingest.spreadsheets.vocabulary import (
+    AWAY_WORDS,
+    HOME_WORDS,
+    MORE_WORDS,
+    OTHER_HEADERS,
+    TRAILING_WORDS,
+)
 
 Values = Collection[str]  # a column's different cells, less the blank ones
 
@@ -82,7 +88,10 @@ def replace_values(rows: Rows, meanings: Mapping[str, Mapping[str, str]]) -> Non
             raise RamsError(f"it has no column '{header}', which values (--value) names.")
         by_text = {tidy(value).casefold(): meaning for value, meaning in own.items()}
         for column in columns:
-            meant = rows.read(column, str.casefold).map(by_text)
+            texts = rows.read(column, str.casefold)
+            if absent := sorted(by_text.keys() - set(texts)):
+                rows.notices.append(f"No cell of {header} is '{absent[0]}', which has a meaning.")
+            meant = texts.map(by_text)
             rows.cells[column] = meant.fillna(rows.cells[column]).astype(object)
 
 
@@ -132,14 +141,25 @@ def _by_a_word(rows: Rows, title: str, cells: pd.Series) -> str | None:
     if words & (HOME_WORDS | AWAY_WORDS):  # it is one side's, and not the game's
         is_firsts = words & HOME_WORDS and words.isdisjoint({"2", "b", "win", "won"})
         return "is_home" if is_firsts and "home_first" not in rows and _are_flags(values) else None
-    if words & {"not", "non", "dayof"}:
+    if words & {"not", "non", "dayof", "made", "reached"}:
         return None
+    if noted_status(title.strip("? ")) in ("postponed", "canceled") and _are_flags(values):
+        return "is_off"
     for role, fits in BY_A_WORD.items():
         own = f"{OTHER_HEADERS[role]} {MORE_WORDS.get(role, '')}".split()
-        if words.intersection(own) and fits(values):
+        is_doubtful = _are_flags(values) or all(map(str.isdigit, values))
+        is_named = _ends_with(title, own) if is_doubtful else words.intersection(own)
+        if is_named and fits(values):
             return None if role == "group_name" and _are_flags(values) else role
     is_a_year = "year" in words and "date" not in rows and BY_A_WORD["season"](values)
     return "season" if is_a_year else None
+
+
+def _ends_with(title: str, own: Collection[str]) -> bool:
+    """Returns whether a header is about one of these, which flags and numbers cannot show."""
+    trailing = "|".join([*TRAILING_WORDS.split(), r"\d+"])
+    words = "|".join(" ?".join(word) for word in own)
+    return bool(re.search(rf"\b({words})( ({trailing}))*$", " ".join(words_in_order(title))))
 
 
 def _by_values(rows: Rows, cells: pd.Series, has_result: pd.Series) -> str | None:
@@ -173,6 +193,9 @@ def _take(rows: Rows, column: str, role: str) -> None:
     if role == "is_home":
         is_home = rows.read(column, str.lower).isin(YES)
         rows.cells[column], role = is_home.map({True: "H", False: "A"}).astype(object), "site"
+    if role == "is_off":
+        marked = {True: rows.titles[column].strip("? "), False: ""}
+        rows.cells[column], role = rows.read(column, str.lower).isin(YES).map(marked), "status"
     if role not in rows:
         rows.take(column, role)
     elif role in ROUNDS:

@@ -156,9 +156,10 @@ def _refuse_kickoff_times(rows: Rows, column: str) -> None:
 def noted_status(text: str) -> str | None:
     """Returns the status in a note that is about that and little else. Prose may mean anything."""
     text = text.lower()
-    rest = r"( ?[-(:,].*| (after |at )?\d+ ?min\w*)?\.?"
-    if re.fullmatch(rf"((game|match) )?(postponed|cancell?ed|abandoned|void){rest}", text):
-        return _called_off(re.findall("postponed|cancell?ed|abandoned|void", text)[0])
+    rest = r"( ?[-(:,].*| (without|due to) .*| (after |at )?\d+ ?min\w*)?\.?"
+    off = f"postponed|cancell?ed|abandoned|void|{NO_RESULT_WORDS}"
+    if said := re.fullmatch(rf"(?:(?:game|match) )?({off}){rest}", text):
+        return _called_off(said[1])
     if re.fullmatch(rf"({OFF_WORDS}){rest}", text):
         return "postponed"
     if re.fullmatch(DOUBLE_FORFEIT_WORDS, text):
@@ -185,7 +186,7 @@ def _who_gave_up(text: str) -> str | None:
 
 
 def stated_status(text: str) -> str | None:
-    if status := _status(text):
+    if status := _status(text) or noted_status(text):
         return status
     if re.fullmatch(FINISHED_WORDS, text.lower()):
         return "final"

@@ -70,8 +70,8 @@ def read_rounds(rows: Rows) -> dict[str, pd.Series]:
     rows.note(
         unknown.notna(),
         f"The round {some_of([*map(repr, sorted(set(unknown)))])} is not known as a playoff round, "
-        "so it counts in the table if the rules have room for it. To say that it is one, use "
-        "--value HEADER:ROUND=playoff",
+        "so it is taken for the regular season. To say otherwise, use --value "
+        "HEADER:ROUND=playoff, or =exhibition",
     )
     name = name.mask(own.notna() & (name != own), own.fillna("") + ", " + name.fillna(""))
     is_first_leg = is_late & rows.read("notes", is_a_first_leg).astype(bool)

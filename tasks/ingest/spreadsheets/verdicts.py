@@ -15,10 +15,11 @@ from tasks.ingest.spreadsheets.results import (
     FORFEIT_WORDS,
     IRREGULAR_WORDS,
     both_scores,
+    noted_status,
 )
 
 WIN_SUFFIX = r"( team)?( w| win| wins| won| victory)?"
-SCORES_COUNT = "The score counts"
+SCORES_COUNT = "The game's own score counts"
 BY_FORFEIT = rf"[ (,-]*(by |on )?({FORFEIT_WORDS}|\b(awarded|default)\b)[ )]*( to )?"
 
 
@@ -89,6 +90,8 @@ def _with_verdict(games: pd.DataFrame, rows: Rows, column: str) -> pd.DataFrame:
     is_same = (said["first_score"] + said["second_score"] == first + second) & (
         (said["first_score"] == first) | (said["first_score"] == second)
     )
+    if column == "stated_score":  # which has been put in the order of most rows
+        is_same &= said["first_score"] == first
     rows.note(is_stated & ~is_same, f"The column {title} has another score. {SCORES_COUNT}")
     is_only_here = stands & is_blank & said["first_score"].notna()
     is_decisive = is_stated & is_same & (lead != 0)
@@ -99,7 +102,7 @@ def _with_verdict(games: pd.DataFrame, rows: Rows, column: str) -> pd.DataFrame:
         rows.note(
             is_only_here,
             f"Only the column {title} has these scores, and nothing tells whose is first. They "
-            "count as unplayed, unless --column score= names that column",
+            f"count as unplayed, unless you read all scores there, by --column 'score={title}'",
         )
     rows.note(said["is_unclear"], f"What the column {title} says of these is not understood")
 
@@ -140,7 +143,8 @@ def _named_winner(cell: str, is_note: bool) -> str:
     """
     text = folded(cell)
     won = re.fullmatch(
-        r"(.+) (?:wins?|won)|(?:won by|awarded to) (.+)", re.sub(rf"{BY_FORFEIT}$", "", text)
+        r"(.+) (?:wins?|won)(?: by \d+ \w+)?|(?:won by|awarded to) (.+)",
+        re.sub(rf"{BY_FORFEIT}$", "", text),
     )
     return won[1] or won[2] if won else "" if is_note else text
 
@@ -156,7 +160,7 @@ def _verdict(cell: str, has_host: bool, is_note: bool) -> Verdict:
         return Verdict()
     if not plain:
         return Verdict(status=status)
-    if re.fullmatch(r"(score )?draw|drawn|tied?|[dtx]", text):
+    if re.fullmatch(r"(score |match )?(draw|drawn|tied?)|[dtx]", text):
         return Verdict(0)
     if not has_host and re.fullmatch("w|win|won|l|loss|lost", plain):
         return Verdict(1 if plain[0] == "w" else -1, status)
@@ -165,7 +169,7 @@ def _verdict(cell: str, has_host: bool, is_note: bool) -> Verdict:
     try:
         first, second = both_scores(text, is_turned=False)
     except ValueError:
-        return Verdict(is_unclear=True)
+        return Verdict(status=noted_status(text), is_unclear=not noted_status(text))
     if first.points is not None and second.points is not None:
         return Verdict(np.nan, first.status, first.points, second.points)
     if first.status in ("won", "lost"):

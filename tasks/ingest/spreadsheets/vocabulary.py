@@ -43,13 +43,34 @@ NUMBERED_WORDS = (
 # Beside goals or sets, points are those of the table or of the rallies.
 POINT_WORDS = ("points", "pts", "punkte", "puntos", "punti", "pontos", "punten")
 SCORE_WORDS = (
-    *("score", "total", "goals", "gls", "runs", "sets", "tore", "satze", "goles", "buts", "gol"),
+    *(
+        "score",
+        "total",
+        "goals",
+        "gls",
+        "runs",
+        "sets",
+        "legs",
+        "tore",
+        "satze",
+        "goles",
+        "buts",
+        "gol",
+    ),
     *("reti", "gols", "golos", "placar", "doelpunten", *POINT_WORDS),
 )
 JOINING_WORDS = ("of", "di", "de", "da", "do", "del", "a", "al", "in", "en")
 WHOLE_GAME_WORDS = ("fulltime", "ft", "final", "scored")  # beside a score, or in its place
 # Words that give a role only if the column's values fit it.
-MORE_WORDS = {"postseason": "knockout finals", "exhibition": "friendly"}
+MORE_WORDS = {
+    "postseason": "knockout finals",
+    "exhibition": "friendly scrimmage",
+    "round": "rd rnd",
+}
+# After a role's word, any other makes a header one of something else, as in Neutral Umpire.
+TRAILING_WORDS = """game games match fixture tie series site venue ground field court location stadium
+flag ind indicator bool yn y n yes no id num number nr name label type code desc description round
+stage week played"""
 # By the sport, columns that only one publisher's files of that sport have.
 SPORT_HEADERS = {
     "soccer": ("hometeam awayteam fthg ftag", "home away hg ag res"),  # football-data
@@ -103,7 +124,7 @@ OTHER_HEADERS = {
     "result": "result outcome ftr res matchresult fulltimeresult wl",
     "draw": "draw tie isdraw drawn tied",
     "overtime": "overtime ot otso decidedin extratime aet extrainnings",
-    "shootout": "shootout",
+    "shootout": "shootout shootoutwinner penaltywinner penswinner",
     "forfeit": "forfeit walkover",
     "notes": "notes note comments comment remarks bemerkung bemerkungen hinweis anmerkung notas "
     "nota observaciones remarque remarques commentaire observacoes opmerking opmerkingen "

@@ -52,6 +52,13 @@ def test_each_role_is_named_with_its_column_and_then_the_rest():
         ({"Kind": "Regular,Regular,Regular,Playoffs"}, "is_postseason", True),
         ({"Kind": "Group A,Group A,Group A,Final"}, "round", "Final"),
         ({"Week": "1,2,3,", "Round": "League,League,League,Final"}, "round", "Final"),
+        ({"Stage": "Pool 1,Pool 1,Pool 1,3rd/4th"}, "is_postseason", True),
+        ({"Rd": "1,2,3,GF"}, "is_postseason", True),
+        ({"Cancelled?": ",,FALSE,TRUE"}, "status", "canceled"),
+        ({"Status": ",,,Abandoned - rain"}, "status", "postponed"),
+        ({"Notes": ",,,Washout"}, "status", "canceled"),
+        ({"Outcome": ",Elm won by 2 runs,,No result (rain)"}, "status", "canceled"),
+        ({"Shoot-out winner": ",,,Elm"}, "shootout_winner", "away"),
         ({"Ended": ",,,aet"}, "decided_in", "overtime"),
         ({"Home pens": ",,,3", "Away pens": ",,,5"}, "shootout_winner", "away"),
         ({"Away PK": ",,,3", "Home PK": ",,,5"}, "shootout_winner", "home"),
@@ -75,12 +82,27 @@ def test_a_column_is_known_by_a_word_or_by_its_values(columns, fact, last):
         {"Non playoff": "yes,yes,yes,no"},
         {"Home penalties": "4,2,6,3", "Away penalties": "1,5,2,8"},
         {"Updated": "Kim,Lee,Kim,Lee"},
+        {"Neutral umpire?": "Y,N,Y,N"},
+        {"Made playoffs": "Y,N,N,Y"},
+        {"Playoff spot clinched": "0,0,1,1"},
+        {"Round trip (km)": "12,30,8,12"},
     ],
 )
 def test_a_word_is_not_enough_where_the_values_do_not_fit(columns):
     file = with_columns(columns)
     pd.testing.assert_frame_equal(file.games, with_columns({}).games)
     assert f"Not read: {', '.join(columns)}." in file.account
+
+
+def test_a_score_that_is_the_other_way_round_than_the_rest_is_told():
+    assert "has another score. The game's own score counts: line 3" in told(
+        with_columns({"Score": "2-0,1-3,0-4,1-1"})
+    )
+
+
+def test_a_meaning_for_a_value_that_is_not_there_is_told():
+    file = with_columns({"Code": "1,1,1,3"}, values={"Code": {"4": "playoff"}})
+    assert "No cell of Code is '4'" in told(file)
 
 
 def test_a_status_of_final_is_not_the_final():
