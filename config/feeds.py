@@ -27,6 +27,7 @@ class Feed:
     # What {season} is in the names of the files that hold every year's postseason games.
     postseason_files: Sequence[str] = ()
     companion: str | None = None  # a file beside its own, which is read if it is there
+    former_names: str | None = None  # likewise
     usual_columns: Sequence[str] = ()  # that its reader can do without, and `rams check` expects
     may_republish: bool = True  # by its terms
     private_hosts: Sequence[str] = ()  # whose terms allow their files private use only

@@ -18,7 +18,8 @@ from config.source import Source
 
 Sport = Literal["football", "basketball", "soccer", "hockey", "baseball", "volleyball"]
 FittedSet = Literal["nfl", "cfb", "epl", "mls", "mbb", "wbb", "nba", "nhl", "mlb", "internationals"]
-
+# Whether a run stores every past game day, or only the last of each week.
+Backfill = bool | Literal["weekly"]
 
 MOST_SIMULATIONS = 10_000_000
 LONGEST_WAIT_SECONDS = 120
@@ -131,6 +132,7 @@ class Competition(Section):
 
     corrections: Path | None = None
     team_list: Path | None = None
+    former_names: Path | None = None
     ineligible: tuple[str, ...] = ()
     rules: str | None = None
     # rams_core.competition.rules checks these four.
@@ -140,6 +142,11 @@ class Competition(Section):
     conferences: dict[str, Any] | None = None
     polls: dict[str, Path] = Field(default_factory=dict)
 
+    @property
+    def own_files(self) -> list[Path]:
+        paths = self.corrections, self.team_list, self.former_names, *self.polls.values()
+        return [path for path in paths if path]
+
     @field_validator("rules")
     @classmethod
     def _is_a_rulebook(cls, name: str | None) -> str | None:
@@ -147,7 +154,7 @@ class Competition(Section):
             raise ValueError(f"choose from {', '.join(RULEBOOKS)}")
         return name.lower() if name else None
 
-    @field_validator("corrections", "team_list", mode="before")
+    @field_validator("corrections", "team_list", "former_names", mode="before")
     @classmethod
     def _is_a_path(cls, path: Any) -> Any:
         if isinstance(path, str) and (is_address(path) or "?" in path):

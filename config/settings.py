@@ -45,7 +45,15 @@ def load_settings(named: Path | None = None, folder: Path = Path()) -> Settings:
                 leagues[name] = league = {
                     k: v for k, v in preset.items() if k not in dropped
                 } | league
-                for key in ("url", "history_url", "lines_url", "teams", "corrections", "team_list"):
+                for key in (
+                    "url",
+                    "history_url",
+                    "lines_url",
+                    "teams",
+                    "corrections",
+                    "team_list",
+                    "former_names",
+                ):
                     if isinstance(url := league.get(key), str) and (url := url.strip()):
                         league[key] = url if is_address(url) else str(_beside(path, url))
                 if isinstance(polls := league.get("polls"), dict):

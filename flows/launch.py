@@ -8,7 +8,7 @@ from pathlib import Path
 
 from config.addresses import shown
 from config.errors import RamsError
-from config.models import Reading
+from config.models import Backfill, Reading
 from config.settings import select_leagues
 from flows.outcome import recording_failure
 from flows.server import own_server
@@ -25,7 +25,7 @@ def run_update(
     config: Path | None = None,
     leagues: Sequence[str] = (),
     seasons: Sequence[int] | None = None,
-    backfill: bool = False,
+    backfill: Backfill = False,
     reading: Reading | None = None,
 ) -> Summary:
     """Runs the flow, and returns its summary.

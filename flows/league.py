@@ -62,7 +62,7 @@ def update_league(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) -> Non
             _update_tables(run, outcome)
     if "forecast" in recipe.steps:
         with noting_failure(outcome.errors):
-            _update_forecasts(run, outcome, recipe.is_backfill)
+            _update_forecasts(run, outcome, recipe.backfill is True)
     if "odds" in recipe.steps:
         _simulate_odds(run, recipe, outcome)
 
@@ -72,7 +72,7 @@ def _rate_seasons(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) -> Non
     name, under_way = recipe.name, deque[tuple[list[SeasonJob], PendingRatings]]()
     for seasons in season_batches(run.settings, name):
         if jobs := run.engine.step(
-            f"plan {name}", plan, run.settings, name, seasons, recipe.is_backfill
+            f"plan {name}", plan, run.settings, name, seasons, recipe.backfill
         ):
             under_way.append((jobs, run.engine.rate(jobs)))
         # One batch stays queued, so that no worker waits while the one before it is stored.
@@ -134,7 +134,7 @@ def _update_forecasts(run: Run, outcome: LeagueOutcome, every_day: bool) -> None
 def _simulate_odds(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) -> None:
     """Plans, simulates and stores the odds, with a job under way for each worker."""
     under_way = deque[tuple[OddsJob, PendingOdds]]()
-    for job in plan_odds(run.settings, recipe.name, recipe.is_backfill):
+    for job in plan_odds(run.settings, recipe.name, recipe.backfill is True):
         log.info("%s: odds for %s", recipe.name, job.season)
         under_way.append((job, run.engine.simulate(job)))
         if len(under_way) > WORKERS:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from config.clock import utc_now
 from config.errors import LeaguesError, RamsError, describe
-from config.models import Reading, Settings
+from config.models import Backfill, Reading, Settings
 from config.settings import select_leagues, with_their_sources
 from flows.outcome import (
     LeagueOutcome,
@@ -50,7 +50,7 @@ def run_steps(
     config: Path | str | None = None,
     leagues: Sequence[str] | None = None,
     seasons: Sequence[int] | None = None,
-    backfill: bool = False,
+    backfill: Backfill = False,
     *,
     steps: Collection[str] = STEPS,
     engine: Engine | None = None,
@@ -65,8 +65,8 @@ def run_steps(
     path = Path(config or ".").expanduser()
     listed = checked_settings(None, path) if path.is_dir() else checked_settings(path)
     asked = select_leagues(listed, leagues or (), seasons)
-    settings, backfilled = with_their_sources(asked), asked.leagues if backfill else ()
-    run = Run(settings, engine or Engine(), frozenset(steps), backfilled, Reading(**reading))
+    settings, backfills = with_their_sources(asked), dict.fromkeys(asked.leagues, backfill)
+    run = Run(settings, engine or Engine(), frozenset(steps), backfills, Reading(**reading))
     with locked(settings.data_dir):
         mark_begun(settings.data_dir, settings.leagues)
         check_master(settings.data_dir)
@@ -120,7 +120,9 @@ def _update_leagues(run: Run, outcomes: list[LeagueOutcome]) -> None:
         name = outcome.league
         with noting_failure(outcome.errors):
             files = _fetch(run, outcome) if "load" in run.steps else []
-            recipe = league_recipe(run.settings, name, files, run.steps, name in run.backfilled)
+            recipe = league_recipe(
+                run.settings, name, files, run.steps, run.backfills.get(name, False)
+            )
             if not run.reading.refresh:
                 with open_master(run.settings.data_dir) as db:
                     outcome.fingerprint = last_fingerprint(db, name)

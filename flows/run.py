@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar, TypeVarTuple
 
-from config.models import Reading, Settings
+from config.models import Backfill, Reading, Settings
 from flows.outcome import LeagueOutcome, noting_failure
 from flows.summary import Summary
 
@@ -28,7 +28,7 @@ class Run:
     settings: Settings
     engine: Engine
     steps: frozenset[str]
-    backfilled: Collection[str]  # the leagues of which every game day is wanted
+    backfills: Mapping[str, Backfill]  # by league
     reading: Reading
 
 

@@ -11,6 +11,7 @@ from prefect import flow
 from prefect.context import FlowRunContext
 
 from config.clock import utc_now
+from config.models import Backfill
 from flows.logs import logging_to_prefect
 from flows.pipeline import run_steps
 from flows.prefect_engine import PrefectEngine
@@ -39,7 +40,7 @@ def update(
     config: Path | str | None = None,
     leagues: list[str] | None = None,
     seasons: list[int] | None = None,
-    backfill: bool = False,
+    backfill: Backfill = False,
     refresh: bool = False,
     accept_withdrawals: bool = False,
     accept_scores: bool = False,
@@ -51,7 +52,8 @@ def update(
             Prefect never holds its addresses or keys. By default, the working folder.
         leagues: Built-in ones, or those of the settings. By default, all that the settings list.
         seasons: Only these. By default, all.
-        backfill: Store a ranking for every game day, and odds for every week.
+        backfill: Store a ranking for every game day, and odds for every week. With "weekly",
+            store only a ranking for every week.
         refresh: Ask the feeds again for days and seasons that are settled.
         accept_withdrawals: Load a feed even though many stored results have left it.
         accept_scores: Load a feed even though it rewrites many results, or has implausible ones.

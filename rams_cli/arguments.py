@@ -83,7 +83,7 @@ def build_parser() -> Parser:
                 "table",
                 "csv",
                 "json",
-                *["markdown"] * (name in ("predict", "odds", "history")),
+                *["markdown"] * (name in ("predict", "odds", "history", "compare")),
             ]
             sub.add_argument("--format", choices=forms, help="default: table")
         # No defaults here, or they would undo the same options given before the command.
@@ -123,26 +123,29 @@ def build_parser() -> Parser:
     _add_leagues(check, "*")
 
     run = command("run", "fetch scores, rate what changed and publish")
-    _add_update(run, "*", every_day=False)
+    _add_update(run, "*", backfill=False)
     backfill = command("backfill", "like run, with a snapshot for every game day", module="run")
-    _add_update(backfill, "+", every_day=True)
+    _add_update(backfill, "+", backfill=True)
+    backfill.add_argument(
+        "--weekly",
+        dest="backfill",
+        action="store_const",
+        const="weekly",
+        default=True,
+        help="only each week's last ranking, and no past odds",
+    )
 
     rate = command("rate", "rank one file of results at once, storing nothing", module="show")
     _add_file(rate, "FILE", "CSV, xlsx or Parquet: a path or an address")
     _add_ranking(rate, FORECAST_RATING)
-    _add_as_of(rate)
+    _add_when(rate)
     _add_parts(rate)
 
     show = league_command("show", "print a stored ranking")
     _add_ranking(show, FORECAST_RATING)
     _add_snapshot(show)
     _add_what_if(show)
-    show.add_argument(
-        "--poll",
-        action="append",
-        metavar="FILE",
-        help="or the name of one, to set beside our ranks; repeatable",
-    )
+    _add_polls(show)
 
     for name, summary in (
         ("standings", "print a league's own table, with its tie-breaks and seeds"),
@@ -195,18 +198,22 @@ def build_parser() -> Parser:
 
     compare = league_command(
         "compare",
-        "say which of two teams is better, and how surely",
+        "say which of two teams is better, or set rankings side by side",
         module="teams",
         function="print_comparison",
     )
-    compare.add_argument("teams", nargs=2, metavar="TEAM", help="an id or a name")
-    _add_order(compare)
+    compare.add_argument("teams", nargs="*", metavar="TEAM", help="two, or none for the rankings")
+    _add_season(compare)
+    _add_by(compare, dest="orders", action="append")
+    _add_top(compare)
+    _add_polls(compare)
     _add_snapshot(compare)
 
     history = league_command("history", "print the best seasons of all time, or one team's seasons")
     history.add_argument("team", nargs="?", metavar="TEAM", help="an id, or its name in any season")
     history.add_argument("--upsets", action="store_true", help="the greatest upsets instead")
     history.add_argument("--top", type=values.positive, metavar="N", help="default: 25")
+    _add_by(history, default_is="strength")
 
     diff = league_command("diff", "show what changed between two snapshots of a season")
     forms = "2024-11-30, 2024-11-30@1 for a version, or @1"
@@ -271,16 +278,17 @@ def build_parser() -> Parser:
 
     export = command(
         "export",
-        "save a view as a file, or a top 25 as Markdown",
+        "save a league's ranking as a short file or a post, or save a view",
         module="export",
         function="export",
         table=False,
     )
     export.epilog = "A view is saved whole, with every season, unless you name a part of it."
-    export.add_argument("name", metavar="NAME", help="a view; for Markdown, a league")
+    export.add_argument("name", metavar="NAME", help="a league, or a view")
     _add_out(export, "csv", "markdown")
     export.set_defaults(format="file")
     export.add_argument("--league", help="only this league's rows of the view")
+    export.add_argument("--names", type=Path, metavar="FILE", help="call teams as this list does")
     _add_ranking(export, FORECAST_RATING)
     _add_snapshot(export)
 
@@ -371,6 +379,7 @@ def _add_file(parser: Parser, name: str, what: str) -> None:
     add("--teams", metavar="FILE", help="the names for a games file of Massey's")
     add("--corrections", metavar="FILE", help="such as names to merge")
     add("--rules", type=str.lower, choices=RULEBOOKS, help="a built-in league's groups and rules")
+    add("--former-names", metavar="FILE", help="what teams were called, and until when")
     add("--team-list", metavar="FILE", help="each team's class, conference and group")
     add(
         "--host",
@@ -422,6 +431,15 @@ def _add_table_rules(parser: Parser) -> None:
     add("--promoted", type=values.positive, metavar="N", help="from the top of the table")
     add("--relegated", type=values.positive, metavar="N", help="from its foot")
     add("--seed-by", metavar="RANK", help="such as blind_seed (default: the table)")
+
+
+def _add_polls(parser: Parser) -> None:
+    parser.add_argument(
+        "--poll",
+        action="append",
+        metavar="FILE",
+        help="or the name of one, to set beside our ranks; repeatable",
+    )
 
 
 def _add_parts(parser: Parser) -> None:
@@ -484,8 +502,8 @@ def _add_seasons(parser: Parser) -> None:
     )
 
 
-def _add_update(parser: Parser, leagues: str, every_day: bool) -> None:
-    parser.set_defaults(every_day=every_day)
+def _add_update(parser: Parser, leagues: str, backfill: bool) -> None:
+    parser.set_defaults(backfill=backfill)
     _add_leagues(parser, leagues)
     _add_seasons(parser)
     parser.add_argument(
@@ -507,10 +525,14 @@ def _add_season(parser: Parser) -> None:
     parser.add_argument("--season", type=values.season, metavar="N", help="default: the newest")
 
 
-def _add_snapshot(parser: Parser) -> None:
+def _add_when(parser: Parser) -> None:
     when = parser.add_mutually_exclusive_group()
     _add_as_of(when)
     when.add_argument("--week", type=int, metavar="N", help="at the end of this week")
+
+
+def _add_snapshot(parser: Parser) -> None:
+    _add_when(parser)
     which = parser.add_mutually_exclusive_group()
     which.add_argument("--version", type=values.positive, metavar="N", help="default: the newest")
     which.add_argument(
@@ -525,14 +547,23 @@ def _add_snapshot(parser: Parser) -> None:
 
 def _add_ranking(parser: Parser, *others: str) -> None:
     _add_order(parser, *others)
+    _add_top(parser)
+
+
+def _add_top(parser: Parser) -> None:
     parser.add_argument("--top", type=values.positive, metavar="N", help="only the first N teams")
 
 
 def _add_order(parser: Parser, *others: str) -> None:
     _add_season(parser)
+    _add_by(parser, *others)
+
+
+def _add_by(parser: Parser, *others: str, default_is: str = "the league's own", **how: Any) -> None:
     parser.add_argument(
         "--by",
         choices=(choices := [*ORDERINGS, *others]),
         metavar="COLUMN",
-        help=f"one of {', '.join(choices)} (default: the league's own)",
+        help=f"one of {', '.join(choices)} (default: {default_is})",
+        **how,
     )

@@ -43,6 +43,8 @@ if TYPE_CHECKING:
     from tasks.analysis.forecasts.backtest import Backtest
     from tasks.analysis.ratings.compare import Comparison
     from tasks.analysis.ratings.explain import Explanation
+    from tasks.analysis.ratings.side_by_side import SideBySide
+    from tasks.report.notebook import Plot
 
 Answered = TypeVar("Answered")
 
@@ -94,13 +96,30 @@ class Archive:
         )
 
     def history(
-        self, league: str, team: str | None = None, *, upsets: bool = False, top: int | None = None
+        self,
+        league: str,
+        team: str | None = None,
+        *,
+        upsets: bool = False,
+        top: int | None = None,
+        by: str | None = None,
     ) -> pd.DataFrame:
         """Returns the best seasons of all time, or one franchise's; or else the greatest
         `upsets`."""
         from tasks.analysis.archive.all_time import all_time
 
-        return framed(self._ask(league, all_time, question_of({"top": top}), team, upsets))
+        return framed(
+            self._ask(league, all_time, question_of({"top": top, "by": by}), team, upsets)
+        )
+
+    def plot(self, league: str, team: str | None = None, *, kind: str | None = None) -> Plot:
+        """Returns a chart across the seasons, which a notebook draws.
+
+        It is of a team's rating, or else of one `kind`: leaders, conferences or correlation_factor.
+        """
+        from tasks.report.notebook import plot
+
+        return self._ask(league, plot, team, kind)
 
     def games(self, league: str | None = None, season: int | None = None) -> pd.DataFrame:
         return self.view("games", league, season)
@@ -136,10 +155,20 @@ class Archive:
 
         return self._ask(league, explain, question_of(choice, OF_A_SNAPSHOT), team)
 
-    def compare(self, league: str, team: str, other: str, **choice: Any) -> Comparison:
+    def compare(
+        self, league: str, team: str | None = None, other: str | None = None, **choice: Any
+    ) -> Comparison | SideBySide:
+        """Returns two teams side by side, or with none, each ranking in `by` and `poll`."""
         from tasks.analysis.ratings.compare import compare_teams
+        from tasks.analysis.ratings.side_by_side import side_by_side
 
-        return self._ask(league, compare_teams, question_of(choice, OF_A_SNAPSHOT), team, other)
+        if team and other:
+            return self._ask(league, compare_teams, question_of(choice, OF_A_SNAPSHOT), team, other)
+        if team or other:
+            raise RamsError("Name two teams, or none to compare rankings.")
+        by = choice.pop("by", None) or ()
+        asked = question_of(choice, (*OF_A_SNAPSHOT, "top", "poll"))
+        return self._ask(league, side_by_side, asked, [by] if isinstance(by, str) else by)
 
     def diff(
         self,

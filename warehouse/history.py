@@ -2,14 +2,33 @@
 
 from duckdb import DuckDBPyConnection
 
+from rams_core.methods.catalogue import COLUMNS
 from warehouse.queries import Row, records, stored_settings
 from warehouse.rows import Result
 
 
-def team_seasons(db: DuckDBPyConnection, league: str) -> list[Row]:
-    """Returns the league's rows of that view, the most dominant first."""
-    query = "FROM team_seasons WHERE league = ? ORDER BY dominance DESC NULLS LAST, season, team_id"
-    return records(db, query, league)
+def team_seasons(db: DuckDBPyConnection, league: str, rating: str = "strength") -> list[Row]:
+    """Returns the league's rows of that view, the most dominant first.
+
+    `rating` is from the catalogue. Any other than strength gives a dominance of its own.
+    """
+    query = "FROM team_seasons WHERE league = $1"
+    if rating != "strength":
+        is_ratio = rating in COLUMNS and COLUMNS[rating].kind == "ratio"
+        value = f'ln(r."{rating}")' if is_ratio else f'r."{rating}"'
+        query = f"""SELECT t.* EXCLUDE (dominance), r."{rating}",
+                ({value} - avg({value}) OVER own) / nullif(stddev_pop({value}) OVER own, 0)
+                    AS dominance
+            FROM ({query}) AS t
+            JOIN (FROM rankings WHERE league = $1) AS r USING (season, as_of, team_id)
+            WINDOW own AS (PARTITION BY season, t.component)"""
+    return records(
+        db, f"FROM ({query}) ORDER BY dominance DESC NULLS LAST, season, team_id", league
+    )
+
+
+def by_season(db: DuckDBPyConnection, view: str, league: str) -> list[Row]:
+    return records(db, f"FROM {view} WHERE league = ? ORDER BY ALL", league)
 
 
 def rated_with(db: DuckDBPyConnection, league: str) -> Row:

@@ -124,6 +124,7 @@ def _make_views(db: DuckDBPyConnection) -> None:
             ),
             rank_changes=rank_changes(ranks),
             lists=LISTS,
+            own_rank=_own_rank(columns),
             rank_names=ranks,
             ranks=quoted_names(ranks),
             side_ratings=", ".join(
@@ -142,6 +143,16 @@ def _make_views(db: DuckDBPyConnection) -> None:
 def rank_changes(ranks: Iterable[str] = RANKS) -> str:
     """Returns the SQL for the places gained from the rows `p` to the rows `r`."""
     return ", ".join(f"p.{rank} - r.{rank} AS {rank}_change" for rank in ranks)
+
+
+def _own_rank(columns: Iterable[Column]) -> str:
+    """Returns the SQL for the rank that the column `ranking` names, itself or by its rating."""
+    cases = (
+        f"""WHEN ranking IN ('{rank.name}', '{rank.of or rank.name}') THEN "{rank.name}\""""
+        for rank in columns
+        if rank.kind == "rank"
+    )
+    return f"CASE {' '.join(cases)} ELSE rams_rank END"
 
 
 def _stored_plugins(db: DuckDBPyConnection) -> dict[str, Method]:

@@ -91,7 +91,7 @@ def final_ratings(db: DuckDBPyConnection, league: str, rank: str) -> list[Row]:
     catalogue."""
     query = f"""SELECT season, team_id, r.team, r.wins, r.losses, r.ties,
             coalesce(r.{rank}, CASE WHEN r.rams_rank IS NULL THEN no_score_rank END) AS rank,
-            r.as_of, dominance, is_finished, s.component, missing_games
+            r.as_of, s.point_rating, dominance, is_finished, s.component, missing_games
         FROM ranking_versions AS r
         LEFT JOIN (FROM team_seasons WHERE league = $1) AS s USING (season, team_id)
         WHERE snapshot_id IN (

@@ -59,14 +59,31 @@ def add_standings(
     return int(number)
 
 
+def stored_polls(
+    db: DuckDBPyConnection, league: str, season: int
+) -> dict[str, dict[date | None, dict[str, float]]]:
+    """Returns each team's rank, by poll, day and id."""
+    polls: dict[str, dict[date | None, dict[str, float]]] = {}
+    query = "SELECT poll, as_of, team_id, rank FROM polls WHERE league = ? AND season = ?"
+    for poll, day, team_id, rank in db.execute(
+        f"{query} ORDER BY ALL", [league, season]
+    ).fetchall():
+        polls.setdefault(poll, {}).setdefault(day, {})[team_id] = rank
+    return polls
+
+
 def add_outcome(
-    db: DuckDBPyConnection, standings_id: int, games: pd.DataFrame, titles: pd.DataFrame
+    db: DuckDBPyConnection,
+    standings_id: int,
+    games: pd.DataFrame,
+    titles: pd.DataFrame,
+    polls: pd.DataFrame,
 ) -> None:
-    """Stores a table's champions, and what the games' own rows do not say of them."""
+    """Stores a table's champions and polls, and what the games' own rows do not say of them."""
     flagged = games["is_postseason"].map({True: "playoffs", False: "regular"})
     is_told = ((games["stage"] != flagged) | ~games["is_owed"]) & games["game_id"].notna()
     stages = games[is_told][["game_id", "stage", "is_owed"]]
-    for table, rows in (("game_stages", stages), ("titles", titles)):
+    for table, rows in (("game_stages", stages), ("titles", titles), ("poll_ranks", polls)):
         if len(rows):
             db.register("decided", rows.assign(standings_id=standings_id))
             db.execute(f"INSERT INTO {table} BY NAME FROM decided")

@@ -86,8 +86,7 @@ def view(
     """Returns a whole view, or the rows of one league, season, division, conference or group."""
     if name not in (names := offered_views(db)):
         raise RamsError(
-            f"There is no view '{name}'. Choose from {', '.join(names)}; "
-            "or name a league, with --format markdown."
+            f"There is no view '{name}'. Choose from {', '.join(names)}; or name a rated league."
         )
     rows = db.sql(f"FROM {name}")
     for column, value in (("league", league), ("season", season)):

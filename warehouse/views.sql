@@ -380,7 +380,8 @@ SELECT
     ) AS dominance,
     point_rating, strength, rams_rank, strength_rank, group_rank, seed,
     progress IN ('played_out', 'closed') AS is_finished,
-    component, coalesce(missing_games, 0) AS missing_games
+    component, coalesce(missing_games, 0) AS missing_games,
+    coalesce(standings.conference, r.conference) AS conference
 FROM rated AS r JOIN season_progress USING (league, season)
 LEFT JOIN standings USING (league, season, team_id)
 WINDOW own AS (PARTITION BY league, season, component);
@@ -421,3 +422,78 @@ SELECT
     * EXCLUDE (edge, z, draw_width),
     normal_tail(z + draw_width) AS p_winner, normal_tail(draw_width - z) AS p_loser
 FROM widened WHERE z > 0;
+
+CREATE OR REPLACE VIEW polls AS
+SELECT league, season, poll, p.as_of, team_id, rank
+FROM newest_standing_sets JOIN poll_ranks AS p USING (standings_id);
+
+-- A season that was rated only at its end has no snapshot in its first week.
+CREATE OR REPLACE VIEW editions AS
+WITH openings AS (
+    SELECT league, season, arg_min(week, (game_date, -games, week)) AS first_week FROM (
+        SELECT league, season, game_date, week, count(*) AS games FROM games
+        WHERE status IN ('final', 'forfeit') GROUP BY ALL
+    ) GROUP BY ALL
+)
+SELECT league, season, week, max(as_of) AS as_of, arg_max(snapshot_id, as_of) AS snapshot_id
+FROM newest_snapshots JOIN openings USING (league, season)
+GROUP BY league, season, week, first_week
+QUALIFY min(week) OVER (PARTITION BY league, season) <= first_week;
+
+-- Each snapshot's number 1, by the ranking that its league's newest table names.
+CREATE OR REPLACE MACRO leaders() AS TABLE
+SELECT snapshot_id, team_id, team FROM ranking_versions
+LEFT JOIN (
+    SELECT league, arg_max(setup, season)::JSON ->> 'ranking' AS ranking
+    FROM newest_standing_sets GROUP BY league
+) USING (league)
+WHERE (is_provisional OR component = 1)
+    AND coalesce({own_rank}, CASE WHEN rams_rank IS NULL THEN no_score_rank END) = 1;
+
+CREATE OR REPLACE VIEW reigns AS
+WITH numbered AS (
+    SELECT *, row_number() OVER (PARTITION BY league, season ORDER BY week) AS number FROM editions
+), led AS (
+    SELECT
+        *, number - row_number() OVER (PARTITION BY league, season, team_id ORDER BY week) AS run
+    FROM numbered JOIN leaders() USING (snapshot_id)
+)
+SELECT
+    league, season, team_id, arg_max(team, as_of) AS team,
+    min(as_of) AS first_date, max(as_of) AS last_date, count(*) AS weeks
+FROM led GROUP BY league, season, team_id, run;
+
+CREATE OR REPLACE VIEW season_summaries AS
+WITH latest AS (
+    SELECT * FROM newest_snapshots QUALIFY as_of = max(as_of) OVER (PARTITION BY league, season)
+), firsts AS (
+    SELECT snapshot_id, min(team_id) AS first_team_id, arg_min(team, team_id) AS first_team
+    FROM leaders() WHERE snapshot_id IN (SELECT snapshot_id FROM latest) GROUP BY ALL
+), winners AS (
+    SELECT league, season, min(team_id) AS champion_team_id, min(team) AS champion
+    FROM champions GROUP BY league, season HAVING count(*) = 1
+)
+SELECT
+    league, season, progress,
+    (
+        SELECT count(coalesce(rams_rank, no_score_rank)) FROM team_ratings AS t
+        WHERE t.snapshot_id = latest.snapshot_id
+    ) AS teams,
+    played AS games, correlation_factor, home_advantage,
+    first_team_id, first_team, champion_team_id, champion
+FROM season_progress
+JOIN (
+    SELECT league, season, count(*) FILTER (status = 'final') AS played FROM games GROUP BY ALL
+) USING (league, season)
+LEFT JOIN latest USING (league, season)
+LEFT JOIN winners USING (league, season)
+LEFT JOIN firsts USING (snapshot_id);
+
+CREATE OR REPLACE VIEW conference_seasons AS
+SELECT
+    league, season, conference, count(*) AS teams, avg(point_rating) AS mean_point_rating,
+    CASE WHEN mean_point_rating NOTNULL THEN rank() OVER (
+        PARTITION BY league, season ORDER BY round(mean_point_rating, 9) DESC
+    ) END AS conference_rank
+FROM team_seasons WHERE conference NOTNULL AND component = 1
+GROUP BY league, season, conference;

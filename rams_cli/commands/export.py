@@ -1,21 +1,28 @@
 """`rams sql` and `rams export`, which print or save rows."""
 
 from argparse import Namespace
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 from config.errors import RamsError
 from config.settings import title_of
 from rams_cli.options import archive_of, question_of
 from rams_cli.saving import SUFFIXES, format_of, put_query, saving
 from rams_cli.tables import print_answer
+from rams_cli.terminal import notice
 from rams_cli.workbook import check_fits_a_sheet
-from rams_ratings import Archive
+from rams_core.names import some_of
+from tasks.analysis.answers import as_frame
 from tasks.analysis.ratings.asked_ranking import ask_ranking
 from tasks.analysis.ratings.ranking import Listing
+from tasks.analysis.source import ArchiveSource
 from tasks.report.views.ranking import USUAL_TOP, forecast_ranking_view, post_view
-from warehouse.users_sql import view
+from warehouse.rankings import rated_seasons
+from warehouse.users_sql import offered_views, view
 
-FOR_MARKDOWN = ("as-of", "week", "version", "published-at", "official", "by", "top")
+FOR_A_LEAGUE = ("as-of", "week", "version", "published-at", "official", "by", "top", "names")
 
 
 def run_query(arguments: Namespace) -> None:
@@ -26,37 +33,58 @@ def run_query(arguments: Namespace) -> None:
 
 def export(arguments: Namespace) -> None:
     form = format_of(arguments, "csv", SUFFIXES | {".md": "markdown"})
-    _check_options(arguments, form)
     archive = archive_of(arguments)
-    with saving(archive.settings, arguments, form) as draft:
-        if form == "markdown":
-            _print_post(archive, arguments)
-            return
-        with archive.connect() as db:
-            chosen = arguments.league, arguments.season, question_of(arguments).part.chosen
-            rows = view(db, arguments.name, *chosen)
-            if form == "xlsx":
-                check_fits_a_sheet(len(rows))
-            put_query(db, rows.sql_query(), form, draft, arguments.name)
-
-
-def _check_options(arguments: Namespace, form: str) -> None:
-    if form == "markdown" and arguments.league:
-        raise RamsError("--league is for a view. For Markdown, NAME is the league.")
-    for option in () if form == "markdown" else FOR_MARKDOWN:
-        if vars(arguments)[option.replace("-", "_")] is not None:
-            raise RamsError(
-                f"--{option} is for Markdown. A view is saved whole, or by --league and --season. "
-                f"For one ranking, use `rams show LEAGUE --{option} ... --format csv`."
+    with saving(archive.settings, arguments, form) as draft, archive.connect() as db:
+        is_a_view = arguments.name in offered_views(db) or not rated_seasons(db, arguments.name)
+        if form == "markdown" or not is_a_view:
+            _put_ranking(
+                ArchiveSource(db, arguments.name, archive.settings), arguments, form, draft
             )
+            return
+        chosen = arguments.league, arguments.season, question_of(arguments).part.chosen
+        rows = view(db, arguments.name, *chosen)
+        for option in FOR_A_LEAGUE:
+            if vars(arguments)[option.replace("-", "_")] is not None:
+                raise RamsError(
+                    f"--{option} is for a league's ranking, as in `rams export LEAGUE`. "
+                    "A view is saved whole, or by --league and --season."
+                )
+        if form == "xlsx":
+            check_fits_a_sheet(len(rows))
+        put_query(db, rows.sql_query(), form, draft, arguments.name)
 
 
-def _print_post(archive: Archive, arguments: Namespace) -> None:
-    asked = question_of(arguments).model_copy(update={"top": arguments.top or USUAL_TOP})
-    with archive.source(arguments.name) as source:
-        ranking = ask_ranking(source, asked)
-    if isinstance(ranking, Listing):
-        title = title_of(archive.settings, arguments.name)
-        print_answer(ranking, partial(post_view, title=title), "markdown")
+def _put_ranking(source: ArchiveSource, arguments: Namespace, form: str, draft: Path) -> None:
+    if arguments.league:
+        raise RamsError("--league is for a view. For a ranking, NAME is the league.")
+    if form == "markdown":
+        arguments.top = arguments.top or USUAL_TOP
+    answer = ask_ranking(source, question_of(arguments))
+    if isinstance(answer, Listing):
+        answer = _under_other_names(source, answer, arguments.names) if arguments.names else answer
+        view: Any = partial(post_view, title=title_of(source.settings, source.name))
+    elif arguments.names:
+        raise RamsError("--names is for a stored ranking, which the forecast's is not.")
     else:
-        print_answer(ranking, forecast_ranking_view, "markdown")
+        view = forecast_ranking_view
+    rows = answer.short_rows if isinstance(answer, Listing) else answer.rows
+    if form in ("parquet", "xlsx"):
+        source.db.register("ranking", as_frame(rows))
+        query = "SELECT * REPLACE (as_of::DATE AS as_of) FROM ranking"
+        put_query(source.db, query, form, draft, "ranking")
+        notice(*answer.notices)
+    else:
+        print_answer(answer, view, form, rows)
+
+
+def _under_other_names(source: ArchiveSource, listing: Listing, path: Path) -> Listing:
+    from tasks.analysis.ratings.beside import names_from  # it needs pandas
+
+    names, remarks = names_from(source, listing.ranking, path)
+    if unnamed := [row["team"] for row in listing.short_rows if row["team_id"] not in names]:
+        remarks.append(f"{path} has no name for {some_of(unnamed)}, so ours stands.")
+    teams = [
+        team | {"team": names.get(team["team_id"], team["team"])} for team in listing.ranking.teams
+    ]
+    ranking = replace(listing.ranking, teams=teams)
+    return replace(listing, ranking=ranking, remarks=[*listing.remarks, *remarks])

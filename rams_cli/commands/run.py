@@ -19,7 +19,7 @@ def main(arguments: Namespace) -> None:
     settings = select_leagues(checked_settings(arguments.config), *chosen)
     try:
         reading = Reading(**{key: getattr(arguments, key) for key in Reading.model_fields})
-        summary = run_update(arguments.config, *chosen, arguments.every_day, reading)
+        summary = run_update(arguments.config, *chosen, arguments.backfill, reading)
     except RunError as error:
         if error.summary:
             print_summary(settings, error.summary, arguments.format)

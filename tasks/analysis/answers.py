@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from html import escape
 from typing import TYPE_CHECKING, Any
 
 from rams_core.methods.catalogue import COLUMNS
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 ALWAYS_REAL = ("probability_change", "projected_points", "remaining_schedule", "p_if_tie")
+MOST_PRINTED = 32
 Rows = Sequence[Mapping[str, Any]]
 
 
@@ -37,8 +39,17 @@ class Answer(ABC):
         return as_frame(self.rows)
 
     def __repr__(self) -> str:
+        return f"{self.title}\n{self._printed_frame().to_string(max_rows=MOST_PRINTED)}"
+
+    def _repr_html_(self) -> str:
+        # The class keeps a notebook from setting text between dollar signs as mathematics.
+        title = "<br>".join(map(escape, self.title.splitlines()))
+        table = self._printed_frame().to_html(max_rows=MOST_PRINTED, index=False, na_rep="")
+        return f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{title}</b></p>{table}</div>'
+
+    def _printed_frame(self) -> pd.DataFrame:
         frame = self.frame()
-        return f"{self.title}\n{frame.filter(list(self.printed or frame)).to_string(max_rows=32)}"
+        return frame.filter(list(self.printed or frame))
 
 
 def framed(answer: Answer) -> pd.DataFrame:

@@ -116,6 +116,8 @@ class FileSource(LeagueSource):
         return self.file.take(is_rated)
 
     def ranking(self, asked: Question) -> Ranking:
+        if asked.week is not None:
+            asked = self._at_end_of_week(asked)
         ranking = rate_games(self.league, self.rated_games(asked), asked.as_of)
         state = self._state_behind(ranking, asked.as_of)
         missing_games, missing_names = state.shortfall
@@ -133,6 +135,17 @@ class FileSource(LeagueSource):
         # A window of days also rates teams that have no game in the season.
         rated = [team | {"group_name": None} for team in ranking.teams]
         return list({team["team_id"]: cast(Member, team) for team in (*rated, *listed)}.values())
+
+    def _at_end_of_week(self, asked: Question) -> Question:
+        season = self.season_meant(asked)
+        games = self.rated_games(Question(season=season))
+        if games["game_date"].isna().any():
+            raise RamsError(f"{self.name} has no dates, so it has no ranking of a week.")
+        results = in_rating_order(games[is_played_by(games, None)])
+        ends = {day.week: day.as_of for day in game_days(results, {}, season)}
+        if asked.week not in ends:
+            raise RamsError(f"{self.name} has no week {asked.week}, only {in_runs(sorted(ends))}.")
+        return asked.model_copy(update={"season": season, "as_of": ends[asked.week]})
 
     def _state_behind(self, ranking: Ranking, as_of: date | None) -> SeasonState:
         return self.state(Question(season=ranking.snapshot["season"], as_of=as_of))

@@ -12,7 +12,7 @@ from config.errors import RamsError
 from config.models import Fetch, League
 from rams_core.competition.rules import Poll
 from tasks.ingest.cells import read_cells, text_of
-from tasks.ingest.headers import named
+from tasks.ingest.headers import key, named
 from tasks.ingest.rows import Rows, name, season_number, whole_number
 from tasks.ingest.spreadsheets.dating import moments
 
@@ -37,19 +37,14 @@ HEADERS = {
 UNRANKED = ("rv", "nr", "ur", "-")
 # A record, or first-place votes.
 AFTER_A_NAME = r"(\s*[(\[]\d+(-\d+)*[)\]]|\s+\d+(-\d+)+)+$"
-NUMBERED = r"(?i)^\s*(?:T-?|#)?(\d+)[.)]?[ \t]+(\S.*?)\s*$"
+NUMBERED = r"(?i)^\s*(?:T-?|#)?(\d+)(?:[.)]?|,(?!.*,))[ \t]+(\S.*?)\s*$"
 LEAST_TO_SEEM_SORTED = 6
 AFTER_A_SEASON = pd.Timedelta(days=45)  # or before one, in which a dated list is still its own
 
 
 def poll_lists(path: Path, league: League, season: int, days: pd.Series) -> tuple[Poll, ...]:
     """Returns those of a season whose games are on `days`. With no ranks, the rows are in order."""
-    from tasks.ingest.fetch.sources import read_source  # httpx would slow every question
-
-    try:
-        rows = _read(read_source(str(path), Fetch()), league.date_order, league.encoding)
-    except RamsError as error:
-        raise RamsError(f"{path}: {error}") from error
+    rows = _rows_of(path, league)
     is_near = rows["date"].between(days.min() - AFTER_A_SEASON, days.max() + AFTER_A_SEASON)
     rows = rows[
         (rows["season"].fillna(season) == season)
@@ -59,6 +54,20 @@ def poll_lists(path: Path, league: League, season: int, days: pd.Series) -> tupl
         Poll(date=None if day == date.min else day, ranks=_ranks(its_rows, path))
         for day, its_rows in rows.groupby(rows["date"].dt.date.astype(object).fillna(date.min))
     )
+
+
+def listed_names(path: Path, league: League) -> list[str]:
+    """Returns the teams of a poll, or of a plain list of names."""
+    return list(_rows_of(path, league)["team"].unique())
+
+
+def _rows_of(path: Path, league: League) -> pd.DataFrame:
+    from tasks.ingest.fetch.sources import read_source  # httpx would slow every question
+
+    try:
+        return _read(read_source(str(path), Fetch()), league.date_order, league.encoding)
+    except RamsError as error:
+        raise RamsError(f"{path}: {error}") from error
 
 
 def _ranks(rows: pd.DataFrame, path: Path) -> dict[str, float]:
@@ -96,14 +105,17 @@ def _read(body: bytes, date_order: str | None, encoding: str | None) -> pd.DataF
 
 
 def _with_header(body: bytes, encoding: str | None) -> bytes:
-    """Returns a list of lines such as 1. Grafton as a table."""
+    """Returns a list of lines such as 1. Grafton, or of names alone, as a table."""
     if body.startswith((b"PK", b"PAR1")):
         return body
     lines = [line for line in text_of(body, encoding).splitlines() if line.strip()]
     numbered = [match for line in lines if (match := re.match(NUMBERED, line))]
-    if not numbered or len(numbered) < len(lines) - 1 or "\t" in lines[-1]:
+    if numbered and len(numbered) >= len(lines) - 1 and "\t" not in lines[-1]:
+        table = pd.DataFrame([match.groups() for match in numbered], columns=["rank", "team"])
+    elif any(re.search(r"[,;\t|]", line) or key(line) in HEADERS["team"] for line in lines):
         return body
-    table = pd.DataFrame([match.groups() for match in numbered], columns=["rank", "team"])
+    else:
+        table = pd.DataFrame({"team": lines})
     return table.to_csv(index=False).encode(encoding or "utf-8")
 
 

@@ -65,9 +65,12 @@ def _role_of(settings: Settings, out: Path) -> str | None:
             paths.append(teams_beside(urls[0]))
         if not is_address(urls[0]):
             paths += [
-                named_beside(urls[0], one.companion) for one in FEEDS.values() if one.companion
+                named_beside(urls[0], name)
+                for feed in FEEDS.values()
+                for name in (feed.companion, feed.former_names)
+                if name
             ]
-        paths += [str(path) for path in (league.corrections, league.team_list) if path]
+        paths += map(str, league.own_files)
         if any(_is_named(places, path) for path in paths):
             return f"a source of the league {name}"
     return None

@@ -12,7 +12,7 @@ from config.clock import utc_now
 from config.errors import RamsError, in_runs
 from config.models import League, Reading, Settings
 from config.source import SEASON_MARK
-from tasks.ingest.fetch.companions import companion_of
+from tasks.ingest.fetch.companions import Companion, companion_of, former_names_of
 from tasks.ingest.fetch.download import NotFoundError, RefusedError, UnavailableError
 from tasks.ingest.fetch.seasons import check_absent
 from tasks.ingest.fetch.sources import RawArchive
@@ -167,14 +167,21 @@ def fetch_file(
         hint = f" The key is the one in {feed.key_variable}." if headers else ""
         raise RefusedError(f"{error}{hint}") from error
     # Only a user's own file must be read to learn what it is.
-    beside = companion_of(league, season, b"" if feed.is_public else archive.read(sha256))
+    body = b"" if feed.is_public else archive.read(sha256)
+    companion, former_names = (
+        _fetch_companion(settings, archive, beside) if beside else None
+        for beside in (companion_of(league, season, body), former_names_of(league, season, body))
+    )
+    return FeedFile(shown(url), sha256, season, companion, former_names)
+
+
+def _fetch_companion(settings: Settings, archive: RawArchive, beside: Companion) -> str | None:
     try:
-        companion = archive.fetch(beside.url, settings.fetch) if beside else None
+        return archive.fetch(beside.url, settings.fetch)
     except RamsError:
-        if not beside or beside.is_needed:
+        if beside.is_needed:
             raise
-        companion = archive.last_answer(beside.url)
-    return FeedFile(shown(url), sha256, season, companion)
+        return archive.last_answer(beside.url)
 
 
 def _fetch_scoreboards(

@@ -11,6 +11,7 @@ class FeedFile:
     sha256: str | None  # None: only the second source has this season
     season: int | None  # None: the one file holds every season
     companion_sha256: str | None = None
+    former_names_sha256: str | None = None
     postseason_sha256: str | None = None  # where its feed keeps that apart
     second_sha256: str | None = None  # what the league's second source has of the season
     lines_sha256: str | None = None
@@ -20,7 +21,9 @@ class FeedFile:
     @property
     def hashes(self) -> list[str]:
         parts = self.sha256, self.companion_sha256, self.postseason_sha256, self.second_sha256
-        return [sha256 for sha256 in (*parts, self.lines_sha256) if sha256]
+        return [
+            sha256 for sha256 in (*parts, self.lines_sha256, self.former_names_sha256) if sha256
+        ]
 
 
 @dataclass

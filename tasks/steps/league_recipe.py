@@ -6,7 +6,7 @@ from typing import Self
 
 from config.code import code_mark
 from config.links import forecast_sources
-from config.models import League, Settings
+from config.models import Backfill, League, Settings
 from config.settings import known_leagues
 from rams_core.methods.catalogue import PLUGINS, REFUSED_PLUGINS
 from rams_core.recipe import Recipe, fingerprint_of
@@ -23,7 +23,7 @@ class LeagueRecipe(Recipe):
     name: str
     files: list[FeedFile]
     steps: frozenset[str]
-    is_backfill: bool
+    backfill: Backfill
     settings: str  # by `settings_fingerprint`
     wider_settings: str | None  # likewise, of the league that its forecasts learn from
     other_leagues: list[str]  # whose games it combines or learns from
@@ -47,7 +47,8 @@ class LeagueRecipe(Recipe):
 
     def is_done_by(self, fingerprint: str | None) -> bool:
         """Returns whether a run that ended so has done this one's work, as a backfill has."""
-        return fingerprint in (self.fingerprint, replace(self, is_backfill=True).fingerprint)
+        as_much: list[Backfill] = [self.backfill, self.backfill or "weekly", True]
+        return any(fingerprint == replace(self, backfill=one).fingerprint for one in as_much)
 
     def count(self, kind: str) -> int:
         """Returns how many sets of tables, forecasts or odds are stored."""
@@ -55,7 +56,7 @@ class LeagueRecipe(Recipe):
 
 
 def league_recipe(
-    settings: Settings, name: str, files: list[FeedFile], steps: frozenset[str], is_backfill: bool
+    settings: Settings, name: str, files: list[FeedFile], steps: frozenset[str], backfill: Backfill
 ) -> LeagueRecipe:
     """Returns it without its holdings. Call it before the league's corrections are read."""
     league = settings.leagues[name]
@@ -64,13 +65,10 @@ def league_recipe(
         known = known_leagues(settings)
         wider = settings_fingerprint(known[league.forecast_from])
         others += forecast_sources(known, name)
-    return LeagueRecipe(
-        name, files, steps, is_backfill, settings_fingerprint(league), wider, others
-    )
+    return LeagueRecipe(name, files, steps, backfill, settings_fingerprint(league), wider, others)
 
 
 def settings_fingerprint(league: League) -> str:
     """Returns a hash of a league's settings, the files that they name, and the code."""
-    paths = [league.corrections, league.team_list, *league.polls.values()]
-    contents = [path.read_bytes() if path and path.is_file() else None for path in paths]
+    contents = [path.read_bytes() if path.is_file() else None for path in league.own_files]
     return fingerprint_of(league, contents, code_mark(), PLUGINS, REFUSED_PLUGINS)

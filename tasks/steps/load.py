@@ -25,6 +25,7 @@ from tasks.ingest.parsing import ParsedFile
 from tasks.ingest.reconcile.corrections import Corrector
 from tasks.ingest.reconcile.draws import with_first_slots
 from tasks.ingest.reconcile.following import Follower
+from tasks.ingest.reconcile.former_names import with_former_names
 from tasks.ingest.reconcile.handover import handed_over
 from tasks.ingest.reconcile.identity import with_feed_scores, with_stored_ids, with_stored_teams
 from tasks.ingest.reconcile.matcher import counterparts
@@ -97,6 +98,8 @@ def load(
         stored, games = stored_games(db, name, seasons), with_feed_scores(parsed.games)
         if not parsed.is_public:
             games = with_stored_teams(games, team_names_before(db, name, LAST_SEASON))
+        listed = archive.read(file.former_names_sha256) if file.former_names_sha256 else None
+        games, of_names = with_former_names(games, league, listed, parsed.team_id)
         games = with_stored_ids(games, stored[stored["feed_score"].notna()])
         if file.second_sha256:
             twins = counterparts(games, stored)
@@ -133,7 +136,7 @@ def load(
                 db, name, {season: parsed.shown.get(season, Shown()) for season in seasons}, games
             )
 
-        remarks = parsed.rows_set_aside(file.source, seasons) + of_sources
+        remarks = parsed.rows_set_aside(file.source, seasons) + of_sources + of_names
         seasons_known = file.season, (file.season or 0) - 1
         notes = (archive.recall(contents_note(name, league, one)) or {} for one in seasons_known)
         if parsed.account and parsed.account != next(filter(None, notes), {}).get("account"):

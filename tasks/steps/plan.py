@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
-from config.models import Settings
+from config.models import Backfill, Settings
 from tasks.analysis.archive.days import RATING_COLUMNS, GameDay, game_days, rated_with
 from tasks.analysis.archive.snapshots import SeasonJob
 from tasks.analysis.competition.league_setup import bubble_of
@@ -28,7 +28,9 @@ def season_batches(settings: Settings, name: str) -> list[list[int]]:
     return [seasons[start : start + SEASONS_PER_BATCH] for start in starts]
 
 
-def plan(settings: Settings, name: str, seasons: Sequence[int], every_day: bool) -> list[SeasonJob]:
+def plan(
+    settings: Settings, name: str, seasons: Sequence[int], backfill: Backfill
+) -> list[SeasonJob]:
     """Returns the jobs for those of `seasons` that have days to rate."""
     with open_master(settings.data_dir) as db:
         window = settings.leagues[name].window_days
@@ -47,11 +49,11 @@ def plan(settings: Settings, name: str, seasons: Sequence[int], every_day: bool)
             game_days(games, rating_settings, season),
             {day: snapshot.given(bubble) for day, snapshot in held.get(season, {}).items()},
             {day for of, day in late if of == season},
-            every_week=season == newest,
-            every_day=every_day,
+            every_week=season == newest or bool(backfill),
+            every_day=backfill is True,
         )
         # Which days a run wants depends on those stored, so only a backfill may store a part.
-        size = BACKFILL_DAYS_PER_JOB if every_day else max(1, len(days))
+        size = BACKFILL_DAYS_PER_JOB if backfill is True else max(1, len(days))
         jobs += [
             SeasonJob(
                 name, season, games[RATING_COLUMNS], days[at : at + size], rating_settings, bubble

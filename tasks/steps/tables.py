@@ -11,7 +11,8 @@ from rams_core import GamesError
 from rams_core.competition.season import SeasonState
 from rams_core.competition.table.owed import Shortfall
 from rams_core.competition.table.rows import RULES_NOTE
-from rams_core.games import OPEN
+from rams_core.games import OPEN, names_in
+from rams_core.names import TeamIndex
 from rams_core.notices import Notice, reworded
 from rams_core.progress import Progress
 from tasks.analysis.archive.renames import former_names
@@ -20,6 +21,7 @@ from tasks.analysis.competition.official_seeds import official_seeds
 from tasks.analysis.competition.standings import Standings, standings_of
 from tasks.analysis.competition.stored_tables import official
 from tasks.analysis.competition.timeline import TableRecipe, table_versions
+from tasks.analysis.ratings.beside import poll_rows
 from tasks.ingest.reconcile.rulings import idle_rulings
 from warehouse.files import open_master
 from warehouse.games import league_games
@@ -94,10 +96,13 @@ def store_tables(data_dir: Path, tables: Tables) -> list[str]:
             number = add_standings(
                 db, league, season, table.as_of, setup, fingerprint, teams, *about
             )
-            add_outcome(db, number, made.games, made.titles)
+            rules = recipe.setup.rules
+            index = TeamIndex(names_in(recipe.games), rules.aliases, recipe.setup.former_names)
+            polls, unknown_teams = poll_rows(rules.polls, index)
+            add_outcome(db, number, made.games, made.titles, polls)
             notices += [
                 reworded(notice, f"season {season}: {notice}")
-                for notice in table.notices
+                for notice in (*table.notices, *unknown_teams)
                 if not isinstance(notice, Notice) or notice.code != RULES_NOTE
             ]
             for freeze in freezes(db, league, season):

@@ -11,3 +11,11 @@ CREATE TABLE audits (
     is_passed BOOLEAN NOT NULL,
     message VARCHAR
 );
+
+CREATE TABLE poll_ranks (
+    standings_id INTEGER NOT NULL,
+    poll VARCHAR NOT NULL,
+    as_of DATE,
+    team_id VARCHAR NOT NULL,
+    rank INTEGER NOT NULL
+);

@@ -34,6 +34,7 @@ class AllTime(Answer):
     entries: list[Any]  # rows of `team_seasons`, or else of `upsets`
     notices: Sequence[str] = ()
     window_days: int | None = None  # if so, each row is of the days up to its as_of
+    rating: str = "strength"  # that dominance is of
 
     printed = (
         *("all_time_rank", "season", "team", "wins", "losses", "dominance"),
@@ -49,14 +50,21 @@ class AllTime(Answer):
         return self.entries
 
 
-def all_time(source: LeagueSource, asked: Question, team: str | None, upsets: bool) -> AllTime:
-    """Returns one of the lists. Each season's `rank` is by the league's own ranking."""
+def all_time(
+    source: LeagueSource, asked: Question, team: str | None, upsets: bool, own_rank: str = ""
+) -> AllTime:
+    """Returns one of the lists. Each season's `rank` is by `by`, or the league's own ranking."""
     db, league, top = source.archive_for("history"), source.name, asked.top
     settings = history.rated_with(db, league)
     sport, window = settings.get("sport"), settings.get("window_days")
-    if not (every := ranked_seasons(db, league, window)):
+    rating = ordering_by(asked.by or "strength").rating
+    if upsets:
+        asked.refuse("An upset's chance is by strength", "by")
+    if not (every := ranked_seasons(db, league, window, rating)):
         raise unknown_league(db, league)
-    rank = ordering_by(asked.by or own_ranking(db, source.settings, league)).rank
+    if asked.by and all(row["dominance"] is None for row in every):
+        raise RamsError(f"No season of {league} has {rating}.")
+    rank = ordering_by(asked.by or own_rank or own_ranking(db, source.settings, league)).rank
     ends = final_ratings(db, league, rank) if team or not upsets else []  # it is slow
     ranks = {(row["season"], row["team_id"]): row["rank"] for row in ends}
     every = [row | {"rank": ranks.get((row["season"], row["team_id"]))} for row in every]
@@ -80,19 +88,24 @@ def all_time(source: LeagueSource, asked: Question, team: str | None, upsets: bo
         chosen = (
             sorted(franchise, key=lambda row: -(row["dominance"] or 0))[:top] if top else franchise
         )
-        return AllTime("team", sport, f"{league}: {', then '.join(names)}", chosen, (), window)
+        return AllTime(
+            "team", sport, f"{league}: {', then '.join(names)}", chosen, (), window, rating
+        )
     best = [row for row in every if row["all_time_rank"]]
     notices = left_out(every, window) if best else []
     best = (best or [row for row in every if row["component"] == 1])[: top or USUAL_TOP]
-    return AllTime("seasons", sport, f"{span}: the best {unit_of(window)}", best, notices, window)
+    heading = f"{span}: the best {unit_of(window)}"
+    return AllTime("seasons", sport, heading, best, notices, window, rating)
 
 
-def ranked_seasons(db: DuckDBPyConnection, league: str, window_days: int | None) -> list[Row]:
+def ranked_seasons(
+    db: DuckDBPyConnection, league: str, window_days: int | None, rating: str
+) -> list[Row]:
     """Returns the rows of `team_seasons`, the best first, each with its `all_time_rank` or None.
 
     Only a season's main set of teams is ranked, and of a team's windows that overlap, the best.
     """
-    rows, taken = history.team_seasons(db, league), defaultdict[str, list[date]](list)
+    rows, taken = history.team_seasons(db, league, rating), defaultdict[str, list[date]](list)
     count, last = 0, Row()
     for row in rows:
         row["all_time_rank"], own = None, taken[row["team_id"]]

@@ -35,6 +35,16 @@ class Roster:
             team_id = self._heirs[team_id]
         return team_id
 
+    def titles_of(self, team_id: str) -> list[int]:
+        return [
+            season for season, ids in self.champions.items() if self.id_in(season, team_id) in ids
+        ]
+
+    @property
+    def names_now(self) -> dict[str, str]:
+        """Returns the newest name of every id that there has been."""
+        return {key: self.names[franchise][-1] for (franchise, _), key in self._ids.items()}
+
     def id_in(self, season: int, team_id: str) -> str | None:
         """Returns the id that a team had in a season, if it played then."""
         return self._ids.get((self.franchise(team_id), season))

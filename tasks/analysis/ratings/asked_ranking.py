@@ -53,7 +53,7 @@ def ask_listing(source: LeagueSource, asked: Question) -> Listing:
     if asked.poll:
         from tasks.analysis.ratings.beside import with_polls
 
-        ranking, unknown_teams = with_polls(ranking, source.league, asked.poll)
+        ranking, unknown_teams = with_polls(source, ranking, asked.poll)
         remarks += unknown_teams
     return Listing(ranking, by, asked.top, supposed, asked.part, members, label, remarks)
 

@@ -29,6 +29,12 @@ class Ordering(NamedTuple):
         """
         return "Rank" if self.keys[0] == self.rank else RANKS[self.rank].title
 
+    @property
+    def rating(self) -> str:
+        """Returns the rating that it goes by, or the nearest. Of a ratio, that is any log."""
+        rating = next(key for key in (*self.keys, *self.ratings) if key not in (*RANKS, "team_id"))
+        return f"log10_{rating}" if f"log10_{rating}" in COLUMNS else rating
+
     def sort(self, teams: Iterable[AnyRow]) -> list[AnyRow]:
         """Returns the teams with the best first. Equals keep their order."""
 

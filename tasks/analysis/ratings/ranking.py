@@ -111,6 +111,21 @@ class Listing(Answer):
         return first + (self.apart + others)[: self._room]
 
     @property
+    def short_rows(self) -> list[Row]:
+        """Returns the ranked teams alone, with what a publisher prints of them."""
+        rank = self.rank_within or self.ordering.rank
+        ratings = [key.removeprefix("log10_") for key in self.ordering.ratings]
+        return [
+            {"rank": team[rank]}
+            | {key: team[key] for key in ("team", "wins", "losses", "ties", *ratings)}
+            | {"move": team.get(f"{rank}_change")}
+            | {key: team[key] for key in ("conference", "division", "component", "team_id")}
+            | {key: team[key] for key in ("league", "season", "week", "as_of")}
+            for teams in self.ranked
+            for team in teams[: self.top]
+        ]
+
+    @property
     def notices(self) -> list[str]:
         own = [supposing_words(self.supposing)] * bool(self.supposing) + list(self.remarks)
         return own + notices(self.ranking, self.ordering)

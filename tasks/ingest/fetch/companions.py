@@ -44,6 +44,15 @@ def companion_of(league: League, season: int | None, body: bytes) -> Companion |
         return Companion(league.url_for(season, league.teams), True)
     else:
         found = Companion(teams_beside(url), True)
+    return _if_there(found, url)
+
+
+def former_names_of(league: League, season: int | None, body: bytes) -> Companion | None:
+    url, name = league.url_for(season), FEEDS[feed_of(body, league)].former_names
+    return _if_there(Companion(named_beside(url, name), False), url) if name else None
+
+
+def _if_there(found: Companion, url: str) -> Companion | None:
     return found if found.url != url and (is_address(url) or Path(found.url).exists()) else None
 
 

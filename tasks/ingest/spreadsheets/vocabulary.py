@@ -68,9 +68,9 @@ MORE_WORDS = {
     "round": "rd rnd",
 }
 # After a role's word, any other makes a header one of something else, as in Neutral Umpire.
-TRAILING_WORDS = """game games match fixture tie series site venue ground field court location stadium
-flag ind indicator bool yn y n yes no id num number nr name label type code desc description round
-stage week played"""
+TRAILING_WORDS = """game games match fixture tie series site venue ground field court location
+stadium flag ind indicator bool yn y n yes no id num number nr name label type code desc description
+round stage week played"""
 # By the sport, columns that only one publisher's files of that sport have.
 SPORT_HEADERS = {
     "soccer": ("hometeam awayteam fthg ftag", "home away hg ag res"),  # football-data

@@ -10,7 +10,7 @@ from tasks.report.words import OWN_WORDS
 
 PLAIN = re.compile(r"[a-z0-9]+( [a-z0-9]+)*|[A-Z0-9]+")
 # The site's own names, and those that Windows keeps for itself.
-TAKEN = re.compile(r"index|ranking|odds|bracket|games|files|con|prn|aux|nul|(com|lpt)\d")
+TAKEN = re.compile(r"index|ranking|odds|bracket|compare|games|files|con|prn|aux|nul|(com|lpt)\d")
 OTHER_LETTERS = str.maketrans(
     dict(zip("øłđæœ\u0131\u2019", [*"old", "ae", "oe", "i", "'"], strict=True))
 )

@@ -17,11 +17,14 @@ from tasks.analysis.archive.roster import roster_of
 from tasks.analysis.question import Question
 from tasks.analysis.teams import winner_and_loser
 from tasks.analysis.won_lost import record, record_parts
+from tasks.report import history_charts
+from tasks.report.charts import Chart
 from tasks.report.site import phrases
 from tasks.report.site.cover import Cover
 from tasks.report.site.games import score_word
 from tasks.report.site.season import name_of, source_of, unless_refused
 from tasks.report.views.blocks import Cell, Column, Grid, Head, Line, figure_column, grid_of
+from warehouse.history import by_season
 from warehouse.queries import Row
 from warehouse.rows import Result, SeasonMark
 from warehouse.site import final_ratings
@@ -42,8 +45,17 @@ class History:
     def __init__(self, db: DuckDBPyConnection, cover: Cover, marks: Sequence[SeasonMark]) -> None:
         self.cover, self.roster = cover, roster_of(db, cover.name)
         self.names = {mark["season"]: name_of(cover, mark) for mark in marks}
-        asked = source_of(db, cover), Question(by=cover.ranking), None
-        best, upsets = (unless_refused(all_time, *asked, of_upsets) for of_upsets in (False, True))
+        asked = source_of(db, cover), Question(), None
+        best, upsets = (
+            unless_refused(all_time, *asked, of_upsets, cover.ranking)
+            for of_upsets in (False, True)
+        )
+        summaries = by_season(db, "season_summaries", cover.name)
+        self.charts = [
+            history_charts.leaders_chart(summaries, self.roster.names_now),
+            history_charts.factor_chart(summaries),
+            history_charts.conferences_chart(by_season(db, "conference_seasons", cover.name)),
+        ]
         self.best = (
             [row for row in best.rows if row["all_time_rank"] and row["dominance"]] if best else []
         )
@@ -87,6 +99,10 @@ class History:
         return grid._replace(
             lines=[Line(line.cells, "best" if row is best else "") for line, row in lines]
         )
+
+    def chart_of(self, team_id: str) -> Chart | None:
+        seasons = self.teams[self.roster.franchise(team_id)]
+        return history_charts.team_chart(seasons, self.roster.titles_of(team_id))
 
     def best_grid(self) -> Grid:
         columns: list[Column[Row]] = [

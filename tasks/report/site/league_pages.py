@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 from markupsafe import Markup
 
 from rams_core.methods.catalogue import COLUMNS, METHODS, RANKS
-from tasks.report.site import charts
+from tasks.report import charts
 from tasks.report.site.cover import Cover
 from tasks.report.site.folder import FRONT, MISSING, Folder
 from tasks.report.site.history import History
@@ -47,6 +47,7 @@ def write_league(
         **shared,
         tab="history",
         notices=history.notices,
+        charts=history.charts,
         lists=[
             (history.best_grid(), write_rows(folder, f"{top}/best-seasons.csv", history.best)),
             (history.upset_grid(), write_rows(folder, f"{top}/upsets.csv", history.upsets)),
@@ -59,7 +60,16 @@ def write_league(
     for team_id in history.teams:
         path, names = cover.team_page(None, team_id), roster.names[team_id] or [team_id]
         grid = history.of_team(team_id)
-        write_page(folder, path, "franchise", **shared, tab=None, name=names[-1], seasons=grid)
+        write_page(
+            folder,
+            path,
+            "franchise",
+            **shared,
+            tab=None,
+            name=names[-1],
+            seasons=grid,
+            chart=history.chart_of(team_id),
+        )
     for path, to, name in _moves(cover, history):
         write_page(folder, path, "moved", **shared, tab=None, name=name, to=to.rpartition("/")[2])
     return {"path": cover.path, "credits": cover.credits}

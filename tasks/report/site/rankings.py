@@ -9,7 +9,8 @@ from rams_core.methods.catalogue import COLUMNS, METHODS, RANKS
 from tasks.analysis.ratings.orderings import ORDERINGS
 from tasks.analysis.ratings.published import Published
 from tasks.analysis.ratings.ranking import caveats
-from tasks.report.site import charts, phrases
+from tasks.report import charts
+from tasks.report.site import phrases
 from tasks.report.site.season import SeasonSite
 from tasks.report.views.blocks import Column, Grid
 from tasks.report.views.ranking import (

@@ -82,5 +82,5 @@ def keep_assets(folder: Folder) -> list[str]:
 
     add("main")
     script = "\n".join(['(() => {"use strict";', *joined.values(), "})();"])
-    style = (HERE / "style.css").read_text(encoding="utf-8")
+    style = "".join((HERE / name).read_text("utf-8") for name in ("chart.css", "style.css"))
     return [folder.keep(style, "css"), folder.keep(script, "js")]

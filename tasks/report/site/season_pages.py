@@ -12,6 +12,8 @@ from tasks.analysis.answers import Rows
 from tasks.analysis.competition.asked_odds import ask_seasons
 from tasks.analysis.competition.bracket import AUTOMATIC
 from tasks.analysis.competition.chances import Odds
+from tasks.analysis.question import Question
+from tasks.analysis.ratings.side_by_side import side_by_side
 from tasks.report.site import bracket, games, odds_grids, picks, rankings, tables
 from tasks.report.site.cover import Cover
 from tasks.report.site.days import keep_days
@@ -19,8 +21,9 @@ from tasks.report.site.folder import Folder
 from tasks.report.site.history import History
 from tasks.report.site.phrases import day, division
 from tasks.report.site.render import at_depth, rendered, write_page, write_rows
-from tasks.report.site.season import SeasonSite, name_of, source_of
+from tasks.report.site.season import SeasonSite, name_of, source_of, unless_refused
 from tasks.report.site.team import TeamPages
+from tasks.report.views.side_by_side import side_by_side_grids
 from warehouse.queries import Row
 from warehouse.rows import SeasonMark
 
@@ -64,12 +67,18 @@ def write_season(
             write()
         elif marks[1:]:  # for the arrows of the other seasons
             pages.write(page, "absent", what=page)
+    if pages.rankings:
+        pages.compare()
+    elif marks[1:]:
+        pages.write("compare", "absent", what="rankings to compare")
     pages.games()
     pages.teams(history() if season.is_current else None)
     if mark is not home:
         return {}
     shared = pages.shared("index")
     write_page(folder, f"/{cover.path}/index.html", "index", **shared, **overview, tab="index")
+    if season.days:
+        write_rows(folder, f"/{cover.path}/latest.csv", season.newest.short_rows)
     is_single = season.standings and len(season.standings.tables) == 1
     table = tables.grids(season, season.standings, GLANCE) if season.standings and is_single else []
     return {
@@ -90,6 +99,8 @@ class _Pages:
             for key in season.champions
             if key in season.teams
         ]
+        asked = Question(season=season.number, by=season.rank)
+        self.rankings = unless_refused(side_by_side, season.source, asked) if season.days else None
         self.odds_days = [*map(self._odds_day, season.odds)]
         files = [(odds["date"], odds["name"], odds["file"]) for odds in self.odds_days]
         self.index, self.days = keep_days(folder, season, files) if season.days else ("", [])
@@ -178,8 +189,14 @@ class _Pages:
                 (team for key, team in season.teams.items() if key not in listed),
                 key=lambda team: team["team"],
             ),
+            compare=self.rankings and season.cover.season_page(season.number, "compare"),
             download=self.download("ranking", season.newest.ordering.sort(ranking.teams)),
         )
+
+    def compare(self) -> None:
+        assert self.rankings
+        grids = side_by_side_grids(self.rankings, self.season.team_column())
+        self.write("compare", grids=grids, download=self.download("compare", self.rankings.rows))
 
     def _odds_day(self, odds: Odds) -> Row:
         name = day(odds.as_of) if odds.is_begun else "Before the season"

@@ -12,7 +12,8 @@ from tasks.analysis.competition.picks import Seasons
 from tasks.analysis.competition.stakes import to_root_for
 from tasks.analysis.teams import sides_of
 from tasks.analysis.won_lost import record, record_parts
-from tasks.report.site import charts, phrases, standing
+from tasks.report import charts
+from tasks.report.site import phrases, standing
 from tasks.report.site.games import ending, figures, status_of
 from tasks.report.site.odds_grids import goal
 from tasks.report.site.phrases import day, ordinal

@@ -2,6 +2,7 @@
 
 from operator import itemgetter
 
+from rams_core.methods.catalogue import COLUMNS
 from tasks.analysis.archive.all_time import AllTime, rank_in_words
 from tasks.analysis.teams import winner_and_loser
 from tasks.report.views.blocks import (
@@ -24,18 +25,20 @@ def history_view(answer: AllTime) -> View:
 
 def _seasons(answer: AllTime) -> View:
     when, then = ("Through", "Then") if answer.window_days else ("Season", "That season")
+    is_chosen = answer.rating not in ("strength", "wins")
+    rating = COLUMNS[answer.rating].title if is_chosen else answer.rating
     columns: list[Column[Row]] = [
         figure_column(Head("All time"), "all_time_rank", ","),
         Column(Head(when, "text"), itemgetter("as_of") if answer.window_days else _season),
         TEAM,
         record_column(answer.sport, answer.rows),
         figure_column(Head("Dominance"), "dominance", "+z.2f"),
-        *rating_columns(["point_rating"]),
+        *rating_columns([answer.rating if is_chosen else "point_rating"]),
         Column(Head(then), lambda row: rank_in_words(row["rank"], row["component"])),
     ]
     return [
         without_blank_columns(grid_of("", answer.rows, columns)),
-        "Dominance is strength, in standard deviations above the average team of its time.",
+        f"Dominance is {rating}, in standard deviations above the average team of its time.",
     ]
 
 

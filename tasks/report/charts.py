@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
-from math import ceil
+from math import ceil, floor, inf, log10
 from typing import NamedTuple
 
 from tasks.report.site.phrases import day
@@ -16,10 +16,17 @@ class Trace(NamedTuple):
     title: str
     points: Points
     has_dots: bool = False
+    longest_step: float = inf  # across, past which the line breaks
 
     @property
-    def path(self) -> str:
-        return " ".join(f"{x:g},{y:g}" for x, y in self.points)
+    def paths(self) -> list[str]:
+        """Returns each unbroken piece. Its first point is there twice, so a lone one shows."""
+        paths, last = list[str](), -inf
+        for x, y in self.points:
+            if not paths or x - last > self.longest_step:
+                paths.append(f"{x:g},{y:g}")
+            paths[-1], last = f"{paths[-1]} {x:g},{y:g}", x
+        return paths
 
 
 class Chart(NamedTuple):
@@ -28,9 +35,17 @@ class Chart(NamedTuple):
     traces: Sequence[Trace]
     across: Ticks
     up: Ticks
+    is_named: bool  # its rows have names, which need room
 
 
-def chart(title: str, words: str, traces: Sequence[Trace], across: Ticks, up: Ticks) -> Chart:
+def chart(
+    title: str,
+    words: str,
+    traces: Sequence[Trace],
+    across: Ticks,
+    up: Ticks,
+    is_named: bool = False,
+) -> Chart:
     """Each axis runs from its first tick to its last, and `up` from the bottom."""
     (left, *_, right), (bottom, *_, top) = across, up
 
@@ -43,10 +58,31 @@ def chart(title: str, words: str, traces: Sequence[Trace], across: Ticks, up: Ti
     return Chart(
         title,
         words,
-        [one._replace(points=[(x(a), y(b)) for a, b in one.points]) for one in traces],
+        [
+            one._replace(
+                points=[(x(a), y(b)) for a, b in one.points],
+                longest_step=x(left + 1.5 * one.longest_step),
+            )
+            for one in traces
+        ],
         {x(value): text for value, text in across.items()},
         {y(value): text for value, text in up.items()},
+        is_named,
     )
+
+
+def ticks(low: float, high: float, is_whole: bool = False) -> Ticks:
+    """Returns at most seven round numbers that take in a range."""
+    least = max((high - low) / 5, 1 if is_whole else 1e-3)
+    unit = 10 ** floor(log10(least))
+    step = next(
+        unit * size
+        for size in (1, 2, 2.5, 5, 10)
+        if unit * size >= least and (unit * size % 1 == 0 or size != 2.5)
+    )
+    first = floor(low / step)
+    steps = range(first, max(ceil(high / step), first + 1) + 1)
+    return {step * at: f"{step * at:g}" for at in steps}
 
 
 def day_ticks(first: date, last: date) -> Ticks:

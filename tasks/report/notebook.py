@@ -1,0 +1,59 @@
+"""A chart across seasons, as a notebook shows it."""
+
+from dataclasses import dataclass
+
+from config.errors import RamsError
+from tasks.analysis.archive.all_time import all_time
+from tasks.analysis.archive.roster import Roster
+from tasks.analysis.question import Question
+from tasks.analysis.source import ArchiveSource
+from tasks.report import history_charts
+from tasks.report.charts import Chart
+from tasks.report.site.render import HERE, rendered
+from warehouse.history import by_season, rated_with
+from warehouse.queries import unknown_league
+
+KINDS = ("leaders", "conferences", "correlation_factor")
+
+
+@dataclass(frozen=True)
+class Plot:
+    chart: Chart
+
+    @property
+    def html(self) -> str:
+        """Returns it with its own style, so that it can also be saved as a page."""
+        style = (HERE / "chart.css").read_text(encoding="utf-8")
+        return rendered("plot", chart=self.chart, style=style)
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+    def __repr__(self) -> str:
+        return f"{self.chart.title}. {self.chart.words}"
+
+
+def plot(source: ArchiveSource, team: str | None, kind: str | None) -> Plot:
+    db, league = source.db, source.name
+    if not rated_with(db, league) and not by_season(db, "season_summaries", league):
+        raise unknown_league(db, league)
+    if team in KINDS and not kind:
+        team, kind = None, team
+    if (kind or KINDS[0]) not in KINDS or (team and kind):
+        raise RamsError(f"Name a team, or else one kind of {', '.join(KINDS)}.")
+    roster = Roster(db, league)
+    if team:
+        seasons = all_time(source, Question(), team, False).rows
+        chart = history_charts.team_chart(seasons, roster.titles_of(seasons[0]["team_id"]))
+    elif kind == "conferences":
+        chart = history_charts.conferences_chart(by_season(db, "conference_seasons", league))
+    elif kind == "correlation_factor":
+        chart = history_charts.factor_chart(by_season(db, "season_summaries", league))
+    else:
+        chart = history_charts.leaders_chart(
+            by_season(db, "season_summaries", league), roster.names_now
+        )
+    if not chart:
+        needed = "seasons of two conferences" if kind == "conferences" else "rated seasons"
+        raise RamsError(f"That chart needs two {needed}, which {team or league} does not have.")
+    return Plot(chart)
