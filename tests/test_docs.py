@@ -1,4 +1,5 @@
 import re
+from contextlib import chdir
 from pathlib import Path
 
 from config.corrections import load_corrections
@@ -51,6 +52,10 @@ def test_each_command_prints_what_the_manual_shows(rams, tmp_path):
     make_examples.prepare(tmp_path)
     for path in make_examples.PAGES:
         assert make_examples.rewritten(path, tmp_path) == page(path), path
+
+    with chdir(tmp_path / "docs/example"):
+        exec(blocks("docs/history.md", "python")[0], names := {})
+    assert names["chart"].html.count("<polyline") == 1
 
 
 def test_every_key_of_a_stage_is_documented_and_the_examples_load(rams):

@@ -461,7 +461,7 @@ WITH numbered AS (
 SELECT
     league, season, team_id, arg_max(team, as_of) AS team,
     min(as_of) AS first_date, max(as_of) AS last_date, count(*) AS weeks
-FROM led GROUP BY league, season, team_id, run;
+FROM led GROUP BY league, season, team_id, run ORDER BY league, first_date, team_id;
 
 CREATE OR REPLACE VIEW season_summaries AS
 WITH latest AS (
