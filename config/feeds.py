@@ -10,6 +10,7 @@ from importlib.resources import files
 class Feed:
     credit: str | None = None
     terms: str | None = None
+    access: str | None = None  # what whoever fetches it must know, and no reader need
     is_public: bool = True  # its users cannot mend it, so a bad row is set aside
     looks_like: str | None = None  # a pattern for the first and last 64 kB of a saved copy
     is_day_by_day: bool = False  # otherwise one file, or one for each {season} in the url
@@ -31,6 +32,10 @@ class Feed:
     usual_columns: Sequence[str] = ()  # that its reader can do without, and `rams check` expects
     may_republish: bool = True  # by its terms
     private_hosts: Sequence[str] = ()  # whose terms allow their files private use only
+
+    @property
+    def whole_terms(self) -> str:
+        return "; ".join(filter(None, (self.terms, self.access)))
 
     @property
     def title(self) -> str:

@@ -22,7 +22,8 @@ NUMBER_READINGS = (
     "away_shots",
 )
 STARTERS = ("home_starter", "away_starter")
-READINGS = (*NUMBER_READINGS, *STARTERS, "start_time")  # which is HH:MM
+# A start time is HH:MM, and a shoot-out's score is like 4-2, with the winner's first.
+READINGS = (*NUMBER_READINGS, *STARTERS, "start_time", "shootout_score")
 PLAYED = ("final", "forfeit")
 LISTED = (*PLAYED, "scheduled")  # played, or with a day that still stands
 SIDES = ("home", "away")

@@ -178,7 +178,7 @@ def games_by_kind_of_feed(
 
 
 def league_games(db: DuckDBPyConnection, league: str, season: int | None = None) -> pd.DataFrame:
-    query = f"""SELECT {_COLUMNS}, start_time
+    query = f"""SELECT {_COLUMNS}, start_time, shootout_score
         FROM games LEFT JOIN readings USING (league, season, game_id)
         WHERE league = ? AND season = coalesce(?::INTEGER, season)
         ORDER BY game_date, season, start_time, game_id"""

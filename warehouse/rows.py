@@ -80,6 +80,7 @@ class Game(Result):
     is_unscored: bool | None
     decided_in: str | None
     shootout_winner: str | None
+    shootout_score: str | None
     winner_team_id: str | None
     is_owed: bool
     p_loser: float | None
@@ -163,7 +164,9 @@ class OddsDay(TypedDict):
     odds_id: NotRequired[int]
     newest_as_of: NotRequired[date]
     stakes: NotRequired[str]  # in JSON
-    tie_chances: NotRequired[str | None]  # likewise
+    tie_chances: NotRequired[str | None]  # likewise, as are the next two
+    opponents: NotRequired[str | None]
+    fields: NotRequired[str | None]
     fingerprint: NotRequired[str]
     refusal: NotRequired[str | None]
 

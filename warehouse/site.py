@@ -31,16 +31,21 @@ def season_marks(db: DuckDBPyConnection, overdue_before: date) -> list[SeasonMar
         )
         FROM spans LEFT JOIN rated USING (league, season) LEFT JOIN placed USING (league, season)
         ANTI JOIN retired_leagues USING (league)
-        WHERE coalesce(rated.season, placed.season) IS NOT NULL ORDER BY league, season"""
+        WHERE rated.season NOTNULL OR placed.season NOTNULL AND league NOT IN (
+            -- Where a window of days is rated, next year's fixtures begin nothing new.
+            SELECT league FROM snapshots GROUP BY league
+            HAVING contains(arg_max(settings, snapshot_id), '"window_days"')
+        ) ORDER BY league, season"""
     return records(db, query, overdue_before)
 
 
-_WITH_START_TIMES = """LEFT JOIN (SELECT league, season, game_id, start_time FROM readings)
+_WITH_START_TIMES = """LEFT JOIN (SELECT league, season, game_id, start_time, shootout_score
+    FROM readings)
     USING (league, season, game_id)"""
 
 
 def season_games(db: DuckDBPyConnection, league: str, season: int) -> list[Game]:
-    query = f"""SELECT g.*, start_time, p_winner, p_loser, lor,
+    query = f"""SELECT g.*, start_time, shootout_score, p_winner, p_loser, lor,
         status IN {OPEN} AND game_id NOT IN (
             SELECT game_id FROM game_stages JOIN newest_standing_sets USING (standings_id)
             WHERE league = $1 AND season = $2 AND NOT is_owed

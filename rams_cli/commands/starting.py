@@ -13,8 +13,12 @@ def print_leagues(arguments: Namespace) -> None:
     rows = [
         {"league": name, "title": league.title, "sport": league.sport, "feed": league.feed}
         | {
-            key: "; ".join(filter(None, (getattr(feed, key) for feed in league.sources))) or None
-            for key in ("credit", "terms", "notice")
+            key: "; ".join(filter(None, (getattr(feed, fact) for feed in league.sources))) or None
+            for key, fact in {
+                "credit": "credit",
+                "terms": "whole_terms",
+                "notice": "notice",
+            }.items()
         }
         | {
             "history_feed": league.history_feed,
@@ -27,7 +31,7 @@ def print_leagues(arguments: Namespace) -> None:
         return
     for sources, leagues in groupby(built_in_leagues().items(), lambda item: item[1].sources):
         for source in sources:
-            print(wrapped(f"Data: {source.credit}\nTerms: {source.terms}"))
+            print(wrapped(f"Data: {source.credit}\nTerms: {source.whole_terms}"))
             print(f"{wrapped(source.notice)}\n" if source.notice else "", end="")
         print("".join(f"  {name:<16}{league.title}\n" for name, league in leagues))
     print("Rate one with `rams run LEAGUE`. Credit its source when you publish.")

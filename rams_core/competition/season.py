@@ -434,7 +434,11 @@ class SeasonState(SeasonTable):
             return None, []
         seeds = dict(zip(self.teams["team_id"], self.places.seed[0].tolist(), strict=True))
         notices = []
-        if self._official_seeds and (frozen := self.setup.official):
+        if (
+            self._official_seeds
+            and self._official_seeds != self._own_seeds
+            and (frozen := self.setup.official)
+        ):
             words = (
                 f"The bracket keeps to the seeds of '{frozen.label}', though today's would differ."
             )
@@ -446,13 +450,17 @@ class SeasonState(SeasonTable):
 
     @cached_property
     def _official_seeds(self) -> Mapping[str, int] | None:
-        """Returns the seeds that were frozen by the day, where they are not the table's."""
+        """Returns the seeds that were frozen by the day, if they fit the playoffs."""
         frozen, ids = self.setup.official, self.teams["team_id"]
         is_ours = self.format.seeding and not self.setup.listed_field
         if not (frozen and is_ours and frozen.as_of <= (self.day or date.max)):
             return None
-        current = {team: seed for team, seed in zip(ids, self.places.seed[0], strict=True) if seed}
         fits = frozen.seeds.keys() <= set(ids) and sorted(frozen.seeds.values()) == sorted(
-            current.values()
+            self._own_seeds.values()
         )
-        return frozen.seeds if fits and frozen.seeds != current and not self.supposing else None
+        return frozen.seeds if fits and not self.supposing else None
+
+    @cached_property
+    def _own_seeds(self) -> dict[str, int]:
+        seeds = zip(self.teams["team_id"], self.places.seed[0].tolist(), strict=True)
+        return {team: seed for team, seed in seeds if seed}

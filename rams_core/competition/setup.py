@@ -53,6 +53,7 @@ class Shown(BaseModel):
     seeds: dict[str, int] = {}  # that a committee gave, by team id
     regions: dict[str, str] = {}  # of its bracket, where each has those seeds
     guesses: tuple[Guess, ...] = ()  # that were made as it was read
+    divisions: tuple[str, ...] = ()  # in a user's order, unless numbers give one
 
 
 class ListedField(BaseModel):
@@ -92,6 +93,7 @@ class Setup(BaseModel):
     is_followed: bool = False  # a later season has a result
     last_season: LastSeason = LastSeason()
     byes: tuple[Slot, ...] = ()  # those of the table
+    divisions: tuple[str, ...] = ()  # as `Shown` has them
     entrants: dict[str, str] = {}  # the names of teams that only the draw has, by id
     guesses: tuple[Guess, ...] = ()
     linked_sets: dict[str, str] = {}  # each team's table, where only the schedule parts them

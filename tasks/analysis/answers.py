@@ -67,9 +67,8 @@ def as_frame(rows: Rows) -> pd.DataFrame:
     frame = pd.DataFrame(list(rows), dtype=object)
     for name in frame:
         kind = pd.api.types.infer_dtype(frame[name].dropna())
-        if kind == "integer" or str(name).endswith(
-            ("_rank", "_rank_change", "seed", "seed_change")
-        ):
+        is_a_place = str(name).endswith(("_rank", "_rank_change", "seed", "seed_change"))
+        if kind == "integer" or (is_a_place and name != "mean_rank"):
             frame[name] = frame[name].astype("Int64")
         elif kind == "date" or str(name).endswith("as_of"):
             frame[name] = frame[name].astype("datetime64[us]")

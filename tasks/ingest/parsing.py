@@ -234,4 +234,5 @@ def _typed(games: pd.DataFrame) -> pd.DataFrame:
     games["shootout_winner"] = games["shootout_winner"].where(
         is_level_shootout(games) | (games["is_postseason"] & (games["decided_in"] == "shootout"))
     )
+    games["shootout_score"] = games["shootout_score"].where(games["decided_in"] == "shootout")
     return with_whole_scores(games.astype(types))

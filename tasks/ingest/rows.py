@@ -201,6 +201,14 @@ def season_number(text: str) -> int:
     return small_number(re.sub(r"(?<=^\d{4})( ?[-/\u2013] ?\d{2,4}|(19|20)\d\d)$", "", text))
 
 
+def shootout_score(first: object, second: object) -> str | None:
+    """Returns two sides' goals in a shoot-out, as that is stored, if they decide it."""
+    low, high = sorted(
+        int(goals) if str(goals).isdecimal() else -1 for goals in map(str, (first, second))
+    )
+    return f"{high}-{low}" if 0 <= low < high else None
+
+
 def score(text: str) -> int | None:
     return None if text.lower() in NULLS else small_number(text)
 

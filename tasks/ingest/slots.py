@@ -122,7 +122,10 @@ def shown_by(games: pd.DataFrame, rows: Rows) -> dict[int, Shown]:
             if not (has_no_table or slot.round or match_label(slot.number or "") in named)
         ]
         ties = tuple(slot for slot in slots if slot not in byes)
+        divisions = its_games["home_division"].dropna().unique() if rows.account else []
+        has_numbers = all(any(map(str.isdigit, name)) for name in divisions)
         shown[season] = Shown(
+            divisions=() if has_numbers or len(divisions) < 2 else tuple(divisions),
             slots=ties,
             byes=tuple(byes),
             rules=rows.rules,

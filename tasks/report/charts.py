@@ -87,7 +87,7 @@ def ticks(low: float, high: float, is_whole: bool = False) -> Ticks:
 
 def day_ticks(first: date, last: date) -> Ticks:
     days = (first + timedelta((last - first).days * third // 3) for third in range(4))
-    return {one.toordinal(): day(one, False) for one in days}
+    return {one.toordinal(): day(one, (last - first).days > 365) for one in days}
 
 
 def rank_ticks(worst: int) -> Ticks:

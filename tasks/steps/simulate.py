@@ -14,6 +14,7 @@ from rams_core import GamesError
 from rams_core.competition.season import SeasonState
 from rams_core.forecasts.forecaster import Forecaster
 from tasks.analysis.competition.chances import OddsSet, simulated
+from tasks.analysis.competition.college import fields_of
 from tasks.analysis.competition.histories import stored_history
 from tasks.analysis.competition.picks import keep_seasons
 from tasks.analysis.competition.stakes import stakes_of, teams_at_stake, weightiest
@@ -163,7 +164,9 @@ def simulate_season(job: OddsJob) -> list[OddsSet]:
         made, chances = simulated(now, forecaster, day.simulations, watched, day.is_today)
         games = [] if watched is None else weightiest(stakes_of(now, chances, watched))
         stakes = json.dumps(games[:STORED_STAKES], default=str)
-        sets.append(made._replace(about={**day.about, **made.about, "stakes": stakes}))
+        fields = json.dumps(fields_of(now))
+        about: OddsDay = {**day.about, **made.about, "stakes": stakes, "fields": fields}
+        sets.append(made._replace(about=about))
     return sets
 
 

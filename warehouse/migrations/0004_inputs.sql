@@ -19,3 +19,7 @@ CREATE TABLE poll_ranks (
     team_id VARCHAR NOT NULL,
     rank INTEGER NOT NULL
 );
+
+ALTER TABLE reading_revisions ADD COLUMN shootout_score VARCHAR;
+ALTER TABLE odds_sets ADD COLUMN opponents VARCHAR;
+ALTER TABLE odds_sets ADD COLUMN fields VARCHAR;

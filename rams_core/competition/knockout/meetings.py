@@ -26,6 +26,9 @@ class Game(NamedTuple):
     scores: tuple[float, float] | None  # None until then, and for a result with no score
     winner: str | None
     by_shootout: str | None  # who won one
+    shootout_score: str | None = None
+    went_to_overtime: bool = False
+    day: date | None = None
 
     def score_of(self, team: str) -> float:
         return self.scores[team != self.home] if self.scores else 0
@@ -196,6 +199,9 @@ def _games_in_order(knockout: pd.DataFrame, day: date | None) -> list[Game]:
             scores=scores,
             winner=winner,
             by_shootout=by_shootout,
+            shootout_score=row.get("shootout_score") if by_shootout else None,
+            went_to_overtime=row["is_played"] and row["decided_in"] == "overtime",
+            day=row["game_date"] and row["game_date"].date(),
         )
         number = re.search(r"\d+", row.get("match_number") or "")
         when = str(row["game_date"]), row["start_time"]

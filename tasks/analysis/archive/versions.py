@@ -23,21 +23,23 @@ NO_OTHER_CAUSE = "No setting or result changed, but the week's number did."
 def causes(db: DuckDBPyConnection, snapshots: Sequence[Snapshot]) -> dict[int, list[str]]:
     """Returns why each snapshot was made, in sentences.
 
-    `snapshots` are one season's, by day and version.
+    `snapshots` are one season's, or those that its window spans, by day and version.
     """
     pairs = [(a, b) for a, b in pairwise(snapshots) if a["as_of"] == b["as_of"]]
     if not pairs:
         return {}
     ids = [one["snapshot_id"] for pair in pairs for one in pair]
     held = {one[0]["snapshot_id"]: one for one in snapshots_with_methods(db, ids)}
-    games, season = defaultdict(list), snapshots[0]["season"]
+    games, season = defaultdict(list), snapshots[-1]["season"]
     reach = max(_window(one).days for one in snapshots)
-    for revision in revisions(db, snapshots[0]["league"], season - ceil(reach / 365), season):
+    for revision in revisions(
+        db, snapshots[0]["league"], snapshots[0]["season"] - ceil(reach / 365), season
+    ):
         games[revision["season"], revision["game_id"]].append(revision)
     heirs = {
         one.team_id: one.heir_id
         for one in renames(db, snapshots[0]["league"])
-        if one.season == snapshots[0]["season"]
+        if one.season == season
     }
     told = {}
     for old, new in pairs:

@@ -14,6 +14,7 @@ from rams_core.competition.knockout.pairing import Pairing
 from rams_core.competition.knockout.placing import Bracket
 from rams_core.competition.knockout.written import MOST_NAMED
 from rams_core.competition.odds.side_chances import SideChance
+from rams_core.competition.rounds import is_for_a_place
 from rams_core.competition.rules import COMMITTEE
 from rams_core.competition.season import SeasonState
 from rams_core.competition.setup import Setup
@@ -24,6 +25,7 @@ from rams_core.games import is_played_by
 from rams_core.names import some_of
 from rams_core.notices import Notice
 from tasks.analysis.answers import Answer
+from tasks.analysis.competition.college import TitleGame, title_games
 from tasks.analysis.competition.standings import Standings
 from warehouse.queries import Row
 from warehouse.rows import OddsDay, TableTeam
@@ -93,6 +95,16 @@ class PlayoffPicture(Answer):
                 teams |= {side: team for side, team in sides if team and side and side.room == 1}
         return teams
 
+    @cached_property
+    def title_games(self) -> list[TitleGame]:
+        state = self.standings.state
+        return title_games(state) if state and not self.standings.part.chosen else []
+
+    def run_of(self, team_id: str) -> Pairing | None:
+        """Returns the last tie that a team is sure of or has played, but for one for a place."""
+        own = (tie for tie in self.ties if team_id in tie.teams and tie.is_real)
+        return next((tie for tie in reversed([*own]) if not is_for_a_place(tie.round)), None)
+
     def chances_in(self, tie: Pairing) -> Sequence[SideChance]:
         """Returns those of its two sides, or nothing."""
         return () if tie.at is None else self.chances.get(tie.at, ())
@@ -142,7 +154,8 @@ class PlayoffPicture(Answer):
             chances = self.chances_in(tie) if tie.teams[side] else ()
             row[f"{prefix}place"] = (matchup and matchup.labels[side]) or None
             row[f"{prefix}p_win"] = chances[side].wins if chances else None
-        return row | {"match": matchup.number if matchup else None}
+        shootout = tie.results[-1].shootout_score if tie.results else None
+        return row | {"match": matchup.number if matchup else None, "shootout_score": shootout}
 
 
 def result_of(tie: Pairing) -> str | None:

@@ -12,11 +12,12 @@ import numpy as np
 import pandas as pd
 
 from rams_core.competition.odds.outcomes import CONFERENCE, PLACE, outcome_name
-from rams_core.competition.odds.simulation import Chances
+from rams_core.competition.odds.simulation import Batch, Chances
 from rams_core.competition.season import SeasonState
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.games import is_played_by
 from tasks.analysis.answers import Answer, Rows, as_rows
+from tasks.analysis.competition.opponents import Meetings, Opponents
 from tasks.analysis.competition.picks import MOST_SEASONS, Keeping, Seasons
 from tasks.analysis.competition.stakes import GAME, coming_games
 from tasks.analysis.competition.standings import Standings
@@ -109,7 +110,18 @@ class Odds(Answer):
         draw."""
         kept = MOST_ROUNDS if self.standings.setup.has_own_entrants else 1
         hidden = () if self.outcome else (*self.each("round")[:-kept], *self.each("placing"))
-        return [name for name in self.headlines if name not in hidden]
+        return [name for name in self.distinct_headlines if name not in hidden]
+
+    @cached_property
+    def distinct_headlines(self) -> list[str]:
+        """Returns the headlines, less any zone of the table that is just the way into a round."""
+
+        def chances(name: str) -> list[float]:
+            return [team[name].probability for team in self.chances.values() if name in team]
+
+        zones = self.of_zones(self.standings.setup.rules.table.every_zone.top)
+        rounds = [*map(chances, self.rounds)] if not self.outcome else []
+        return [name for name in self.headlines if name not in zones or chances(name) not in rounds]
 
     @property
     def of_the_knockout(self) -> list[str]:
@@ -138,6 +150,19 @@ class Odds(Answer):
             teams = [team for team in teams if team["team_id"] in chosen]
         teams.sort(key=lambda team: [round(team[key] or 0, 9) for key in BEST_FIRST], reverse=True)
         return {team["team_id"]: team for team in teams if self.team_id in (None, team["team_id"])}
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return dict(zip(self.made.teams["team_id"], self.made.teams["team"], strict=True))
+
+    @cached_property
+    def opponents(self) -> Opponents:
+        return dict(json.loads(self.made.about.get("opponents") or "{}"))
+
+    @property
+    def fields(self) -> dict[str, list[str]]:
+        """Returns what `fields_of` gave, if these odds are stored."""
+        return dict(json.loads(self.made.about.get("fields") or "{}"))
 
     @property
     def has_games_left(self) -> bool:
@@ -188,10 +213,7 @@ class Odds(Answer):
             for team in table.teams
         }
         has_knockout = self.each("round") or "playoffs" in self.headlines
-        steps = [
-            name for name in reversed(self.headlines) if has_knockout and name != "group_winner"
-        ]
-        steps.sort(key=lambda name: (name != "champion", name == "playoffs"))
+        steps = self.of_the_knockout[::-1] if has_knockout else []
 
         def merit(team: TeamOutlook) -> list[float]:
             chances = self.chances[team["team_id"]]
@@ -230,9 +252,13 @@ def simulated(
 ) -> tuple[OddsSet, Chances]:
     keeping = Keeping(now) if keeps_seasons and simulations <= MOST_SEASONS else None
     keeping = keeping if keeping and keeping.games else None
-    chances, outlooks, ties = now.odds(
-        forecaster, simulations, watched, keeping.see if keeping else None
-    )
+    meetings = Meetings(now) if now.is_newest and not now.format.seeding else None
+
+    def see(batch: Batch) -> None:
+        for watcher in filter(None, (keeping, meetings)):
+            watcher.see(batch)
+
+    chances, outlooks, ties = now.odds(forecaster, simulations, watched, see)
     teams, tally = now.teams, now.position.tally
     last = ["projected_points", "games_left", "remaining_schedule"]
     outlooks = teams[["team_id", "team"]].join(outlooks.drop(columns=last)).join(outlooks[last])
@@ -260,6 +286,7 @@ def simulated(
         "simulations": simulations,
         "outcome_titles": outcome_titles(now),
         "tie_chances": json.dumps(ties),
+        "opponents": json.dumps(meetings.likeliest) if meetings else None,
     }
     seasons = keeping.seasons(chances) if keeping else None
     games = _results_of_games(now, chances) if now.is_newest else None

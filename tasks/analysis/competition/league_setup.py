@@ -103,6 +103,7 @@ def setup_of(
         rules=checked,
         sport=league.sport,
         contest=shown.contest,
+        divisions=shown.divisions,
         date_order=league.date_order,
         ranking=ranking or "rams_rank",
         rating_settings=league.rating_settings,

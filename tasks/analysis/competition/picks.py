@@ -16,7 +16,7 @@ from rams_core.competition.season import SeasonState
 from rams_core.competition.table.tally import Array
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.schedule import Bools, Floats
-from tasks.analysis.competition.stakes import coming_games, soon, stake_of
+from tasks.analysis.competition.stakes import clear_at, coming_games, soon, stake_of
 from warehouse.cache import Kind
 from warehouse.queries import Row
 from warehouse.rows import OddsDay
@@ -62,11 +62,14 @@ class Seasons:
         """Returns what each of the next week's games would make of one team's odds."""
         (seasons, happened), rows = self._counts, []
         own = [(n, one) for n, one in enumerate(self.outcomes) if one.team_id == team_id]
+        clear = clear_at(seasons.shape[1] * sum(one.is_a_headline for one in self.outcomes))
         for at, game in enumerate(self.games[: seasons.shape[1]]):
             for n, one in own:
                 if one.is_a_headline and (one.is_the_end or not game["is_a_tie"]):
                     given = happened[:, at, n]
-                    stake = stake_of(game, one, given.sum() / self.count, seasons[:, at], given)
+                    stake = stake_of(
+                        game, one, given.sum() / self.count, seasons[:, at], given, clear
+                    )
                     rows.append(game | {"team_id": team_id} | stake)
         return rows
 
@@ -151,7 +154,9 @@ def _next_rounds(now: SeasonState) -> list[Row]:
     """Returns the next week's games, and as many whole days after it as there is room for."""
     listed = set(now.teams["team_id"][now.teams["is_in"]])
     games: list[Row] = [
-        game | {"number": number, "way": way, "as_of": now.day, "is_a_tie": is_a_tie}
+        game
+        | {"number": number, "way": way, "as_of": now.day, "is_a_tie": is_a_tie}
+        | {"is_in_table": number < len(now.owed.fixtures)}
         for number, game, way, is_a_tie in coming_games(now)
         if listed & {game["home_team_id"], game["away_team_id"]}
     ]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from itertools import groupby, product
 from operator import itemgetter
+from statistics import NormalDist
 from typing import NamedTuple, Protocol, cast
 
 import numpy as np
@@ -19,7 +20,7 @@ from warehouse.rows import Stake
 GAME = ("game_id", "game_date", "home_team_id", "home_team", "away_team_id", "away_team")
 RESULTS = ("home_win", "tie", "away_win")
 LEAST_SEASONS = 30  # with a result, for odds to be given on it
-CLEAR_AT_STANDARD_ERRORS = 3
+FALSE_ALARMS = 0.05  # to expect among all of a week's games, teams and outcomes
 SHOWN_DAYS = 7
 
 
@@ -51,7 +52,16 @@ def stakes_of(now: SeasonState, chances: Chances, watched: np.ndarray) -> list[S
     teams, rows = as_rows(now.teams), []
     key = {"league": now.league, "season": now.season, "as_of": now.day}
     headlines = [(n, one) for n, one in enumerate(chances.outcomes) if one.title]
-    for at, game, way, is_tie in coming_games(now):
+    coming, is_in = list(coming_games(now)), now.teams["is_in"].to_numpy(bool)
+    outcomes = sum(np.count_nonzero(is_in & ~chances.is_settled[n]) for n, _ in headlines)
+    listed = set(now.teams["team_id"][is_in])
+    games = [
+        one.game | key
+        for one in coming
+        if listed & {one.game["home_team_id"], one.game["away_team_id"]}
+    ]
+    clear = clear_at(len(soon(games)) * int(outcomes))
+    for at, game, way, is_tie in coming:
         for (place, team), (n, outcome) in product(enumerate(watched[at]), headlines):
             is_open = teams[team]["is_in"] and not chances.is_settled[n, team]
             if is_open and (outcome.is_the_knockouts_end or not is_tie):
@@ -64,7 +74,9 @@ def stakes_of(now: SeasonState, chances: Chances, watched: np.ndarray) -> list[S
                     key
                     | game
                     | own
-                    | stake_of(game, outcome, chances.probability[n, team], seasons, happened)
+                    | stake_of(
+                        game, outcome, chances.probability[n, team], seasons, happened, clear
+                    )
                 )
     return cast(list[Stake], rows)
 
@@ -106,7 +118,14 @@ def given_each_result(stake: Stake, is_home: bool) -> list[float | None]:
     return chances if is_home else chances[::-1]
 
 
-def stake_of(game: Row, outcome: Named, chance: float, seasons: Floats, happened: Floats) -> Row:
+def clear_at(comparisons: int) -> float:
+    """Returns the standard errors that one of so many differences must pass, to be no accident."""
+    return -NormalDist().inv_cdf(FALSE_ALARMS / 2 / max(comparisons, 1))
+
+
+def stake_of(
+    game: Row, outcome: Named, chance: float, seasons: Floats, happened: Floats, clear: float
+) -> Row:
     given = [
         float(a / b) if b >= LEAST_SEASONS else None for a, b in zip(happened, seasons, strict=True)
     ]
@@ -116,7 +135,7 @@ def stake_of(game: Row, outcome: Named, chance: float, seasons: Floats, happened
         return row | {"swing": None, "root_for": None}
     gain, error = given[0] - given[2], np.sqrt(chance * (1 - chance) * (1 / seasons[::2]).sum())
     helps = game["home_team" if (gain > 0) != outcome.is_feared else "away_team"]
-    is_clear = abs(gain) > CLEAR_AT_STANDARD_ERRORS * error
+    is_clear = abs(gain) > clear * error
     return row | {"swing": abs(gain), "root_for": helps if is_clear else None}
 
 

@@ -14,6 +14,7 @@ from rams_core.competition.table.membership import pool_parts, table_parts
 from rams_core.competition.table.reasons import Reason, in_words, reasons
 from rams_core.names import some_of
 from tasks.analysis.answers import Answer, as_rows
+from tasks.analysis.competition.qualifying import Qualifying, qualifying_of
 from tasks.analysis.question import Part
 from tasks.analysis.ratings.ranking import incomplete
 from warehouse.queries import Row
@@ -61,6 +62,10 @@ class Standings(Answer):
         for team in self.part.among(self.teams):
             tables.setdefault(self.heading_of(team), []).append(team)
         return tables
+
+    @cached_property
+    def qualifying(self) -> Qualifying:
+        return qualifying_of(self.state) if self.state and self.teams else Qualifying()
 
     @cached_property
     def _parts(self) -> Sequence[str]:
@@ -135,6 +140,8 @@ def _joined(names: Sequence[str]) -> str:
 
 def standings_of(state: SeasonState) -> Standings:
     teams, as_of, notices = state.table()
+    order = {name: at for at, name in enumerate(state.setup.divisions)}
+    teams = teams.sort_values("division", key=lambda names: names.map(order), kind="stable")
     shortfall, days = state.shortfall, state.games["game_date"]
     # Playoffs that run into January do not make it a season of two years.
     days = days[(state.games["stage"] == REGULAR) | (days.dt.month > 2)]

@@ -103,11 +103,14 @@ class Published(Listing):
         return neighbours
 
     @cached_property
-    def schedules(self) -> list[float]:
-        """Returns the strengths of the ranked teams' schedules, the hardest first."""
-        return sorted(
-            (self.teams[key]["schedule_strength"] or 0 for key in self.places), reverse=True
-        )
+    def schedules(self) -> dict[str, list[float]]:
+        """Returns the strengths of each list's schedules, the hardest first."""
+        return {
+            heading: sorted(
+                (t["schedule_strength"] or 0 for t in teams if t[self.by]), reverse=True
+            )
+            for heading, teams in self.lists.items()
+        }
 
     def best_win(self, team_id: str, games: Sequence[Game]) -> tuple[int, str] | None:
         """Returns the rank and name of the best ranked team that one beat in some games."""

@@ -15,7 +15,7 @@ from tasks.ingest.cells import cells_of, json_of
 from tasks.ingest.checks.impossible import non_conference
 from tasks.ingest.dates import EASTERN, game_day, instant
 from tasks.ingest.feeds import college
-from tasks.ingest.rows import Rows, flag, label, name, number, score, small_number
+from tasks.ingest.rows import Rows, flag, label, name, number, score, shootout_score, small_number
 from tasks.ingest.spreadsheets.endings import ending
 from tasks.ingest.spreadsheets.results import forfeit_parties
 
@@ -29,6 +29,7 @@ COLUMNS = (
     "ending",
     "is_conference_game",
     "flagged_winner",
+    "shootout_score",
     "sport",
     "round",
 )
@@ -127,6 +128,9 @@ def _game(event: dict[str, Any]) -> Game:
         "is_overruled": status == "forfeit" and bool(noted and flagged and noted != flagged),
         "is_conference_game": contest.get("conferenceCompetition"),
         "flagged_winner": flagged,
+        "shootout_score": shootout_score(
+            *(one.get("shootoutScore") for one in contest["competitors"])
+        ),
         "note": next((note.get("headline") for note in contest.get("notes") or ()), None),
         "kind": (contest.get("type") or {}).get("abbreviation"),
         "sport": _sport(event),
@@ -193,6 +197,7 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
                 "ending", lambda text: ending(text) or (text and "regulation") or None
             ),
             "shootout_winner": rows.read("flagged_winner", label),
+            "shootout_score": rows.read("shootout_score", label),
         }
     )
     for side in SIDES:

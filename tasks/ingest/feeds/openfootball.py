@@ -13,13 +13,13 @@ from rams_core.games import AWARD, SIDES, games_each, has_any
 from rams_core.names import club_id, folded
 from tasks.ingest.cells import cells_of, json_of
 from tasks.ingest.dates import calendar_weeks, iso_day
-from tasks.ingest.rows import Rows, label, name, score
+from tasks.ingest.rows import Rows, label, name, score, shootout_score
 from tasks.ingest.slots import take_slots
 
 team_id = club_id
 COLUMNS = (
     *("round", "group", "date", "team1", "team2", "score1", "score2"),
-    *("status", "decided_in", "shootout_winner", "num", "ground"),
+    *("status", "decided_in", "shootout_winner", "shootout_score", "num", "ground"),
 )
 STATUSES = {
     "awarded": "forfeit",
@@ -70,7 +70,8 @@ def flat(match: dict[str, Any]) -> dict[str, Any]:
     goals = dict(zip(("score1", "score2"), goals or (None, None), strict=True))
     home, away = told.get("p") or (0, 0)
     winner = None if home == away else "home" if home > away else "away"
-    return match | goals | {"decided_in": decided_in, "shootout_winner": winner}
+    shootout = {"shootout_winner": winner, "shootout_score": shootout_score(home, away)}
+    return match | goals | shootout | {"decided_in": decided_in}
 
 
 def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
@@ -99,6 +100,7 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
             "match_number": rows.read("num", label),
             "decided_in": rows.read("decided_in", str),
             "shootout_winner": rows.read("shootout_winner", label),
+            "shootout_score": rows.read("shootout_score", label),
             "week": rows.read("round", _matchday).where(~is_knockout, None),
         }
     )

@@ -6,7 +6,7 @@ import pandas as pd
 
 from rams_core.games import AWARD, DOUBLE_FORFEIT
 from rams_core.names import folded
-from tasks.ingest.rows import NO, NULLS, YES, Rows
+from tasks.ingest.rows import NO, NULLS, YES, Rows, shootout_score
 
 SHOOTOUT_WORDS = r"s[./]?o[wl]?|shoot-? ?out|p\.?s\.?o?|gws|pens?|penalties|pks?|[in]\.e"
 OVERTIME_WORDS = (
@@ -61,12 +61,13 @@ def with_endings(games: pd.DataFrame, rows: Rows, sport: str | None) -> pd.DataF
     endings, first, second = _decided_in(rows), games["first_score"], games["second_score"]
     # A shoot-out may also follow a second leg that has levelled the aggregate.
     may_follow = (first == second) | (games["is_postseason"] & (sport != "hockey"))
-    lead = _shootout_lead(rows, sport).where((endings == "shootout") & may_follow, 0)
+    lead, scores = _shootouts(rows, sport)
+    lead = lead.where((endings == "shootout") & may_follow, 0)
     texts = rows.cells.filter(regex="score|^(status|result|notes)$")
     says_awarded = pd.concat([rows.matches(str(one), AWARDED) for one in texts], axis=1).any(axis=1)
     is_awarded = (games["status"] == "forfeit") & says_awarded & (first + second > 1)
     endings = endings.mask(is_awarded, AWARD).mask(games["is_double_forfeit"], DOUBLE_FORFEIT)
-    games = games.assign(decided_in=endings, shootout_lead=lead)
+    games = games.assign(decided_in=endings, shootout_lead=lead, shootout_score=scores)
     if sport != "hockey":
         return games
     # Hockey gives the winner of a shoot-out one goal, so 3-3 (2-1 SO) is 4-3.
@@ -105,24 +106,29 @@ def _decided_in(rows: Rows) -> pd.Series:
     return usual.mask(is_overtime, "overtime").mask(is_shootout, "shootout")
 
 
-def _shootout_lead(rows: Rows, sport: str | None) -> pd.Series:
-    def shots(text: str, pattern: str) -> int:
+def _shootouts(rows: Rows, sport: str | None) -> tuple[pd.Series, pd.Series]:
+    """Returns the first team's lead in each shoot-out, and any score of it."""
+
+    def shots(text: str, pattern: str) -> tuple[int, int]:
         found = re.search(pattern, text)
-        return int(found[1]) - int(found[2]) if found else 0
+        return (int(found[1]), int(found[2])) if found else (0, 0)
 
-    def beside_a_score(text: str) -> int:
+    def beside_a_score(text: str) -> tuple[int, int]:
         is_about_it = sport == "hockey" or ending(text) == "shootout"  # and not about half-time
-        return shots(text, rf"\(\D*{SHOTS}\D*\)") if is_about_it else 0
+        return shots(text, rf"\(\D*{SHOTS}\D*\)") if is_about_it else (0, 0)
 
-    lead = rows.read("shootout", lambda text: shots(text, rf"^{SHOTS}$"))
+    pairs = rows.read("shootout", lambda text: shots(text, rf"^{SHOTS}$"))
     for column in ("first_score", "scores_first_first", "scores_second_first", "stated_score"):
-        way = -1 if column == "scores_second_first" else 1
-        lead = lead.mask(lead == 0, way * rows.read(column, beside_a_score))
+        if column in rows:
+            way = -1 if column == "scores_second_first" else 1
+            pairs = pairs.where(pairs.map(any), rows.read(column, beside_a_score).str[::way])
+    lead = pairs.map(lambda pair: pair[0] - pair[1]).astype(int)
+    scores = pairs[lead != 0].map(lambda pair: shootout_score(*pair)).reindex(pairs.index)
     for column in {"shootout", "stated_winner", "result", "notes"}.intersection(rows.cells):
         named = rows.read(column, lambda text: re.sub(r" (won|wins?)\b.*", "", folded(text)))
         for order, way in (("first", 1), ("second", -1)):
             lead = lead.mask(named == rows.read(f"{order}_team", folded), way)
-    return lead.mask(lead == 0, int("winner_first" in rows)).astype(int)
+    return lead.mask(lead == 0, int("winner_first" in rows)).astype(int), scores
 
 
 def _marks(rows: Rows, column: str) -> pd.Series:

@@ -4,19 +4,22 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from rams_core.competition.knockout.meetings import Game
 from rams_core.competition.knockout.pairing import Pairing
 from rams_core.competition.rounds import is_for_a_place
+from rams_core.competition.sides import side_of as side_in
 from tasks.analysis.competition.bracket import PlayoffPicture, whose_field
-from tasks.report.site.games import CardSide
-from tasks.report.site.phrases import day, official
+from tasks.report.site.games import CardSide, endings_of
+from tasks.report.site.phrases import day, official, place_in_the_draw
 from tasks.report.site.season import SeasonSite
-from tasks.report.views.blocks import Cell
+from tasks.report.views.blocks import Cell, paragraph
 from tasks.report.views.bracket import MARKS, feeders_of, mark_of, round_of, side_of
 
 
 class Tie(NamedTuple):
     sides: Sequence[CardSide]
     note: str
+    legs: Sequence[str]
     row: int = 0
     rows: int = 1  # that it stands in the middle of
 
@@ -115,18 +118,31 @@ def _tie(
             figure = " \u00b7 ".join(filter(None, (score, odds)))
             sides.append(CardSide(season.link(team, name), figure, team == tie.winner, seed=seed))
         else:
+            label = tie.matchup.labels[side] if tie.matchup else ""
+            if label and name.startswith(label) and (place := side_in(label)):
+                name = place_in_the_draw(place) + name.removeprefix(label)
             sides.append(CardSide(Cell(f"{name} {odds}".strip() or "To be decided")))
-    return Tie(sides, _note(season, playoffs, tie))
+    legs = tie.meeting.games if tie.meeting and tie.length == 2 else ()
+    return Tie(sides, _note(season, playoffs, tie), [_leg(playoffs, tie, game) for game in legs])
+
+
+def _leg(playoffs: PlayoffPicture, tie: Pairing, game: Game) -> str:
+    """Returns its day, its host, and any score with the upper team's first."""
+    where = "" if game.is_neutral else f" at {playoffs.names[game.home]}"
+    score = "-".join(f"{game.score_of(team):g}" for team in tie.known_teams)
+    return f"{day(game.day, False)}{where}{f': {score}' if game.scores else ''}".strip(": ")
 
 
 def _note(season: SeasonSite, playoffs: PlayoffPicture, tie: Pairing) -> str:
-    """Returns each leg's score, how a level tie was decided, or when it goes on."""
-    notes, (first, _) = [], tie.teams
-    if tie.length == 2 and (legs := [game for game in tie.results if game.scores]):
-        scores = (game.scores[:: 1 if game.home == first else -1] for game in legs if game.scores)
-        notes.append(" and ".join("{:g}-{:g}".format(*leg) for leg in scores))
+    """Returns its number if another tie names that, how it was decided, or when it goes on."""
+    notes, last = [], tie.results[-1] if tie.results and tie.length <= 2 else None
+    if tie.matchup and tie.at in playoffs.referred_to:
+        notes.append(f"Match {tie.matchup.number}")
+    if last and last.went_to_overtime:
+        notes.append(endings_of(season.cover.sport)["overtime"])
     if tie.winner and (mark := mark_of(tie)):
-        notes.append(f"{playoffs.names[tie.winner]} {MARKS[mark]}")
-    if (game := tie.next_game) and season.standings and (state := season.standings.state):
-        notes.append(day(state.games["game_date"][game.row], False))
+        score = last.shootout_score if last and mark == "p" else None
+        notes.append(paragraph(playoffs.names[tie.winner], MARKS[mark], score))
+    if (game := tie.next_game) and tie.length != 2:
+        notes.append(day(game.day, False))
     return " \u00b7 ".join(notes)

@@ -35,6 +35,7 @@ def keep_days(folder: Folder, season: SeasonSite, odds: Sequence[object]) -> tup
             }
         )
     listed = {t["team_id"] for version in season.versions for teams in version.lists for t in teams}
+    listed |= {t["team_id"] for teams in season.newest.lower_divisions.values() for t in teams}
     index = {
         "days": days,
         "odds": odds,
@@ -95,6 +96,13 @@ def _day(season: SeasonSite, ranking: Ranking, is_newest: bool) -> Row:
         },
         "columns": ["id", "team", "record", "share", *whole, *RATINGS, "why", *FIGURES],
         "lists": [[title, [*map(row, teams)]] for title, teams in lists.items()],
+        "lower": [
+            [
+                phrases.division(name),
+                [[t["team_id"], t["team"], why(season, day, t["team_id"])] for t in teams],
+            ]
+            for name, teams in day.lower_divisions.items()
+        ],
         "since": rated_since(season, day),
         # The log10 of each team's EWP, less 2, from which a game's likelihood follows.
         "odds": {

@@ -11,10 +11,11 @@ from rams_core.games import PLAYED
 from tasks.analysis.archive.schedule import has_score, is_upset, lead_of
 from tasks.analysis.competition.stakes import given_each_result
 from tasks.analysis.teams import sides_of, winner_and_loser
+from tasks.analysis.won_lost import WITH_DRAWS
 from tasks.report.site import phrases
 from tasks.report.site.odds_grids import goal
 from tasks.report.site.season import SeasonSite
-from tasks.report.views.blocks import Cell, Grid, Head, Line
+from tasks.report.views.blocks import Cell, Grid, Head, Line, paragraph
 from tasks.report.words import UNITS, chance
 from warehouse.rows import Game, Stake
 
@@ -43,9 +44,21 @@ class Card(NamedTuple):
     tie: float | None = None
 
 
-def ending(sport: str | None, game: Game) -> str:
-    words = SOCCER_ENDINGS if sport == "soccer" else ENDINGS
-    return "forfeit" if game["status"] == "forfeit" else words.get(game["decided_in"] or "", "")
+def endings_of(sport: str | None) -> dict[str, str]:
+    return SOCCER_ENDINGS if sport == "soccer" else ENDINGS
+
+
+def ending(sport: str | None, game: Game, team_id: str | None = None) -> str:
+    """Returns how a game ended. A shoot-out is told from a team's side, or else the winner's."""
+    if game["status"] == "forfeit":
+        return "forfeit"
+    if not game["shootout_winner"]:
+        return endings_of(sport).get(game["decided_in"] or "", "")
+    winner, _ = sorted(sides_of(game), key=lambda side: side.site != game["shootout_winner"])
+    score, how = game["shootout_score"], "on pens" if sport == "soccer" else "in a shoot-out"
+    if team_id not in (None, winner.team_id):
+        return paragraph("lost", score and "-".join(score.split("-")[::-1]), how)
+    return paragraph(None if team_id else winner.team, "won", score, how)
 
 
 def figures(sport: str | None, game: Game, first_id: str) -> list[str]:
@@ -86,9 +99,10 @@ def card(season: SeasonSite, game: Game, notes: Sequence[str] = ()) -> Card:
         ]
         tags += [
             "In sets" if in_sets else "",
-            ending(sport, game),
+            "" if game["shootout_winner"] else ending(sport, game),
             "Upset" if is_upset(game) else "",
         ]
+        notes = [ending(sport, game), *notes] if game["shootout_winner"] else notes
     elif forecast:
         shares = phrases.in_order(sport, forecast["p_home_win"], forecast["p_away_win"])
         sides = [
@@ -142,10 +156,12 @@ def weightiest(season: SeasonSite) -> list[Card]:
     if not (season.odds and season.is_current):
         return []
     odds, games = season.odds[-1], {game["game_id"]: game for game in season.schedule.owed}
+    has_draws = season.cover.sport in WITH_DRAWS
 
     def note(stake: Stake) -> str:
-        win, _, loss = given_each_result(stake, stake["team_id"] == stake["home_team_id"])
-        given = f"{chance(win or 0)} with a win, {chance(loss or 0)} with a loss"
+        win, draw, loss = given_each_result(stake, stake["team_id"] == stake["home_team_id"])
+        level = f"{chance(draw)} with a draw, " if has_draws and draw is not None else ""
+        given = f"{chance(win or 0)} with a win, {level}{chance(loss or 0)} with a loss"
         return f"{stake['team']}. {goal(odds, stake['outcome'])}: {given}."
 
     return [
@@ -165,7 +181,7 @@ def every_game(season: SeasonSite) -> Grid | None:
         is_played = game["status"] in PLAYED
         score = f"{first.figure}-{second.figure}" if is_played else second.team.before
         result = Cell(score, after=status_of(season, game) or ending(sport, game))
-        day = Cell(phrases.day(game["game_date"], False))
+        day = Cell(phrases.day(game["game_date"], bool(season.window_days)))
         lines.append(Line([day, first.team, result, second.team]))
     titles = phrases.in_order(sport, "Home", "Away") if season.has_sites else ("Team", "Team")
     left, right = (Head(season.cover.word(title), "name") for title in titles)
@@ -179,4 +195,8 @@ def score_word(sport: str | None) -> str:
 
 def upset_words(game: Game) -> str:
     winner, loser = winner_and_loser(game)
-    return f"{winner.team} had a chance of {chance(game['p_winner'])} against {loser.team}."
+    likely = chance(game["p_winner"])
+    return (
+        f"By the newest ratings, and not by the forecast, {winner.team} beats {loser.team} "
+        f"{likely} of the time."
+    )

@@ -139,6 +139,7 @@ def _method(db: DuckDBPyConnection, cover: Cover) -> Row:
 
 def write_front(folder: Folder, site: Cover, leagues: Sequence[Row]) -> None:
     shown = [league for league in leagues if "html" in league]  # one may never have had pages
+    paths = [league["path"] for league in shown]
     write_page(
         folder,
         f"/{FRONT}",
@@ -148,6 +149,6 @@ def write_front(folder: Folder, site: Cover, leagues: Sequence[Row]) -> None:
         problems=[league for league in leagues if league["problem"]],
         cards=[Markup(league["html"]) for league in shown],
         credits=dict.fromkeys(credit for league in shown for credit in league["credits"]),
+        paths=paths,
     )
-    paths = [league["path"] for league in shown]
     folder.write(MISSING, rendered("missing", cover=site, paths=paths))

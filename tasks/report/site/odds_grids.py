@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from rams_core.methods.catalogue import RANKS
 from tasks.analysis.competition.asked_odds import has_few_places
 from tasks.analysis.competition.chances import Odds
 from tasks.report.site.phrases import day
@@ -42,8 +43,8 @@ def grids(season: SeasonSite, odds: Odds) -> list[Grid]:
     if odds.has_games_left:
         title = f"Proj. {'points' if has_points else 'wins'}"
         columns.append(projection_column(title, has_points, "wide fixed"))
-    moved = odds.most_moved(odds.headlines) if odds.before else None
-    for name in odds.headlines:
+    moved = odds.most_moved(odds.distinct_headlines) if odds.before else None
+    for name in odds.distinct_headlines:
         head = Head(goal(odds, name), "odds" if name in narrow else "odds wide", name)
         columns.append(chance_column(head, odds, name))
         if name == moved:
@@ -93,6 +94,32 @@ def _places(season: SeasonSite, odds: Odds) -> Grid:
     return season.grid_of(
         "The chance of each place, in percent", teams, [season.team_column(), *places]
     )
+
+
+def fields_grid(season: SeasonSite, odds: Odds) -> Grid | None:
+    """Returns the field that was deserved on a day, beside the one that was expected."""
+    fields, seeding = odds.fields, odds.standings.setup.rules.playoffs
+    if not (fields and seeding):
+        return None
+
+    def team(own: str, other: str, at: int) -> Cell | None:
+        key = next(iter(fields[own][at:]), None)
+        return season.link(key, after="" if key in fields[other] else "only here") if key else None
+
+    def seed(at: int) -> int:
+        return seeding.line_of(at + 1)
+
+    columns: list[Column[int]] = [
+        Column(Head("Seed", "rank"), seed),
+        Column(Head("Deserved", "name"), partial(team, "deserved", "expected")),
+        Column(Head("Expected", "name"), partial(team, "expected", "deserved")),
+    ]
+    note = (
+        f"Deserved is by {RANKS[season.rank].title}. Expected is by those who choose the field: "
+        "their own list once it is out, and until then our model of them."
+    )
+    grid = grid_of("The field on that day", range(len(fields["deserved"])), columns)
+    return grid._replace(notes=[note])
 
 
 def favourites(season: SeasonSite, top: int) -> Grid | None:

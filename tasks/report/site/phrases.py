@@ -1,15 +1,16 @@
 """Days, records and games, as a sport's followers say them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import TypeVar
 
-from rams_core.competition.sides import Outcomes, Places
+from rams_core.competition.sides import ANY, Outcomes, Places
 from rams_core.names import SHORT_FORMS, other_names
 from tasks.analysis.competition.standings import Standings
 from tasks.analysis.won_lost import WITH_DRAWS
 from tasks.report.site.cover import unaccented
+from tasks.report.words import ordinal
 from warehouse.queries import Row
 from warehouse.rows import Game
 
@@ -20,11 +21,6 @@ Said = TypeVar("Said")
 
 def day(when: date | None, with_year: bool = True) -> str:
     return f"{when.day} {MONTHS[when.month - 1]}{f' {when.year}' * with_year}" if when else ""
-
-
-def ordinal(number: int) -> str:
-    is_teen = 10 < number % 100 < 14
-    return f"{number}{'th' if is_teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
 
 
 def record_in_words(sport: str | None, team: Row) -> str:
@@ -82,6 +78,15 @@ def _words(text: str) -> list[str]:
 
 
 def place_in_the_draw(side: Outcomes | Places) -> str:
-    if isinstance(side, Places):
-        return side.text or str(side)
-    return f"{'Winner' if side.is_winner else 'Loser'} of {' or '.join(side.numbers).upper()}"
+    if isinstance(side, Outcomes):
+        matches = _either([number.upper() for number in side.numbers])
+        word = "match " if all(map(str.isdecimal, side.numbers)) else ""
+        return f"{'Winner' if side.is_winner else 'Loser'} of {word}{matches}"
+    place = _either([*map(ordinal, side.ranks)])
+    if not side.groups or ANY in side.groups:
+        return f"{place} in {'a group' if side.groups else 'the table'}"
+    return f"{place} in group {_either([name.title() for name in side.groups])}"
+
+
+def _either(words: Sequence[str]) -> str:
+    return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

@@ -1,4 +1,4 @@
-"""The simulated seasons that the odds page filters by a fan's picks, as picks.js reads them."""
+"""The simulated seasons that the odds page applies a fan's picks to, as chances.js reads them."""
 
 import zlib
 from base64 import b64encode
@@ -22,6 +22,7 @@ MOST_BYTES = 1_000_000  # before base64, which adds a third
 LEAST_SEASONS = 300
 LEAST_TIE_SHARE = 0.02
 OVERDUE = "Postponed or overdue"
+RESULTS = {"W": "win", "D": "draw", "L": "loss"}
 WORD = 32  # seasons
 
 
@@ -35,12 +36,12 @@ def shipped(season: SeasonSite, seasons: Seasons) -> Row | None:
         count = int(0.95 * count * MOST_BYTES / len(packed))
     else:
         return None
-    rounds = defaultdict(list)
+    rounds, points = defaultdict(list), season.odds[-1].standings.setup.rules.table.points or {}
     for number, game in zip(_rounds(seasons.games), seasons.games, strict=True):
         rounds[number].append(game)
     return {
         "seasons": count,
-        "least": LEAST_SEASONS,
+        "points": {letter: points.get(kind, 0) for letter, kind in RESULTS.items()},
         "bits": b64encode(packed).decode(),
         "games": list(_games(season, seasons.games, results.mean(axis=2).T)),
         "rounds": [_round(games, number) for number, games in rounds.items()],
@@ -66,7 +67,7 @@ def _games(season: SeasonSite, games: Sequence[Row], shares: np.ndarray) -> Iter
         yield {
             "key": digest(f"{name}{seen[name]}")[:6],
             "ways": [(way, text, chance(p)) for way, text, p in (first, *draw, second)],
-            "search": " ".join(season.teams[key]["search"] for key in teams if key in season.teams),
+            "teams": teams if game["is_in_table"] else [],  # whose records it moves
             "parts": "".join(season.filters_of(key) for key in teams if key in season.teams),
         }
 
@@ -77,7 +78,7 @@ def _rounds(games: Sequence[Row]) -> Iterator[int]:
     for day, own in groupby(games, lambda game: game["game_date"]):
         pairs = [{game["home_team_id"], game["away_team_id"]} for game in own]
         for some in [pairs] if day else [[pair] for pair in pairs]:
-            if day and day <= games[0]["as_of"]:
+            if day and day < games[0]["as_of"]:
                 yield from [0] * len(some)
                 continue
             if not busy.isdisjoint(teams := set().union(*some)):

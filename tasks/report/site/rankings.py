@@ -42,6 +42,8 @@ def summary(season: SeasonSite, ranking: Ranking) -> str:
     span = f"in the {season.window_days:,} days to" if season.window_days else "through"
     when = phrases.day(ranking.snapshot["as_of"])
     moves = f" Moves are since {phrases.day(since)}." if since else ""
+    factor = ranking.snapshot["correlation_factor"]
+    moves += f" The Correlation Factor is {factor:.4g}." if factor else ""
     return f"From {counted(games, 'game')} {span} {when}.{moves}"
 
 

@@ -33,7 +33,7 @@ from tasks.report.site.phrases import search_words
 from tasks.report.views.blocks import Cell, Column, Grid, Head, grid_of
 from warehouse.queries import AnyRow, Row, stored_settings
 from warehouse.rankings import Ranking, every_version
-from warehouse.rows import Member, SeasonMark, TableTeam, Team
+from warehouse.rows import Game, Member, SeasonMark, TableTeam, Team
 from warehouse.site import results_before, season_games
 from warehouse.standings import progress_of
 
@@ -90,19 +90,48 @@ class SeasonSite:
     def schedule(self) -> Schedule:
         outlook = unless_refused(ask_outlook, self.source, Question()) if self.is_current else None
         coming = outlook.games if outlook else ()
-        forecasts = {game["game_id"]: game for game in coming if game["season"] == self.number}
-        earlier = []
+        db, league, earlier = self.source.db, self.cover.name, list[Game]()
+        games = season_games(db, league, self.number)
         if self.window_days:
             since = self.days[0].snapshot["as_of"] - timedelta(self.window_days)
-            earlier = results_before(self.source.db, self.cover.name, self.number, since)
-        games = season_games(self.source.db, self.cover.name, self.number)
-        draw = stored_draws(self.source.db, self.cover.name).get(self.number)
+            earlier = results_before(db, league, self.number, since)
+        if start := self._window_start:
+            within = [game for game in earlier if game["game_date"] > start]
+            games = [*within, *games, *season_games(db, league, self.number + 1)]
+            earlier = earlier[: len(earlier) - len(within)]
+        keys = {(game["season"], game["game_id"]) for game in games}
+        forecasts = {
+            one["game_id"]: one for one in coming if (one["season"], one["game_id"]) in keys
+        }
+        draw = stored_draws(db, league).get(self.number)
         slots = draw.slots if draw else ()
         return Schedule(games, earlier, forecasts, self.overdue_through, self._listed, slots)
 
     @cached_property
-    def versions(self) -> list[Ranking]:
+    def _own_versions(self) -> list[Ranking]:
         return every_version(self.source.db, self.cover.name, self.number)
+
+    @cached_property
+    def _window_start(self) -> date | None:
+        """Returns the day before the newest window, which the current season's pages span."""
+        if not (self.is_current and self.window_days):
+            return None
+        return self._own_versions[-1].snapshot["as_of"] - timedelta(self.window_days)
+
+    @cached_property
+    def versions(self) -> list[Ranking]:
+        """Returns its own, after each week's last of any earlier seasons that its window spans."""
+        earlier, start = list[Ranking](), self._window_start
+        for season, last in sorted(self.source.last_results(None).items()) if start else ():
+            if start and start < last and season < self.number:
+                rankings = every_version(self.source.db, self.cover.name, season)
+                weeks = {one.snapshot["week"]: one.snapshot["as_of"] for one in rankings}
+                earlier += [
+                    one
+                    for one in rankings
+                    if start < one.snapshot["as_of"] == weeks[one.snapshot["week"]]
+                ]
+        return [*earlier, *self._own_versions]
 
     @cached_property
     def days(self) -> list[Ranking]:
@@ -128,7 +157,8 @@ class SeasonSite:
 
     @cached_property
     def window_days(self) -> int | None:
-        return stored_settings(self.days[-1].snapshot).get("window_days") if self.days else None
+        own = self._own_versions
+        return stored_settings(own[-1].snapshot).get("window_days") if own else None
 
     @cached_property
     def _table(self) -> Standings | None:
@@ -187,6 +217,16 @@ class SeasonSite:
         days = self.schedule.last_day, self.standings.as_of if self.standings else None
         newest = max(filter(None, days), default=date.min)
         return self.odds[-1] if self.odds and self.odds[-1].as_of >= newest else None
+
+    @cached_property
+    def odds_notes(self) -> list[str]:
+        """Returns what the newest odds take for granted, as their command says it."""
+        state = self._table.state if self._table and self.odds else None
+        return [*state.owed.notices] if state else []
+
+    @property
+    def is_a_cup(self) -> bool:
+        return bool(self.playoffs and not self.playoffs.standings.setup.format.seeding)
 
     @cached_property
     def champions(self) -> Sequence[str]:

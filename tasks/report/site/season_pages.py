@@ -2,11 +2,13 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 from markupsafe import Markup
 
+from rams_core.competition.format import PLAYOFFS
 from rams_core.methods.catalogue import RANKS
 from tasks.analysis.answers import Rows
 from tasks.analysis.competition.asked_odds import ask_seasons
@@ -23,7 +25,9 @@ from tasks.report.site.phrases import day, division
 from tasks.report.site.render import at_depth, rendered, write_page, write_rows
 from tasks.report.site.season import SeasonSite, name_of, source_of, unless_refused
 from tasks.report.site.team import TeamPages
+from tasks.report.views.bracket import title_games_grid
 from tasks.report.views.side_by_side import side_by_side_grids
+from tasks.report.views.table import who_goes_through
 from warehouse.queries import Row
 from warehouse.rows import SeasonMark
 
@@ -79,11 +83,16 @@ def write_season(
     write_page(folder, f"/{cover.path}/index.html", "index", **shared, **overview, tab="index")
     if season.days:
         write_rows(folder, f"/{cover.path}/latest.csv", season.newest.short_rows)
-    is_single = season.standings and len(season.standings.tables) == 1
-    table = tables.grids(season, season.standings, GLANCE) if season.standings and is_single else []
+    teams = folder.keep_data(
+        [
+            (team["name"], cover.title, team["href"][1:], team["search"])
+            for team in season.teams.values()
+        ]
+    )
+    glance = tables.glance(season, GLANCE) or overview["best"]
     return {
         "tabs": pages.tabs,
-        "html": rendered("card", **shared, **overview, glance=table or overview["best"]),
+        "html": rendered("card", **shared, **overview, glance=glance, teams=teams),
         "fit": rendered("fit", chart=rankings.fit_chart(season)),
     }
 
@@ -163,9 +172,29 @@ class _Pages:
             "ranking_title": title,
             "favourites": odds_grids.favourites(season, GLANCE),
             "cards": games.weightiest(season)[:3] or games.coming_up(season, 3),
-            "is_long": len(season.placed) > MOST_TEAMS_BEFORE_RANKING,
+            "is_long": len(season.placed) > MOST_TEAMS_BEFORE_RANKING and not season.is_a_cup,
+            "who_goes_through": who_goes_through(table) if table else "",
+            **self._knockout(),
             "is_home": is_home,
         }
+
+    def _knockout(self) -> Row:
+        """Returns what a cup opens with once its groups are over: its bracket, and its final."""
+        season, playoffs = self.season, self.season.playoffs
+        is_begun = playoffs and (any(tie.meeting for tie in playoffs.ties) or not season.placed)
+        if not (playoffs and is_begun and season.is_a_cup):
+            return {"pools": [], "finals": []}
+        ties = filter(None, map(playoffs.run_of, playoffs.winners))
+        pairs = [{*tie.teams} for tie in ties]
+        results = [game for game in season.schedule.results if game["stage"] == PLAYOFFS]
+        finals = [
+            games.card(season, game)
+            for pair in pairs
+            for game in [
+                one for one in results if {one["home_team_id"], one["away_team_id"]} == pair
+            ][-2:]
+        ]
+        return {"pools": list(bracket.pools(season, playoffs)), "finals": finals}
 
     def ranking(self) -> None:
         season = self.season
@@ -201,7 +230,8 @@ class _Pages:
     def _odds_day(self, odds: Odds) -> Row:
         name = day(odds.as_of) if odds.is_begun else "Before the season"
         grids = odds_grids.grids(self.season, odds)
-        html = rendered("odds_day", grids=grids, about=odds.made.about, label=name)
+        field = odds_grids.fields_grid(self.season, odds)
+        html = rendered("odds_day", grids=grids, field=field, about=odds.made.about, label=name)
         file = self.folder.keep_data(at_depth(html, 2))
         return {"date": odds.as_of, "name": name, "file": file, "html": Markup(html)}
 
@@ -229,6 +259,9 @@ class _Pages:
                 for title, teams in playoffs.bubble.items()
                 if title != AUTOMATIC
             },
+            title_games=playoffs.title_games
+            and title_games_grid(playoffs, season.link, partial(day, with_year=False)),
+            has_fields=bool(season.odds and season.odds[-1].fields),
             has_chances=bool(playoffs.chances),
             notices=[
                 words for words in playoffs.notices if words not in playoffs.standings.notices
@@ -260,6 +293,7 @@ class _Pages:
                 why=about.why(key),
                 ratings=about.ratings(key),
                 rooting=about.rooting(key),
+                opponents=about.opponents(key),
                 facts=about.facts(key),
                 chances=about.chances(key),
                 charts=about.over_time(key),

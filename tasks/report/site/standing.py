@@ -8,14 +8,13 @@ from rams_core.methods.catalogue import RANKS
 from tasks.analysis.archive.schedule import has_score, lead_of
 from tasks.analysis.ratings.published import Published
 from tasks.report.site import phrases
-from tasks.report.site.phrases import ordinal
 from tasks.report.site.rankings import lists_of
 from tasks.report.site.season import SeasonSite
-from tasks.report.words import UNITS, chance, odds
+from tasks.report.words import UNITS, chance, odds, ordinal
 from warehouse.queries import Row, stored_settings
 
 READ_MARGINS = {"point_rating", "strength", "offence", "defence"}
-FIGURES = ("ewp", "range", "above", "below", "quadrants")
+FIGURES = ("factor", "ewp", "range", "above", "below", "quadrants")
 
 
 def rated_since(season: SeasonSite, day: Published) -> date:
@@ -45,7 +44,7 @@ def why(season: SeasonSite, day: Published, team_id: str, is_newest: bool = True
     where = f" in {heading}" if heading else ""
     words = f"Ranked {ordinal(place)} of {count}{where} by {rank.title}, for {record}"
     if team["schedule_strength"] is not None:
-        words += f" against {_schedule(day, team['schedule_strength'])}"
+        words += f" against {_schedule(day.schedules[heading], team['schedule_strength'])}"
     since, as_of = rated_since(season, day), day.ranking.snapshot["as_of"]
     games = season.schedule.by_team[team_id] if is_newest else []
     games = [game for game in games if since < game["game_date"] <= as_of]
@@ -66,8 +65,10 @@ def figures(day: Published, team: Row) -> dict[str, str | None]:
     """Returns what a team's page shows of the day, besides the ranking's own columns."""
     ewp, low = team["estimated_winning_propensity"], team["rank_low"]
     records = [[team[f"quadrant_{n}_{kind}"] for kind in ("wins", "losses")] for n in "1234"]
+    factor = day.ranking.snapshot["correlation_factor"]
     neighbours = (day.neighbours.get((team["team_id"], way)) for way in ("above", "below"))
     values = [
+        factor and f"{factor:.4g}",
         ewp and odds(log10(ewp)),
         low and f"{ordinal(low)} to {ordinal(team['rank_high'])}",
         *(near and f"{chance(near[1])} against {near[0]}" for near in neighbours),
@@ -99,10 +100,10 @@ def _unranked(day: Published, team: Row, record: str) -> str:
     return f"It has {record} here, and no rank because {reason}."
 
 
-def _schedule(day: Published, strength: float) -> str:
-    if day.schedules[0] == day.schedules[-1]:
+def _schedule(schedules: list[float], strength: float) -> str:
+    if schedules[0] == schedules[-1]:
         return "the same schedule as the rest"
-    harder = day.schedules.index(strength)
-    easier = len(day.schedules) - 1 - harder
+    harder = schedules.index(strength)
+    easier = len(schedules) - 1 - harder
     ahead, word = (harder, "hardest") if harder <= easier else (easier, "easiest")
-    return f"the {f'{ordinal(ahead + 1)} ' if ahead else ''}{word} schedule{overall(day)}"
+    return f"the {f'{ordinal(ahead + 1)} ' if ahead else ''}{word} schedule"

@@ -6,13 +6,14 @@ from rams_core.methods.catalogue import RANKS
 from tasks.analysis.competition.bracket import AUTOMATIC
 from tasks.analysis.competition.standings import Standings
 from tasks.report.site.season import SeasonSite
-from tasks.report.views.blocks import Cell, Column, Grid, Head, grid_of
+from tasks.report.views.blocks import Cell, Column, Grid, Head, grid_of, with_cut
 from tasks.report.views.odds import POINTS, chance_column
 from tasks.report.views.ranking import record_column
-from tasks.report.views.table import notes_on, table_columns
+from tasks.report.views.table import best_of_grids, notes_on, table_columns
 from warehouse.rows import TableTeam
 
 TOP_ZONE_COLOURS = 3
+MOST_TABLES, MOST_LEADERS = 4, 16
 
 
 def zone_styles(table: Standings) -> dict[str, str]:
@@ -72,9 +73,29 @@ def grids(season: SeasonSite, table: Standings, top: int | None = None) -> list[
         shown = {styles[zone]: zone for zone in zones if zone in styles}
         key = [(style, "", zone[0].upper() + zone[1:]) for style, zone in shown.items()]
         notes = () if top else notes_on(table, teams)
-        return plain._replace(lines=lines, notes=notes, key=key + _key_of(marks, teams))
+        through = sum(team["team_id"] in table.qualifying.through for team in teams)
+        marked = plain._replace(lines=lines, notes=notes, key=key + _key_of(marks, teams))
+        return with_cut(marked, through)
 
-    return [grid(heading, teams[:top]) for heading, teams in table.tables.items()]
+    best_of = [] if top else best_of_grids(table, season.team_column(marks))
+    return [grid(heading, teams[:top]) for heading, teams in table.tables.items()] + best_of
+
+
+def glance(season: SeasonSite, top: int) -> list[Grid]:
+    """Returns the top of each of a few tables, or the leaders of more. College has its ranking."""
+    table = season.standings
+    if not table or table.setup.rules.conferences or len(table.tables) > MOST_LEADERS:
+        return []
+    if len(table.tables) <= MOST_TABLES:
+        return grids(season, table, top)
+    columns: list[Column[TableTeam]] = [
+        Column(Head("Table", "text soft"), table.heading_of),
+        season.team_column()._replace(head=Head("Leader", "team")),
+        POINTS
+        if table.setup.rules.table.points
+        else record_column(season.cover.sport, table.teams),
+    ]
+    return [grid_of("", (teams[0] for teams in table.tables.values()), columns)]
 
 
 def picture(season: SeasonSite) -> list[Grid]:
@@ -90,6 +111,13 @@ def picture(season: SeasonSite) -> list[Grid]:
         playoffs.bubble.get(AUTOMATIC, ()), ("a", "would have an automatic place")
     )
     marks |= marks_of(season) if is_open else {}
+    for team in table.teams if len(table.tables) > len(playoffs.pools({})) else ():
+        if (
+            seeding.group_places
+            and team["group_rank"] == 1
+            and marks.get(team["team_id"], "x")[0] not in "cy"
+        ):
+            marks[team["team_id"]] = "*", f"first in its {table.setup.rules.table.group_word}"
     columns: list[Column[TableTeam]] = [
         Column(
             Head("Seed", "rank"),
@@ -111,10 +139,7 @@ def picture(season: SeasonSite) -> list[Grid]:
             t for t in teams if t["team_id"] in season.teams and (t["seed"] or not table.official)
         ]
         grid, seeds = grid_of(title, teams, columns), sum(1 for team in teams if team["seed"])
-        lines = [
-            line._replace(style="cut" if at == seeds else "") for at, line in enumerate(grid.lines)
-        ]
-        pools += [grid._replace(lines=lines, key=_key_of(marks, teams))] if seeds else []
+        pools += [with_cut(grid, seeds)._replace(key=_key_of(marks, teams))] if seeds else []
     return pools
 
 

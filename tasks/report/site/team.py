@@ -16,13 +16,14 @@ from tasks.report import charts
 from tasks.report.site import phrases, standing
 from tasks.report.site.games import ending, figures, status_of
 from tasks.report.site.odds_grids import goal
-from tasks.report.site.phrases import day, ordinal
+from tasks.report.site.phrases import day
 from tasks.report.site.rankings import FORMATS
 from tasks.report.site.season import SeasonSite
 from tasks.report.views.blocks import Cell, Grid, Head, Line
-from tasks.report.views.odds import chance_cell, rooting_grid
+from tasks.report.views.odds import chance_cell, opponents_grid, rooting_grid
 from tasks.report.views.table import remarks_on
-from tasks.report.words import UNITS, chance
+from tasks.report.words import UNITS, chance, ordinal
+from warehouse.queries import stored_settings
 from warehouse.rows import Game
 
 MOST_TRACES = 3
@@ -33,6 +34,7 @@ RATINGS = {
         "point_rating": ("Point Rating", "{unit} a game, beside an average team"),
         "log10_winning_propensity": ("Winning Propensity", "by who beat whom. 100 is average"),
         "ewp": ("EWP", "the same, from its Point Rating"),
+        "factor": ("Correlation Factor", "what each point of rating multiplies the odds by"),
         "strength": ("Dolphin strength", "0 is average"),
         "offence": ("Offence", "{unit} scored a game, beside an average team"),
         "defence": ("Defence", "{unit} prevented a game, likewise"),
@@ -42,7 +44,10 @@ RATINGS = {
         "below": ("Than the one below", "in his win-loss ranking"),
     },
     "Its case": {
-        "strength_of_record": ("Strength of record", "chance that a typical team would do worse"),
+        "strength_of_record": (
+            "Strength of record",
+            "chance that a typical {reference}team would do worse",
+        ),
         "wins_above_bubble": ("Wins above bubble", "beside a borderline playoff team"),
         "quadrants": ("By quadrant", "wins and losses, from its hardest games to its easiest"),
         "range": ("Likely rank", "in strength, nine times in ten"),
@@ -88,9 +93,15 @@ class TeamPages:
             values | standing.figures(self.season.newest, team),
             UNITS.get(self.sport or "", "points"),
         )
+        best = stored_settings(self.season.newest.ranking.snapshot).get("reference_teams")
         return {
             section: [
-                Fact(title, shown.get(key), note.format(unit=unit), key)
+                Fact(
+                    title,
+                    shown.get(key),
+                    note.format(unit=unit, reference=f"top-{best} " if best else ""),
+                    key,
+                )
                 for key, (title, note) in facts.items()
             ]
             for section, facts in RATINGS.items()
@@ -99,7 +110,7 @@ class TeamPages:
     def facts(self, team_id: str) -> list[Fact]:
         season, table = self.season, self.season.standings
         if not (table and (placed := season.placed.get(team_id))):
-            return []
+            return self._in_the_knockout(team_id)
         parts, facts = record_parts(self.sport, [placed]), []
         note = f"{record(placed, parts)} ({'-'.join(parts)})"
         note = note if placed["table_points"] is None else f"{placed['table_points']:g} points"
@@ -110,7 +121,24 @@ class TeamPages:
         if placed["seed"] and (rules := table.setup.format.seeding):
             note = "official" if season.official else "" if season.is_over else "as it stands"
             facts.append(Fact("Playoff seed", rules.line_of(placed["seed"]), note))
-        return facts
+        return facts + self._in_the_knockout(team_id)
+
+    def _in_the_knockout(self, team_id: str) -> list[Fact]:
+        """Returns how far it has gone, or else where it is on any bubble."""
+        if not (playoffs := self.season.playoffs):
+            return []
+        if not (tie := playoffs.run_of(team_id)):
+            lists = (title for title, teams in playoffs.bubble.items() if team_id in teams)
+            return [Fact("The field", title, "as it stands") for title in lists]
+        if team_id in playoffs.winners:
+            return [Fact("How far it went", "Winner")]
+        if tie.winner in (None, team_id):
+            return [Fact("So far", tie.round, "won" if tie.winner else "still to be decided")]
+        return [Fact("How far it went", tie.round, f"beaten by {playoffs.names[tie.winner]}")]
+
+    def opponents(self, team_id: str) -> Grid | None:
+        odds = self.season.odds_today
+        return opponents_grid(odds, team_id) if odds else None
 
     def other_ranks(self, team_id: str) -> list[Fact]:
         team = self.season.rated.get(team_id, {})
@@ -133,11 +161,11 @@ class TeamPages:
         if not (self.simulated and (games := to_root_for(self.simulated.stakes(team_id)))):
             return None
         title = goal(self.season.odds[-1], games[0]["outcome"])
-        grid = rooting_grid(games, title, lambda when: day(when, False))
-        styles = "text wide soft", "team", "name", "", ""
+        grid = rooting_grid(games, title, self.sport, lambda when: day(when, False))
+        styles = "text wide soft", "team", "name", "", "", ""
         return grid._replace(
             heads=[
-                head._replace(style=style) for head, style in zip(grid.heads, styles, strict=True)
+                head._replace(style=style) for head, style in zip(grid.heads, styles, strict=False)
             ]
         )
 
@@ -211,7 +239,11 @@ class TeamPages:
             site = "N" if game["is_neutral"] else season.cover.word(side.site.title())[0]
             cells = [
                 Cell(day(game["game_date"], bool(season.window_days))),
-                season.link(other.team_id, other.team),
+                season.link(
+                    other.team_id,
+                    other.team,
+                    after=game["round"] if game["stage"] != "regular" and game["round"] else "",
+                ),
                 *([Cell(site)] if season.has_sites else []),
                 Cell(season.rated.get(other.team_id, {}).get(self.rank), of="rank"),
             ]
@@ -251,10 +283,7 @@ class TeamPages:
         word = phrases.letter(self.sport, lead_of(game, team_id))
         score = "-".join(figures(self.sport, game, team_id))
         text = f"{word} {score}" if has_score(game) or self.sport == "chess" else word
-        how = ending(self.sport, game)
-        if game["shootout_winner"]:
-            how = f"{'won' if game['winner_team_id'] == team_id else 'lost'} on {how or 'pens'}"
-        tags = filter(None, (how, "upset" if is_upset(game) else ""))
+        tags = filter(None, (ending(self.sport, game, team_id), "upset" if is_upset(game) else ""))
         return Cell(text, style={"W": "up", "L": "down"}.get(word, ""), after=", ".join(tags))
 
 

@@ -95,5 +95,13 @@ def without_blank_columns(grid: Grid) -> Grid:
     return grid._replace(heads=[grid.heads[at] for at in kept], lines=lines)
 
 
+def with_cut(grid: Grid, above: int) -> Grid:
+    """Returns it with a rule under so many lines, if any are below."""
+    lines = list(grid.lines)
+    if 0 < above < len(lines):
+        lines[above] = lines[above]._replace(style=f"{lines[above].style} cut".strip())
+    return grid._replace(lines=lines)
+
+
 def paragraph(*sentences: str | None) -> str:
     return " ".join(filter(None, sentences))

@@ -1,6 +1,7 @@
 """A knockout: drawn as a tree for a terminal, and as a list of ties anywhere else."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date
 from itertools import groupby
 from operator import attrgetter
 
@@ -8,7 +9,18 @@ from rams_core.competition.format import Winner
 from rams_core.competition.knockout.pairing import Pairing
 from rams_core.competition.rounds import is_for_a_place
 from tasks.analysis.competition.bracket import PlayoffPicture, result_of
-from tasks.report.views.blocks import Drawing, Heading, View, paragraph, plain_grid
+from tasks.analysis.competition.college import TitleGame
+from tasks.report.views.blocks import (
+    Column,
+    Drawing,
+    Grid,
+    Head,
+    Heading,
+    View,
+    grid_of,
+    paragraph,
+    plain_grid,
+)
 from tasks.report.views.tree import Branch, drawn
 from tasks.report.words import chance, plain
 
@@ -45,6 +57,8 @@ def bracket_view(playoffs: PlayoffPicture) -> View:
         Heading(playoffs.title),
         Drawing(lines[:-1], grids),
         f"{prize[0].upper()}{prize[1:]}: {won}" if won else "",
+        "\n".join(filter(None, (_shootout(playoffs, tie) for tie in playoffs.ties))),
+        *([title_games_grid(playoffs)] if playoffs.title_games else []),
         *(
             f"{title}: {', '.join(names[team] for team in teams)}."
             for title, teams in playoffs.bubble.items()
@@ -61,6 +75,40 @@ def bracket_view(playoffs: PlayoffPicture) -> View:
             else "",
         ),
     ]
+
+
+def _shootout(playoffs: PlayoffPicture, tie: Pairing) -> str:
+    last = tie.results[-1] if tie.results else None
+    if not (last and last.by_shootout and last.shootout_score):
+        return ""
+    loser = last.away if last.by_shootout == last.home else last.home
+    winner, score = playoffs.names[last.by_shootout], last.shootout_score
+    return plain(f"{winner} won the shoot-out against {playoffs.names[loser]}, {score}.")
+
+
+def title_games_grid(
+    playoffs: PlayoffPicture,
+    team: Callable[[str], object] | None = None,
+    form: Callable[[date], str] = date.isoformat,
+) -> Grid:
+    """`team` gives a cell from an id, and `form` words a day."""
+    cell = team or playoffs.names.get
+    columns: list[Column[TitleGame]] = [
+        Column(Head("Conference", "text soft"), attrgetter("conference")),
+        Column(Head("Team", "name"), lambda game: cell(game.team_ids[0])),
+        Column(Head("Opponent", "name"), lambda game: cell(game.team_ids[1])),
+        Column(
+            Head("Game", "text"),
+            lambda game: (
+                f"W {game.score}"
+                if game.score
+                else form(game.day)
+                if game.day
+                else "If it ended now"
+            ),
+        ),
+    ]
+    return grid_of("Conference title games", playoffs.title_games, columns)
 
 
 def feeders_of(ties: Sequence[Pairing]) -> list[list[int | None]]:

@@ -135,7 +135,11 @@ def team_view(odds: Odds) -> View:
     view.append(plain_grid(lines if odds.before else [line[:2] for line in lines], (1, 2)))
     stakes = odds.chosen_stakes
     games = to_root_for(stakes)
-    view += [rooting_grid(games, odds.headlines[games[0]["outcome"]])] if games else []
+    if games:
+        view.append(
+            rooting_grid(games, odds.headlines[games[0]["outcome"]], odds.standings.setup.sport)
+        )
+    view += filter(None, [opponents_grid(odds, team_id)])
     points = team["projected_points"]
     end = f"{team['projected_wins']:.1f} wins" if points is None else f"{points:.1f} points"
     note = paragraph(
@@ -148,13 +152,35 @@ def team_view(odds: Odds) -> View:
     return [*view, note]
 
 
-def rooting_grid(games: Sequence[Stake], goal: str, form: Callable[[date], str] = IN_WORDS) -> Grid:
-    rows = [["Day", "Root for", "Against", "If it wins", "If it loses"]]
+def opponents_grid(odds: Odds, team_id: str) -> Grid | None:
+    if not (rounds := odds.opponents.get(team_id)):
+        return None
+    rows = [
+        [
+            name,
+            ", ".join(
+                f"{odds.names[key]} {chance(share) if share < 1 else ''}".strip()
+                for key, share in teams
+            ),
+        ]
+        for name, teams in rounds.items()
+    ]
+    grid = plain_grid([["Round", "If it gets there"], *rows], (), "Likeliest opponents")
+    return grid._replace(heads=[grid.heads[0], Head(grid.heads[1].title, "name")])
+
+
+def rooting_grid(
+    games: Sequence[Stake], goal: str, sport: str | None, form: Callable[[date], str] = IN_WORDS
+) -> Grid:
+    has_ties = sport in WITH_DRAWS and any(game["p_if_tie"] is not None for game in games)
+    rows = [
+        ["Day", "Root for", "Against", "If it wins", *["If it draws"] * has_ties, "If it loses"]
+    ]
     for game in games[:MOST_GAMES]:
         is_home = game["root_for"] == game["home_team"]
         names = [game["home_team"], game["away_team"]][:: 1 if is_home else -1]
-        rows.append([_day(game, form), *names, *_ifs(game, is_home, has_ties=False)])
-    return plain_grid(rows, (3, 4), f"Whom to root for: {goal}")
+        rows.append([_day(game, form), *names, *_ifs(game, is_home, has_ties)])
+    return plain_grid(rows, (3, 4, 5), f"Whom to root for: {goal}")
 
 
 def stakes_view(odds: Odds) -> View:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from operator import itemgetter
+from typing import Any
 
 from rams_core.competition.table.reasons import IN_THE_CONFERENCE
 from tasks.analysis.competition.standings import Standings
 from tasks.analysis.won_lost import WITH_DRAWS
-from tasks.report.views.blocks import Column, Head, Heading, View, grid_of
-from tasks.report.words import OWN_WORDS, UNITS, counted
+from tasks.report.views.blocks import Column, Grid, Head, Heading, View, grid_of, with_cut
+from tasks.report.words import OWN_WORDS, UNITS, counted, ordinal
 from warehouse.rows import TableTeam
 
 Figure = Callable[[TableTeam], object]
@@ -41,7 +42,48 @@ def table_view(standings: Standings) -> View:
             grid_of(heading, teams, columns)._replace(notes=notes_on(standings, teams))
             for heading, teams in standings.tables.items()
         ),
+        *(
+            []
+            if standings.part.chosen
+            else [*best_of_grids(standings), who_goes_through(standings)]
+        ),
     ]
+
+
+def best_of_grids(standings: Standings, team: Column[Any] | None = None) -> list[Grid]:
+    """Returns each table of teams in one place, such as the best thirds, with its line."""
+    teams, grids = {row["team_id"]: row for row in standings.teams}, []
+    _, names, *figures = table_columns(standings)
+    figures = [one for one in figures if one.head.key in ("p", "gp", "w", "l", "gf", "gd", "pts")]
+    for place, ids, slots in standings.qualifying.best_of:
+        columns: list[Column[Any]] = [
+            Column(Head("Pos", "rank"), itemgetter("place")),
+            team or names,
+            Column(Head("Group", "text soft"), itemgetter("group_name")),
+            *figures,
+        ]
+        columns = [one._replace(head=one.head._replace(key="")) for one in columns]
+        rows = ({**teams[key], "place": at} for at, key in enumerate(ids, 1))
+        grid = grid_of(f"The teams in {ordinal(place)} place", rows, columns)
+        grids.append(with_cut(grid, slots)._replace(notes=[f"The first {slots} go through."]))
+    return grids
+
+
+def who_goes_through(standings: Standings) -> str:
+    through, best_of = standings.qualifying
+    tables = standings.tables.values()
+    counts = {sum(team["team_id"] in through for team in teams) for teams in tables}
+    if len(counts) != 1 or not (count := counts.pop()):
+        return ""
+    where = f" in each {standings.setup.rules.table.group_word}" * (len(tables) > 1)
+    others = "".join(
+        f", with the best {one.slots} in {ordinal(one.place)} place" for one in best_of
+    )
+    return (
+        f"The first {count}{where} go through{others}."
+        if count > 1
+        else f"The first{where} goes through{others}."
+    )
 
 
 def table_columns(standings: Standings) -> list[Column[TableTeam]]:
@@ -122,7 +164,10 @@ def _figures(standings: Standings) -> dict[str, Figure]:
             if key not in (scored, allowed, difference)
         }
     columns["Form"] = itemgetter("form")
-    return columns | {name.title(): itemgetter(name) for name in ("seed", "zone") if has(name)}
+    if has("seed"):
+        line_of = seeding.line_of if (seeding := standings.setup.format.seeding) else int
+        columns["Seed"] = lambda team: team["seed"] and line_of(team["seed"])
+    return columns | ({"Zone": itemgetter("zone")} if has("zone") else {})
 
 
 def notes_on(table: Standings, teams: Sequence[TableTeam]) -> list[str]:

@@ -16,7 +16,7 @@ export function changed(change) {
 export const remember = (change) => history.replaceState(null, "", changed(change));
 
 // A view that a reader has chosen names its day, so that a copy of its address shows the same later.
-export const choose = (change) => remember({ date: asked("picks") ? null : asked("date") ?? one("[name=date]")?.value, ...change });
+export const choose = (change) => remember({ date: asked("date") ?? one("[name=date]")?.value, ...change });
 
 // Links to the season's ranking, odds and teams keep the day, version and ranking that are shown.
 export function carryOn(links, date = asked("date")) {

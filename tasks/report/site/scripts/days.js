@@ -24,7 +24,8 @@ export async function askedDay(path) {
     throw new Missing(`There is no ranking “${by}” on ${day.name}.`, "See the league's own.", changed({ by: null }));
   }
   const named = (row) => Object.fromEntries(data.columns.map((key, at) => [key, row[at]]));
-  return { index, day, version, by, data, lists: data.lists.map(([title, rows]) => [title, rows.map(named)]) };
+  const lower = data.lower.map(([title, rows]) => [title, rows.map(([id, team, why]) => ({ id, team, why }))]);
+  return { index, day, version, by, data, lower, lists: data.lists.map(([title, rows]) => [title, rows.map(named)]) };
 }
 
 export function versionNotice({ day, version }) {

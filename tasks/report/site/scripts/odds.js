@@ -21,6 +21,6 @@ export function startOdds() {
       enliven();
     };
   });
-  onChoice("date", (date) => { remember({ date: asked("picks") && !chooser.selectedIndex ? null : date, version: null }); show(); });
+  onChoice("date", (date) => { remember({ date, version: null }); show(); });
   show();
 }

@@ -1,64 +1,55 @@
-// Picking results. It keeps the simulated seasons that have them, and knows no rule of the league.
+// Picking results on the odds page.
 
-import { asked, onChoice, remember } from "./address.js";
+import { asked, changed, choose, onChoice } from "./address.js";
+import { given, seasonsWith, unpacked } from "./chances.js";
 import { all, el, load, one, view } from "./dom.js";
-import { filter } from "./tables.js";
+import { filter, sortTables } from "./tables.js";
 
-// Rows of bits, one for each season: each game's home wins, each one's ties, and each outcome.
-async function unpacked(data) {
-  const bytes = Uint8Array.from(atob(data.bits), (letter) => letter.charCodeAt(0));
-  const whole = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
-  const words = data.seasons / 32;
-  return (row) => new Int32Array(whole, 4 * words * row, words);
-}
+const RESULTS = { h: "WL", d: "DD", a: "LW" };  // of the home team, and of the visitor
 
-function shared(first, second) {
-  let count = 0;
-  for (let at = 0; at < first.length; at++) {
-    let bits = first[at] & second[at];
-    bits -= (bits >>> 1) & 0x55555555;
-    bits = (bits & 0x33333333) + ((bits >>> 2) & 0x33333333);
-    count += Math.imul((bits + (bits >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
-  }
-  return count;
-}
-
-function seasonsWith(picks, { games, seasons }, row) {
-  const kept = new Int32Array(seasons / 32).fill(-1);
-  games.forEach(({ key }, number) => {
-    const [way, home, tie] = [picks.get(key), row(number), row(games.length + number)];
-    if (way) kept.forEach((bits, at) => { kept[at] = bits & (way === "h" ? home[at] : way === "d" ? tie[at] : ~(home[at] | tie[at])); });
-  });
-  return kept;
-}
-
-// Each open outcome's cell, with what it showed before any pick.
-function cellsOf({ outcomes, games }) {
+// Returns what finds a team's cell in a column, with what it showed before any pick.
+function cellFinder() {
   const found = new Map();
   for (const table of all("table", view)) {
-    const keys = all("thead th", table).map((head) => head.dataset.key);
-    for (const line of table.tBodies[0].rows) keys.forEach((key, at) => found.set(`${key} ${line.dataset.id}`, line.cells[at]));
+    const heads = all("thead th", table);
+    for (const line of table.tBodies[0].rows) heads.forEach((head, at) => found.set(`${head.dataset.key} ${line.dataset.id}`, [line.cells[at], head]));
   }
-  return outcomes.flatMap(([team, name, isFeared], at) => {
-    const cell = found.get(`${name} ${team}`);
-    return cell ? [{ cell, isFeared, number: 2 * games.length + at, was: [cell.textContent, cell.className, cell.dataset.sort] }] : [];
-  });
+  return (key, team) => {
+    const [cell, head] = found.get(`${key} ${team}`) ?? [];
+    return cell ? [{ cell, title: head.textContent, was: [cell.textContent, cell.className, cell.dataset.sort ?? cell.textContent] }] : [];
+  };
 }
 
-function drawn(share, { cell, isFeared, was }, { shades }) {
+function drawnChance(share, { cell, isFeared, was }, shades, isApproximate) {
   const [percent, plain, isPlace] = [Math.round(100 * share), was[1].replace(/(good|bad)\d|soft/, ""), cell.matches(".place")];
-  if (share === null) return ["–", `${plain} soft`, 0];
-  const text = percent === 0 ? (isPlace ? "" : "<1%") : (percent === 100 ? ">99" : percent) + (isPlace ? "" : "%");
+  const figure = percent === 0 ? "<1" : percent === 100 ? ">99" : `${isApproximate ? "~" : ""}${percent}`;
+  const text = isPlace ? (percent ? figure : "") : `${figure}%`;
   return [text, `${plain} ${percent ? (isFeared ? "bad" : "good") + shades[percent - 1] : "soft"}`, share];
 }
 
-function words(picks, lost, left, { seasons, least }) {
-  const [count, total] = [left, seasons].map((number) => number.toLocaleString("en"));
-  const stale = lost ? ` ${lost} more ${lost > 1 ? "were of games that are" : "was of a game that is"} no longer open.` : "";
-  const head = `${picks.size} pick${picks.size > 1 ? "s leave" : " leaves"} ${count} of ${total} simulated seasons`;
-  if (!picks.size) return `Pick a winner, and every team's odds follow.${stale}`;
-  if (left < least) return `${head}, which is too few for odds. Take a pick back.${stale}`;
-  return `${head}. A chance near 50% is good to about ${Math.ceil(100 / Math.sqrt(left))} points.${stale}`.replace("about 1 points", "about 1 point");
+// A team's record, or its points, after its picked results.
+function drawnRecord({ title, was }, results, points) {
+  if (title === "Pts") {
+    const total = results.reduce((sum, result) => sum + points[result], Number(was[0]));
+    return [String(total), was[1], total];
+  }
+  const figures = was[0].split("-");
+  const counts = new Map(title.replace(/\bT\b/, "D").split("-").map((part, at) => [part, Number(figures[at])]));
+  for (const result of results) counts.set(result, (counts.get(result) ?? 0) + 1);
+  const games = [...counts.values()].reduce((sum, count) => sum + count);
+  return [[...counts.values()].join("-"), was[1], (counts.get("W") + (counts.get("D") ?? 0) / 2) / (games || 1)];
+}
+
+function draw({ cell }, [text, style, sort]) {
+  if (cell.textContent !== text) cell.textContent = text;
+  if (cell.className !== style) cell.className = style;
+  cell.dataset.sort = sort;
+}
+
+function basis({ left, isApproximate }, total) {
+  if (isApproximate) return "Too few simulated seasons have all of these, so a figure marked ~ is approximate. It is usually good to 2 points, and less so in a season's last rounds.";
+  const error = Math.ceil(100 / Math.sqrt(left));
+  return `They leave ${left.toLocaleString("en")} of ${total.toLocaleString("en")} simulated seasons. A chance near 50% is good to about ${error} point${error > 1 ? "s" : ""}.`;
 }
 
 function named({ ways }, way) {
@@ -67,40 +58,46 @@ function named({ ways }, way) {
 }
 
 function play(data, row) {
-  const given = (asked("picks") ?? "").split(".").filter(Boolean).map((text) => [text.slice(0, -1), text.at(-1)]);
-  const picks = new Map(given.filter(([key, way]) => data.games.some((game) => game.key === key && game.ways.some(([own]) => own === way))));
-  const [cells, chooser] = [cellsOf(data), one("[name=round]")];
-  let lost = given.length - picks.size;
+  const written = (asked("picks") ?? "").split(".").filter(Boolean).map((text) => [text.slice(0, -1), text.at(-1)]);
+  const picks = new Map(written.filter(([key, way]) => data.games.some((game) => game.key === key && game.ways.some(([own]) => own === way))));
+  const [cellOf, chooser] = [cellFinder(), one("[name=round]")];
+  const chances = data.outcomes.flatMap(([team, name, isFeared], at) => cellOf(name, team).map((own) => ({ ...own, isFeared, seasons: row(2 * data.games.length + at) })));
+  const records = [...new Set(data.games.flatMap((game) => game.teams))].flatMap((team) => [...cellOf("record", team), ...cellOf("pts", team)].map((own) => ({ ...own, team })));
+  let lost = written.length - picks.size;
 
   function update() {
-    const kept = seasonsWith(picks, data, row);
-    const left = shared(kept, kept);
-    for (const own of cells) {
+    const picked = data.games.map((game, number) => ({ ...game, number, way: picks.get(game.key) })).filter(({ way }) => way);
+    const odds = given(picked.map(({ way, number }) => seasonsWith(way, number, data, row)), data.seasons);
+    for (const own of chances) {
       // Also with no pick, so that the browser has compiled this before the first.
-      const now = drawn(left < data.least ? null : shared(kept, row(own.number)) / left, own, data);
-      const [text, style, sort] = picks.size ? now : own.was;
-      if (own.cell.textContent !== text) own.cell.textContent = text;
-      if (own.cell.className !== style) own.cell.className = style;
-      own.cell.dataset.sort = sort;
+      const now = drawnChance(odds.chanceOf(own.seasons), own, data.shades, odds.isApproximate);
+      draw(own, picks.size ? now : own.was);
+    }
+    for (const own of records) {
+      const results = picked.flatMap(({ teams, way }) => RESULTS[way][teams.indexOf(own.team)] ?? []);
+      draw(own, results.length ? drawnRecord(own, results, data.points) : own.was);
     }
     for (const button of all("#games button")) button.setAttribute("aria-pressed", picks.get(button.name) === button.value);
-    view.dataset.picks = data.games.filter(({ key }) => picks.has(key)).map((game) => named(game, picks.get(game.key))).join("; ");
+    view.dataset.picks = picked.map((game) => named(game, game.way)).join("; ");
     view.classList.toggle("picked", picks.size > 0);
-    one("#left").textContent = words(picks, lost, left, data);
-    one("#picked").textContent = view.dataset.picks;
+    const stale = lost ? ` ${lost} more ${lost > 1 ? "were of games that are" : "was of a game that is"} no longer open.` : "";
+    one("#left").textContent = (picks.size ? basis(odds, data.seasons) : "Pick a winner, and every team's odds follow.") + stale;
+    one("#picked span").textContent = `Supposing ${view.dataset.picks}.${odds.isApproximate ? " A figure marked ~ is approximate." : ""}`;
+    one("#picked").hidden = !picks.size;
+    sortTables();
   }
 
   function change(act) {
     act();
     lost = 0;
-    remember({ picks: [...picks].map((pick) => pick.join("")).join("."), date: null });
+    choose({ picks: [...picks].map((pick) => pick.join("")).join(".") });
     update();
   }
 
   function showRound() {
     const start = data.rounds.slice(0, chooser.selectedIndex).reduce((sum, [, size]) => sum + size, 0);
-    one("#games").replaceChildren(...data.games.slice(start, start + data.rounds[chooser.selectedIndex][1]).map(({ key, ways, search, parts }) =>
-      el("div", { class: "pick", role: "group", "aria-label": `${ways[0][1]} against ${ways.at(-1)[1]}`, "data-search": search, "data-parts": parts },
+    one("#games").replaceChildren(...data.games.slice(start, start + data.rounds[chooser.selectedIndex][1]).map(({ key, ways, parts }) =>
+      el("div", { class: "pick", role: "group", "aria-label": `${ways[0][1]} against ${ways.at(-1)[1]}`, "data-parts": parts },
         ways.map(([way, name, chance]) => el("button", { type: "button", name: key, value: way }, el("span", {}, name), " ", el("small", {}, chance))))));
     filter();
     update();
@@ -132,8 +129,13 @@ export function startPicks() {
     }) : null;
   };
   return (isNewest) => {
+    const isPicked = isNewest && Boolean(view.dataset.picks);
     panel.hidden = !isNewest;
     panel.open = isNewest && asked("picks") !== null;
-    view.classList.toggle("picked", isNewest && Boolean(view.dataset.picks));
+    view.classList.toggle("picked", isPicked);
+    one("#picked").hidden = !isPicked;
+    if (!isNewest && asked("picks")) {
+      one("#trouble").append(el("p", { class: "notice" }, "These odds are without the picks, which apply only to the newest day. ", el("a", { href: changed({ date: null }) }, "See that day with them.")));
+    }
   };
 }

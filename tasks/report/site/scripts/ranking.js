@@ -38,6 +38,11 @@ function rankingList([title, teams], { index, by, data, lists }) {
       el("table", { style: `--columns:${columns.length}` }, el("thead", {}, el("tr", {}, heads)), el("tbody", {}, ordered.map(line)))));
 }
 
+function lowerList([title, teams], index) {
+  const line = ({ id, team }, at) => el("li", { value: at + 1, "data-search": index.teams[id]?.[1] ?? team.toLowerCase() }, el("a", { href: index.teams[id]?.[0] }, team));
+  return el("section", { class: "others list" }, el("h2", {}, `${title}, ranked apart`), el("ol", {}, teams.map(line)));
+}
+
 function meanings(section) {
   const terms = section ? all("th[title]", section).map((head) => [el("dt", {}, head.textContent), el("dd", {}, head.title)]) : [];
   return el("details", { class: "meanings" }, el("summary", {}, "What the columns mean"), el("dl", {}, terms));
@@ -70,7 +75,7 @@ export function startRanking() {
         meanings(sections[0]),
         saveButton(found.day.date),
       ] : first));
-      for (const node of all(".others[data-now]")) node.classList.toggle("old", found.day !== index.days.at(-1));
+      one("#lower").replaceChildren(...found.lower.map((list) => lowerList(list, index)));
       carryOn(all("#view tbody a, .others a"));
       enliven();
     };

@@ -30,24 +30,29 @@ function sortTable(table) {
   body.append(...rows.map(([row]) => row));
 }
 
+export const sortTables = () => all("table").filter((table) => one("th button", table)).forEach(sortTable);
+
 function sortBy(key) {
   const [first, second] = BEST_IS_LOW.includes(key) ? [key, `-${key}`] : [`-${key}`, key];
   choose({ sort: asked("sort") === first ? second : first });
-  all("table").filter((table) => one("th button", table)).forEach(sortTable);
+  sortTables();
+}
+
+// Returns what says whether a team's search words have all that was typed.
+export function matcher(text) {
+  const typed = text.normalize("NFKD").toLowerCase().replace(/[\p{M}'’.&]/gu, "").replace(/./gu, (letter) => OTHER_LETTERS[letter] ?? letter);
+  const words = typed.match(/[\p{L}\p{N}_]+/gu) ?? [];
+  return (own) => words.every((word) => ` ${own}`.includes(` ${word}`)) || ` ${own}`.includes(` ${words.join("")}`);
 }
 
 export function filter() {
-  const typed = (asked("search") ?? "").normalize("NFKD").toLowerCase().replace(/[\p{M}'’.&]/gu, "")
-    .replace(/./gu, (letter) => OTHER_LETTERS[letter] ?? letter);
-  const [words, group] = [typed.match(/[\p{L}\p{N}_]+/gu) ?? [], asked("group")];
-  for (const row of all("[data-search]")) {
-    const own = ` ${row.dataset.search}`;
-    const isFound = words.every((word) => own.includes(` ${word}`)) || own.includes(` ${words.join("")}`);
-    row.hidden = !isFound || (group !== null && !row.dataset.parts?.includes(`|${group}|`));
+  const [isFound, group] = [matcher(asked("search") ?? ""), asked("group")];
+  for (const row of all("[data-search], .pick")) {
+    row.hidden = !(row.matches(".pick") || isFound(row.dataset.search)) || (group !== null && !row.dataset.parts?.includes(`|${group}|`));
   }
-  for (const list of all(".list")) list.hidden = !one("[data-search]:not([hidden])", list);
+  for (const list of all(".list")) list.hidden = Boolean(one("[data-search]", list)) && !one("[data-search]:not([hidden])", list);
   one("#nothing")?.remove();
-  if (!one("[data-search]:not([hidden], .pick)")) view.append(el("p", { id: "nothing", class: "notice", role: "status" }, "No team matches."));
+  if (!one("[data-search]:not([hidden])")) view.append(el("p", { id: "nothing", class: "notice", role: "status" }, "No team matches."));
 }
 
 // What is on the page: its filter, its order and its headings.
@@ -93,7 +98,7 @@ export function enliven() {
   }
   for (const button of all("[data-save]")) {
     button.hidden = false;
-    button.onclick = () => save(all("table", button.closest("section, #view")), button.dataset.save);
+    button.onclick = () => save(all("table", button.closest("section, #view")).filter((table) => !table.closest("#field")), button.dataset.save);
   }
   if (one("[name=search], [name=group]")) filter();
 }

@@ -22,7 +22,7 @@ function likelihood(lead, gap) {
   return Number.isNaN(share) ? "" : share < 0.005 ? "<1%" : share > 0.995 ? ">99%" : `${Math.round(100 * share)}%`;
 }
 
-function drawPast({ day, data }, teams, odds) {
+function drawPast({ day, version, data }, teams, odds) {
   const team = teams.get(view.dataset.team) ?? {};
   one("#why").textContent = team.why ?? `It had no rank on ${day.name}.`;
   one("#odds").replaceChildren(...odds);
@@ -39,6 +39,9 @@ function drawPast({ day, data }, teams, odds) {
     line.classList.toggle("old", date <= data.since);
     if (lead) one("[data-lor]", line).textContent = likelihood(Number(lead), data.odds[view.dataset.team] - data.odds[other]);
   }
+  if (version < day.files.length) {
+    one("[data-results]")?.replaceChildren(el("h2", {}, "Results"), el("p", { class: "soft" }, "They have been corrected since this version, so only the newest version lists them."));
+  }
   for (const button of all("[data-save]")) button.dataset.save = day.date;
 }
 
@@ -47,8 +50,8 @@ export function startTeam() {
   const show = traveller(async () => {
     if (!view.dataset.days) throw new Missing("This season has no ranking yet.", "See the team as it stands.");
     const found = await askedDay(view.dataset.days);
-    const { index, day, version, by, data, lists } = found;
-    const teams = new Map(lists.flatMap(([, own]) => own).map((team) => [team.id, team]));
+    const { index, day, version, by, data, lists, lower } = found;
+    const teams = new Map([...lists, ...lower].flatMap(([, own]) => own).map((team) => [team.id, team]));
     const [team, isPast] = [teams.get(view.dataset.team), day !== index.days.at(-1) || version < day.files.length];
     const odds = isPast && await oddsOn(index, day.date);
     const rank = team?.[by] && by !== data.by && `It was number ${team[by]} by ${index.rankings[by].title}. `;

@@ -1,0 +1,60 @@
+// Each outcome's chance, given some picks. It knows only the simulated seasons, and no rule.
+
+// A pick narrows the seasons only while this many are left.
+const LEAST_SEASONS = 400;
+
+// Rows of bits, one for each season: each game's home wins, each one's ties, and each outcome.
+export async function unpacked(data) {
+  const bytes = Uint8Array.from(atob(data.bits), (letter) => letter.charCodeAt(0));
+  const whole = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
+  const words = data.seasons / 32;
+  return (row) => new Int32Array(whole, 4 * words * row, words);
+}
+
+function shared(first, second) {
+  let count = 0;
+  for (let at = 0; at < first.length; at++) {
+    let bits = first[at] & second[at];
+    bits -= (bits >>> 1) & 0x55555555;
+    bits = (bits & 0x33333333) + ((bits >>> 2) & 0x33333333);
+    count += Math.imul((bits + (bits >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+  }
+  return count;
+}
+
+function narrow(kept, seasons) {
+  for (let at = 0; at < kept.length; at++) kept[at] &= seasons[at];
+}
+
+// The seasons in which a game has one result.
+export function seasonsWith(way, number, { games }, row) {
+  const [home, tie] = [row(number), row(games.length + number)];
+  return way === "h" ? home : way === "d" ? tie : home.map((bits, at) => ~(bits | tie[at]));
+}
+
+const logOdds = (count, total) => Math.log((count + 0.5) / (total - count + 0.5));
+
+// Returns how many seasons have every pick, and what gives an outcome's chance and whether that is approximate.
+export function given(picks, total) {
+  const every = new Int32Array(total / 32).fill(-1);
+  const [sizes, fitting] = [picks.map((seasons) => shared(seasons, seasons)), every.slice()];
+  picks.forEach((seasons) => narrow(fitting, seasons));
+  const left = shared(fitting, fitting);
+
+  // The picks that move it most narrow the seasons. Each of the others shifts its log-odds as it would alone.
+  function approximately(outcome) {
+    const before = logOdds(shared(outcome, outcome), total);
+    const moves = picks.map((seasons, at) => [seasons, sizes[at] && logOdds(shared(seasons, outcome), sizes[at]) - before]);
+    const kept = every.slice();
+    let shift = 0;
+    for (const [seasons, move] of moves.sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]))) {
+      if (shared(kept, seasons) >= LEAST_SEASONS) narrow(kept, seasons);
+      else shift += move;
+    }
+    const share = shared(kept, outcome) / shared(kept, kept);
+    return share / (share + (1 - share) * Math.exp(-shift));
+  }
+
+  const isApproximate = left < Math.min(LEAST_SEASONS, total);
+  return { left, isApproximate, chanceOf: isApproximate ? approximately : (outcome) => shared(fitting, outcome) / left };
+}
