@@ -52,7 +52,26 @@ def projected(history: Timeline, forecaster: Forecaster, as_of: date | None = No
     keys = zip(made.teams["season"], made.teams["team_id"], strict=True)
     so_far = np.array([points_now.get(key, np.nan) for key in keys])
     teams = made.teams.assign(projected_points=so_far + made.teams["points_to_come"])
+    setup = history.setups.get(current)
+    if window := setup and not points and setup.rating_settings.get("window_days"):
+        teams = _over_the_window(teams, history.games[is_played_by(history.games, as_of)], window)
     return Projected(made, coming[coming["game_id"].notna()], teams.drop(columns="points_to_come"))
+
+
+def _over_the_window(teams: pd.DataFrame, results: pd.DataFrame, days: int) -> pd.DataFrame:
+    """Returns the records with the earlier seasons' results that a window of days still rates."""
+    rated = results[results["game_date"] > results["game_date"].max() - pd.Timedelta(days=days)]
+    teams = teams.copy()
+    for season, own in teams.groupby("season"):
+        earlier = rated[rated["season"] < season]
+        lead = np.sign(earlier["home_score"] - earlier["away_score"]).to_numpy(float)
+        ids = np.append(earlier["home_team_id"], earlier["away_team_id"])
+        for kind, sign in (("wins", 1), ("losses", -1), ("ties", 0)):
+            counts = pd.Series(ids[np.append(lead, -lead) == sign]).value_counts()
+            more = counts.reindex(own["team_id"], fill_value=0).to_numpy()
+            for column in own.filter(regex=f"^(projected_)?{kind}").columns:
+                teams.loc[own.index, column] += more
+    return teams
 
 
 def _as_forecast(now: SeasonState) -> pd.DataFrame:

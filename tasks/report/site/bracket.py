@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from math import ceil
 from typing import NamedTuple
 
 from rams_core.competition.knockout.meetings import Game
@@ -14,6 +15,8 @@ from tasks.report.site.phrases import day, official, place_in_the_draw
 from tasks.report.site.season import SeasonSite
 from tasks.report.views.blocks import Cell, paragraph
 from tasks.report.views.bracket import MARKS, feeders_of, mark_of, round_of, side_of
+
+ACROSS = 4  # of the ties that stand apart, on paper
 
 
 class Tie(NamedTuple):
@@ -35,6 +38,11 @@ class Drawn(NamedTuple):
     rounds: Sequence[Round]
     lines: str  # an SVG path, in columns across and in percent down
     others: Sequence[tuple[str, Tie]]  # such as the game for third place
+
+    @property
+    def rows(self) -> int:
+        """Returns how many ties high it is on paper."""
+        return max((one.rows for one in self.rounds), default=0) + ceil(len(self.others) / ACROSS)
 
 
 def caption(season: SeasonSite, playoffs: PlayoffPicture) -> str:

@@ -87,7 +87,7 @@ def card(season: SeasonSite, game: Game, notes: Sequence[str] = ()) -> Card:
     tags = [
         game["start_time"],
         f"Match {game['match_number']}" if is_referred_to else "",
-        game["round"] if game["stage"] != "regular" else "",
+        season.round_of(game),
         "Neutral site" if game["is_neutral"] and season.has_sites else "",
     ]
     sides, in_sets = [CardSide(link) for link in links], sport == "volleyball"

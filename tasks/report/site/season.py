@@ -224,6 +224,19 @@ class SeasonSite:
         state = self._table.state if self._table and self.odds else None
         return [*state.owed.notices] if state else []
 
+    def round_of(self, game: Game) -> str:
+        """Returns a game's round as the bracket calls it, or else as its source does."""
+        own = game["round"] if game["stage"] != "regular" else None
+        return self._rounds.get(game["game_id"]) or own or ""
+
+    @cached_property
+    def _rounds(self) -> dict[str, str]:
+        playoffs = self.playoffs if self.is_a_cup else None
+        if not (playoffs and (state := playoffs.standings.state)):
+            return {}
+        games = ((tie, game) for tie in playoffs.ties if tie.meeting for game in tie.meeting.games)
+        return {state.games["game_id"][game.row]: tie.round for tie, game in games}
+
     @property
     def is_a_cup(self) -> bool:
         return bool(self.playoffs and not self.playoffs.standings.setup.format.seeding)

@@ -239,11 +239,7 @@ class TeamPages:
             site = "N" if game["is_neutral"] else season.cover.word(side.site.title())[0]
             cells = [
                 Cell(day(game["game_date"], bool(season.window_days))),
-                season.link(
-                    other.team_id,
-                    other.team,
-                    after=game["round"] if game["stage"] != "regular" and game["round"] else "",
-                ),
+                season.link(other.team_id, other.team, after=season.round_of(game)),
                 *([Cell(site)] if season.has_sites else []),
                 Cell(season.rated.get(other.team_id, {}).get(self.rank), of="rank"),
             ]

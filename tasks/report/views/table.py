@@ -54,7 +54,7 @@ def best_of_grids(standings: Standings, team: Column[Any] | None = None) -> list
     """Returns each table of teams in one place, such as the best thirds, with its line."""
     teams, grids = {row["team_id"]: row for row in standings.teams}, []
     _, names, *figures = table_columns(standings)
-    figures = [one for one in figures if one.head.key in ("p", "gp", "w", "l", "gf", "gd", "pts")]
+    figures = [one for one in figures if one.head.key in ("p", "gp", "gf", "gd", "pts")]
     for place, ids, slots in standings.qualifying.best_of:
         columns: list[Column[Any]] = [
             Column(Head("Pos", "rank"), itemgetter("place")),

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.support import PLAIN_RAMS
+from tests.tasks.report.kinds import make_kinds
 from tests.tasks.report.leagues import SETTINGS, write_files
 
 
@@ -24,6 +25,11 @@ def built(made_once):
             assert done.returncode == 0, done.stderr
 
     return made_once("gazette", make)
+
+
+@pytest.fixture(scope="session")
+def kinds(made_once):
+    return made_once("kinds", make_kinds)
 
 
 @pytest.fixture(scope="module")

@@ -1,111 +1,12 @@
 """The site of an association, a cup, a college and a chess ladder."""
 
 import re
-import shutil
-import subprocess
-from pathlib import Path
 
-import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.league import college
-from tests.support import PLAIN_RAMS
 from tests.tasks.report.test_site import names, rows
-
-EXAMPLES = Path(__file__).parents[3] / "docs" / "example"
-SETTINGS = """report_dir = "site"
-[leagues.state]
-url = "results.csv"
-sport = "football"
-team_list = "schools.csv"
-corrections = "rulings.toml"
-simulations = 300
-table = { regular_season_ends = "10-25", points = { win = 2 } }
-playoffs = { places = 4 }
-
-[leagues.cup]
-url = "cup.csv"
-sport = "soccer"
-simulations = 300
-
-[leagues.college]
-url = "college.csv"
-rules = "cfb"
-ranked_division = "fbs"
-simulations = 300
-
-[leagues.ladder]
-url = "ladder.csv"
-window_days = 90
-
-[leagues.pools]
-url = "pools.csv"
-sport = "volleyball"
-"""
-CUP = """Match,Date,Round,Home,Away,Score
-1,2025-06-01,Semi-final 1st leg,Alder,Elm,1-0
-2,2025-06-02,Semi-final 1st leg,Fir,Oak,2-2
-3,2025-06-08,Semi-final 2nd leg,Elm,Alder,1-0 (4-3 pens)
-4,2025-06-09,Semi-final 2nd leg,Oak,Fir,0-1
-5,2099-06-20,Final,Elm,Fir,
-"""
-LADDER = """Date,White,Black,Result
-2025-12-01,Anna,Carl,1-0
-2025-12-08,Eve,Anna,1/2-1/2
-2026-01-12,Carl,Eve,0-1
-"""
-POOLS = "Date,Home,Away,Score,Division\n" + "".join(
-    f"{year}-09-{day},{pool}{a},{pool}{b},{score if year == 2024 or day < 9 else ''},{pool}ern\n"
-    for year in (2024, 2025)
-    for pool in ("North", "South")
-    for day, (a, b, score) in enumerate(
-        zip("112233", "231312", ["3-0", "3-1", "2-3", "3-2", "0-3", "1-3"], strict=True), 10
-    )
-)
-
-
-@pytest.fixture(scope="module")
-def kinds(made_once):
-    """The seeds are frozen. Then a top seed is docked, a ladder corrected and a club renamed."""
-
-    def make(folder):
-        def rams(*arguments):
-            done = subprocess.run(
-                [*PLAIN_RAMS, *arguments], cwd=folder, capture_output=True, text=True
-            )
-            assert done.returncode == 0, done.stderr
-            return done.stdout
-
-        for name in ("results.csv", "schools.csv"):
-            shutil.copy(EXAMPLES / name, folder)
-        games = college.as_known_on(college.regular_season(), "2023-11-11")
-        for side in ("Home", "Away"):
-            games[f"{side} Division"] = (
-                games[f"{side} Conference"].map({"Plains": "fcs"}).fillna("fbs")
-            )
-        games.to_csv(folder / "college.csv", index=False)
-        files = {
-            "rams.toml": SETTINGS,
-            "rulings.toml": "",
-            "ladder.csv": LADDER,
-            "pools.csv": POOLS,
-        }
-        for name, text in (files | {"cup.csv": CUP.replace("2099", "2025")}).items():
-            (folder / name).write_text(text)
-        rams("run")
-        rams("freeze", "state", "--label", "Final seeding")
-        table = pd.read_csv(folder / "site/state/2025/table.csv").query("division == '1A'")
-        (folder / "top").write_text(top := table.loc[table["seed"].idxmin(), "team"])
-        ruling = f'[[deduct]]\nteam = "{top}"\nseason = 2025\npoints = 12\ndate = 2025-10-01\n'
-        (folder / "rulings.toml").write_text(ruling)
-        (folder / "ladder.csv").write_text(LADDER.replace("Carl,1-0", "Carl,0-1"))
-        first, later = POOLS.split("2025-", 1)
-        (folder / "pools.csv").write_text(f"{first}2025-{later.replace('North1', 'Polar')}")
-        rams("run")
-
-    return made_once("kinds", make)
 
 
 @pytest.fixture
@@ -128,6 +29,7 @@ def test_official_seeds_outlast_a_ruling_and_each_class_prints_on_a_sheet(visit,
     page.get_by_role("link", name=top).first.click()
     facts = " ".join(page.locator(".facts").first.inner_text().split())
     assert "12 points deducted" in facts and "Playoff seed 1 official" in facts
+    assert page.locator("#odds dd").first.inner_text() == "Yes"
 
 
 def test_a_class_shows_its_own_moves(visit, page):
@@ -140,11 +42,41 @@ def test_a_class_shows_its_own_moves(visit, page):
 def test_a_cup_has_legs_a_shoot_out_lines_and_chances(visit, page):
     visit("cup/2025/bracket.html")
     first, _, final = page.locator(".bracket .game").all_inner_texts()
-    assert "1-0 and 0-1" in first and "Elm won the shoot-out" in first
+    assert "1 Jun at Alder: 1-0" in first and "8 Jun at Elm: 0-1" in first
+    assert "Elm won the shoot-out 4-3" in first
     assert sum(map(int, re.findall(r"(\d+)%", final))) in (99, 100, 101)
     assert page.get_attribute(".bracket path", "d").count("M") == 2
     visit("cup/2025/odds.html")
     assert set(names(page)[:2]) == {"Elm", "Fir"}
+    for team, words in (("elm", "W 1-0 won 4-3 on pens"), ("alder", "L 0-1 lost 3-4 on pens")):
+        visit(f"cup/2025/{team}.html")
+        assert words in " ".join(page.inner_text("[data-results]").split())
+    assert "beaten by Elm" in page.inner_text("main")
+    visit("cup/index.html")
+    assert page.locator("main h2").first.inner_text() == "The knockout"
+
+
+def test_groups_have_their_line_their_best_thirds_and_their_likely_opponents(visit, page):
+    visit("groups/index.html")
+    assert "The first 2 in each group go through, with the best 2 in 3rd" in page.inner_text(
+        "#view"
+    )
+    cuts = page.locator("#view tr.cut").evaluate_all("rows => rows.map(row => row.rowIndex)")
+    assert cuts == [3, 3, 3, 3]
+    visit("groups/2025/bracket.html")
+    assert "Loser of match" in page.inner_text("main")
+    assert not re.search(r"\b(3[A-C]/|L\d)", page.inner_text("main"))
+    visit("groups/2025/games.html")
+    assert "3rd in group A, B or C" in page.inner_text("main")
+    visit("groups/2025/town-a1.html")
+    assert page.locator("#opponents tbody tr").count() == 4
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_a_bracket_prints_on_one_sheet(visit, page, paper):
+    for season in ("cup/2025", "groups/2025", "college/2023"):
+        visit(f"{season}/bracket.html")
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1, season
 
 
 def test_a_college_has_its_bubble_its_cases_and_its_lower_division(visit, page):
@@ -157,6 +89,22 @@ def test_a_college_has_its_bubble_its_cases_and_its_lower_division(visit, page):
     page.locator("section:has(h2:text('FCS')) a").first.click()
     expect(page.locator("#why")).to_contain_text("Ranked 1st of 5 in FCS")
     assert page.inner_text("[data-of=point_rating]")
+    page.get_by_label("Date").select_option(index=1)
+    expect(page.locator("#past")).to_contain_text("as of")
+    expect(page.locator("#why")).to_contain_text("of 5 in FCS")
+
+
+def test_a_college_has_its_title_games_and_both_fields(visit, page, rams, kinds, monkeypatch):
+    monkeypatch.chdir(kinds)
+    visit("college/2023/bracket.html")
+    assert page.locator("#title-games tbody tr").count() > 0
+    page.locator(".once a").last.click()
+    assert "First four out" in page.inner_text("main")
+    visit("college/2023/odds.html")
+    for at, field in ((2, "deserved"), (3, "committee")):
+        seeded = [row for row in rams.json("standings", "college", "--field", field) if row["seed"]]
+        shown = page.locator(f"#field td:nth-child({at}) a").all_text_contents()
+        assert shown == [row["team"] for row in sorted(seeded, key=lambda row: row["seed"])]
 
 
 def test_a_chess_ladder_keeps_last_years_games_in_its_own_terms(visit, page):
@@ -168,6 +116,9 @@ def test_a_chess_ladder_keeps_last_years_games_in_its_own_terms(visit, page):
     visit("ladder/2026/ranking.html")
     assert "Player" in page.inner_text("thead") and "Team" not in page.inner_text("main")
     expect(page.locator(".notice li")).to_contain_text("2025-12-01 Anna")
+    assert "8 Dec 2025" in page.inner_text("[name=date]")
+    visit("ladder/2026/games.html")
+    assert all(day in page.content() for day in ("1 Dec 2025", "9 Jan 2027"))
 
 
 def test_named_divisions_and_a_rename_between_seasons(visit, page):

@@ -63,13 +63,61 @@ def test_odds_after_picks_agree_with_what_if_and_the_address_holds_them(visit, p
     assert "picks" not in page.url
 
 
-def test_no_figure_is_shown_that_too_few_seasons_support(visit, page):
-    visit(f"{ODDS}?picks=gone00h")
+def test_a_whole_round_can_be_picked(visit, page, rams):
+    visit(f"{ODDS}?picks=gone00h&sort=-playoffs")
     expect(page.locator("#left")).to_contain_text("no longer open")
+    before, changes = {row[0]: row[2] for row in rows(page)}, []
     for game in page.locator(".pick").all():
         game.locator("button").first.click()
-    expect(page.locator("#left")).to_contain_text("too few")
-    assert "%" not in page.inner_text("#view")
+        winner, *_, loser = game.locator("span").all_text_contents()
+        changes += ["--what-if", f"{winner} beats {loser}"]
+    assert len(changes) == 16
+    expect(page.locator("#left")).to_contain_text("approximate")
+    assert "~" in page.inner_text("#view")
+
+    picked = column(page, "playoffs")
+    assert list(picked.values()) == sorted(picked.values(), reverse=True)
+    supposed = [
+        one for one in rams.json("odds", "county", *changes) if one["outcome"] == "playoffs"
+    ]
+    errors = [abs(min(max(picked[one["team"]], 0), 1) - one["probability"]) for one in supposed]
+    assert sum(errors) / len(errors) < 0.04
+    records = {row[0]: row[2] for row in rows(page)}
+    for one in supposed:
+        assert records[one["team"]].startswith(f"{one['wins_so_far']:g}-{one['losses_so_far']:g}")
+        assert records[one["team"]] != before[one["team"]]
+
+
+def test_picks_show_while_they_apply_and_keep_their_day(visit, page):
+    visit("town/2025/odds.html")
+    page.get_by_text("Pick the results").click()
+    before = column(page, "pts")
+    page.locator(".pick [value=d]").last.click()
+    assert sorted(column(page, "pts")[team] - before[team] for team in before) == [0, 0, 0, 1, 1]
+    assert "date=2025-09-20" in page.url
+    games = page.locator(".pick:visible").count()
+    page.get_by_label("Find a team").fill("nobody")
+    assert page.locator(".pick:visible").count() == games > 0
+
+    page.get_by_text("Pick the results").click()
+    expect(page.locator("#picked")).to_contain_text("level with")
+    expect(page.locator("#picked")).to_be_visible()
+    page.get_by_label("Date").select_option(index=1)
+    expect(page.locator("#trouble")).to_contain_text("without the picks")
+    expect(page.locator("#picked")).to_be_hidden()
+
+
+def test_the_front_page_finds_a_team_of_any_league(visit, page):
+    visit("index.html")
+    page.get_by_label("Find a team").fill("man utd")
+    page.locator("#found").get_by_role("link", name="Manchester United").click()
+    assert "Correlation Factor" in page.content() and "town/2025" in page.url
+
+
+def test_a_replaced_version_of_a_teams_page_has_no_corrected_game(visit, page):
+    visit(f"{AM}?date=2025-09-27&version=1")
+    expect(page.locator("[data-results]")).to_contain_text("corrected since")
+    assert page.locator("[data-results] tr").count() == 0
 
 
 def test_whom_to_root_for_is_as_the_command_has_it(visit, page, rams):

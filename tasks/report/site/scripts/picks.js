@@ -106,7 +106,7 @@ function play(data, row) {
   chooser.replaceChildren(...data.rounds.map(([title]) => el("option", {}, title)));
   chooser.selectedIndex = data.first;
   onChoice("round", showRound);
-  one("#clear").onclick = () => change(() => picks.clear());
+  for (const button of all("[data-clear]")) button.onclick = () => change(() => picks.clear());
   one("#games").onclick = ({ target }) => {
     const { name, value } = target.closest("button") ?? {};
     if (name) change(() => (picks.get(name) === value ? picks.delete(name) : picks.set(name, value)));
