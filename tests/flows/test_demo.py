@@ -17,7 +17,9 @@ def test_the_demo_runs_with_nothing_configured_and_its_hints_work(rams, prefect)
     demo = subprocess.run([RAMS, "demo"], env=environment, capture_output=True, text=True)
     assert demo.returncode == 0, demo.stderr
     assert "simulated" in demo.stdout
-    assert all(line.endswith("...") for line in demo.stderr.splitlines()), demo.stderr
+    assert all(line.endswith("...") or "Read: " in line for line in demo.stderr.splitlines()), (
+        demo.stderr
+    )
     assert not list(Path("home").iterdir())
 
     newest = max(Path("rams-demo/report/demo").glob("20*"))

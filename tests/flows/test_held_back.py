@@ -96,7 +96,10 @@ COLLEGE = [
 @pytest.mark.parametrize(
     ("spoil", "lost"),
     [
-        (lambda file: file.replace(b"neutral_site", b"is_neutral"), "the column neutral_site"),
+        (
+            lambda file: file.replace(b"neutral_site", b"is_neutral"),
+            "the column neutral_site, and the neutral sites of season 2019",
+        ),
         (lambda file: file.replace(b",True,", b",False,"), "the neutral sites of season 2019"),
         (lambda file: file.replace(b"Hill", b"NA"), "the conferences of season 2019"),
     ],

@@ -26,9 +26,11 @@ FIGURES = """() => {
     ...all("tbody tr:has(th a)").flatMap((row) => [...row.cells].map((cell, at) => {
       const [team, heads] = [id(row.querySelector("th a")), row.closest("table").rows[0].cells];
       const head = heads[at].textContent, day = text(row.cells[0]);
-      return head === "Chance to win" ? [own, "", `Against ${team} ${day}`, text(cell)] : [team, section(row), head, text(cell)];
+      if (head === "Chance to win") return [own, "", `Against ${team} ${day}`, text(cell)];
+      return [team, section(row), head, text(cell)];
     })),
-    ...all(own ? "section > dl dt" : "none").map((term) => [own, section(term), term.textContent, text(term.nextElementSibling)]),
+    ...all(own ? "section > dl dt" : "none").map((term) =>
+      [own, section(term), term.textContent, text(term.nextElementSibling)]),
     ...all(".game:has(.bar)").flatMap((game) => all(".side:has(a)", game).map((side, at, sides) => {
       const [team, other] = [side, sides[1 - at]].map((one) => id(one.querySelector("a")));
       const day = text(game.querySelector(".when span")).replace(/ \\d{4}$/, "");

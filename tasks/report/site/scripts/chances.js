@@ -1,7 +1,9 @@
 // Each outcome's chance, given some picks. It knows only the simulated seasons, and no rule.
 
-// A pick narrows the seasons only while this many are left.
-const LEAST_SEASONS = 400;
+// With fewer seasons that have every pick, their own noise is worse than the approximation.
+const LEAST_FOR_EVERY_PICK = 1000;
+// In that, a pick narrows the seasons if so many are left, and it moves the outcome by so many standard errors.
+const [LEAST_SEASONS, CLEAR_MOVE] = [400, 8];
 
 // Rows of bits, one for each season: each game's home wins, each one's ties, and each outcome.
 export async function unpacked(data) {
@@ -44,17 +46,21 @@ export function given(picks, total) {
   // The picks that move it most narrow the seasons. Each of the others shifts its log-odds as it would alone.
   function approximately(outcome) {
     const before = logOdds(shared(outcome, outcome), total);
-    const moves = picks.map((seasons, at) => [seasons, sizes[at] && logOdds(shared(seasons, outcome), sizes[at]) - before]);
+    const moves = picks.map((seasons, at) => {
+      const [count, size] = [shared(seasons, outcome), sizes[at]];
+      const error = Math.sqrt((1 / (count + 0.5) + 1 / (size - count + 0.5)) * (1 - size / total));
+      return [seasons, size && logOdds(count, size) - before, error];
+    });
     const kept = every.slice();
     let shift = 0;
-    for (const [seasons, move] of moves.sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]))) {
-      if (shared(kept, seasons) >= LEAST_SEASONS) narrow(kept, seasons);
+    for (const [seasons, move, error] of moves.sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]))) {
+      if (Math.abs(move) > CLEAR_MOVE * error && shared(kept, seasons) >= LEAST_SEASONS) narrow(kept, seasons);
       else shift += move;
     }
     const share = shared(kept, outcome) / shared(kept, kept);
     return share / (share + (1 - share) * Math.exp(-shift));
   }
 
-  const isApproximate = left < Math.min(LEAST_SEASONS, total);
+  const isApproximate = left < Math.min(LEAST_FOR_EVERY_PICK, total);
   return { left, isApproximate, chanceOf: isApproximate ? approximately : (outcome) => shared(fitting, outcome) / left };
 }
