@@ -1,7 +1,8 @@
 """A real basketball season, night by night and with its troubles: python -m benchmarks.nights
 
-It takes about an hour. A folder and two days, such as `out 2024-01-10 2024-01-20`, play only those
-nights, with no trouble, and keep the files.
+It takes over an hour, though the site is built on only one night in fourteen. A folder and two
+days, such as `out 2024-01-10 2024-01-20`, play only those nights, with no trouble, and keep the
+files.
 """
 
 import json
@@ -22,8 +23,7 @@ FIRST_NIGHT, LAST_NIGHT = date(2023, 11, 6), date(2024, 4, 8)
 CORRECTED_ON, KILLED_ON = date(2023, 12, 12), date(2024, 2, 12)
 STALL = pd.date_range("2024-01-08", periods=6).date
 LOST_COLUMN = pd.date_range("2024-01-28", periods=3).date
-SETTINGS = """report_dir = "site"
-export_dir = "lake"
+SETTINGS = """export_dir = "lake"
 [leagues.wbb]
 feed = "sportsdataverse"
 url = "{}/{{season}}.csv"
@@ -88,10 +88,11 @@ def newest(folder: Path) -> dict[str, pd.DataFrame]:
 def play(folder: Path, first: date, last: date, is_troubled: bool) -> None:
     with FeedServer() as feed:
         feed.files["/hook"], sizes = answer(200), {}
-        for place in (folder, folder / "fresh"):
-            place.mkdir(parents=True, exist_ok=True)
-            (place / "rams.toml").write_text(SETTINGS.format(feed.url))
+        (folder / "fresh").mkdir(parents=True, exist_ok=True)
+        (folder / "fresh/rams.toml").write_text(SETTINGS.format(feed.url))
         for night in (first + timedelta(days) for days in range((last - first).days + 1)):
+            site = 'report_dir = "site"\n' if (last - night).days % 14 == 0 else ""
+            (folder / "rams.toml").write_text(site + SETTINGS.format(feed.url))
             games = troubled_file_on(night) if is_troubled else file_on(night)
             feed.files["/2024.csv"], start = games.to_csv(index=False).encode(), time.perf_counter()
             said = run(folder, night, f"{feed.url}/hook", is_troubled and night == KILLED_ON)
