@@ -21,7 +21,7 @@ def with_knockouts(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
         games, is_fed = _with_teams_for_places(games, rows)
         is_late |= is_fed
     is_by_weeks = any(rows.matches(column, "week|day|wk").any() for column in ("week", "round"))
-    is_by_weeks |= games["home_conference"].notna().any()
+    is_by_weeks |= bool(games["home_conference"].notna().any())
     may_be_a_cup = numbers.notna().any() or games["round"].notna().any() or rows.slots
     for season, slots in slots_by_season(games, rows).items() if may_be_a_cup else ():
         is_of_season = games["season"] == season

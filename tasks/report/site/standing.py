@@ -67,8 +67,8 @@ def figures(day: Published, team: Row) -> dict[str, str | None]:
     records = [[team[f"quadrant_{n}_{kind}"] for kind in ("wins", "losses")] for n in "1234"]
     factor = day.ranking.snapshot["correlation_factor"]
     neighbours = (day.neighbours.get((team["team_id"], way)) for way in ("above", "below"))
-    values = [
-        factor and f"{factor:.4g}",
+    values: list[str | None] = [
+        f"{factor:.4g}" if factor else None,
         ewp and odds(log10(ewp)),
         low and f"{ordinal(low)} to {ordinal(team['rank_high'])}",
         *(near and f"{chance(near[1])} against {near[0]}" for near in neighbours),

@@ -36,17 +36,14 @@ def table_view(standings: Standings) -> View:
             "It is a knockout, with no table. `rams bracket` draws it.",
         ]
     columns = table_columns(standings)
+    ways_through: View = [*best_of_grids(standings), who_goes_through(standings)]
     return [
         Heading(standings.title),
         *(
             grid_of(heading, teams, columns)._replace(notes=notes_on(standings, teams))
             for heading, teams in standings.tables.items()
         ),
-        *(
-            []
-            if standings.part.chosen
-            else [*best_of_grids(standings), who_goes_through(standings)]
-        ),
+        *([] if standings.part.chosen else ways_through),
     ]
 
 
