@@ -9,6 +9,7 @@ with tempfile.TemporaryDirectory() as archive:
     for name, *arguments in [
         *alone,
         ["editions"],
+        ["picked_rounds"],
         ["cups", "speed"],
         ["college", "speed"],
         ["pipeline", archive],
