@@ -1,4 +1,4 @@
-"""The site's odds with a whole round picked, beside --what-if: python -m benchmarks.picked_rounds"""
+"""The site's odds with a round picked, beside --what-if: python -m benchmarks.picked_rounds"""
 
 import json
 import re
@@ -17,7 +17,8 @@ from tests.real_data import DATA
 ROUNDS = 3  # of picks, drawn by the games' own chances
 # By team id and outcome, the chances that the page shows as open.
 CHANCES = """() => [...document.querySelectorAll("#view tbody tr")].flatMap((row) =>
-  [...row.closest("table").tHead.rows[0].cells].filter((_, at) => row.cells[at].textContent.endsWith("%"))
+  [...row.closest("table").tHead.rows[0].cells]
+    .filter((head) => row.cells[head.cellIndex].textContent.endsWith("%"))
     .map((head) => [row.dataset.id, head.dataset.key, +row.cells[head.cellIndex].dataset.sort]))"""
 
 

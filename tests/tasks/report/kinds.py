@@ -31,6 +31,7 @@ url = "college.csv"
 rules = "cfb"
 ranked_division = "fbs"
 simulations = 300
+conferences = { Hills = { places = 2 } }
 
 [leagues.ladder]
 url = "ladder.csv"

@@ -97,7 +97,8 @@ def test_a_college_has_its_bubble_its_cases_and_its_lower_division(visit, page):
 def test_a_college_has_its_title_games_and_both_fields(visit, page, rams, kinds, monkeypatch):
     monkeypatch.chdir(kinds)
     visit("college/2023/bracket.html")
-    assert page.locator("#title-games tbody tr").count() > 0
+    (title_game,) = page.locator("#title-games tbody tr").all_inner_texts()
+    assert all(name in title_game for name in ("Hills", "Heath", "Glen"))
     page.locator(".once a").last.click()
     assert "First four out" in page.inner_text("main")
     visit("college/2023/odds.html")

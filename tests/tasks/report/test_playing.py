@@ -17,8 +17,9 @@ def column(page, key):
     """By team, each figure of a column as it is sorted."""
     return page.evaluate(
         """(key) => { const head = document.querySelector(`#view th[data-key="${key}"]`);
+        const figure = (cell) => +(cell.dataset.sort ?? cell.textContent);
         return Object.fromEntries([...head.closest("table").tBodies[0].rows].map((row) =>
-            [row.cells[0].textContent, +row.cells[head.cellIndex].dataset.sort])) }""",
+            [row.cells[0].textContent, figure(row.cells[head.cellIndex])])) }""",
         key,
     )
 
