@@ -8,7 +8,6 @@ import re
 import shutil
 import sys
 import tempfile
-from math import sqrt
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
@@ -53,10 +52,8 @@ def main(folder: Path, picture: str | None) -> None:
         page.goto(address)
         page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": SLOWER})
         times = pick_evens(page, 5)
-        left = int(re.findall(r"leave ([\d,]+)", page.inner_text("#left"))[0].replace(",", ""))
         data = (folder / "site" / page.get_attribute("#picks", "data-seasons")).read_bytes()
         print(f"{len(data) / 1e6:.2f} MB, or {len(gzip.compress(data)) / 1e6:.2f} gzipped")
-        print(f"{left:,} seasons are left, for a standard error of {50 / sqrt(left):.2f}")
         print(f"The slowest pick took {max(times):.0f} ms, and the quickest {min(times):.0f}")
         if picture:
             page = browser.new_page(viewport={"width": 1200, "height": 900})

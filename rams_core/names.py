@@ -215,6 +215,11 @@ def core_words(name: str) -> list[str]:
     return [word for word in words if not CLUB_WORD.fullmatch(word)] or words
 
 
+def short_words(name: str) -> list[str]:
+    """Returns a name's core words in their short forms, without "the" and "and"."""
+    return [SHORT_FORMS.get(word, word) for word in core_words(name) if word not in ("the", "and")]
+
+
 def club_id(name: str) -> str:
     """Returns an id without FC, a founding year and the like. It keeps a country such as (ENG)."""
     core = _without_trimmings(name)
@@ -302,5 +307,5 @@ def _without_trimmings(name: str) -> str:
 @lru_cache(100_000)
 def _plain(name: str) -> str:
     """Returns a name's core words in their short forms, without a founding year."""
-    words = (SHORT_FORMS.get(word, word) for word in core_words(name.replace("&", "")))
-    return " ".join(word for word in words if not re.fullmatch(r"1[89]\d\d|and|the", word))
+    words = short_words(name.replace("&", ""))
+    return " ".join(word for word in words if not re.fullmatch(r"1[89]\d\d", word))

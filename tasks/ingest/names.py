@@ -10,7 +10,7 @@ from statistics import median
 
 import pandas as pd
 
-from rams_core.names import MOST_REPORTED, SHORT_FORMS, are_known_apart, core_words, folded
+from rams_core.names import MOST_REPORTED, are_known_apart, core_words, folded, short_words
 
 MOST_ALIKE = 12  # a likeness that more names share is a pattern, not a slip
 FULL_SCHEDULE_SHARE = 0.7  # of the usual team's games. A team that is split in two has half
@@ -112,7 +112,7 @@ def are_alike(name: str, other: str) -> bool:
 def _alike(names: list[str]) -> Iterator[tuple[str, str]]:
     by_letters: defaultdict[object, list[str]] = defaultdict(list)
     by_starts: defaultdict[object, list[str]] = defaultdict(list)
-    words = {name: [SHORT_FORMS.get(w, w) for w in core_words(name)] for name in sorted(names)}
+    words = {name: short_words(name) for name in sorted(names)}
     for name, its_words in words.items():
         marks, letters = _marks(its_words), "".join(its_words)
         slips = {letters[:at] + letters[at + 1 :] for at in range(len(letters))}

@@ -69,6 +69,9 @@ def test_shoot_outs_decide_ties_and_third_place_is_no_league_game(ask, odds):
 
         Champion: Pine
 
+        Sloe won the shoot-out against Oak, 4-2.
+        Pine won the shoot-out against Sloe, 5-3.
+
         A side marked p won the shoot-out.
         """)
     assert ask("standings", text).out == dedent("""\

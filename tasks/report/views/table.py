@@ -70,7 +70,7 @@ def who_goes_through(standings: Standings) -> str:
     through, best_of = standings.qualifying
     tables = standings.tables.values()
     counts = {sum(team["team_id"] in through for team in teams) for teams in tables}
-    if len(counts) != 1 or not (count := counts.pop()):
+    if len(through) == len(standings.teams) or len(counts) != 1 or not (count := counts.pop()):
         return ""
     where = f" in each {standings.setup.rules.table.group_word}" * (len(tables) > 1)
     others = "".join(

@@ -81,7 +81,7 @@ def test_half_time_goals_in_brackets_are_no_shootout():
 
 
 def test_other_text_in_such_a_column_is_a_mark_and_is_told():
-    file = parsed("Home,Away,Score,Shootout\nA,B,1-0,\nC,D,1-1,C")
+    file = parsed("Home,Away,Score,Shootout\nA,B,1-0,\nC,D,1-1,tense")
     assert list(file.games["decided_in"]) == [REGULATION, SHOOTOUT]
     assert file.notices == ["What the shootout column says of these is taken as yes: line 3."]
 
