@@ -56,6 +56,7 @@ SETTINGS = {
         {"ranked_division": "A"},
         {"hosts": TEAMS[1:3]},
         {"window_days": 400},
+        {"former_names": "former.csv"},
     ],
     "forecasts": [
         {"forecast_like": "nfl"},
@@ -119,6 +120,7 @@ def play(rams, changes, games=GAMES):
     classes = {"Team": TEAMS, "Class": [*"AAAAAB"]}
     pd.DataFrame(classes).to_csv("teams.csv", index=False)
     pd.DataFrame({"Rank": range(1, 7), "Team": TEAMS}).to_csv("poll.csv", index=False)
+    Path("former.csv").write_text(f"current,former,end_date\n{TEAMS[3]},Old Boys,2024\n")
     league, fixes, last = {}, "", None
     for settings, correction in changes:
         league, fixes = league | settings, fixes + correction

@@ -53,7 +53,7 @@ def test_a_visitor_with_too_few_games_has_no_place_and_no_title(wins, first, cha
 def test_flagged_playoffs_give_a_champion_only_where_one_is_evident(playoffs, champions):
     table = season(*playoffs)
     assert table.state.champions() == champions
-    words = "is taken as champion" if champions else "show no champion"
+    words = "never knocked out is the champion" if champions else "show no champion"
     assert any(words in notice for notice in table.notices)
 
 

@@ -117,7 +117,7 @@ def test_a_view_in_each_format(rams, archive):
     assert "no rows for league it's" in rams.error("export", "games", "--league", "it's")
     assert "--out" in rams.error("export", "games", "--format", "xlsx")
     for option in ("--week", "--version", "--top"):
-        assert f"{option} is for Markdown" in rams.error("export", "rankings", option, 1)
+        assert f"{option} is for a league's ranking" in rams.error("export", "rankings", option, 1)
 
 
 def test_a_markdown_table_keeps_names_as_text(rams, archive):

@@ -8,7 +8,7 @@ WINTERS = """date,home,away,score,season
 2024-11-02,UConn Huskies,Miami (OH),70-60,{}
 2025-02-01,Miami (OH),Iowa State,60-50,{}
 2025-11-01,Iowa State,UConn Huskies,61-60,{}
-2026-02-07,Iowa Hawkeyes,Iowa State,66-60,{}
+2026-02-07,Iowa Wesleyan,Iowa State,66-60,{}
 """
 
 

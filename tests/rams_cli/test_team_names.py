@@ -162,10 +162,10 @@ def test_a_correction_with_an_ambiguous_name_names_the_candidates():
 
 
 @pytest.mark.parametrize(
-    ("name", "team"), [("FC Elm", "Elm FC"), ("Elm AFC", "Elm AFC"), ("Portland", "Portland")]
+    ("name", "team"), [("FC Elm", "Elm FC"), ("Elm AFC", "Elm AFC"), ("Yewdale", "Yewdale")]
 )
 def test_an_added_game_takes_a_whole_name_and_may_bring_in_a_team(name, team):
-    games = parsed(against_yew(["Elm FC", "Portland Pilots"])).games
+    games = parsed(against_yew(["Elm FC", "Yewdale Pilots"])).games
     left, _ = corrected(games, add=[{"date": day_of(20), "home_team": name, "away_team": "Yew"}])
     assert left["home_team"][left["is_corrected"]].tolist() == [team]
 

@@ -103,7 +103,7 @@ def test_picks_show_while_they_apply_and_keep_their_day(visit, page):
     page.get_by_text("Pick the results").click()
     expect(page.locator("#picked")).to_contain_text("level with")
     expect(page.locator("#picked")).to_be_visible()
-    page.get_by_label("Date").select_option(index=1)
+    page.locator("[name=date]").select_option(index=1)
     expect(page.locator("#trouble")).to_contain_text("without the picks")
     expect(page.locator("#picked")).to_be_hidden()
 
