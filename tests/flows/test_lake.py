@@ -54,7 +54,7 @@ def published():
 
 def rows_of(rows):
     def rounded(value):
-        return round(value, 8) if isinstance(value, float) else value
+        return round(value, 8) + 0 if isinstance(value, float) else value  # -0.0 + 0 is 0.0
 
     found = (zip(rows.columns, map(rounded, row), strict=True) for row in rows.fetchall())
     return sorted(repr(sorted(row)) for row in found)

@@ -93,7 +93,7 @@ def test_the_site_lists_games_between_places_with_their_times(rams):
     later = Path(f"site/cup/{today.year}/games.html").read_text().partition("Later in the draw")[2]
     places = [later.find(words) for words in ("14:00", "15:00", "Latest results")]
     assert 0 < places[0] < places[1] < places[2]
-    assert 0 < later.find("Oak") < later.find("Loser of 2") < later.find("Winner of 2")
+    assert 0 < later.find("Oak") < later.find("Loser of match 2") < later.find("Winner of match 2")
 
 
 def test_a_replay_that_is_numbered_last_keeps_its_place_in_the_day(rams):
