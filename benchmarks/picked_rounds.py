@@ -43,6 +43,7 @@ def epl_after(matchday: int, folder: Path) -> str:
 
 def pick_a_round(page: Page, random: np.random.Generator) -> list[str]:
     """Returns the picks, as --what-if takes them."""
+    page.get_by_text("Pick the results").click()
     page.locator(".pick").first.wait_for()
     changes = []
     for game in page.locator(".pick").all():
@@ -61,7 +62,7 @@ def errors(page: Page, folder: Path, league: str) -> pd.DataFrame:
     (address,) = sorted(folder.glob(f"site/{league}/*/odds.html"))[-1:]
     rounds = []
     for seed in range(ROUNDS):
-        page.goto(f"{address.as_uri()}?picks=")
+        page.goto(address.as_uri())
         changes = pick_a_round(page, np.random.default_rng(seed))
         shown = pd.DataFrame(page.evaluate(CHANCES), columns=["team_id", "outcome", "shown"])
         rounds.append(shown.merge(Archive(folder / "rams-data").odds(league, what_if=changes)))

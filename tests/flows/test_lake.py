@@ -79,7 +79,7 @@ def test_a_season_night_by_night_writes_only_what_changed(rams, county):
     written = {path: time for path, time in times().items() if time != before.get(path)}
     assert written.pop(Path("lake/manifest.json")) >= max(written.values())
     assert {path.parts[-2] for path in written} == {"season=2025", "publications"}
-    assert "teams" not in {path.parts[-4] for path in written}
+    assert not any("teams" in path.parts for path in written)
     assert all(Path("lake", one["path"]).exists() for one in last["partitions"])
 
     county(CORRECTED[CORRECTED["season"] == 2025])
