@@ -4,12 +4,13 @@ import zlib
 from base64 import b64encode
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, permutations
 
 import numpy as np
 
 from rams_core.games import SIDES
-from tasks.analysis.competition.picks import Seasons
+from rams_core.schedule import Bools
+from tasks.analysis.competition.picks import Open, Seasons
 from tasks.report.site import phrases
 from tasks.report.site.folder import digest
 from tasks.report.site.season import SeasonSite
@@ -39,6 +40,7 @@ def shipped(season: SeasonSite, seasons: Seasons) -> Row | None:
     rounds, points = defaultdict(list), season.odds[-1].standings.setup.rules.table.points or {}
     for number, game in zip(_rounds(seasons.games), seasons.games, strict=True):
         rounds[number].append(game)
+    happened = rows[2 * len(seasons.games) :]
     return {
         "seasons": count,
         "points": {letter: points.get(kind, 0) for letter, kind in RESULTS.items()},
@@ -47,8 +49,36 @@ def shipped(season: SeasonSite, seasons: Seasons) -> Row | None:
         "rounds": [_round(games, number) for number, games in rounds.items()],
         "first": next((at for at, number in enumerate(rounds) if number), 0),
         "outcomes": [outcome[:3] for outcome in seasons.outcomes],
+        "pools": list(_pools(seasons.outcomes, happened)),
+        "needs": _needs(seasons.outcomes, happened),
         "shades": "".join(chance_cell(percent / 100, False).style[-1] for percent in range(1, 101)),
     }
+
+
+def _pools(outcomes: Sequence[Open], happened: Bools) -> Iterator[tuple[int, list[int]]]:
+    """Yields the outcomes of one name, and how many come about, if that is so in every season."""
+    for members in _numbers_by([outcome.name for outcome in outcomes]):
+        places = happened[members].sum(axis=0)
+        if places.min() == places.max():
+            yield int(places[0]), members
+
+
+def _needs(outcomes: Sequence[Open], happened: Bools) -> list[list[int]]:
+    """Returns, for each outcome, the others of its team that it never comes about without."""
+    needs: list[list[int]] = [[] for _ in outcomes]
+    packed = np.packbits(happened, axis=1)
+    for own in _numbers_by([outcome.team_id for outcome in outcomes]):
+        for one, other in permutations(own, 2):
+            if packed[one].any() and not (packed[one] & ~packed[other]).any():
+                needs[one].append(other)
+    return needs
+
+
+def _numbers_by(keys: Sequence[str]) -> list[list[int]]:
+    numbers = defaultdict(list)
+    for number, key in enumerate(keys):
+        numbers[key].append(number)
+    return list(numbers.values())
 
 
 def _games(season: SeasonSite, games: Sequence[Row], shares: np.ndarray) -> Iterator[Row]:

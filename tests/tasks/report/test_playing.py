@@ -89,6 +89,27 @@ def test_a_whole_round_can_be_picked(visit, page, rams):
         assert records[one["team"]] != before[one["team"]]
 
 
+def test_every_game_can_be_picked_and_the_odds_still_agree(visit, page):
+    visit(ODDS)
+    page.get_by_text("Pick the results").click()
+    page.locator(".pick").first.wait_for()
+    keys = page.eval_on_selector_all("#view th[data-key]", "all => all.map(th => th.dataset.key)")
+    before = {key: column(page, key) for key in keys[keys.index("playoffs") :]}
+    for number in range(page.locator("[name=round] option").count()):
+        page.locator("[name=round]").select_option(index=number)
+        page.eval_on_selector_all(".pick [value=h]", "all => all.forEach(one => one.click())")
+
+    def total(chances):
+        return sum(min(max(chance, 0), 1) for chance in chances.values())
+
+    for key, chances in before.items():
+        assert total(column(page, key)) == approx(total(chances), abs=0.05), key
+    titles, playoffs = column(page, "champion"), column(page, "playoffs")
+    assert titles != before["champion"]
+    assert all(titles[team] <= playoffs[team] for team in titles if 0 <= playoffs[team] <= 1)
+    assert not re.search(r"[<>]\d", page.inner_text("#view table"))
+
+
 def test_picks_show_while_they_apply_and_keep_their_day(visit, page):
     visit("town/2025/odds.html")
     page.get_by_text("Pick the results").click()

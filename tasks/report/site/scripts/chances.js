@@ -4,6 +4,8 @@
 const LEAST_FOR_EVERY_PICK = 1000;
 // In that, a pick narrows the seasons if so many are left, and it moves the outcome by so many standard errors.
 const [LEAST_SEASONS, CLEAR_MOVE] = [400, 8];
+// A shift is shrunk by so many times its variance. Otherwise the noise of many picks would make a rare outcome likely.
+const NOISE = 2;
 
 // Rows of bits, one for each season: each game's home wins, each one's ties, and each outcome.
 export async function unpacked(data) {
@@ -36,8 +38,22 @@ export function seasonsWith(way, number, { games }, row) {
 
 const logOdds = (count, total) => Math.log((count + 0.5) / (total - count + 0.5));
 
-// Returns how many seasons have every pick, and what gives an outcome's chance and whether that is approximate.
-export function given(picks, total) {
+const shifted = (chance, shift) => chance / (chance + (1 - chance) * Math.exp(-shift));
+const sum = (figures) => figures.reduce((total, figure) => total + figure, 0);
+
+// Makes approximate chances agree: those for the same places add up to them, and none passes one that it needs.
+function reconciled(chances, { pools, needs }) {
+  for (const [places, members] of pools) {
+    let shift = 0;
+    for (let step = 4; step > 0.001; step /= 2) shift += sum(members.map((at) => shifted(chances[at], shift))) > places ? -step : step;
+    for (const at of members) chances[at] = shifted(chances[at], shift);
+  }
+  return needs.map((needed, at) => Math.min(chances[at], ...needed.map((other) => chances[other])));
+}
+
+// Returns how many seasons have every pick, each outcome's chance, and whether those are approximate.
+export function given(picks, outcomes, data) {
+  const total = data.seasons;
   const every = new Int32Array(total / 32).fill(-1);
   const [sizes, fitting] = [picks.map((seasons) => shared(seasons, seasons)), every.slice()];
   picks.forEach((seasons) => narrow(fitting, seasons));
@@ -55,12 +71,12 @@ export function given(picks, total) {
     let shift = 0;
     for (const [seasons, move, error] of moves.sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]))) {
       if (Math.abs(move) > CLEAR_MOVE * error && shared(kept, seasons) >= LEAST_SEASONS) narrow(kept, seasons);
-      else shift += move;
+      else if (move ** 2 > NOISE * error ** 2) shift += move - (NOISE * error ** 2) / move;
     }
-    const share = shared(kept, outcome) / shared(kept, kept);
-    return share / (share + (1 - share) * Math.exp(-shift));
+    return shifted(shared(kept, outcome) / shared(kept, kept), shift);
   }
 
   const isApproximate = left < Math.min(LEAST_FOR_EVERY_PICK, total);
-  return { left, isApproximate, chanceOf: isApproximate ? approximately : (outcome) => shared(fitting, outcome) / left };
+  const chances = isApproximate ? reconciled(outcomes.map(approximately), data) : outcomes.map((outcome) => shared(fitting, outcome) / left);
+  return { left, isApproximate, chances };
 }

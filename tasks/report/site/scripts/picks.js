@@ -22,7 +22,7 @@ function cellFinder() {
 
 function drawnChance(share, { cell, isFeared, was }, shades, isApproximate) {
   const [percent, plain, isPlace] = [Math.round(100 * share), was[1].replace(/(good|bad)\d|soft/, ""), cell.matches(".place")];
-  const figure = percent === 0 ? "<1" : percent === 100 ? ">99" : `${isApproximate ? "~" : ""}${percent}`;
+  const figure = isApproximate ? `~${percent}` : percent === 0 ? "<1" : percent === 100 ? ">99" : `${percent}`;
   const text = isPlace ? (percent ? figure : "") : `${figure}%`;
   return [text, `${plain} ${percent ? (isFeared ? "bad" : "good") + shades[percent - 1] : "soft"}`, share];
 }
@@ -47,7 +47,7 @@ function draw({ cell }, [text, style, sort]) {
 }
 
 function basis({ left, isApproximate }, total) {
-  if (isApproximate) return "Too few simulated seasons have all of these, so a figure marked ~ is approximate. It is usually good to 2 points, and less so in a season's last rounds.";
+  if (isApproximate) return "Too few simulated seasons have all of these, so a figure marked ~ is approximate. With one round picked, it is usually good to 2 points. With several, or in a season's last rounds, it can be far out.";
   const error = Math.ceil(100 / Math.sqrt(left));
   return `They leave ${left.toLocaleString("en")} of ${total.toLocaleString("en")} simulated seasons. A chance near 50% is good to about ${error} point${error > 1 ? "s" : ""}.`;
 }
@@ -61,16 +61,17 @@ function play(data, row) {
   const written = (asked("picks") ?? "").split(".").filter(Boolean).map((text) => [text.slice(0, -1), text.at(-1)]);
   const picks = new Map(written.filter(([key, way]) => data.games.some((game) => game.key === key && game.ways.some(([own]) => own === way))));
   const [cellOf, chooser] = [cellFinder(), one("[name=round]")];
-  const chances = data.outcomes.flatMap(([team, name, isFeared], at) => cellOf(name, team).map((own) => ({ ...own, isFeared, seasons: row(2 * data.games.length + at) })));
+  const chances = data.outcomes.flatMap(([team, name, isFeared], at) => cellOf(name, team).map((own) => ({ ...own, isFeared, at })));
+  const outcomes = data.outcomes.map((_, at) => row(2 * data.games.length + at));
   const records = [...new Set(data.games.flatMap((game) => game.teams))].flatMap((team) => [...cellOf("record", team), ...cellOf("pts", team)].map((own) => ({ ...own, team })));
   let lost = written.length - picks.size;
 
   function update() {
     const picked = data.games.map((game, number) => ({ ...game, number, way: picks.get(game.key) })).filter(({ way }) => way);
-    const odds = given(picked.map(({ way, number }) => seasonsWith(way, number, data, row)), data.seasons);
+    const odds = given(picked.map(({ way, number }) => seasonsWith(way, number, data, row)), outcomes, data);
     for (const own of chances) {
       // Also with no pick, so that the browser has compiled this before the first.
-      const now = drawnChance(odds.chanceOf(own.seasons), own, data.shades, odds.isApproximate);
+      const now = drawnChance(odds.chances[own.at], own, data.shades, odds.isApproximate);
       draw(own, picks.size ? now : own.was);
     }
     for (const own of records) {
