@@ -42,9 +42,16 @@ LEAST_TO_SEEM_SORTED = 6
 AFTER_A_SEASON = pd.Timedelta(days=45)  # or before one, in which a dated list is still its own
 
 
-def poll_lists(path: Path, league: League, season: int, days: pd.Series) -> tuple[Poll, ...]:
-    """Returns those of a season whose games are on `days`. With no ranks, the rows are in order."""
+def poll_lists(
+    path: Path, league: League, season: int, days: pd.Series, is_past: bool = False
+) -> tuple[Poll, ...]:
+    """Returns those of a season whose games are on `days`. With no ranks, the rows are in order.
+
+    A past season takes only the lists that name it or have a date.
+    """
     rows = _rows_of(path, league)
+    if is_past:
+        rows = rows[rows["season"].notna() | rows["date"].notna()]
     is_near = rows["date"].between(days.min() - AFTER_A_SEASON, days.max() + AFTER_A_SEASON)
     rows = rows[
         (rows["season"].fillna(season) == season)

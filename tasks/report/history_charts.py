@@ -31,8 +31,10 @@ def team_chart(seasons: Sequence[Row], titles: Collection[int]) -> Chart | None:
     return _by_season(f"{rows[max(rows)]['team']}: {title} by season", words, traces)
 
 
-def conferences_chart(rows: Sequence[Row]) -> Chart | None:
-    """Returns the strongest of the last season's conferences, from `conference_seasons`."""
+def conferences_chart(rows: Sequence[Row], summaries: Sequence[Row]) -> Chart | None:
+    """Returns the strongest of the last finished season's conferences, in `conference_seasons`."""
+    seasons = {row["season"] for row in _finished(summaries)}
+    rows = [row for row in rows if row["season"] in seasons]
     means = defaultdict[str, dict[int, float]](dict)
     for row in rows:
         if row["mean_point_rating"] is not None:
@@ -54,8 +56,8 @@ def factor_chart(summaries: Sequence[Row]) -> Chart | None:
     """Returns the Correlation Factor of each finished season, from `season_summaries`."""
     factors = {
         row["season"]: row["correlation_factor"]
-        for row in summaries
-        if row["correlation_factor"] and row["progress"] in ("played_out", "closed")
+        for row in _finished(summaries)
+        if row["correlation_factor"]
     }
     if len(factors) < 2:
         return None
@@ -69,7 +71,8 @@ def factor_chart(summaries: Sequence[Row]) -> Chart | None:
 
 def leaders_chart(summaries: Sequence[Row], names: Mapping[str, str]) -> Chart | None:
     """Returns who ended each season at number 1. `names` are today's, by id."""
-    firsts = {row["season"]: names[row["first_team_id"]] for row in summaries if row["first_team"]}
+    ended = [row for row in _finished(summaries) if row["first_team"]]
+    firsts = {row["season"]: names[row["first_team_id"]] for row in ended}
     if len(firsts) < 2:
         return None
     counts = Counter(firsts.values())
@@ -81,6 +84,10 @@ def leaders_chart(summaries: Sequence[Row], names: Mapping[str, str]) -> Chart |
     words = "Ranked first at the end of a season most often: " + _counts(counts)
     across = ticks(min(firsts), max(firsts), is_whole=True)
     return chart("Number 1 by season", words, [Trace("", dots, True)], across, up, is_named=True)
+
+
+def _finished(summaries: Sequence[Row]) -> list[Row]:
+    return [row for row in summaries if row["progress"] in ("played_out", "closed")]
 
 
 def _line(title: str, values: Mapping[int, float]) -> Trace:

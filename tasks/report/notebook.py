@@ -41,18 +41,17 @@ def plot(source: ArchiveSource, team: str | None, kind: str | None) -> Plot:
         team, kind = None, team
     if (kind or KINDS[0]) not in KINDS or (team and kind):
         raise RamsError(f"Name a team, or else one kind of {', '.join(KINDS)}.")
-    roster = Roster(db, league)
+    roster, summaries = Roster(db, league), by_season(db, "season_summaries", league)
     if team:
         seasons = all_time(source, Question(), team, False).rows
         chart = history_charts.team_chart(seasons, roster.titles_of(seasons[0]["team_id"]))
     elif kind == "conferences":
-        chart = history_charts.conferences_chart(by_season(db, "conference_seasons", league))
+        conferences = by_season(db, "conference_seasons", league)
+        chart = history_charts.conferences_chart(conferences, summaries)
     elif kind == "correlation_factor":
-        chart = history_charts.factor_chart(by_season(db, "season_summaries", league))
+        chart = history_charts.factor_chart(summaries)
     else:
-        chart = history_charts.leaders_chart(
-            by_season(db, "season_summaries", league), roster.names_now
-        )
+        chart = history_charts.leaders_chart(summaries, roster.names_now)
     if not chart:
         needed = "seasons of two conferences" if kind == "conferences" else "rated seasons"
         raise RamsError(f"That chart needs two {needed}, which {team or league} does not have.")

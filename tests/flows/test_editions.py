@@ -188,8 +188,32 @@ def test_history_by_another_rating(rams, weekly):
     ratings = rows.groupby("season")["point_rating"]
     scores = (rows["point_rating"] - ratings.transform("mean")) / ratings.transform("std", ddof=0)
     assert rows["dominance"].tolist() == pytest.approx(sorted(scores, reverse=True))
+    assert rows["rank"].tolist() == ratings.rank(ascending=False).tolist()
     for by in ("standard_rank", "krach", "winning_propensity", "blind_seed", "wins"):
         assert "Dominance is" in rams("history", "county", "--by", by).out
+
+
+def test_a_poll_with_no_date_is_of_the_newest_season_alone(rams, county):
+    Path("poll.txt").write_text(f"1. {TEAM}\n")
+    settings = Path("rams.toml").read_text()
+    Path("rams.toml").write_text(settings.replace("sport =", 'polls.fans = "poll.txt"\nsport ='))
+    county(GAMES)
+    rams("run")
+    assert rams.sql("SELECT season, poll FROM polls") == [(2025, "fans")]
+    assert "fans_poll_rank" in rams.json("compare", "county")[0]
+    assert "fans_poll_rank" not in rams.json("compare", "county", "--season", 2024)[0]
+
+
+def test_charts_leave_out_a_season_that_is_being_played(stored):
+    today = pd.Timestamp.today().normalize()
+    is_to_come = (GAMES["season"] == 2025) & (GAMES["week"] > 3)
+    games = GAMES.assign(date=GAMES["date"] + (today - GAMES["date"][~is_to_come].max()))
+    games["season"] += today.year - 2025
+    scores = games[["home_score", "away_score"]].astype("Int64").mask(is_to_come)
+    stored(games.assign(**scores))
+    for kind in ("leaders", "conferences", "correlation_factor"):
+        chart = Archive().plot("county", kind=kind).html
+        assert f">{today.year - 1}<" in chart and f">{today.year}<" not in chart
 
 
 def test_former_names_keep_a_team_together(rams, county):

@@ -64,9 +64,11 @@ def all_time(
         raise unknown_league(db, league)
     if asked.by and all(row["dominance"] is None for row in every):
         raise RamsError(f"No season of {league} has {rating}.")
-    rank = ordering_by(asked.by or own_rank or own_ranking(db, source.settings, league)).rank
-    ends = final_ratings(db, league, rank) if team or not upsets else []  # it is slow
+    order = ordering_by(asked.by or own_rank or own_ranking(db, source.settings, league))
+    ends = final_ratings(db, league, order.rank) if team or not upsets else []  # it is slow
     ranks = {(row["season"], row["team_id"]): row["rank"] for row in ends}
+    if asked.by and order.keys[0] != order.rank:  # a rating that has no rank of its own
+        ranks = _ranks_by_dominance(every)
     every = [row | {"rank": ranks.get((row["season"], row["team_id"]))} for row in every]
     span = f"{league}, {in_runs(sorted({row['season'] for row in every}))}"
     named = [row for row in ends if team and folded(team) == folded(row["team"])]
@@ -116,6 +118,16 @@ def ranked_seasons(
             is_level = last and last["dominance"] == row["dominance"]
             row["all_time_rank"], last = last["all_time_rank"] if is_level else count, row
     return rows
+
+
+def _ranks_by_dominance(rows: Sequence[Row]) -> dict[tuple[int, str], int]:
+    """Returns each team's rank within its season and set, of rows that have the best first."""
+    ranks, better = {}, defaultdict[tuple[int, int], list[float]](list)
+    for row in rows:
+        if row["dominance"] is not None:
+            (own := better[row["season"], row["component"]]).append(row["dominance"])
+            ranks[row["season"], row["team_id"]] = own.index(row["dominance"]) + 1
+    return ranks
 
 
 def unit_of(window_days: int | None) -> str:

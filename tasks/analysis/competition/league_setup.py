@@ -89,7 +89,7 @@ def setup_of(
             ),
         ]
     rules["polls"] = {
-        name: poll_lists(path, league, season, games["game_date"])
+        name: poll_lists(path, league, season, games["game_date"], is_past=is_followed)
         for name, path in league.polls.items()
     }
     ranking = league.ranking or settings_in(league.rules).get("ranking")

@@ -59,7 +59,8 @@ def poll_ranks(
         lists: Sequence[Poll] = [Poll(date=when, ranks=own) for when, own in stored[poll].items()]
     else:
         days = pd.Series(pd.to_datetime([day - LONGEST_SEASON, day]))
-        lists = poll_lists(path, source.league, season, days)
+        is_past = poll in source.league.polls and season < max(source.last_results(None))
+        lists = poll_lists(path, source.league, season, days, is_past)
     if not (known := [one for one in lists if ((one.date or day) - day).days <= DAYS_TO_PUBLISH]):
         raise NoListError(f"{path} has no list of season {season} by {day}.")
     names = max(known, key=lambda one: one.date or date.max).ranks

@@ -135,9 +135,10 @@ def _tie(
 
 
 def _leg(playoffs: PlayoffPicture, tie: Pairing, game: Game) -> str:
-    """Returns its day, its host, and any score with the upper team's first."""
+    """Returns its day, its host, and any score with the host's first, or else the upper team's."""
     where = "" if game.is_neutral else f" at {playoffs.names[game.home]}"
-    score = "-".join(f"{game.score_of(team):g}" for team in tie.known_teams)
+    teams = tie.known_teams if game.is_neutral else (game.home, game.away)
+    score = "-".join(f"{game.score_of(team):g}" for team in teams)
     return f"{day(game.day, False)}{where}{f': {score}' if game.scores else ''}".strip(": ")
 
 

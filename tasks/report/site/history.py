@@ -51,10 +51,11 @@ class History:
             for of_upsets in (False, True)
         )
         summaries = by_season(db, "season_summaries", cover.name)
+        conferences = by_season(db, "conference_seasons", cover.name)
         self.charts = [
             history_charts.leaders_chart(summaries, self.roster.names_now),
             history_charts.factor_chart(summaries),
-            history_charts.conferences_chart(by_season(db, "conference_seasons", cover.name)),
+            history_charts.conferences_chart(conferences, summaries),
         ]
         self.best = (
             [row for row in best.rows if row["all_time_rank"] and row["dominance"]] if best else []

@@ -42,7 +42,7 @@ def test_a_class_shows_its_own_moves(visit, page):
 def test_a_cup_has_legs_a_shoot_out_lines_and_chances(visit, page):
     visit("cup/2025/bracket.html")
     first, _, final = page.locator(".bracket .game").all_inner_texts()
-    assert "1 Jun at Alder: 1-0" in first and "8 Jun at Elm: 0-1" in first
+    assert "1 Jun at Alder: 1-0" in first and "8 Jun at Elm: 1-0" in first
     assert "Elm won the shoot-out 4-3" in first
     assert sum(map(int, re.findall(r"(\d+)%", final))) in (99, 100, 101)
     assert page.get_attribute(".bracket path", "d").count("M") == 2

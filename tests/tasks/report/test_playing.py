@@ -132,7 +132,9 @@ def test_picks_show_while_they_apply_and_keep_their_day(visit, page):
 def test_the_front_page_finds_a_team_of_any_league(visit, page):
     visit("index.html")
     page.get_by_label("Find a team").fill("man utd")
-    page.locator("#found").get_by_role("link", name="Manchester United").click()
+    expect(page.locator("#found a")).to_have_text("Manchester United")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/town/**")
     assert "Correlation Factor" in page.content() and "town/2025" in page.url
 
 

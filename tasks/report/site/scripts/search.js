@@ -15,4 +15,7 @@ export function startSearch() {
     const rest = teams.length > MOST_FOUND ? `And ${teams.length - MOST_FOUND} more.` : input.value.trim() && !teams.length && "No team matches.";
     list.replaceChildren(...lines, ...(rest ? [el("li", { class: "soft" }, rest)] : []));
   };
+  input.onkeydown = ({ key }) => {
+    if (key === "Enter") one("#found a")?.click();
+  };
 }
