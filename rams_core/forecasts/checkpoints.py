@@ -68,7 +68,9 @@ class Checkpoints:
         if is_worth_it and not self._store.holds(str(count), key := self._key(count)):
             self._store.put(str(count), key, tuple(state))
         if count == len(self._days):
-            self._store.keep_only([*map(str, self._most_bytes)])
+            # A state that was the last on its night must not stay as a month's, if it is too large.
+            worthy = [at for at, most in self._most_bytes.items() if state.walker.size <= most]
+            self._store.keep_only([*map(str, worthy)])
 
     def _key(self, count: int) -> str:
         return fingerprint_of(self._settings, self._hashes[:count].tobytes())

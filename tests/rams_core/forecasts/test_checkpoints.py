@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from rams_core import simulate_league
+from rams_core.forecasts import checkpoints
 from rams_core.forecasts.checkpoints import STATE_CLASSES
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.forecasts.walk import Walker
@@ -43,6 +44,13 @@ def test_a_night_reads_only_the_new_games(store):
     assert_frame_equal(past, walked(GAMES)[0], check_exact=True)
     assert (read, walked(GAMES, store)[1]) == (3, 0)
     assert store.names().count("57") == 0
+
+
+def test_nights_leave_no_large_state_but_the_eves_and_the_last(store, monkeypatch):
+    monkeypatch.setattr(checkpoints, "MOST_BYTES", 0)
+    for count in range(27, 61, 3):
+        walked(GAMES[:count], store)
+    assert sorted(store.names()) == ["30", "60"]
 
 
 @settings(max_examples=10)
