@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from statistics import fmean
 
+from rams_core.progress import Progress
 from tasks.report.charts import Chart, Trace, chart, ticks
 from warehouse.queries import Row
 
@@ -87,7 +88,7 @@ def leaders_chart(summaries: Sequence[Row], names: Mapping[str, str]) -> Chart |
 
 
 def _finished(summaries: Sequence[Row]) -> list[Row]:
-    return [row for row in summaries if row["progress"] in ("played_out", "closed")]
+    return [row for row in summaries if Progress(row["progress"]).is_over]
 
 
 def _line(title: str, values: Mapping[int, float]) -> Trace:

@@ -41,17 +41,19 @@ def plot(source: ArchiveSource, team: str | None, kind: str | None) -> Plot:
         team, kind = None, team
     if (kind or KINDS[0]) not in KINDS or (team and kind):
         raise RamsError(f"Name a team, or else one kind of {', '.join(KINDS)}.")
-    roster, summaries = Roster(db, league), by_season(db, "season_summaries", league)
+    roster = Roster(db, league)
     if team:
         seasons = all_time(source, Question(), team, False).rows
         chart = history_charts.team_chart(seasons, roster.titles_of(seasons[0]["team_id"]))
-    elif kind == "conferences":
-        conferences = by_season(db, "conference_seasons", league)
-        chart = history_charts.conferences_chart(conferences, summaries)
-    elif kind == "correlation_factor":
-        chart = history_charts.factor_chart(summaries)
     else:
-        chart = history_charts.leaders_chart(summaries, roster.names_now)
+        summaries = by_season(db, "season_summaries", league)
+        if kind == "conferences":
+            conferences = by_season(db, "conference_seasons", league)
+            chart = history_charts.conferences_chart(conferences, summaries)
+        elif kind == "correlation_factor":
+            chart = history_charts.factor_chart(summaries)
+        else:
+            chart = history_charts.leaders_chart(summaries, roster.names_now)
     if not chart:
         needed = "seasons of two conferences" if kind == "conferences" else "rated seasons"
         raise RamsError(f"That chart needs two {needed}, which {team or league} does not have.")

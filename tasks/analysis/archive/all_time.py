@@ -67,7 +67,7 @@ def all_time(
     order = ordering_by(asked.by or own_rank or own_ranking(db, source.settings, league))
     ends = final_ratings(db, league, order.rank) if team or not upsets else []  # it is slow
     ranks = {(row["season"], row["team_id"]): row["rank"] for row in ends}
-    if asked.by and order.keys[0] != order.rank:  # a rating that has no rank of its own
+    if asked.by and not order.goes_by_rank:
         ranks = _ranks_by_dominance(every)
     every = [row | {"rank": ranks.get((row["season"], row["team_id"]))} for row in every]
     span = f"{league}, {in_runs(sorted({row['season'] for row in every}))}"

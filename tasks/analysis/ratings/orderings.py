@@ -22,12 +22,17 @@ class Ordering(NamedTuple):
         return METHODS[RANKS[self.rank].method]
 
     @property
+    def goes_by_rank(self) -> bool:
+        """Returns False for a rating that has no rank of its own."""
+        return self.keys[0] == self.rank
+
+    @property
     def rank_title(self) -> str:
         """Returns the rank's heading.
 
         A rank that is not the table's order must say which one it is.
         """
-        return "Rank" if self.keys[0] == self.rank else RANKS[self.rank].title
+        return "Rank" if self.goes_by_rank else RANKS[self.rank].title
 
     @property
     def rating(self) -> str:
