@@ -163,11 +163,12 @@ class Competition(Section):
 
 
 class Presentation(Section):
-    """How a league is shown."""
+    """What is shown of a league, and how."""
 
     title: str | None = None
     colour: str | None = None
     ranking: str | None = None  # by default a cup goes by standard_rank, and any other by RAMS
+    ratings: tuple[str, ...] | None = None  # the methods that it stores, by default all
 
     @field_validator("colour")
     @classmethod

@@ -27,7 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with reporting(arguments.debug):
             if vars(arguments).get("season"):
-                from rams_cli.season_numbers import number_seasons
+                from rams_cli.options import number_seasons
 
                 number_seasons(arguments)
             # Imported late, so that a query never waits for pandas or Prefect.

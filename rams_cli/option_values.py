@@ -6,6 +6,7 @@ from datetime import date, datetime
 from typing import Any
 
 from config.clock import utc_moment
+from rams_core.season_names import first_of_two_years
 
 
 def points(text: str) -> dict[str, float]:
@@ -24,16 +25,11 @@ def positive(text: str) -> int:
     return int(text)
 
 
-class TwoYears(int):
-    """A season such as 2025-26, by its first year. A league may number it by either."""
-
-
-def season(text: str) -> int:
-    if years := re.fullmatch(r"(\d{4})[-/\u2013](\d\d)?(\d\d)", text):
-        if (int(years[1]) + 1) % 100 != int(years[3]):
-            raise ArgumentTypeError(f"'{text}' is not one season, such as 2025-26")
-        return TwoYears(years[1])
-    return positive(text)
+def season(text: str) -> int | str:
+    """Returns a number, or a name such as 2025-26, which a league may number by either year."""
+    if not (first_of_two_years(text) or text.isdecimal()):
+        raise ArgumentTypeError(f"'{text}' is not one season, such as 2025 or 2025-26")
+    return positive(text) if text.isdecimal() else text
 
 
 def day(text: str) -> date:

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -12,6 +13,7 @@ from config.models import League, Settings
 from config.rulebooks import USUAL_POINTS
 from config.settings import built_in_leagues, validated
 from rams_ratings import Archive
+from rams_ratings.keywords import YearsByLeague, seasons_of
 from tasks.analysis.checked_settings import checked_settings
 from tasks.analysis.question import Question
 from tasks.analysis.source import LeagueSource
@@ -53,6 +55,22 @@ def source_of(arguments: Namespace, season: int | None = None) -> Iterator[Leagu
     else:
         with archive.source(arguments.league) as source:
             yield source
+
+
+def number_seasons(arguments: Namespace) -> None:
+    """Puts its league's number in the place of each --season that is given as two years."""
+    archive, options = archive_of(arguments), vars(arguments)
+    names = filter(None, options.get("leagues") or [options.get("league")])
+    years_by_league = partial(archive.season_years, [*names])
+    if is_a_file(arguments, archive.settings):
+        years_by_league = partial(_years_of_the_file, arguments)
+    numbers = seasons_of(arguments.season, years_by_league)
+    arguments.season = numbers if isinstance(arguments.season, list) else numbers[0]
+
+
+def _years_of_the_file(arguments: Namespace) -> YearsByLeague:
+    with source_of(arguments) as source:
+        return {source.name: source.season_years()}
 
 
 def file_options(arguments: Namespace) -> dict[str, Any]:

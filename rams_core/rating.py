@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rams_core.errors import GamesError
-from rams_core.methods.catalogue import COLUMNS, METHODS, PLUGINS, RANKS
+from rams_core.methods.catalogue import ALWAYS_RATED, COLUMNS, METHODS, PLUGINS, RANKS, with_needs
 from rams_core.methods.dolphin.likelihood import worth_of_results
 from rams_core.methods.dolphin.ratings import DivisionPrior, is_within_limits
 from rams_core.methods.dolphin.routes import ROUTES, superiorities
@@ -81,8 +81,13 @@ def rate(games: pd.DataFrame, **settings: Any) -> Result:
     division, or games of several seasons. To pool those, give them one value in a `season` column.
     """
     check_division(games, settings.get("ranked_division"))
-    methods = ["rams", "links"] if settings.get("rams_only") else METHODS
-    return rate_so_far(games, settings, methods)
+    return rate_so_far(games, settings, ALWAYS_RATED if settings.get("rams_only") else METHODS)
+
+
+def methods_for(games: pd.DataFrame, chosen: Iterable[str]) -> list[str]:
+    """Returns the chosen methods, and all that they and a list of these games' teams need."""
+    in_place_of_rams = ["no_score"] if games["is_unscored"].any() else []
+    return with_needs([*ALWAYS_RATED, *in_place_of_rams, *chosen])
 
 
 def rate_so_far(
@@ -110,9 +115,8 @@ def findings(
 ) -> tuple[Found, dict[str, str]]:
     """Returns the methods' columns and facts, and why each plug-in that failed did so."""
     outputs: Found = {"component": season.links.component + 1}
-    wanted = {needed for name in methods for needed in (name, *METHODS[name].needs)}
     failures = {}
-    for method in (method for name, method in METHODS.items() if name in wanted):
+    for method in (METHODS[name] for name in with_needs(methods)):
         if method.name in PLUGINS:
             try:
                 outputs[method.name] = plugin_rating(method, season)

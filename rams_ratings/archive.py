@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -18,6 +19,8 @@ from rams_ratings.keywords import (
     OF_A_TABLE,
     OF_FORECASTS,
     OF_ODDS,
+    Season,
+    YearsByLeague,
     as_rams_errors,
     question_of,
     season_of,
@@ -27,11 +30,13 @@ from rams_ratings.keywords import (
 from tasks.analysis.answers import as_frame, framed
 from tasks.analysis.archive.status import HealthReport, status
 from tasks.analysis.forecasts.predict import Outlook, ask_outlook
+from tasks.analysis.question import Question
 from tasks.analysis.ratings.asked_ranking import ask_listing, ask_ranking
 from tasks.analysis.ratings.ranking import Listing
 from tasks.analysis.source import ArchiveSource
 from warehouse.files import open_published
-from warehouse.games import with_whole_scores
+from warehouse.games import season_years, with_whole_scores
+from warehouse.queries import rated_leagues
 from warehouse.rankings import When
 from warehouse.users_sql import failing_clearly, run_query, view
 
@@ -67,32 +72,34 @@ class Archive:
 
     def ranking(self, league: str, **choice: Any) -> pd.DataFrame:
         """Returns one row per team, as `rams show --format csv` prints them. See `listing`."""
-        return framed(self._ask(league, ask_ranking, question_of(choice, OF_A_RANKING)))
+        return framed(self._ask(league, ask_ranking, self._question(league, choice, OF_A_RANKING)))
 
     def standings(self, league: str, **choice: Any) -> pd.DataFrame:
         """Returns the league's table, with one row per team."""
         from tasks.analysis.competition.asked_tables import ask_table
 
-        return framed(self._ask(league, ask_table, question_of(choice, OF_A_TABLE)))
+        return framed(self._ask(league, ask_table, self._question(league, choice, OF_A_TABLE)))
 
     def bracket(self, league: str, **choice: Any) -> pd.DataFrame:
         """Returns one row per playoff tie."""
         from tasks.analysis.competition.asked_tables import ask_bracket
 
-        return framed(self._ask(league, ask_bracket, question_of(choice, OF_A_TABLE)))
+        return framed(self._ask(league, ask_bracket, self._question(league, choice, OF_A_TABLE)))
 
     def odds(self, league: str, **choice: Any) -> pd.DataFrame:
         """Returns one row per team and outcome, on one day."""
         from tasks.analysis.competition.asked_odds import ask_odds
 
-        return framed(self._ask(league, ask_odds, question_of(choice, OF_ODDS)))
+        return framed(self._ask(league, ask_odds, self._question(league, choice, OF_ODDS)))
 
     def stakes(self, league: str, team: str | None = None, **choice: Any) -> pd.DataFrame:
         """Returns, by each coming game's result, the odds of its two teams, or else of `team`."""
         from tasks.analysis.competition.asked_odds import ask_odds
 
         return as_frame(
-            self._ask(league, ask_odds, question_of(choice, OF_ODDS), team, "season").stakes
+            self._ask(
+                league, ask_odds, self._question(league, choice, OF_ODDS), team, "season"
+            ).stakes
         )
 
     def history(
@@ -121,18 +128,21 @@ class Archive:
 
         return self._ask(league, plot, team, kind)
 
-    def games(self, league: str | None = None, season: int | None = None) -> pd.DataFrame:
+    def games(self, league: str | None = None, season: Season | None = None) -> pd.DataFrame:
         return self.view("games", league, season)
 
-    def teams(self, league: str | None = None, season: int | None = None) -> pd.DataFrame:
+    def teams(self, league: str | None = None, season: Season | None = None) -> pd.DataFrame:
         return self.view("teams", league, season)
 
-    def forecasts(self, league: str | None = None, season: int | None = None) -> pd.DataFrame:
+    def forecasts(self, league: str | None = None, season: Season | None = None) -> pd.DataFrame:
         return self.view("forecasts", league, season)
 
-    def view(self, name: str, league: str | None = None, season: int | None = None) -> pd.DataFrame:
+    def view(
+        self, name: str, league: str | None = None, season: Season | None = None
+    ) -> pd.DataFrame:
+        number = season_of(season, partial(self.season_years, [league] if league else []))
         with self.connect() as db:
-            frame: pd.DataFrame = view(db, name, league, season_of(season)).df()
+            frame: pd.DataFrame = view(db, name, league, number).df()
             return with_whole_scores(frame) if "home_score" in frame else frame
 
     def sql(self, query: str, parameters: Sequence[Any] = ()) -> pd.DataFrame:
@@ -148,12 +158,12 @@ class Archive:
         `by` is the league's own ranking unless given. The parts that ranks may be counted within
         are `division`, `conference` and `group`.
         """
-        return self._ask(league, ask_listing, question_of(choice, OF_A_RANKING))
+        return self._ask(league, ask_listing, self._question(league, choice, OF_A_RANKING))
 
     def explain(self, league: str, team: str, **choice: Any) -> Explanation:
         from tasks.analysis.ratings.explain import explain
 
-        return self._ask(league, explain, question_of(choice, OF_A_SNAPSHOT), team)
+        return self._ask(league, explain, self._question(league, choice, OF_A_SNAPSHOT), team)
 
     def compare(
         self, league: str, team: str | None = None, other: str | None = None, **choice: Any
@@ -163,11 +173,13 @@ class Archive:
         from tasks.analysis.ratings.side_by_side import side_by_side
 
         if team and other:
-            return self._ask(league, compare_teams, question_of(choice, OF_A_SNAPSHOT), team, other)
+            return self._ask(
+                league, compare_teams, self._question(league, choice, OF_A_SNAPSHOT), team, other
+            )
         if team or other:
             raise RamsError("Name two teams, or none to compare rankings.")
         by = choice.pop("by", None) or ()
-        asked = question_of(choice, (*OF_A_SNAPSHOT, "top", "poll"))
+        asked = self._question(league, choice, (*OF_A_SNAPSHOT, "top", "poll"))
         return self._ask(league, side_by_side, asked, [by] if isinstance(by, str) else by)
 
     def diff(
@@ -176,12 +188,12 @@ class Archive:
         before: When | str | date | None = None,
         after: When | str | date | None = None,
         *,
-        season: int | None = None,
+        season: Season | None = None,
         by: str | None = None,
     ) -> Difference:
         from tasks.analysis.archive.diff import diff
 
-        asked = question_of({"season": season, "by": by})
+        asked = self._question(league, {"season": season, "by": by})
         return self._ask(league, diff, asked, snapshot_of(before), snapshot_of(after))
 
     def predict(self, league: str, *teams: str, neutral: bool = False, **choice: Any) -> Outlook:
@@ -189,30 +201,46 @@ class Archive:
 
         `top` keeps the best teams' games.
         """
-        return self._ask(league, ask_outlook, question_of(choice, OF_FORECASTS), teams, neutral)
+        return self._ask(
+            league, ask_outlook, self._question(league, choice, OF_FORECASTS), teams, neutral
+        )
 
-    def backtest(self, league: str, seasons: Sequence[int] = ()) -> Backtest:
+    def backtest(self, league: str, seasons: Sequence[Season] = ()) -> Backtest:
         from tasks.analysis.forecasts.backtest import backtest
 
-        return self._ask(league, backtest, seasons_of(seasons))
+        return self._ask(league, backtest, self._seasons([league], seasons))
 
-    def past_forecasts(self, league: str, seasons: Sequence[int] = ()) -> pd.DataFrame:
+    def past_forecasts(self, league: str, seasons: Sequence[Season] = ()) -> pd.DataFrame:
         """Returns each final game, as today's model forecasts it from earlier days."""
         from tasks.analysis.forecasts.backtest import past_forecasts
 
-        return self._ask(league, past_forecasts, seasons_of(seasons))
+        return self._ask(league, past_forecasts, self._seasons([league], seasons))
 
-    def verify(self, leagues: Sequence[str] = (), seasons: Sequence[int] = ()) -> Verification:
+    def verify(self, leagues: Sequence[str] = (), seasons: Sequence[Season] = ()) -> Verification:
         from tasks.analysis.archive.verify import verify
 
+        leagues = [leagues] if isinstance(leagues, str) else leagues
         with self.connect() as db:
-            return verify(
-                db, [leagues] if isinstance(leagues, str) else leagues, seasons_of(seasons)
-            )
+            return verify(db, leagues, self._seasons(leagues, seasons))
 
     def status(self, *leagues: str) -> HealthReport:
         with self.connect() as db:
             return status(db, self.settings, leagues)
+
+    def season_years(self, leagues: Sequence[str] = ()) -> YearsByLeague:
+        """Returns the years of each stored season of some leagues, or of all."""
+        with suppress(RamsError), self.connect() as db:  # there is no archive before a first run
+            names = leagues or self.settings.leagues or rated_leagues(db)
+            return {name: season_years(db, name) for name in names}
+        return {name: {} for name in leagues or self.settings.leagues}
+
+    def _seasons(self, leagues: Sequence[str], seasons: Sequence[Season]) -> list[int]:
+        return seasons_of(seasons, partial(self.season_years, leagues))
+
+    def _question(self, league: str, choice: dict[str, Any], taken: Sequence[str] = ()) -> Question:
+        if season := choice.get("season"):
+            choice["season"] = season_of(season, partial(self.season_years, [league]))
+        return question_of(choice, taken)
 
     def _ask(self, league: str, ask: Callable[..., Answered], *arguments: Any) -> Answered:
         with self.source(league) as source:

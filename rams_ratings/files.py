@@ -6,14 +6,15 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from config.errors import RamsError
 from config.models import League, Settings
 from config.settings import load_settings, validated
-from rams_ratings.keywords import as_rams_errors, question_of
+from rams_ratings.keywords import Season, as_rams_errors, question_of, season_of
 from tasks.analysis.answers import framed
 from tasks.analysis.forecasts.adjustments import Adjust
+from tasks.analysis.question import Question
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,36 +22,36 @@ if TYPE_CHECKING:
     from tasks.analysis.file_source import FileSource
 
 
-def read_games(
-    source: str | Path, season: int | Literal["all"] | None = None, **settings: Any
-) -> pd.DataFrame:
+def read_games(source: str | Path, season: Season | None = None, **settings: Any) -> pd.DataFrame:
     """Returns what `rams rate` reads from a path or an address, ready for `rams_core.rate`.
 
-    That is one season, by default the last with a result. The keywords are a league's settings,
-    such as `sport`, `date_order`, `columns` and `corrections`. Notices go to the logger `rams`.
+    That is one season, by default the last with a result, or "all". The keywords are a league's
+    settings, such as `sport`, `columns` and `corrections`. Notices go to the logger `rams`.
     """
     if not isinstance(source, str | PathLike):
         raise RamsError("read_games takes a path or an address. A frame goes straight to rate.")
-    asked = question_of({"season": None if season == "all" else season})
-    league = _opened(source, asked.season, settings, "read_games")
-    return league.file.take() if season == "all" else league.rated_games(asked)
+    league, number = _opened(source, None if season == "all" else season, settings, "read_games")
+    return league.file.take() if season == "all" else league.rated_games(Question(season=number))
 
 
 @as_rams_errors()
 def read_standings(
-    source: str | Path, season: int | None = None, as_of: date | str | None = None, **settings: Any
+    source: str | Path,
+    season: Season | None = None,
+    as_of: date | str | None = None,
+    **settings: Any,
 ) -> pd.DataFrame:
     """Returns a file's table. The keywords are a league's settings, such as `rules` and `table`."""
     from tasks.analysis.competition.asked_tables import ask_table
 
-    asked = question_of({"season": season, "as_of": as_of})
-    return framed(ask_table(_opened(source, asked.season, settings, "read_standings"), asked))
+    league, number = _opened(source, season, settings, "read_standings")
+    return framed(ask_table(league, question_of({"season": number, "as_of": as_of})))
 
 
 @as_rams_errors()
 def read_odds(
     source: str | Path,
-    season: int | None = None,
+    season: Season | None = None,
     as_of: date | str | None = None,
     what_if: Sequence[str] = (),
     *,
@@ -64,16 +65,20 @@ def read_odds(
     """
     from tasks.analysis.competition.asked_odds import ask_odds
 
+    league, number = _opened(source, season, settings, "read_odds")
     asked = question_of(
-        {"season": season, "as_of": as_of, "what_if": what_if, "adjust": adjust, "ratings": ratings}
+        {"season": number, "as_of": as_of, "what_if": what_if, "adjust": adjust, "ratings": ratings}
     )
-    return framed(ask_odds(_opened(source, asked.season, settings, "read_odds"), asked))
+    return framed(ask_odds(league, asked))
 
 
 def _opened(
-    address: str | Path, season: int | None, keywords: Mapping[str, Any], caller: str
-) -> FileSource:
+    address: str | Path, season: Season | None, keywords: Mapping[str, Any], caller: str
+) -> tuple[FileSource, int | None]:
+    """Returns the file as a league, and the number that it gives the season."""
     from tasks.analysis.file_source import FileSource
 
     league = validated(League, {"url": str(address), **keywords}, caller)
-    return FileSource(league, load_settings() if league.forecast_from else Settings(), season)
+    settings = load_settings() if league.forecast_from else Settings()
+    number = season_of(season, lambda: {caller: FileSource(league, settings).season_years()})
+    return FileSource(league, settings, number), number

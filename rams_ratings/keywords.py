@@ -1,16 +1,20 @@
 """From a caller's keywords to a `Question`, and the one kind of error that callers are promised."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
 from difflib import get_close_matches
 from typing import Any
 
 from config.errors import RamsError
-from config.settings import validated
+from config.settings import built_in_leagues, validated
 from rams_core.errors import GamesError
+from rams_core.season_names import Years, first_of_two_years, numbers_for
 from tasks.analysis.question import Question
 from warehouse.rankings import When
+
+Season = int | str  # a number, or a name such as 2025-26
+YearsByLeague = Mapping[str, Mapping[int, Years]]  # and then by season
 
 # The keywords that each kind of call takes.
 OF_A_DAY = ("division", "conference", "group", "season", "as_of")
@@ -41,13 +45,25 @@ def snapshot_of(choice: Mapping[str, Any] | str | date | None) -> When:
     return question_of(choice or {}, list(When.__annotations__)).when
 
 
-def season_of(season: Any) -> int | None:
-    return question_of({"season": season}).season
+def season_of(season: Any, years_by_league: Callable[[], YearsByLeague]) -> int | None:
+    """Returns a season's number. A name such as 2025-26 goes by the years of the leagues meant."""
+    if not (first := first_of_two_years(season)):
+        return question_of({"season": season}).season
+    numbers = set[int]()
+    for name, seasons in years_by_league().items():
+        preset = built_in_leagues().get(name)
+        numbers |= numbers_for(first, seasons, preset.season_is_end_year if preset else None)
+    if len(numbers) != 1:
+        raise RamsError(f"That could be season {first} or {first + 1}. Give one of those years.")
+    return numbers.pop()
 
 
-def seasons_of(seasons: Any) -> list[int]:
+def seasons_of(seasons: Any, years_by_league: Callable[[], YearsByLeague]) -> list[int]:
     is_single = isinstance(seasons, str) or not hasattr(seasons, "__iter__")
-    return list(filter(None, map(season_of, [seasons] if is_single else seasons)))
+    numbers = (
+        season_of(season, years_by_league) for season in ([seasons] if is_single else seasons)
+    )
+    return list(filter(None, numbers))
 
 
 @contextmanager

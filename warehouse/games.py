@@ -292,11 +292,22 @@ ORDER BY season, game_date, game_id
 """
 
 
+# As `rams_core.season_names.named_years` has them.
+NAMED_YEARS = """min(year(game_date)) AS first_year, coalesce(
+    max(year(game_date)) FILTER (stage = 'regular' OR month(game_date) > 2), first_year
+) AS last_year"""
+
+
 def season_years(db: DuckDBPyConnection, league: str) -> dict[int, tuple[int, int]]:
     """Returns the first and last year of each season's games."""
     query = """SELECT season, (min(year(game_date)), max(year(game_date))) FROM games
         WHERE league = ? GROUP BY season"""
     return dict(db.execute(query, [league]).fetchall())
+
+
+def named_years(db: DuckDBPyConnection, league: str, season: int) -> tuple[int, int] | None:
+    query = f"SELECT {NAMED_YEARS} FROM games WHERE league = ? AND season = ? GROUP BY season"
+    return db.execute(query, [league, season]).fetchone()
 
 
 def corrected_games(db: DuckDBPyConnection, league: str) -> dict[str, tuple[int, str]]:

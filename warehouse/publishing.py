@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection
 
 from config.clock import utc_now
 from config.errors import RamsError
+from rams_core.methods.catalogue import ALWAYS_RATED, METHODS
 from warehouse.files import (
     CHECK_THE_DISK,
     IF_DAMAGED,
@@ -27,6 +28,7 @@ from warehouse.files import (
     replacing,
 )
 from warehouse.schema import check_format, dictionary, migrate, our_relations, quoted_names
+from warehouse.snapshots import cells_of
 from warehouse.users_objects import keep_users_objects
 
 _NOTE_PUBLICATION = """INSERT INTO publications
@@ -236,6 +238,10 @@ def _table_lacking_rows(
     ours = our_relations(db, "other") - {*_BOOKKEEPING, *but}
     for table in [name for (name,) in db.execute(query).fetchall() if name in ours]:
         columns = db.table(f"other.{table}").columns if exactly else ()
+        if table in ("snapshots", "team_ratings"):
+            # A method that is added to `ratings` fills its empty cells there.
+            later = cells_of(METHODS.keys() - ALWAYS_RATED)
+            columns = [name for name in columns if name not in later]
         # The first format's scores are whole numbers.
         row = f"hash({quoted_names(columns)})".replace(
             '_score", "away_score"', '_score"::DOUBLE, "away_score"::DOUBLE'

@@ -39,11 +39,15 @@ def stored_settings(made: Mapping[str, Any]) -> Row:
     return dict(json.loads(made["settings"]))
 
 
+def rated_leagues(db: DuckDBPyConnection) -> list[str]:
+    query = "SELECT DISTINCT league FROM newest_snapshots ORDER BY league"
+    return [name for (name,) in db.execute(query).fetchall()]
+
+
 def unknown_league(db: DuckDBPyConnection, league: str) -> RamsError:
-    rated = db.execute("SELECT DISTINCT league FROM newest_snapshots ORDER BY league").fetchall()
     return RamsError(
         f"The archive has no ratings for league '{league}'. "
-        f"It has: {', '.join(name for (name,) in rated) or 'none yet'}. `rams run LEAGUE` adds one."
+        f"It has: {', '.join(rated_leagues(db)) or 'none yet'}. `rams run LEAGUE` adds one."
     )
 
 

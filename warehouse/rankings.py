@@ -1,7 +1,7 @@
 """Choosing a stored ranking."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
@@ -14,8 +14,12 @@ from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError, in_runs
 from rams_core.games import PLAYED, fewest_results
+from rams_core.methods.catalogue import METHODS
+from rams_core.season_names import Years, season_name
+from warehouse.games import named_years
 from warehouse.queries import Row, Snapshot, records, stored_settings, unknown_league
 from warehouse.schema import LISTS, rank_changes
+from warehouse.snapshots import methods_of
 from warehouse.standings import stored_shortfall
 
 FORECAST_RANK = "forecast_rank"
@@ -44,6 +48,8 @@ class Ranking:
     missing_games: int = 0  # where it is the last of a finished season that lacks results
     missing_names: Sequence[str] = ()  # of some of those games
     is_final: bool = False
+    methods: Collection[str] = tuple(METHODS)  # that were run for it
+    years: Years | None = None  # of its season
 
     def marked_if_final(self, last_days: Mapping[int, date], has_champion: bool) -> "Ranking":
         """Returns it as final, if it is the last of a season that has a champion or a successor.
@@ -54,6 +60,11 @@ class Ranking:
         season, day = self.snapshot["season"], self.snapshot["as_of"]
         is_last = season in last_days and (day is None or last_days[season] <= day)
         return replace(self, is_final=is_last and (has_champion or season < max(last_days)))
+
+    @property
+    def season_name(self) -> str:
+        sport = stored_settings(self.snapshot).get("sport")
+        return season_name(self.snapshot["season"], self.years, sport)
 
     @property
     def is_early(self) -> bool:
@@ -161,7 +172,8 @@ def find_ranking(
     )
     missing = stored_shortfall(db, league, snapshot["season"]) if is_last else (0, [])
     ranking = Ranking(snapshot, teams_of(db, [snapshot]), len(versions), unrated_day, *missing)
-    return as_shown_if_early(db, ranking)
+    years = named_years(db, league, snapshot["season"])
+    return as_shown_if_early(db, replace(ranking, methods=methods_of(db, snapshot), years=years))
 
 
 def every_version(db: DuckDBPyConnection, league: str, season: int) -> list[Ranking]:

@@ -176,8 +176,8 @@ class SeasonMark(TypedDict):
 
     league: str
     season: int
-    first_year: int | None
-    last_year: int | None
+    first_year: int
+    last_year: int
     overdue_through: date | None
     teams: int  # a checksum of their ids
     contest: str | None

@@ -27,7 +27,8 @@ MIGRATIONS: list[Traversable] = sorted(
 SQL_TYPES = {"rank": "INTEGER", "count": "INTEGER", "flag": "BOOLEAN"}
 BEFORE_THE_GAME = "from results before the game's day."
 # How many lists a snapshot numbers from 1. Ranks compare only between snapshots with as many.
-LISTS = """coalesce(max(component) FILTER (NOT is_provisional AND no_score_rank NOTNULL)
+LISTS = """coalesce(max(component)
+    FILTER (NOT is_provisional AND coalesce(rams_rank, no_score_rank) NOTNULL)
     OVER (PARTITION BY league, season, snapshot_id), 1) AS lists"""
 NOW = "timezone('UTC', now())"
 

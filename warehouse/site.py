@@ -6,17 +6,15 @@ from datetime import date
 from duckdb import DuckDBPyConnection
 
 from rams_core.games import OPEN, PLAYED
+from warehouse.games import NAMED_YEARS
 from warehouse.queries import Row, records
 from warehouse.rows import Game, OddsDay, SeasonMark
 
 
 def season_marks(db: DuckDBPyConnection, overdue_before: date) -> list[SeasonMark]:
     """Returns each season that has pages, with what names it and what its pages go by."""
-    query = """WITH spans AS (
-            SELECT league, season,
-                min(year(game_date)) FILTER (stage = 'regular') AS first_year,
-                max(year(game_date)) FILTER (stage = 'regular' OR month(game_date) > 2)
-                    AS last_year,
+    query = f"""WITH spans AS (
+            SELECT league, season, {NAMED_YEARS},
                 max(game_date) FILTER (status = 'scheduled' AND game_date < ?) AS overdue_through,
                 sum(DISTINCT hash(home_team_id)) + sum(DISTINCT hash(away_team_id)) AS teams
             FROM games GROUP BY ALL

@@ -1,4 +1,4 @@
-"""Writing snapshots. They are appended, and never updated or deleted."""
+"""Writing snapshots. No stored number is ever changed, though a method may be filled in later."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from duckdb import DuckDBPyConnection
 
 from rams_core.games import PLAYED
-from rams_core.methods.catalogue import METHODS, PLUGINS
+from rams_core.methods.catalogue import METHODS, PLUGINS, RANKS
 from warehouse.queries import Snapshot, records
 from warehouse.schema import NOW, method_tables
 
@@ -36,24 +36,25 @@ class Held:
     fingerprint: str
     methods: dict[str, int]  # the last version of each that is known to give its numbers
     bubble: int | None = None  # the last that is known to give those of BUBBLE_METHOD
+    wanted: Collection[str] = tuple(METHODS)
 
     @property
     def missing(self) -> list[str]:
-        return [name for name in METHODS if name not in self.methods]
+        return [name for name in self.wanted if name not in self.methods]
 
     @property
     def outdated(self) -> list[str]:
         return [
             name
-            for name, one in METHODS.items()
-            if self.methods.get(name) not in (None, one.version)
+            for name in self.wanted
+            if self.methods.get(name) not in (None, METHODS[name].version)
         ]
 
-    def given(self, bubble: int | None) -> Held:
-        """Returns it with the bubble's method outdated, if that was given another bubble."""
-        if bubble == self.bubble or BUBBLE_METHOD not in self.methods:
-            return self
-        return replace(self, methods=self.methods | {BUBBLE_METHOD: 0})
+    def given(self, wanted: Collection[str], bubble: int | None) -> Held:
+        """Returns it as judged by the methods and the bubble that its league now has."""
+        is_moved = bubble != self.bubble and BUBBLE_METHOD in self.methods
+        outdated = {BUBBLE_METHOD: 0} if is_moved else {}
+        return replace(self, methods=self.methods | outdated, wanted=wanted)
 
 
 _WITH_METHODS = f"""snapshots JOIN (
@@ -65,6 +66,11 @@ _WITH_METHODS = f"""snapshots JOIN (
         FROM snapshot_methods GROUP BY ALL
     ) GROUP BY ALL
 ) USING (snapshot_id)"""
+
+
+def methods_of(db: DuckDBPyConnection, snapshot: Snapshot) -> set[str]:
+    query = "SELECT method FROM snapshot_methods WHERE snapshot_id = ?"
+    return {name for (name,) in db.execute(query, [snapshot["snapshot_id"]]).fetchall()}
 
 
 def plugin_names(db: DuckDBPyConnection) -> set[str]:
@@ -157,6 +163,32 @@ def add_methods(
         SELECT snapshot_id, unnest($1::VARCHAR[]), unnest($2::INTEGER[]), bubble FROM given""",
         [names, [METHODS[name].version for name in names]],
     )
+
+
+def fill_in(
+    db: DuckDBPyConnection, snapshots: pd.DataFrame, ratings: pd.DataFrame, new: Collection[str]
+) -> None:
+    """Fills the cells of `new` methods in the two tables that the first methods share.
+
+    Both frames have `snapshot_id`.
+    """
+    for table, rows, key in (
+        ("snapshots", snapshots, ["snapshot_id"]),
+        ("team_ratings", ratings, ["snapshot_id", "team_id"]),
+    ):
+        if names := sorted(cells_of(new).intersection(db.table(table).columns)):
+            db.register("filled", rows[[*key, *names]])
+            values = ", ".join(f"{name} = filled.{name}" for name in names)
+            values = values.replace(".division_priors", ".division_priors::JSON")
+            is_same = " AND ".join(f"{table}.{name} = filled.{name}" for name in key)
+            db.execute(f"UPDATE {table} SET {values} FROM filled WHERE {is_same}")
+
+
+def cells_of(methods: Collection[str]) -> set[str]:
+    """Returns the columns that some methods give to a snapshot and to its teams."""
+    columns = {column.name for name in methods for column in METHODS[name].columns}
+    shares = {f"{rank.removesuffix('_rank')}_backwards_share" for rank in columns & RANKS.keys()}
+    return {*columns, *shares, *(fact for name in methods for fact in METHODS[name].facts)}
 
 
 def _insert(db: DuckDBPyConnection, table: str, columns: list[str], ratings: pd.DataFrame) -> None:

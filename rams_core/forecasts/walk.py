@@ -1,7 +1,9 @@
 """Walking through a league's history, forecasting each day from those before it."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy, deepcopy
 from itertools import groupby
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -87,6 +89,13 @@ class Walker:
     @property
     def margins(self) -> Tracker:
         return self._margins[self._scores.argmax()]
+
+    def best_alone(self) -> Self:
+        """Returns a copy that has only the set of constants that has done best."""
+        twin = copy(self)
+        twin._margins, twin.totals = deepcopy(([self.margins], self.totals))
+        twin._scores = np.zeros(1)
+        return twin
 
     def over(self, days: Sequence[Day]) -> Floats:
         """Walk on. Returns the `Forecast` of each game passed, and then its expected total."""

@@ -1,6 +1,7 @@
 """Every rating method. Reading it imports no numerical library, so queries may."""
 
 import tomllib
+from collections.abc import Iterable
 from importlib.resources import files
 
 from rams_core.methods.declarations import Column, Method
@@ -28,3 +29,11 @@ RANKS = {name: column for name, column in COLUMNS.items() if column.kind == "ran
 BUILT_IN_RANKS = {name: rank for name, rank in RANKS.items() if rank.method in BUILT_IN}
 # It rises with any method's version, and a new method leaves it as it is.
 METHODS_VERSION = 1 + sum(method.version - 1 for method in BUILT_IN.values())
+# Every list rests on these two, which take next to no time.
+ALWAYS_RATED = ("rams", "links")
+
+
+def with_needs(names: Iterable[str]) -> list[str]:
+    """Returns those methods and the ones that they need, in the order in which they are run."""
+    wanted = {needed for name in names for needed in (name, *METHODS[name].needs)}
+    return [name for name in METHODS if name in wanted]

@@ -1,4 +1,4 @@
-"""The settings, with the checks that `config` cannot make since they are the competition's."""
+"""The settings, with the checks that `config` cannot make since they are of `rams_core`."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ from config.models import Settings
 from config.settings import load_settings, validated
 from rams_core.competition.rule_model import RuleModel, Zones
 from rams_core.competition.stage_rules import Stages
+from tasks.analysis.ratings.orderings import chosen_methods
 
 
 class _Table(RuleModel):
@@ -22,7 +23,7 @@ class _Leagues(RuleModel):
 
 
 def checked_settings(named: Path | None = None, folder: Path = Path()) -> Settings:
-    """Returns what `load_settings` does, once every league's stages and zones make sense."""
+    """Returns what `load_settings` does, once the methods, stages and zones make sense."""
     settings = load_settings(named, folder)
     own = {
         name: {
@@ -31,5 +32,7 @@ def checked_settings(named: Path | None = None, folder: Path = Path()) -> Settin
         }
         for name, league in settings.leagues.items()
     }
+    for league in settings.leagues.values():
+        chosen_methods(league)  # which refuses an unknown one
     validated(_Leagues, {"leagues": own}, str(named or "rams.toml"))
     return settings

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -19,11 +19,13 @@ from config.links import INHERITED
 from config.models import League, Settings
 from config.settings import built_in_leagues, known_leagues
 from rams_core import GamesError
+from rams_core.competition.format import REGULAR
 from rams_core.competition.season import SeasonState
 from rams_core.competition.setup import Setup
 from rams_core.games import in_rating_order, is_played_by
-from rams_core.methods.catalogue import REFUSED_PLUGINS
-from rams_core.rating import rate_so_far
+from rams_core.methods.catalogue import METHODS, REFUSED_PLUGINS
+from rams_core.rating import methods_for, rate_so_far
+from rams_core.season_names import named_years
 from tasks.analysis.answers import as_rows
 from tasks.analysis.archive.days import game_days
 from tasks.analysis.audits.findings import require
@@ -118,10 +120,16 @@ class FileSource(LeagueSource):
     def ranking(self, asked: Question) -> Ranking:
         if asked.week is not None:
             asked = self._at_end_of_week(asked)
-        ranking = rate_games(self.league, self.rated_games(asked), asked.as_of)
+        season = self.season_meant(asked)
+        games = self.rated_games(Question(season=season, as_of=asked.as_of))
+        methods = asked.methods_shown(asked.by or self.setup_in(season).ranking)
+        ranking = rate_games(self.league, games, asked.as_of, methods)
         state = self._state_behind(ranking, asked.as_of)
         missing_games, missing_names = state.shortfall
-        ranking = replace(ranking, missing_games=missing_games, missing_names=missing_names)
+        years = named_years(state.games["game_date"], state.games["stage"] == REGULAR)
+        ranking = replace(
+            ranking, missing_games=missing_games, missing_names=missing_names, years=years
+        )
         with suppress(GamesError):  # a file may have a ranking and no table
             if ranking.is_early:
                 return ranking.marked_if_final(self.last_results(None), bool(state.champions()))
@@ -177,21 +185,22 @@ class FileSource(LeagueSource):
         return self.league.model_copy(update=taken), others, merges
 
 
-def rate_games(league: League, games: pd.DataFrame, as_of: date | None) -> Ranking:
+def rate_games(
+    league: League, games: pd.DataFrame, as_of: date | None, chosen: Iterable[str] = METHODS
+) -> Ranking:
     games = in_rating_order(games[is_played_by(games, as_of)])
-    settings = league.rating_settings
+    settings, methods = league.rating_settings, methods_for(games, chosen)
     key: Row = {"season": int(games["season"].iloc[-1]), "week": None, "as_of": None}
     if games["game_date"].notna().all():
         day = game_days(games, settings, key["season"])[-1]
         key |= {"week": day.week, "as_of": day.as_of}
-    if len(games) > SLOW_FROM_GAMES:
+    if len(games) > SLOW_FROM_GAMES and "dolphin" in methods:
         log.info("Rating %s games, which can take minutes", f"{len(games):,}")
-    ratings, fit = rate_so_far(games, {"bubble": bubble_of(league, games)} | settings)
+    ratings, fit = rate_so_far(games, {"bubble": bubble_of(league, games)} | settings, methods)
     for words in (*REFUSED_PLUGINS, *fit.failures.values()):
         log.warning("%s", words[0].upper() + words[1:])
     source = {"league": shown(league.url_for(key["season"])), "settings": json.dumps(settings)}
     findings = RankingAudit(games, settings).of(ratings, key | vars(fit))
     require(findings, f"The ranking of {source['league']}")
-    return Ranking(
-        cast(Snapshot, key | vars(fit) | source), [key | team for team in as_rows(ratings)]
-    )
+    teams = [key | team for team in as_rows(ratings)]
+    return Ranking(cast(Snapshot, key | vars(fit) | source), teams, methods=methods)

@@ -11,7 +11,9 @@ from pydantic import field_validator
 from config.clock import utc_moment
 from config.errors import RamsError
 from config.section import Section
+from rams_core.methods.catalogue import METHODS
 from tasks.analysis.forecasts.adjustments import Adjustments
+from tasks.analysis.ratings.orderings import ordering_by
 from warehouse.queries import AnyRow
 from warehouse.rankings import When
 
@@ -55,6 +57,7 @@ class Question(Section):
     group: Any = None
     by: str | None = None
     top: int | None = None
+    format: str | None = None
 
     what_if: Sequence[str] = ()
     field: str | None = None
@@ -98,6 +101,10 @@ class Question(Section):
         if len(self.poll) > 1:
             raise RamsError("A field is seeded by one poll.")
         return self.field, Path(self.poll[0]) if self.poll else None
+
+    def methods_shown(self, by: str) -> set[str]:
+        """Returns the methods that a ranking in some order needs. Only a table leaves any out."""
+        return ordering_by(by).methods if self.format == "table" else set(METHODS)
 
     def refuse(self, reason: str, *keys: str) -> None:
         """Raises an error with that reason if any of these was given."""

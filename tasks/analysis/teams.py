@@ -69,7 +69,7 @@ def find_team(teams: Sequence[AnyRow], text: str, where: str) -> AnyRow:
 
 
 def where(ranking: Ranking) -> str:
-    return "{league} {season} through {as_of}".format(**ranking.snapshot)
+    return f"{ranking.snapshot['league']} {ranking.season_name} through {ranking.snapshot['as_of']}"
 
 
 def games_of(results: pd.DataFrame, team_id: str) -> dict[int, TeamGame]:

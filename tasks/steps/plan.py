@@ -5,9 +5,11 @@ from dataclasses import replace
 from datetime import date
 
 from config.models import Backfill, Settings
+from rams_core.rating import methods_for
 from tasks.analysis.archive.days import RATING_COLUMNS, GameDay, game_days, rated_with
 from tasks.analysis.archive.snapshots import SeasonJob
 from tasks.analysis.competition.league_setup import bubble_of
+from tasks.analysis.ratings.orderings import chosen_methods
 from warehouse.files import open_master
 from warehouse.games import played_games, stored_seasons
 from warehouse.snapshots import Held, held_snapshots, late_days, newest_season
@@ -32,34 +34,30 @@ def plan(
     settings: Settings, name: str, seasons: Sequence[int], backfill: Backfill
 ) -> list[SeasonJob]:
     """Returns the jobs for those of `seasons` that have days to rate."""
+    league = settings.leagues[name]
+    window, rating_settings = league.window_days, league.rating_settings
     with open_master(settings.data_dir) as db:
-        window = settings.leagues[name].window_days
         played = played_games(db, name, stored_seasons(db, name) if window else seasons)
         held = held_snapshots(db, name)
         newest, late = newest_season(db, name), late_days(db, name)
-    rating_settings = settings.leagues[name].rating_settings
 
     jobs = []
     for season in seasons:
         games = rated_with(played, season, window)
         if games.empty:
             continue
-        bubble = bubble_of(settings.leagues[name], games)
+        bubble, methods = bubble_of(league, games), methods_for(games, chosen_methods(league))
         days = days_to_rate(
             game_days(games, rating_settings, season),
-            {day: snapshot.given(bubble) for day, snapshot in held.get(season, {}).items()},
+            {day: was.given(methods, bubble) for day, was in held.get(season, {}).items()},
             {day for of, day in late if of == season},
             every_week=season == newest or bool(backfill),
             every_day=backfill is True,
         )
         # Which days a run wants depends on those stored, so only a backfill may store a part.
         size = BACKFILL_DAYS_PER_JOB if backfill is True else max(1, len(days))
-        jobs += [
-            SeasonJob(
-                name, season, games[RATING_COLUMNS], days[at : at + size], rating_settings, bubble
-            )
-            for at in range(0, len(days), size)
-        ]
+        job = SeasonJob(name, season, games[RATING_COLUMNS], days, rating_settings, methods, bubble)
+        jobs += [replace(job, days=days[at : at + size]) for at in range(0, len(days), size)]
     return jobs
 
 

@@ -2,14 +2,13 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from rams_core.methods.catalogue import METHODS
 from tasks.analysis.archive.snapshots import RatedDay, differences
 from warehouse import snapshots
 from warehouse.files import open_master
@@ -21,21 +20,16 @@ log = logging.getLogger("rams")
 def store(data_dir: Path, name: str, days: Sequence[RatedDay]) -> list[StoredSnapshot]:
     with open_master(data_dir) as db:
         stored, new = list[StoredSnapshot](), _complete_the_unmoved(db, days)
-        # A plug-in that failed is left missing, so that the next run tries it again.
-        for failed, group in groupby(new, lambda day: set(day.failures)):
+        for methods, group in groupby(new, lambda day: day.methods):
             alike = list(group)
             fits = pd.DataFrame([day.snapshot for day in alike])
             keys = fits[["season", "as_of"]].loc[fits.index.repeat([len(d.teams) for d in alike])]
             teams = pd.concat(
                 [day.teams.assign(bubble=day.bubble) for day in alike], ignore_index=True
             )
-            teams, methods = teams.join(keys.reset_index(drop=True)), _but(METHODS, failed)
+            teams = teams.join(keys.reset_index(drop=True))
             stored += snapshots.add_snapshots(db, name, fits, teams, methods)
         return stored
-
-
-def _but(methods: Iterable[str], failed: Collection[str]) -> tuple[str, ...]:
-    return tuple(name for name in methods if name not in failed)
 
 
 def _complete_the_unmoved(db: DuckDBPyConnection, days: Sequence[RatedDay]) -> list[RatedDay]:
@@ -49,10 +43,16 @@ def _complete_the_unmoved(db: DuckDBPyConnection, days: Sequence[RatedDay]) -> l
         if was.outdated and differences(snapshot, stored[was.snapshot_id], day, was.outdated):
             new.append(day)
         else:
-            teams = day.teams.assign(snapshot_id=was.snapshot_id, bubble=day.bubble)
-            unmoved[_but(was.missing, day.failures), _but(was.outdated, day.failures)].append(teams)
-    for (missing, outdated), frames in unmoved.items():
-        snapshots.add_methods(db, pd.concat(frames), missing, outdated)
+            missing = tuple(name for name in was.missing if name in day.methods)
+            confirmed = tuple(name for name in was.outdated if name in day.methods)
+            unmoved[missing, confirmed].append((was.snapshot_id, day))
+    for (missing, confirmed), alike in unmoved.items():
+        fits = pd.DataFrame([day.snapshot | {"snapshot_id": key} for key, day in alike])
+        teams = pd.concat(
+            day.teams.assign(snapshot_id=key, bubble=day.bubble) for key, day in alike
+        )
+        snapshots.fill_in(db, fits, teams, missing)
+        snapshots.add_methods(db, teams, missing, confirmed)
         if missing:
-            log.info("Filled in %s for %d stored days", ", ".join(missing), len(frames))
+            log.info("Filled in %s for %d stored days", ", ".join(missing), len(alike))
     return new

@@ -20,6 +20,7 @@ from tasks.analysis.source import LeagueSource
 from tasks.analysis.teams import find_team
 from warehouse import history
 from warehouse.queries import Row, unknown_league
+from warehouse.rankings import find_ranking
 from warehouse.site import final_ratings
 
 USUAL_TOP = 25
@@ -62,6 +63,8 @@ def all_time(
         asked.refuse("An upset's chance is by strength", "by")
     if not (every := ranked_seasons(db, league, window, rating)):
         raise unknown_league(db, league)
+    if not asked.by and "dolphin" not in find_ranking(db, league).methods:
+        rating = "point_rating"  # which `team_seasons` has gone by
     if asked.by and all(row["dominance"] is None for row in every):
         raise RamsError(f"No season of {league} has {rating}.")
     order = ordering_by(asked.by or own_rank or own_ranking(db, source.settings, league))
@@ -80,6 +83,10 @@ def all_time(
     )
     if upsets:
         whose = f" in the games of {franchise[-1]['team']}" if franchise else ""
+        if rating != "strength":
+            raise RamsError(
+                f"An upset's chance is by strength. Add dolphin to the ratings of {league}."
+            )
         games = history.upsets(db, league, team_id, top or USUAL_TOP)
         return AllTime("upsets", sport, f"{span}: the greatest upsets{whose}", games)
     if franchise:

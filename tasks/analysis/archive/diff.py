@@ -38,6 +38,7 @@ class Move(NamedTuple):
     rank_change: int | None
     rating_before: float | None
     rating: float | None
+    ratings: dict[str, tuple[float | None, float | None]]  # that one and any others, by column
 
 
 class GameChange(NamedTuple):
@@ -59,22 +60,19 @@ class Difference(Answer):
 
     @property
     def title(self) -> str:
-        season = "{league}, season {season}".format(**self.after.snapshot)
+        season = f"{self.after.snapshot['league']}, season {self.after.season_name}"
         return f"{season}: {_name(self.before)} to {_name(self.after)}"
 
     @property
     def rows(self) -> Rows:
-        rank, rating = self.ordering.rank, self.ordering.ratings[0]
-        names = [
-            "team_id",
-            "team",
-            f"{rank}_before",
-            rank,
-            f"{rank}_change",
-            f"{rating}_before",
-            rating,
-        ]
-        moves = [{"change": "moved"} | dict(zip(names, move, strict=True)) for move in self.moves]
+        rank, moves = self.ordering.rank, list[Row]()
+        for move in self.moves:
+            row: Row = {"change": "moved", "team_id": move.team_id, "team": move.team}
+            row |= {f"{rank}_before": move.rank_before, rank: move.rank}
+            row[f"{rank}_change"] = move.rank_change
+            for name, (before, after) in move.ratings.items():
+                row |= {f"{name}_before": before, name: after}
+            moves.append(row)
         return moves + [game._asdict() for game in self.games]
 
 
@@ -103,7 +101,7 @@ def diff(source: LeagueSource, asked: Question, old: When, new: When) -> Differe
     notices = [*causes, *filter(None, map(gap_in, (before, after)))]
     if not (season or old or new) and (others := seasons_corrected_since(db, after.snapshot)):
         notices.append(f"Season {in_runs(others)} has changed since. --season compares that one.")
-    moves = _team_moves(before, after, ordering.rank, ordering.ratings[0])
+    moves = _team_moves(before, after, ordering)
     return Difference(before, after, ordering, moves, game_changes(*results), notices)
 
 
@@ -111,17 +109,21 @@ def _name(ranking: Ranking) -> str:
     return "{as_of} (version {version})".format(**ranking.snapshot)
 
 
-def _team_moves(before: Ranking, after: Ranking, rank: str, rating: str) -> list[Move]:
+def _team_moves(before: Ranking, after: Ranking, ordering: Ordering) -> list[Move]:
     """Returns ranked teams whose rank or rating differs, the longest moves first."""
     old, new = ({team["team_id"]: team for team in side.teams} for side in (before, after))
-    moves = []
+    rank, moves = ordering.rank, []
+    # RAMS prints the Point Rating first, and goes by Winning Propensity and its logarithm.
+    names = ordering.ratings[0], ordering.rating.removeprefix("log10_"), ordering.rating
     for team_id, team in (old | new).items():
         was, now = old.get(team_id, {}), new.get(team_id, {})
-        ranks, ratings = (was.get(rank), now.get(rank)), (was.get(rating), now.get(rating))
-        is_same = ranks[0] == ranks[1] and abs((ratings[0] or 0) - (ratings[1] or 0)) < 1e-9
+        ranks = was.get(rank), now.get(rank)
+        ratings = {name: (was.get(name), now.get(name)) for name in names}
+        gaps = (abs((then or 0) - (since or 0)) for then, since in ratings.values())
+        is_same = ranks[0] == ranks[1] and max(gaps) < 1e-9
         if any(ranks) and not is_same:
             change = was[rank] - now[rank] if all(ranks) else None
-            moves.append(Move(team_id, team["team"], *ranks, change, *ratings))
+            moves.append(Move(team_id, team["team"], *ranks, change, *ratings[names[0]], ratings))
     return sorted(moves, key=lambda move: (-abs(move.rank_change or 0), move.rank or 0))
 
 

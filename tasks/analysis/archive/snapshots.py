@@ -8,10 +8,11 @@ from typing import Any
 
 import pandas as pd
 
-from rams_core.methods.catalogue import COLUMNS, METHODS, METHODS_VERSION, RANKS
+from rams_core.methods.catalogue import COLUMNS, METHODS, METHODS_VERSION
 from rams_core.rating import rate_so_far
 from tasks.analysis.archive.days import GameDay
 from warehouse.queries import Row
+from warehouse.snapshots import cells_of
 
 TOLERANCE = 1e-6
 
@@ -25,6 +26,7 @@ class SeasonJob:
     games: pd.DataFrame  # its results, in rating order
     days: list[GameDay]
     settings: dict[str, Any]
+    methods: Sequence[str]
     bubble: int | None = None  # by its rules, and so not in the days' fingerprints
 
 
@@ -33,6 +35,7 @@ class RatedDay:
     day: GameDay
     snapshot: Row
     teams: pd.DataFrame
+    methods: tuple[str, ...]  # without any plug-in that failed, which the next run tries again
     failures: Mapping[str, str]  # by plug-in
     bubble: int | None
 
@@ -40,7 +43,7 @@ class RatedDay:
 def rate_days(job: SeasonJob) -> list[RatedDay]:
     rated = []
     for day in job.days:
-        methods = day.held.missing if day.held and not day.held.outdated else METHODS
+        methods = day.held.missing if day.held and not day.held.outdated else job.methods
         teams, fit = rate_so_far(
             job.games.iloc[: day.results], {"bubble": job.bubble} | job.settings, methods
         )
@@ -56,7 +59,8 @@ def rate_days(job: SeasonJob) -> list[RatedDay]:
             "settings": json.dumps(job.settings, sort_keys=True),
             "fingerprint": day.fingerprint,
         }
-        rated.append(RatedDay(day, snapshot, teams, fit.failures, job.bubble))
+        made = tuple(name for name in methods if name not in fit.failures)
+        rated.append(RatedDay(day, snapshot, teams, made, fit.failures, job.bubble))
     return rated
 
 
@@ -71,13 +75,10 @@ def differences(
         return {"": "its games or settings are not those that it was made from"}
     teams = teams.set_index("team_id").loc[rebuilt.teams["team_id"]]
 
-    def unequal(columns: Sequence[str], facts: Sequence[str]) -> Iterator[str]:
+    def unequal(columns: Sequence[str], facts: Iterable[str]) -> Iterator[str]:
         for column in columns:
             yield from _unequal(column, teams[column], rebuilt.teams[column], teams["team"])
-        shares = [
-            f"{name.removesuffix('_rank')}_backwards_share" for name in columns if name in RANKS
-        ]
-        for fact in (name for name in (*facts, *shares) if name in snapshot):
+        for fact in (name for name in facts if name in snapshot):
             was, now = [snapshot[fact]], [rebuilt.snapshot[fact]]
             if fact == "division_priors":
                 was, now = (
@@ -87,9 +88,9 @@ def differences(
 
     own = [name for name in rebuilt.teams.columns[1:] if name not in COLUMNS]
     found = {"": unequal(own, ["week", "games"])} | {
-        name: unequal([column.name for column in METHODS[name].columns], METHODS[name].facts)
+        name: unequal([column.name for column in METHODS[name].columns], sorted(cells_of([name])))
         for name in methods
-        if name not in rebuilt.failures
+        if name in rebuilt.methods
     }
     return {name: words for name, each in found.items() if (words := next(each, None))}
 

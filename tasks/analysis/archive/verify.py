@@ -98,12 +98,10 @@ def _checks(
         if day := days.get(snapshot["as_of"]):
             teams = stored.get(held.snapshot_id, pd.DataFrame(columns=["team_id", "bubble_place"]))
             bubble = next(map(int, teams["bubble_place"].dropna()), None)
-            (rebuilt,) = rate_days(
-                SeasonJob(
-                    last["league"], last["season"], games[RATING_COLUMNS], [day], settings, bubble
-                )
-            )
-            by_method = differences(snapshot, teams, rebuilt, held.methods.keys() & METHODS)
+            methods = [name for name in METHODS if name in held.methods]
+            season = last["league"], last["season"], games[RATING_COLUMNS]
+            (rebuilt,) = rate_days(SeasonJob(*season, [day], settings, methods, bubble))
+            by_method = differences(snapshot, teams, rebuilt, methods)
             if len(teams) and "rams" not in held.outdated:  # which solved another equation
                 findings = audit.of(teams, snapshot)
         key = itemgetter(*Check._fields[:-2])(snapshot)
@@ -114,8 +112,8 @@ def _checks(
         ]:
             yield Check._make((*key, "different", faults[0])), findings
         elif by_method:
-            methods = ", ".join(sorted(by_method))
-            words = f"made by an earlier version of {methods}; the rest is the same"
+            earlier = ", ".join(sorted(by_method))
+            words = f"made by an earlier version of {earlier}; the rest is the same"
             yield Check._make((*key, "other methods version", words)), findings
         else:
             yield Check._make((*key, "same", None)), findings

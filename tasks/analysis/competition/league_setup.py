@@ -21,7 +21,7 @@ from rams_core.competition.stages import in_stage, staged
 from rams_core.games import LISTED, PLAYED, games_each
 from rams_core.methods.catalogue import BUILT_IN_RANKS
 from rams_core.progress import ABANDONED_AFTER, FINISHED_AFTER
-from tasks.analysis.ratings.orderings import ordering_by
+from tasks.analysis.ratings.orderings import chosen_methods, ordering_by
 from tasks.ingest.polls import poll_lists
 from warehouse.draws import listed_draws
 
@@ -115,7 +115,8 @@ def setup_of(
         refusal=NO_OVERTIME if lacks_endings else None,
     )
     is_by_the_book = bool(league.rules) and league.playoffs is None and league.stages is None
-    return inferred(games, setup, shown, is_by_the_book, has_ranking=bool(ranking))
+    has_ranking = bool(ranking) or "dolphin" not in chosen_methods(league)  # which a cup's needs
+    return inferred(games, setup, shown, is_by_the_book, has_ranking)
 
 
 def _overrides(league: League, corrections: Corrections, games: pd.DataFrame) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ from rams_core.competition.setup import Setup
 from rams_core.competition.table.membership import pool_parts, table_parts
 from rams_core.competition.table.reasons import Reason, in_words, reasons
 from rams_core.names import some_of
+from rams_core.season_names import named_years, season_name
 from tasks.analysis.answers import Answer, as_rows
 from tasks.analysis.competition.qualifying import Qualifying, qualifying_of
 from tasks.analysis.question import Part
@@ -142,31 +143,20 @@ def standings_of(state: SeasonState) -> Standings:
     teams, as_of, notices = state.table()
     order = {name: at for at, name in enumerate(state.setup.divisions)}
     teams = teams.sort_values("division", key=lambda names: names.map(order), kind="stable")
-    shortfall, days = state.shortfall, state.games["game_date"]
-    # Playoffs that run into January do not make it a season of two years.
-    days = days[(state.games["stage"] == REGULAR) | (days.dt.month > 2)]
+    shortfall = state.shortfall
+    years = named_years(state.games["game_date"], state.games["stage"] == REGULAR)
     return Standings(
         state.league,
         state.season,
         as_of,
         state.setup,
         as_rows(teams),
-        season_name(
-            state.season, days if len(days) else state.games["game_date"], state.setup.sport
-        ),
+        season_name(state.season, years, state.setup.sport),
         [*notices, incomplete(*shortfall)] if shortfall.games else notices,
         missing_games=shortfall.games,
         state=state,
         reasons=reasons(state.places, state.teams, state.setup),
     )
-
-
-def season_name(season: int, days: pd.Series, sport: str | None) -> str:
-    """Returns the season's name, which is like 2025-26 in the sports that say it so."""
-    first, last = days.min(), days.max()
-    if sport in ("football", "baseball") or season < 1000 or last.year - first.year != 1:
-        return str(season)
-    return f"{first.year}-{last.year % 100:02}"
 
 
 def moves(before: Sequence[TableTeam], after: Sequence[TableTeam]) -> list[str]:

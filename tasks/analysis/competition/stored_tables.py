@@ -14,7 +14,7 @@ from rams_core.competition.setup import Setup
 from rams_core.competition.stages import in_stage, staged
 from rams_core.names import some_of
 from tasks.analysis.competition.official_seeds import season_goes_on
-from tasks.analysis.competition.standings import Standings, moves, season_name, standings_of
+from tasks.analysis.competition.standings import Standings, moves, standings_of
 from tasks.analysis.ratings.orderings import ORDERINGS
 from warehouse.games import COMBINED, last_feed, league_games
 from warehouse.rankings import Ranking, When, find_ranking
@@ -61,14 +61,13 @@ def official(db: DuckDBPyConnection, freeze: Freeze) -> tuple[Ranking, Standings
         Setup.model_validate_json(freeze["setup"]),
         table_rows_of(db, freeze["standings_id"]),
     )
-    name = season_name(season, league_games(db, league, season)["game_date"], setup.sport)
     frozen = Standings(
         league,
         season,
         freeze["as_of"],
         setup,
         teams,
-        name,
+        ranking.season_name,
         official=label,
         missing_games=freeze["missing_games"],
         frozen_at=freeze["frozen_at"],

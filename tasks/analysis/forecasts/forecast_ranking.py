@@ -10,8 +10,8 @@ from config.errors import RamsError
 from rams_core.forecasts.projection import teams_and_records
 from rams_core.games import is_played_by
 from rams_core.ranks import rank_by
+from rams_core.season_names import named_years, season_name
 from tasks.analysis.answers import Answer, as_rows
-from tasks.analysis.competition.standings import season_name
 from tasks.analysis.question import Question
 from tasks.analysis.ratings.orderings import FORECAST_RATING
 from tasks.analysis.source import LeagueSource
@@ -72,11 +72,7 @@ def ask_forecast_ranking(source: LeagueSource, asked: Question) -> ForecastRanki
     key = {"league": history.league, "season": season, "as_of": through}
     rows = asked.part.among(as_rows(teams.sort_values(["forecast_rank", "team_id"])))[: asked.top]
     sport = history.forecast_settings["sport"]
-    name = season_name(
-        season,
-        games["game_date"][~games["is_postseason"] | bool(games["is_postseason"].all())],
-        sport,
-    )
+    name = season_name(season, named_years(games["game_date"], ~games["is_postseason"]), sport)
     is_begun = is_played_by(games, through).any()
     rows, notices = [key | team for team in rows], history.wider.notices if history.wider else ()
     return ForecastRanking(

@@ -47,7 +47,8 @@ def ask_listing(source: LeagueSource, asked: Question) -> Listing:
         from tasks.analysis.ratings.what_if import suppose
 
         real, db = ranking, source.archive_for("--what-if")
-        ranking, supposed = suppose(db, real, asked.what_if)
+        methods = asked.methods_shown(by).intersection(real.methods)
+        ranking, supposed = suppose(db, real, asked.what_if, methods)
         if table := table_beside(source, real):
             remarks.append(supposing(table, asked.what_if)[1])
     if asked.poll:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from config.errors import RamsError
-from rams_core.methods.catalogue import COLUMNS, METHODS, RANKS
+from config.models import League
+from rams_core.methods.catalogue import COLUMNS, METHODS, RANKS, with_needs
 from rams_core.methods.declarations import Column, Method
 from warehouse.queries import AnyRow
 
@@ -20,6 +21,12 @@ class Ordering(NamedTuple):
     @property
     def method(self) -> Method:
         return METHODS[RANKS[self.rank].method]
+
+    @property
+    def methods(self) -> set[str]:
+        """Returns the methods of the columns that a list in this order prints or goes by."""
+        names = *self.keys, self.rank, *self.ratings
+        return {COLUMNS[name].method for name in names if name in COLUMNS}
 
     @property
     def goes_by_rank(self) -> bool:
@@ -80,3 +87,14 @@ def ordering_by(column: str) -> Ordering:
     if column not in ORDERINGS:
         raise RamsError(f"Cannot order by '{column}'. Choose from {', '.join(ORDERINGS)}.")
     return ORDERINGS[column]
+
+
+def chosen_methods(league: League) -> list[str]:
+    """Returns the methods of the setting `ratings` and of the league's own ranking, or else all."""
+    names = list(METHODS) if league.ratings is None else [*map(str.lower, league.ratings)]
+    if unknown := [name for name in names if name not in METHODS]:
+        choices = ", ".join(METHODS)
+        raise RamsError(f"The setting ratings has no method '{unknown[0]}'. Choose from {choices}.")
+    if ordering := ORDERINGS.get(league.ranking or ""):
+        names.append(ordering.method.name)
+    return with_needs(names)

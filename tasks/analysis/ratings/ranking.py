@@ -45,9 +45,11 @@ class Listing(Answer):
         if self.by == "rams_rank" and keeps_no_scores(self.ranking):
             object.__setattr__(self, "by", "no_score_rank")
         if not can_list(self.ranking, self.ordering.keys[0]):
+            method = self.ordering.method.name
             raise RamsError(
-                _why_null(self.ranking)
-                or f"This snapshot has no {self.by}. A run fills it in for each day's newest."
+                (method in self.ranking.methods and _why_null(self.ranking))
+                or f"This snapshot has no {self.by}. A run fills it in for each day's newest, "
+                f"unless the setting ratings leaves out {method}."
             )
 
     @property
@@ -161,7 +163,8 @@ def is_ranked(team: Row) -> bool:
 
 
 def keeps_no_scores(ranking: Ranking) -> bool:
-    return not ranking.snapshot["games"] and ranking.snapshot["home_advantage"] is None
+    """Returns False where every result is a forfeit, since RAMS then has ranks."""
+    return not ranking.snapshot["games"] and not any(team["rams_rank"] for team in ranking.teams)
 
 
 def own_ranking(db: DuckDBPyConnection, settings: Settings, name: str) -> str:
@@ -186,7 +189,7 @@ def can_list(ranking: Ranking, by: str) -> bool:
     if by not in ORDERINGS:
         return False
     method = ORDERINGS[by].method
-    if method.needs_scores and keeps_no_scores(ranking):
+    if method.name not in ranking.methods or (method.needs_scores and keeps_no_scores(ranking)):
         return False
     columns = [one for name in (method.name, *method.needs[:1]) for one in METHODS[name].columns]
     return any(team[column.name] is not None for team in ranking.teams for column in columns)
@@ -210,7 +213,8 @@ def heading(ranking: Ranking, ordering: Ordering = ORDERINGS["rams_rank"]) -> st
         facts.append(f"home advantage {snapshot['home_advantage']:z.2f}")
     if ranking.newest_version > 1:
         facts.append(f"version {snapshot['version']} of {ranking.newest_version}")
-    when = f", season {snapshot['season']}, through {snapshot['as_of']} (week {snapshot['week']})"
+    when = f", season {ranking.season_name}, through {snapshot['as_of']}"
+    when += f" (week {snapshot['week']})"
     if days := stored_settings(snapshot).get("window_days"):
         when = f", the {days:,} days through {snapshot['as_of']}"
     name = snapshot["league"] + (when if snapshot["as_of"] else "")
@@ -291,11 +295,13 @@ def _why_null(ranking: Ranking) -> str | None:
     games, variance = ranking.snapshot["games"], ranking.snapshot["score_variance"]
     if keeps_no_scores(ranking):
         return "The results have no scores, so RAMS and the other ratings that need them are null."
-    if variance is None and games:
+    if variance is None and games and "dolphin" in ranking.methods:
         return "The season has too many teams or games for Dolphin's ratings. See docs/dolphin.md."
-    if any(team["blind_rating"] is not None for team in ranking.teams):
+    has_a_scale = stored_settings(ranking.snapshot).keys() & {"sport", "score_variance"}
+    if has_a_scale or "blind" not in ranking.methods:
         return None
     return (
         "There is no score-blind ranking until you set sport (--sport) or score_variance "
-        "(--score-variance)." + (f" These scores suggest {variance:.3g}." if games else "")
+        "(--score-variance)."
+        + (f" These scores suggest {variance:.3g}." if games and variance else "")
     )

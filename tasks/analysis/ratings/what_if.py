@@ -1,6 +1,6 @@
 """Ranking a snapshot's games again, with results flipped or added. Nothing is stored."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from rams_core.games import SIDES, in_rating_order
 from rams_core.methods.catalogue import RANKS
-from rams_core.rating import rate_so_far
+from rams_core.rating import methods_for, rate_so_far
 from rams_core.suppose import supposed, usual_win
 from tasks.analysis.answers import as_rows
 from tasks.analysis.changes import changes_in
@@ -19,7 +19,7 @@ from warehouse.rankings import Ranking
 
 
 def suppose(
-    db: DuckDBPyConnection, ranking: Ranking, changes: Sequence[str]
+    db: DuckDBPyConnection, ranking: Ranking, changes: Sequence[str], chosen: Collection[str]
 ) -> tuple[Ranking, list[str]]:
     """Returns the new ranking, with its moves from the real one, and each change as it was
     understood."""
@@ -32,8 +32,11 @@ def suppose(
             games, schedule, change, ranking.snapshot["as_of"], usual
         )
         understood.append(words)
+    methods = methods_for(games, chosen)
     ratings, fit = rate_so_far(
-        games, {"bubble": ranking.teams[0]["bubble_place"]} | stored_settings(ranking.snapshot)
+        games,
+        {"bubble": ranking.teams[0]["bubble_place"]} | stored_settings(ranking.snapshot),
+        methods,
     )
     real, teams = {team["team_id"]: team for team in ranking.teams}, as_rows(ratings)
     teams = [
@@ -47,4 +50,4 @@ def suppose(
     snapshot = cast(
         Snapshot, ranking.snapshot | vars(fit) | {"settings": ranking.snapshot["settings"]}
     )
-    return replace(ranking, snapshot=snapshot, teams=teams), understood
+    return replace(ranking, snapshot=snapshot, teams=teams, methods=methods), understood

@@ -6,7 +6,6 @@ from datetime import date, timedelta
 from functools import cached_property
 from typing import Any, TypeVar
 
-import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError
@@ -14,6 +13,7 @@ from config.models import Settings
 from rams_core.errors import GamesError
 from rams_core.games import SIDES
 from rams_core.progress import Progress
+from rams_core.season_names import season_name
 from tasks.analysis.archive.roster import Roster, roster_of
 from tasks.analysis.archive.schedule import Schedule
 from tasks.analysis.competition.asked_odds import ask_stored_odds
@@ -22,7 +22,7 @@ from tasks.analysis.competition.bracket import PlayoffPicture, playoffs_of
 from tasks.analysis.competition.chances import Odds
 from tasks.analysis.competition.league_setup import stored_draws
 from tasks.analysis.competition.official_seeds import official_seeds
-from tasks.analysis.competition.standings import Standings, season_name
+from tasks.analysis.competition.standings import Standings
 from tasks.analysis.forecasts.predict import ask_outlook
 from tasks.analysis.question import Question
 from tasks.analysis.ratings.published import Published
@@ -60,8 +60,7 @@ def unless_refused(ask: Callable[..., Answered], *arguments: Any) -> Answered | 
 
 
 def name_of(cover: Cover, mark: SeasonMark) -> str:
-    years = [date(year or 1, 1, 1) for year in (mark["first_year"], mark["last_year"])]
-    return season_name(mark["season"], pd.Series(years), cover.sport)
+    return season_name(mark["season"], (mark["first_year"], mark["last_year"]), cover.sport)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from tasks.report.views.blocks import (
     View,
     plain_grid,
 )
-from tasks.report.words import cell, move
+from tasks.report.words import cell, move, rounded
 
 MOST_LISTED = 20
 
@@ -31,15 +31,20 @@ def _games(found: Difference, most: int) -> View:
     return view
 
 
-def _moves(found: Difference, most: int) -> View:
-    rank, rating = found.ordering.rank, found.ordering.ratings[0]
-    title = f"Teams whose rank or rating moved: {_count(found.moves, most)}"
-    lines = [
-        [team, cell(rank, was), cell(rank, now), move(places), *(cell(rating, x) for x in ratings)]
-        for _, team, was, now, places, *ratings in found.moves[:most]
+def _moves(difference: Difference, most: int) -> View:
+    ordering, moves = difference.ordering, difference.moves
+    title = f"Teams whose rank or rating moved: {_count(moves, most)}"
+    names = [
+        name for name in dict.fromkeys([ordering.ratings[0], ordering.rating]) if name in COLUMNS
     ]
-    titles = ["Team", "Rank was", "Now", "Move", f"{COLUMNS[rating].title} was", "Now"]
-    return [plain_grid([titles, *lines], range(1, 6), title) if lines else title]
+    titles = ["Team", "Rank was", "Now", "Move"]
+    titles += [words for name in names for words in (f"{COLUMNS[name].title} was", "Now")]
+    lines = [
+        [team.team, rounded(team.rank_before, ""), rounded(team.rank, ""), move(team.rank_change)]
+        + [cell(name, value) for name in names for value in team.ratings[name]]
+        for team in moves[:most]
+    ]
+    return [plain_grid([titles, *lines], range(1, len(titles)), title) if lines else title]
 
 
 def _count(rows: Sized, most: int) -> str:

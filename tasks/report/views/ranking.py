@@ -138,7 +138,7 @@ def post_view(listing: Listing, title: str) -> View:
     moves = f", with moves since {since}" if since else ""
     credit = f"Through {snapshot['as_of']}{moves}. By {ordering.method.credit}."
     return [
-        Heading(f"{title}: top {shown}, week {snapshot['week']} of {snapshot['season']}"),
+        Heading(f"{title}: top {shown}, week {snapshot['week']} of {ranking.season_name}"),
         *(grid(*one) for one in lists),
         paragraph(credit, *caveats(ranking, ordering)),
     ]

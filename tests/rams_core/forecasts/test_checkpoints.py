@@ -12,6 +12,7 @@ from rams_core import simulate_league
 from rams_core.forecasts import checkpoints
 from rams_core.forecasts.checkpoints import STATE_CLASSES
 from rams_core.forecasts.forecaster import Forecaster
+from rams_core.forecasts.league import forecasts_by
 from rams_core.forecasts.walk import Walker
 from rams_core.hashes import row_hashes
 from warehouse.cache import Cache
@@ -46,11 +47,28 @@ def test_a_night_reads_only_the_new_games(store):
     assert store.names().count("57") == 0
 
 
-def test_nights_leave_no_large_state_but_the_eves_and_the_last(store, monkeypatch):
+@pytest.mark.parametrize("constants", [None, "nfl"])
+def test_of_a_large_state_only_what_answers_need_is_kept(store, tmp_path, monkeypatch, constants):
     monkeypatch.setattr(checkpoints, "MOST_BYTES", 0)
-    for count in range(27, 61, 3):
-        walked(GAMES[:count], store)
-    assert sorted(store.names()) == ["30", "60"]
+    league = simulate_league(teams=40, seasons=2, weeks=6, unplayed_weeks=2).games
+    league = league.assign(spread_line=league.index % 7, total_line=50)
+    newcomer = league[-1:].assign(season=2026, date=pd.Timestamp("2026-09-05"), home_team="New")
+    league = pd.concat([league, newcomer], ignore_index=True)
+    for count in (160, 180, len(league)):
+        past, read = walked(league[:count], store, constants=constants)
+        assert_frame_equal(past, walked(league[:count], constants=constants)[0], check_exact=True)
+        assert (read, store.names()) == (len(past), ["last"])
+    assert walked(league, store, constants=constants)[1] == 0
+
+    kept, fresh = (
+        Forecaster(league, "football", constants=constants, store=start).through()
+        for start in (store, None)
+    )
+    ours, replayed = (forecasts_by(one, one.ordered, None) for one in (kept, fresh))
+    assert_frame_equal(ours.coming, replayed.coming, check_exact=True)
+    assert_frame_equal(ours.teams, replayed.teams, check_exact=True)
+    assert ours.pairing("New", "Elm Bay") == replayed.pairing("New", "Elm Bay")
+    assert (tmp_path / "last").stat().st_size < fresh._walker.size / 4
 
 
 @settings(max_examples=10)
