@@ -10,6 +10,7 @@ from pkgutil import resolve_name
 
 from config.errors import describe
 from rams_cli.arguments import build_parser
+from rams_cli.command_table import COMMANDS
 from rams_cli.terminal import notice, reporting
 
 
@@ -22,7 +23,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
     if isinstance(sys.stdout, TextIOWrapper):
         # Files are UTF-8 wherever they are made. A terminal gets what it can show.
-        is_table = (getattr(arguments, "file_format", None) or arguments.format) == "table"
+        form = vars(arguments).get("file_format") or arguments.format
+        is_table = form == "table" and arguments.command != "export"
         sys.stdout.reconfigure(encoding=None if is_table else "utf-8", errors="backslashreplace")
     try:
         with reporting(arguments.debug):
@@ -31,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
                 number_seasons(arguments)
             # Imported late, so that a query never waits for pandas or Prefect.
-            resolve_name(f"rams_cli.commands.{arguments.handler}")(arguments)
+            resolve_name(f"rams_cli.commands.{COMMANDS[arguments.command].handler}")(arguments)
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader, such as `head`, has all that it wants. Keep the last flush from failing too.

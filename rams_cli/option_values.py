@@ -25,6 +25,14 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def positives(text: str) -> list[int]:
+    return [positive(part) for part in text.split(",")]
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"[^,\s]+", text)
+
+
 def season(text: str) -> int | str:
     """Returns a number, or a name such as 2025-26, which a league may number by either year."""
     if not (first_of_two_years(text) or text.isdecimal()):

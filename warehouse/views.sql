@@ -368,11 +368,10 @@ WITH latest AS (
 ), rated AS (
     SELECT
         * REPLACE (CASE WHEN is_provisional THEN 1 ELSE component END AS component),
-        -- A league that stores neither of those goes by its Point Rating.
-        if(
-            count(coalesce(strength, no_score_rating)) OVER (PARTITION BY snapshot_id) > 0,
-            coalesce(strength, no_score_rating), point_rating
-        ) AS rating
+        -- A league that stores no strength goes by its Point Rating.
+        CASE WHEN count(strength) OVER (PARTITION BY snapshot_id) > 0
+            THEN coalesce(strength, no_score_rating) ELSE coalesce(point_rating, no_score_rating)
+        END AS rating
     FROM ranking_versions
     WHERE snapshot_id IN (SELECT snapshot_id FROM latest)
         AND coalesce(rams_rank, no_score_rank) IS NOT NULL

@@ -1,6 +1,5 @@
 """`rams standings` and `rams bracket`, for a league or a file."""
 
-import textwrap
 from argparse import Namespace
 
 from rams_cli.options import ask
@@ -12,14 +11,15 @@ from tasks.report.views.bracket import bracket_view
 from tasks.report.views.table import table_view
 
 
-def main(arguments: Namespace) -> None:
-    if arguments.command == "standings":
-        print_answer(ask(arguments, ask_table), table_view, arguments.format)
-    elif arguments.explain:
+def print_table(arguments: Namespace) -> None:
+    print_answer(ask(arguments, ask_table), table_view, arguments.format)
+
+
+def print_bracket(arguments: Namespace) -> None:
+    if arguments.explain:
         print_answer(shape := ask(arguments, ask_shape), _reasons, arguments.format)
-        if arguments.format in ("table", "markdown"):
-            indent = "    " if arguments.format == "markdown" else ""
-            print("\n" + textwrap.indent(shape.settings, indent), end="")
+        if arguments.format == "table":
+            print(f"\n{shape.settings}", end="")
     else:
         print_answer(ask(arguments, ask_bracket), bracket_view, arguments.format)
 

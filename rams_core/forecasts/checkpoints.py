@@ -84,7 +84,7 @@ def _packed(state: State) -> tuple[Walker, Floats, Floats]:
     walker = state.walker.best_alone()
     covariance = walker.margins.strengths.state.covariance[0]
     for tracker in (walker.margins, walker.totals):
-        tracker.strengths.state.covariance = np.zeros(0)
+        tracker.strengths.state.covariance = np.zeros((0, 0, 0))
     return walker, state.made, covariance[np.tri(len(covariance), dtype=bool)]
 
 

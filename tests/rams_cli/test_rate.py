@@ -60,7 +60,7 @@ def test_accents_survive_an_ascii_locale(rams):
 def test_a_season_past_the_limit_gets_rams_and_a_notice(rams, monkeypatch):
     monkeypatch.setattr("rams_core.methods.dolphin.ratings.MAX_TEAMS", 1)
     save(("A", "B", 3, 1))
-    assert "too many teams or games" in rams("rate", "games.csv").err
+    assert "too many teams or games" in rams("rate", "games.csv", "--format", "csv").err
     assert "too many teams or games" in rams.error("rate", "games.csv", "--by", "strength")
 
 
@@ -79,6 +79,9 @@ def test_every_ordering_sorts_and_fits_the_width(rams, by):
 
 def test_the_blind_ranking_names_the_setting_that_it_needs(rams):
     save(("A", "B", 3, 1))
-    assert "set sport (--sport) or score_variance" in rams("rate", "games.csv").err
+    assert "score-blind" not in rams("rate", "games.csv").err  # which shows none
+    assert (
+        "set sport (--sport) or score_variance" in rams("rate", "games.csv", "--format", "csv").err
+    )
     assert "set sport" in rams.error("rate", "games.csv", "--by", "blind_rank")
     assert rams.json("rate", "games.csv", "--score-variance", 2)[0]["blind_rank"] == 1
