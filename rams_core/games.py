@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date, datetime, time
 from math import ceil
 from statistics import median
@@ -60,12 +60,33 @@ def is_scored(games: pd.DataFrame) -> pd.Series:
     return (games["status"] == "final") & ~games["is_unscored"].isin([True])
 
 
+def sides_of(games: pd.DataFrame, *facts: str) -> pd.DataFrame:
+    """Returns a row for each home team and then for each visitor, under its game's label.
+
+    A fact is the game's, as `season` is, or the side's, as `team_id` is.
+    """
+    import pandas as pd
+
+    columns = ([fact if fact in games else f"{side}_{fact}" for fact in facts] for side in SIDES)
+    return pd.concat(games[names].set_axis(list(facts), axis=1) for names in columns)
+
+
 def games_each(games: pd.DataFrame) -> pd.Series:
     """Returns how many of the games each team has, by its id."""
     import pandas as pd
 
     ids: pd.Series = pd.concat([games["home_team_id"], games["away_team_id"]])
     return ids.rename("value").value_counts()
+
+
+def renamed(games: pd.DataFrame, ids: Mapping[str, str], names: Mapping[str, str]) -> pd.DataFrame:
+    """Returns the games with other `ids` for some teams, and with `names` by the new ids."""
+    games = games.copy()
+    for side in SIDES:
+        team_ids, teams = games[f"{side}_team_id"], games[f"{side}_team"]
+        games[f"{side}_team_id"] = team_ids = team_ids.mask(team_ids.isin(ids), team_ids.map(ids))
+        games[f"{side}_team"] = teams.mask(team_ids.isin(names), team_ids.map(names))
+    return games
 
 
 def fewest_results(counts: Iterable[int]) -> int:
@@ -101,6 +122,12 @@ def has_any(games: pd.DataFrame, *teams: str) -> pd.Series:
 def pairs_of(games: pd.DataFrame) -> list[tuple[str, str]]:
     """Returns the ids of each game's home team and visitor."""
     return list(zip(games["home_team_id"].tolist(), games["away_team_id"].tolist(), strict=True))
+
+
+def pair_keys(games: pd.DataFrame) -> pd.Series:
+    """Returns a text for each game's two teams, which is the same whichever is at home."""
+    home, away = games["home_team_id"], games["away_team_id"]
+    return home.where(home < away, away) + "\n" + away.where(home < away, home)
 
 
 def names_in(games: pd.DataFrame) -> list[tuple[str, str]]:

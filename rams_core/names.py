@@ -3,11 +3,13 @@
 import re
 import tomllib
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
+
+from rams_core.grouping import grouped
 
 # Words for the kind of club, which come and go in its name.
 CLUB_WORD = re.compile(
@@ -55,14 +57,13 @@ class TeamIndex:
             for name, others in (aliases or {}).items()
             for alias in (name, *others)
         }
-        self._by_spelling = defaultdict[str, set[str]](set)
-        for team_id, name in self._pairs:
-            self._by_spelling[folded(team_id)].add(team_id)
-            self._by_spelling[folded(name)].add(team_id)
+        self._by_spelling = grouped(
+            (folded(text), team) for team, name in self._pairs for text in (team, name)
+        )
         for old_name in former or ():
             heir = _only(self.spelled(last_name(old_name, former or {})))
             if heir and not self.spelled(old_name):
-                self._by_spelling[folded(old_name)].add(heir)
+                self._by_spelling[folded(old_name)] = [heir]
                 self._pairs.append((heir, old_name))
 
     def exactly(self, name: str) -> str | None:
@@ -105,10 +106,11 @@ class TeamIndex:
 
         Iowa does not fit Iowa State alone, but beside Northern Iowa it makes both candidates.
         """
-        if teams := self.sure_fits(name):
-            return teams
-        as_school = _as_a_school(name, lambda school: self._with_words(school, start="^"))
-        return as_school or self._with_words(name)
+        return (
+            self.sure_fits(name)
+            or _as_a_school(name, lambda school: self._with_words(school, start="^"))
+            or self._with_words(name)
+        )
 
     def _with_words(self, name: str, start: str = "") -> set[str]:
         if not _plain(name):
@@ -166,8 +168,8 @@ class TeamIndex:
         return {
             team
             for team, team_name in self._by_short_name.get(_plain(name), ())
-            for own in [set(_words(team_name)).intersection(SHORT_FORMS)]
-            if long_words < own or own < long_words
+            for theirs in [set(_words(team_name)).intersection(SHORT_FORMS)]
+            if long_words < theirs or theirs < long_words
         }
 
     def _same_club(self, name: str) -> set[str]:
@@ -189,17 +191,11 @@ class TeamIndex:
 
     @cached_property
     def _by_short_name(self) -> dict[str, list[tuple[str, str]]]:
-        teams = defaultdict(list)
-        for team_id, name in self._pairs:
-            teams[_plain(name)].append((team_id, name))
-        return teams
+        return grouped((_plain(name), (team, name)) for team, name in self._pairs)
 
     @cached_property
     def _by_shared_id(self) -> dict[str, list[tuple[str, str]]]:
-        teams = defaultdict(list)
-        for team_id, name in self._pairs:
-            teams[shared_id(name)].append((team_id, name))
-        return teams
+        return grouped((shared_id(name), (team, name)) for team, name in self._pairs)
 
 
 @lru_cache(100_000)
@@ -245,9 +241,8 @@ def are_one_club(name: str, other: str) -> bool:
 
     Elm may be Elm FC, but Elm AFC is not, and nor is Oak (ENG) Oak (URU), or Elm 12 Elm 13.
     """
-    if shared_id(name) != shared_id(other):
-        return False
-    if re.search(COUNTRY, name) and re.search(COUNTRY, other) and club_id(name) != club_id(other):
+    have_countries = re.search(COUNTRY, name) and re.search(COUNTRY, other)
+    if shared_id(name) != shared_id(other) or (have_countries and club_id(name) != club_id(other)):
         return False
     words, other_words = (set(_words(re.sub(COUNTRY, "", text))) for text in (name, other))
     is_by_list = _without_trimmings(name) != _without_trimmings(other)
@@ -275,10 +270,10 @@ def last_name(name: str, renames: Mapping[str, str]) -> str:
     return name
 
 
-def some_of(items: Sequence[str], between: str = ", ") -> str:
+def some_of(items: Sequence[str], between: str = ", ", most: int = MOST_REPORTED) -> str:
     """Returns the first few items as text, with a count of the rest."""
-    more = len(items) - MOST_REPORTED
-    return between.join(items[:MOST_REPORTED]) + (f" and {more:,} more" if more > 0 else "")
+    more = len(items) - most
+    return between.join(items[:most]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def _as_a_school(name: str, teams_of: Callable[[str], set[str]]) -> set[str]:

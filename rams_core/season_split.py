@@ -70,7 +70,8 @@ def seasons_of(
         return days.dt.year - (100 * days.dt.month + days.dt.day < 100 * month + day), None
     ordered = sorted(day.date() for day in days.unique())
     breaks = [(a, b) for a, b in pairwise(ordered) if (b - a).days >= SHORTEST_BREAK_DAYS]
-    by_calendar = _by_calendar(ordered, breaks)
+    longest = max(((b - a).days for a, b in breaks), default=0)
+    by_calendar = _by_calendar(ordered, breaks, longest)
     games = games.sort_values("game_date", kind="stable")
     firsts = {by_calendar[0]: ordered[0]}  # each season's first day
     for (last, first), named in zip(breaks, by_calendar[1:], strict=True):
@@ -90,7 +91,6 @@ def seasons_of(
     place = pd.to_datetime(list(firsts.values())).searchsorted(days, side="right") - 1
     seasons = keeping_numbers(pd.Series(np.array(list(firsts))[place], days.index), days, stored)
     if len(firsts) == 1:
-        longest = max(((b - a).days for a, b in breaks), default=0)
         remark = f"It is one season, with a {longest}-day break. To split it, give {REMEDY}."
         return seasons, remark if longest >= REMARKED_BREAK_DAYS else None
     spans = [f"{name} ({span.min():%F} to {span.max():%F})" for name, span in days.groupby(seasons)]
@@ -127,13 +127,7 @@ def keeping_numbers(
 
 def check_one_season(games: pd.DataFrame) -> None:
     """Raises `GamesError` for results of several seasons, by their `season` or else their dates."""
-    has_result = games["home_score"].notna().to_numpy()
-    if "season" in games:
-        names = games["season"].to_numpy()[has_result]
-        is_several = len(set(names[pd.notna(names)])) > 1
-    else:
-        is_several = _spans_seasons(games[has_result])
-    if is_several:
+    if _spans_seasons(games[games["home_score"].notna().to_numpy()]):
         raise GamesError(
             "The games seem to be of several seasons. Pass one season at a time, or, to rate them "
             "as one, give them all the same value in a column named season."
@@ -141,6 +135,8 @@ def check_one_season(games: pd.DataFrame) -> None:
 
 
 def _spans_seasons(games: pd.DataFrame) -> bool:
+    if "season" in games:
+        return games["season"].nunique() > 1
     if (days := dates_of(games)) is None:
         return False
     ids = {
@@ -207,9 +203,8 @@ def _what_follows(before: pd.DataFrame, later: pd.DataFrame) -> After:
     return After.REPEATS if sum(owed) <= 2 / 3 * len(owed) else After.UNTOLD
 
 
-def _by_calendar(days: list[date], breaks: list[tuple[date, date]]) -> list[int]:
-    """Returns the season of each stretch of play."""
-    longest = max(((b - a).days for a, b in breaks), default=0)
+def _by_calendar(days: list[date], breaks: list[tuple[date, date]], longest: int) -> list[int]:
+    """Returns the season of each stretch of play. The `longest` break has so many days."""
     # Next season can begin a few days short of a year after this one did.
     has_next_begun = any((b - days[0]).days > 345 and (b - a).days == longest for a, b in breaks)
     if (days[-1] - days[0]).days < 365 and longest < LONGEST_BREAK_DAYS and not has_next_begun:

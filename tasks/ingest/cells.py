@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ import pandas as pd
 
 from config.errors import RamsError
 from config.models import League
-from tasks.ingest.headers import HEADER_WITHIN_LINES, Chooser, find_header, key
+from tasks.ingest.headers import HEADER_WITHIN_LINES, Chooser, find_header, key, named
 from tasks.ingest.spreadsheets.workbook import first_sheet, results_sheet
 from warehouse.files import connect
 
@@ -27,6 +28,8 @@ MAX_ROWS = 3_000_000
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251")
 
 UNREAD = "unread_"  # and its place: the name of a column that its header gives no role
+
+_reader = partial(csv.reader, skipinitialspace=True)
 
 
 def read_cells(
@@ -46,18 +49,26 @@ def read_cells(
             # A sheet has no separators to miscount, so a cell beyond the header is just a remark.
             cells = collect(rows, header, places, keeps_all).assign(extra_cells=0)
     else:
-        lines = io.StringIO(text_of(body, league.encoding), newline="")
-        top = list(islice(lines, HEADER_WITHIN_LINES))
+        text = text_of(body, league.encoding)
+        top = list(islice(io.StringIO(text, newline=""), HEADER_WITHIN_LINES))
         candidates: list[tuple[tuple[int, str], list[str]]] = [
-            ((number, separator), next(_reader([line[:20_000]], separator, strict=False), []))
+            ((number, separator), next(_reader([line[:20_000]], delimiter=separator), []))
             for number, line in enumerate(top, start=1)
             for separator in ",;\t|"
         ]
         (header_line, separator), header, places = find_header(candidates, choose)
-        cells = collect(csv_rows(lines, separator, header_line), header, places, keeps_all)
+        cells = collect(csv_rows(text, separator, header_line), header, places, keeps_all)
         above = [line.strip(f'{separator}" \r\n') for line in top[: header_line - 1]]
     cells.attrs["above"] = next(filter(str.strip, reversed(above)), "")
     return cells
+
+
+def read_list(
+    body: bytes, headers: Mapping[str, Sequence[str]], required: Sequence[str], encoding: str | None
+) -> pd.DataFrame:
+    """Returns the cells of a list that goes with a league, whose columns may have any `headers`."""
+    choose = named(required, headers, headers)
+    return read_cells(body, choose, League.model_construct(encoding=encoding))
 
 
 def every_way_to_split(body: bytes, league: League) -> Iterator[list[tuple[int, list[str]]]]:
@@ -67,10 +78,9 @@ def every_way_to_split(body: bytes, league: League) -> Iterator[list[tuple[int, 
         yield [row for row in first_sheet(body, league.sheet) if "".join(row[1]).strip()]
     elif not body.startswith(b"PAR1"):
         text = text_of(body, league.encoding)
-        for separator in (one for one in ";\t|," if one in text):
+        for separator in (mark for mark in ";\t|," if mark in text):
             with suppress(RamsError):
-                rows = csv_rows(io.StringIO(text, newline=""), separator, 0)
-                yield [row for row in rows if "".join(row[1]).strip()]
+                yield list(csv_rows(text, separator))
         lines = enumerate((line.strip(' ",;\t') for line in re.split("\r\n?|\n", text)), start=1)
         yield [(number, [line.replace("\t", " ")]) for number, line in lines if line]
 
@@ -78,9 +88,9 @@ def every_way_to_split(body: bytes, league: League) -> Iterator[list[tuple[int, 
 def text_of(body: bytes, encoding: str | None = None) -> str:
     if body.startswith(b"\xd0\xcf\x11\xe0"):
         raise RamsError("it is an old or password-protected Excel file. Save it as xlsx or CSV.")
-    detect = chardet.detect
     encoding = (
-        encoding or detect(body, include_encodings=ENCODINGS, max_bytes=len(body) + 1)["encoding"]
+        encoding
+        or chardet.detect(body, include_encodings=ENCODINGS, max_bytes=len(body) + 1)["encoding"]
     )
     if encoding is None or body.startswith(b"\x1f\x8b"):  # packed twice
         raise RamsError("it is not text, xlsx or Parquet. Save it as CSV.")
@@ -115,21 +125,19 @@ def cells_of(records: Sequence[Mapping[str, Any]], columns: Iterable[str]) -> pd
     return pd.DataFrame(cells, index=index, dtype=object).assign(extra_cells=0, lone_cell="")
 
 
-def csv_rows(lines: io.StringIO, separator: str, skip: int) -> Iterator[tuple[int, list[str]]]:
-    lines.seek(0)
+def csv_rows(text: str, separator: str, skip: int = 0) -> Iterator[tuple[int, list[str]]]:
+    """Yields each row that is not blank, with the number of its line, after `skip` lines."""
+    lines = islice(io.StringIO(text, newline=""), skip, None)
     # Strict, or one unclosed quote would silently swallow every row after it.
-    reader = _reader(islice(lines, skip, None), separator, strict=True)
+    reader = _reader(lines, delimiter=separator, strict=True)
     line = skip + 1
     try:
         for cells in reader:
-            yield line, cells
+            if any(map(str.strip, cells)):
+                yield line, cells
             line = skip + reader.line_num + 1
     except csv.Error as error:
         raise RamsError(f"line {line} is not valid CSV ({error}). Check its quotes.") from error
-
-
-def _reader(lines: Iterable[str], separator: str, strict: bool) -> Any:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
 def collect(
@@ -144,7 +152,7 @@ def collect(
     keys = [key(header[place]) for place in places.values()]
     others = sorted(set(range(width + 1)).difference(places.values())) if keeps_all else []
     columns = {**places, **{f"{UNREAD}{at}": at for at in others}}
-    numbers, records = [], []
+    records = {}
     for number, cells in rows:
         beyond = " ".join(cells[width:]).strip()
         extra = len(cells) - width if beyond else min(0, len(cells) - width)
@@ -155,11 +163,12 @@ def collect(
         if filled and not (
             chosen[0].lower().split() == title and [*map(key, chosen[: len(keys)])] == keys
         ):
-            numbers.append(number)
-            records.append((*chosen, extra, filled[0] if len(filled) == 1 else ""))
+            records[number] = (*chosen, extra, filled[0] if len(filled) == 1 else "")
             _check_length(len(records))
     names = [*columns, "extra_cells", "lone_cell"]
-    table = pd.DataFrame(records, pd.Index(numbers, name="line"), names, dtype=object)
+    table = pd.DataFrame(
+        list(records.values()), pd.Index(list(records), name="line"), names, dtype=object
+    )
     table.attrs["titles"] = {
         name: " ".join([*header, ""][at].split()) or f"column {at + 1}"
         for name, at in sorted(columns.items(), key=lambda column: column[1])

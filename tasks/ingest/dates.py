@@ -22,7 +22,8 @@ _NUMERIC = re.compile(r"(?<![\d:./-])(\d\d?) ?[./ -] ?(\d\d?) ?[./ -] ?(\d{4}|\d
 _THREE_PARTS = re.compile(r"(?i)\d+[./-]\d+[./-]\d|[a-z]{3}.*\d\d|^(19|20)\d{6}$")
 _CLOCK = re.compile(r"(?i)(\d\d?)(?:[:.h]([0-5]\d)(?::\d\d|(?!\d))|(?= ?[ap])) ?([ap])?")
 _SPREADSHEET_DAY = re.compile(r"\d{5}(\.\d+)?")
-_SPREADSHEET_EPOCH = date(1899, 12, 30)
+_SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
+_CALENDAR = parser.parserinfo()
 _ORDERS: dict[DateOrder, str] = {"dmy": "day", "mdy": "month", "ymd": "year"}
 
 
@@ -82,17 +83,19 @@ def refuse_half_converted(texts: Collection[str], read: Callable[[str], datetime
     days = (re.fullmatch(r"(\d{4}-(0[1-9]|1[0-2])-\d\d) 00:00:00", text) for text in texts)
     cells = [match[1] for match in days if match]
     typed = [match for text in texts if (match := _NUMERIC.search(text))]
-    if not (cells and typed) or any(int(cell[-2:]) > 12 for cell in cells):
-        return
-    if any(max(int(match[1]), int(match[2])) <= 12 for match in typed):
+    if (
+        not (cells and typed)
+        or any(int(cell[-2:]) > 12 for cell in cells)
+        or any(max(int(match[1]), int(match[2])) <= 12 for match in typed)
+    ):
         return
     with suppress(ValueError):  # a date that cannot be read is refused by its line
         known = [read(match.string) for match in typed]
         given = [read(cell) for cell in cells]
         swapped = [cell.replace(month=cell.day, day=cell.month) for cell in given]
         as_given, as_swapped = (
-            sum(min(abs(cell - day) for day in known).days for cell in one)
-            for one in (given, swapped)
+            sum(min(abs(cell - day) for day in known).days for cell in reading)
+            for reading in (given, swapped)
         )
         if as_swapped < as_given:
             cell, other = next((a, b) for a, b in zip(given, swapped, strict=True) if a != b)
@@ -105,7 +108,7 @@ def refuse_half_converted(texts: Collection[str], read: Callable[[str], datetime
 
 def _parse(text: str, order: DateOrder) -> datetime:
     if _SPREADSHEET_DAY.fullmatch(text):
-        return datetime.combine(_SPREADSHEET_EPOCH, time()) + timedelta(float(text))
+        return _SPREADSHEET_EPOCH + timedelta(float(text))
     if match := _NUMERIC.search(text):
         text = text.replace(match[0], _in_order(match, order).isoformat())
     elif re.fullmatch(r"\d{6}", text):
@@ -130,9 +133,7 @@ def _zone(_name: str | None, offset: int | None) -> int | None:
 
 def _in_order(match: re.Match[str], order: DateOrder) -> date:
     part = dict(zip(order, match.groups(), strict=True))
-    year = int(part["y"])
-    if len(part["y"]) < 4:
-        year = parser.parserinfo().convertyear(year)
+    year = _CALENDAR.convertyear(int(part["y"]), century_specified=len(part["y"]) == 4)
     return date(year, int(part["m"]), int(part["d"]))
 
 
@@ -144,10 +145,8 @@ def _decide_order(matches: Collection[re.Match[str]]) -> DateOrder:
     readings: dict[DateOrder, dict[str, date]] = {order: {} for order in _ORDERS}
     for order, days in readings.items():
         for match in matches:
-            try:
+            with suppress(ValueError):
                 days[match[0]] = _in_order(match, order)
-            except ValueError:
-                continue
     most = max(len(days) for days in readings.values())
     if not most:
         return "dmy"
@@ -168,14 +167,16 @@ def _decide_order(matches: Collection[re.Match[str]]) -> DateOrder:
     return order
 
 
-def game_day(start: datetime, is_tbd: bool, zone: ZoneInfo) -> date:
+def game_day(start: datetime, is_tbd: bool, timezone: str | None) -> date:
     """Returns the day on which people would say that the game was played."""
     eastern = start.astimezone(EASTERN)
     # Midnight Eastern stands for an unknown time, except for Saturday evenings in Hawaii.
     if eastern.time() == time(0) and (is_tbd or eastern.weekday() != SUNDAY):
         return eastern.date()
     # A kickoff in the small hours belongs to the evening before, farther west.
-    return (start.astimezone(zone) - timedelta(hours=4)).date()
+    return (
+        start.astimezone(ZoneInfo(timezone) if timezone else EASTERN) - timedelta(hours=4)
+    ).date()
 
 
 def instant(text: str) -> datetime:

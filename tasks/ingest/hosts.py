@@ -16,13 +16,13 @@ from rams_core.games import SIDES
 from tasks.ingest.aliases import team_index
 from tasks.ingest.rows import Rows
 
+TOURNAMENTS = tomllib.loads(files(__package__).joinpath("tournaments.toml").read_text("utf-8"))
+
 
 def at_their_hosts(games: pd.DataFrame, rows: Rows, named: Sequence[str] | None) -> pd.DataFrame:
     """Returns the games, and leaves the slots, as the `named` hosts or the file's title say."""
-    days, known = (
-        pd.to_datetime(games["game_date"]),
-        _tournament(rows.above) if rows.has_title else {},
-    )
+    days = pd.to_datetime(games["game_date"])
+    known = _tournament(rows.above) if rows.has_title else {}
     rows.rules = known.get("rules", rows.rules)
     for first, last in known.get("neutral", ()):
         games["is_neutral"] |= days.between(pd.Timestamp(first), pd.Timestamp(last))
@@ -31,7 +31,7 @@ def at_their_hosts(games: pd.DataFrame, rows: Rows, named: Sequence[str] | None)
         spells = ()
         why = "Every game is taken to be neutral. Name a host with hosts (--host)."
         rows.notices.append(why)
-        rows.guesses.setdefault(int(games["season"].dropna().min()), []).append(Guess(why))
+        rows.shown[int(games["season"].dropna().min())].guesses += (Guess(why),)
     if spells is None:
         if rows.places and "home_first" in rows and not games["is_neutral"].any():
             rows.notices.append(
@@ -64,15 +64,10 @@ def at_their_hosts(games: pd.DataFrame, rows: Rows, named: Sequence[str] | None)
     return turned(games, site == "away").assign(is_neutral=site == "neutral")
 
 
-@cache
-def _tournaments() -> dict[str, dict[str, Any]]:
-    return tomllib.loads(files("tasks.ingest").joinpath("tournaments.toml").read_text("utf-8"))
-
-
 def _tournament(title: str) -> dict[str, Any]:
     fitting = (
         tournament
-        for tournament in _tournaments().values()
+        for tournament in TOURNAMENTS.values()
         if re.fullmatch(rf"({tournament['title']}),? \d{{4}}([/-]\d+)?( \W.*)?", title, re.I)
     )
     return next(fitting, {})
@@ -97,12 +92,10 @@ def _hosts(spells: Sequence[Any], day: pd.Timestamp, ground: str) -> list[list[s
 
 def _site(home: str, away: str, hosts: Sequence[set[str]]) -> str:
     """Returns the side that is at home, by the first set of hosts that has either team."""
-    for teams in hosts:
-        if home in teams:
-            return "neutral" if away in teams else "home"
-        if away in teams:
-            return "away"
-    return "neutral"
+    at_home = next(filter(None, (teams & {home, away} for teams in hosts)), set())
+    if len(at_home) != 1:
+        return "neutral"
+    return "home" if home in at_home else "away"
 
 
 def turned(games: pd.DataFrame, is_turned: pd.Series) -> pd.DataFrame:

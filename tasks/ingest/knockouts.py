@@ -20,8 +20,10 @@ def with_knockouts(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
     if rows.places:
         games, is_fed = _with_teams_for_places(games, rows)
         is_late |= is_fed
-    is_by_weeks = any(rows.matches(column, "week|day|wk").any() for column in ("week", "round"))
-    is_by_weeks |= bool(games["home_conference"].notna().any())
+    is_by_weeks = (
+        rows.any_matches(("week", "round"), "week|day|wk").any()
+        or games["home_conference"].notna().any()
+    )
     may_be_a_cup = numbers.notna().any() or games["round"].notna().any() or rows.slots
     for season, slots in slots_by_season(games, rows).items() if may_be_a_cup else ():
         is_of_season = games["season"] == season
@@ -32,7 +34,7 @@ def with_knockouts(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
         if is_unmarked and is_one_bracket(its_games, _winners(its_games), slots):
             words = "No beaten team plays on as it would in a league, so these are knockout games"
             rows.note(~its_games["is_postseason"], words)
-            rows.guesses.setdefault(season, []).append(Guess(f"{words}."))
+            rows.shown[season].guesses += (Guess(f"{words}."),)
             is_late |= is_of_season
     return games.assign(is_postseason=is_late, match_number=numbers.where(is_late))
 
@@ -48,10 +50,11 @@ def _winners(games: pd.DataFrame) -> pd.Series:
 def _with_teams_for_places(games: pd.DataFrame, rows: Rows) -> tuple[pd.DataFrame, pd.Series]:
     """Also returns which games name another's winner or loser, or are so named."""
     games, is_fed = games.copy(), pd.Series(False, games.index)
-    line_of: dict[tuple[Any, Any], Any] = {}
-    for column in ("round", "match_number"):  # a row may be named by its round, as SF1
-        labels = games[column].map(match_label, na_action="ignore")
-        line_of |= zip(zip(games["season"], labels, strict=True), games.index, strict=True)
+    line_of: dict[tuple[Any, str], Any] = {
+        (season, match_label(name)): line
+        for column in ("round", "match_number")  # a row may be named by its round, as SF1
+        for line, season, name in games[["season", column]].dropna().itertuples()
+    }
     byes = {
         (season, match_label(slot.number or "")): slot
         for season, slots in slots_by_season(games, rows).items()
@@ -90,6 +93,6 @@ def _with_teams_for_places(games: pd.DataFrame, rows: Rows) -> tuple[pd.DataFram
                 games.loc[line, [f"{side}_team_id", f"{side}_team"]] = team
             else:
                 words = f"it has a result, and {name} is a place in the draw. Write the team's name"
-                rows.refuse(pd.Series(rows.problem.index == line, rows.problem.index), words)
+                rows.refuse(pd.Series(True, [line]), words)
         is_named[line] = pd.isna(rows.problem[line])
     return games, is_fed | has_place

@@ -3,13 +3,15 @@
 import json
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from itertools import combinations
 from statistics import median
 
 import pandas as pd
 
+from rams_core.games import sides_of
+from rams_core.grouping import grouped
 from rams_core.names import MOST_REPORTED, are_known_apart, core_words, folded, short_words
 
 MOST_ALIKE = 12  # a likeness that more names share is a pattern, not a slip
@@ -38,11 +40,10 @@ def near_duplicates(games: pd.DataFrame) -> list[str]:
     suspects: dict[frozenset[str], tuple[str, str]] = {}
     apart: set[frozenset[str]] = set()
     for _, season in games.groupby("season"):
-        names = pd.concat([season["home_team"], season["away_team"]])
-        counts = Counter(names)
+        sides = sides_of(season, "team", "game_date")
+        counts, days = Counter(sides["team"]), sides.groupby("team")["game_date"].unique()
         # Teams that meet, play on one day, or each have a whole schedule, are two teams.
         met = set(zip(season["home_team"], season["away_team"], strict=True))
-        days = pd.concat([season["game_date"]] * 2).groupby(names.to_numpy()).unique()
         whole = max(2, FULL_SCHEDULE_SHARE * median(counts.values()))
         for a, b in sorted(set(_alike(list(counts)))):
             is_full = min(counts[a], counts[b]) >= whole
@@ -73,16 +74,11 @@ def namesakes(teams: pd.DataFrame, seasons: Collection[int]) -> list[str]:
 def likely_the_same(names: list[str]) -> set[tuple[str, str]]:
     """Returns the pairs that are spelled alike, or of which one has all the other's words, less
     the clubs that are known to be two."""
-    by_word: defaultdict[str, list[str]] = defaultdict(list)
     # Initials such as ESTAC or UC come and go.
     words = {name: set(core_words(re.sub(r"\b[A-Z]{2,5}\b", "", name) or name)) for name in names}
-    for name, its_words in words.items():
-        for word in its_words:
-            by_word[word].append(name)
     pairs = {
         (a, b)
-        for alike in by_word.values()
-        for a, b in (combinations(alike, 2) if len(alike) <= MOST_ALIKE else ())
+        for a, b in _sharing((word, name) for name in words for word in words[name])
         if (words[a] <= words[b] or words[b] <= words[a]) and _marks(words[a]) == _marks(words[b])
     }.union(_alike(names))
     return {pair for pair in pairs if not are_known_apart(*pair)}
@@ -110,23 +106,27 @@ def are_alike(name: str, other: str) -> bool:
 
 
 def _alike(names: list[str]) -> Iterator[tuple[str, str]]:
-    by_letters: defaultdict[object, list[str]] = defaultdict(list)
-    by_starts: defaultdict[object, list[str]] = defaultdict(list)
+    """Yields the pairs that a slip sets apart, or in which one's words begin the other's."""
     words = {name: short_words(name) for name in sorted(names)}
-    for name, its_words in words.items():
-        marks, letters = _marks(its_words), "".join(its_words)
-        slips = {letters[:at] + letters[at + 1 :] for at in range(len(letters))}
-        for spelling in {letters, *(slips if 5 <= len(letters) <= 60 else ())}:
-            by_letters[spelling, marks].append(name)
-        by_letters[re.sub(r" ?\(\w\)$", "", folded(name))].append(name)  # as in Swan (H)
-        if len(letters) == 4:
-            by_letters[frozenset(letters), letters[0]].append(name)
-        by_starts[tuple(word[:3] for word in its_words), marks].append(name)
-    for group in by_letters.values():
-        yield from combinations(group, 2) if len(group) <= MOST_ALIKE else ()
-    for group in by_starts.values():
-        for a, b in combinations(group, 2) if len(group) <= MOST_ALIKE else ():
-            if all(
-                x.startswith(y) or y.startswith(x) for x, y in zip(words[a], words[b], strict=True)
-            ):
-                yield a, b
+    yield from _sharing((key, name) for name in words for key in _slips(name, words[name]))
+    starts = {name: tuple(word[:3] for word in words[name]) for name in words}
+    for a, b in _sharing(((starts[name], _marks(words[name])), name) for name in words):
+        if all(x.startswith(y) or y.startswith(x) for x, y in zip(words[a], words[b], strict=True)):
+            yield a, b
+
+
+def _slips(name: str, words: list[str]) -> Iterator[object]:
+    """Yields keys, of which a name shares one with any slip in typing it."""
+    marks, letters = _marks(words), "".join(words)
+    shorter = {letters[:at] + letters[at + 1 :] for at in range(len(letters))}
+    for spelling in {letters, *(shorter if 5 <= len(letters) <= 60 else ())}:
+        yield spelling, marks
+    yield re.sub(r" ?\(\w\)$", "", folded(name))  # as in Swan (H)
+    if len(letters) == 4:
+        yield frozenset(letters), letters[0]
+
+
+def _sharing(keyed_names: Iterable[tuple[object, str]]) -> Iterator[tuple[str, str]]:
+    """Returns each two names that have a key in common, unless very many have it."""
+    groups = grouped(keyed_names).values()
+    return (pair for names in groups if len(names) <= MOST_ALIKE for pair in combinations(names, 2))

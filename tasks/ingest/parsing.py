@@ -14,9 +14,9 @@ from config.models import League
 from rams_core.competition.setup import Shown
 from rams_core.games import BONUSES, NUMBER_READINGS, PLAYED, READINGS, STATUS_OF_ENDING
 from rams_core.notices import reworded
-from rams_core.season_split import StoredSeason
+from rams_core.season_split import StoredSeason, UnclearSeasonsError
 from tasks.ingest.cells import cells_of
-from tasks.ingest.checks.impossible import refuse_impossible, with_status
+from tasks.ingest.checks.impossible import refuse_impossible, with_gaps_filled
 from tasks.ingest.checks.losses import Contents, contents_of
 from tasks.ingest.checks.outliers import outlandish_scores
 from tasks.ingest.fetch.companions import feed_of, is_masseys
@@ -86,8 +86,9 @@ class ParsedFile:
 
     def remarks(self, source: str, corrected: pd.DataFrame) -> list[str]:
         """Returns what else the user should know, once the games have been corrected."""
+        prefix = f"{source}: " if self.is_public else ""
         return [
-            *(reworded(one, f"{source}: " * self.is_public + one) for one in self.notices),
+            *(reworded(notice, prefix + notice) for notice in self.notices),
             *outlandish_scores(corrected.rename_axis(str(self.games.index.name)), self.sport),
             *(near_duplicates(corrected) if self.team_id else []),
         ]
@@ -107,7 +108,7 @@ def parse_file(
     """
     try:
         return _parse(body, league, season, companion, stored)
-    except RamsError as error:
+    except (RamsError, UnclearSeasonsError) as error:
         kind = UnsoundError if isinstance(error, UnsoundError) else RamsError
         # A server's complaint may repeat the key that it was sent.
         words = without_keys(str(error), league.url.get_secret_value(), SHORTEST_KEY)
@@ -116,8 +117,7 @@ def parse_file(
 
 def no_games(league: League) -> ParsedFile:
     """Returns what an empty file of `league`'s feed would give."""
-    rows = Rows(cells_of([], ()))
-    return _parsed(pd.DataFrame(columns=COLUMNS), [], rows, league.feed, league.sport)
+    return _parsed(pd.DataFrame(), [], Rows(cells_of([], ())), league.feed, league.sport)
 
 
 def _reader(feed: str) -> Reader:
@@ -140,7 +140,7 @@ def _parse(
         league = league.model_copy(update={"sport": sport})
         rows.notices.append(f"By its layout, its sport is {sport}.")
     if rows.cells.empty:
-        return _parsed(pd.DataFrame(columns=COLUMNS), [], rows, name, league.sport)
+        return _parsed(pd.DataFrame(), [], rows, name, league.sport)
     if league.teams and not is_massey:
         raise RamsError(
             "it is not in Massey's layout, the only one that takes teams (--teams). "
@@ -153,12 +153,10 @@ def _parse(
             raise RamsError(f"it is cut off in line {is_short.index[-1]}. Run again later.")
         rows.refuse(is_short, "it has fewer cells than the header")
 
-    games = reader.parse(rows, league, season).reindex(columns=COLUMNS)
-    games = with_status(games)
-    if is_public or rows.problem[games.index].isna().all():  # a half-read file fails any check
-        games = (
-            at_their_hosts(with_knockouts(games, rows), rows, league.hosts) if len(games) else games
-        )
+    games = with_gaps_filled(reader.parse(rows, league, season).reindex(columns=COLUMNS), rows)
+    # A half-read file fails any check.
+    if len(games) and (is_public or rows.problem[games.index].isna().all()):
+        games = at_their_hosts(with_knockouts(games, rows), rows, league.hosts)
         games = refuse_impossible(games, rows, league.last_possible_day(), season)
     problems = rows.problem[games.index].dropna().sort_index()
     tolerated = max(MOST_SET_ASIDE, MOST_SET_ASIDE_SHARE * len(games)) if is_public else 0
@@ -186,7 +184,7 @@ def _parsed(
     games: pd.DataFrame, set_aside: list[SetAside], rows: Rows, feed: str, sport: str | None
 ) -> ParsedFile:
     team_id = getattr(_reader(feed), "team_id", None)
-    games = _typed(games)[COLUMNS].rename_axis(str(rows.cells.index.name))
+    games = _typed(games.reindex(columns=COLUMNS)).rename_axis(str(rows.cells.index.name))
     shown, contents = shown_by(games, rows), contents_of(rows, games)
     return ParsedFile(
         games, set_aside, rows.notices, team_id, feed, sport, shown, contents, rows.is_undrawn
@@ -227,7 +225,7 @@ def _typed(games: pd.DataFrame) -> pd.DataFrame:
         away_score=games["away_score"].where(is_played),
         decided_in=games["decided_in"].where(
             games["status"]
-            == games["decided_in"].map(lambda one: STATUS_OF_ENDING.get(one, "final"))
+            == games["decided_in"].map(lambda ending: STATUS_OF_ENDING.get(ending, "final"))
         ),
         **{name: games[name].where(is_played) for name in BONUSES},
     )

@@ -10,9 +10,10 @@ import pandas as pd
 
 from config.errors import RamsError
 from config.models import Fetch, League
+from config.source import DateOrder
 from rams_core.competition.rules import Poll
-from tasks.ingest.cells import read_cells, text_of
-from tasks.ingest.headers import key, named
+from tasks.ingest.cells import read_list, text_of
+from tasks.ingest.headers import key
 from tasks.ingest.rows import Rows, name, season_number, whole_number
 from tasks.ingest.spreadsheets.dating import moments
 
@@ -92,9 +93,8 @@ def _ranks(rows: pd.DataFrame, path: Path) -> dict[str, float]:
 
 
 @lru_cache(8)
-def _read(body: bytes, date_order: str | None, encoding: str | None) -> pd.DataFrame:
-    plain = League.model_construct(date_order=date_order, encoding=encoding)
-    cells = read_cells(_with_header(body, encoding), named(["team"], HEADERS, HEADERS), plain)
+def _read(body: bytes, date_order: DateOrder | None, encoding: str | None) -> pd.DataFrame:
+    cells = read_list(_with_header(body, encoding), HEADERS, ["team"], encoding)
     if "rank" in cells:
         cells = cells[~cells["rank"].str.strip().str.lower().isin(UNRANKED)]
     if "date" in cells:  # which may be given once for each list
@@ -102,12 +102,10 @@ def _read(body: bytes, date_order: str | None, encoding: str | None) -> pd.DataF
     if cells.empty:
         raise RamsError("it ranks no team.")
     rows = Rows(cells)
-    lists = pd.DataFrame({"team": rows.read("team", _team), "date": moments(rows, plain)})
+    lists = pd.DataFrame({"team": rows.read("team", _team), "date": moments(rows, date_order)})
     for column, read in (("rank", _number), ("points", _number), ("season", season_number)):
         lists[column] = rows.read(column, read).astype(float) if column in rows else float("nan")
-    if len(problems := rows.problem.dropna()):
-        hint = "" if "date" in rows else " Several lists need a column Date."
-        raise RamsError(f"{rows.listed(problems.index[:1])}: {problems.iloc[0]}.{hint}")
+    rows.check("" if "date" in rows else " Several lists need a column Date.")
     return lists
 
 

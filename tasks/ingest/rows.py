@@ -3,23 +3,28 @@
 import re
 import shlex
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rams_core.competition.setup import Guess
+from config.errors import RamsError
+from rams_core.competition.setup import Shown
 from rams_core.competition.stage_rules import Slot
-from rams_core.names import some_of
+from rams_core.games import SIDES
+from rams_core.names import folded, some_of
 from rams_core.notices import reworded
 from rams_core.season_split import StoredSeason
 
+ORDERS = ("first", "second")  # a typed row's two teams, before it is known which is at home
 MAX_SCORE = 9999
-MOST_LISTED = 10
-NULLS = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "\u2013", "\u2014"}
-NULLS |= {"not applicable"}
+NULLS = {
+    *("", "na", "n/a", "#n/a", "nan", "null", "none", "not applicable"),
+    *("-", "--", "\u2013", "\u2014"),
+}
 YES = {"true", "t", "yes", "y", "1", "1.0", "x", "neutral"}
 NO = {"false", "f", "no", "n", "0", "0.0", "home"}
 
@@ -51,9 +56,7 @@ class Rows:
         self.rules: str | None = None  # that the title implies
         self.slots: dict[Any, Slot] = {}  # by line, the rows that were taken out as no games
         self.places: set[str] = set()  # the names in them that are no teams
-        self.seeds: dict[int, dict[str, int]] = {}  # a committee's, by season and team id
-        self.regions: dict[int, dict[str, str]] = {}  # likewise
-        self.guesses: dict[int, list[Guess]] = {}  # about a season's shape
+        self.shown = defaultdict[int, Shown](Shown)  # by season, any seeds, regions and guesses
         self.grounds: dict[Any, str] = {}  # by line
         self.refuse(cells["extra_cells"] > 0, "it has more cells than the header")
 
@@ -94,6 +97,17 @@ class Rows:
             self.problem = self.problem.where(self.problem.notna(), new)
         return pd.Series(values[codes], index, object)
 
+    def read_sides(self, **facts: tuple[str, Callable[[str], Any]]) -> dict[str, pd.Series]:
+        """Returns each fact of the home team and of the visitor, as `read` would.
+
+        A fact is given as its column, with {} for home or away, and its converter.
+        """
+        return {
+            f"{side}_{fact}": self.read(column.format(side), convert)
+            for side in SIDES
+            for fact, (column, convert) in facts.items()
+        }
+
     def read_optional(self, column: str, convert: Callable[[str], Any]) -> pd.Series:
         """Returns what `read` does, but a cell that cannot be read is blank, with a notice."""
         if failed := self.unreadable(column, convert):
@@ -122,21 +136,48 @@ class Rows:
     def take(self, column: str, role: str) -> None:
         """Reads a column in another role."""
         self.cells = self.cells.rename(columns={column: role})
-        self.titles = {role if one == column else one: title for one, title in self.titles.items()}
+        self.titles = {
+            role if name == column else name: title for name, title in self.titles.items()
+        }
 
     def leave_out(self, *columns: str) -> None:
         self.left_out.update(columns)
         self.cells = self.cells.drop(columns=list(columns), errors="ignore")
 
-    def stands_before(self, column: str, other: str) -> bool:
-        return [*self.titles].index(column) < [*self.titles].index(other)
+    def columns_like(self, pattern: str) -> list[str]:
+        return [column for column in self.cells.columns if re.search(pattern, column)]
+
+    def rewrite(self, pattern: str, convert: Callable[[str], str]) -> None:
+        """Converts each cell of the columns that are like the pattern, where it stands."""
+        for column in self.columns_like(pattern):
+            self.cells[column] = self.read(column, convert)
 
     def matches(self, column: str, pattern: str) -> pd.Series:
         """Returns which cells have the pattern in them, in any letter case."""
         return self.read(column, lambda text: bool(re.search(pattern, text, re.I))).astype(bool)
 
+    def any_matches(self, columns: Iterable[str], pattern: str) -> pd.Series:
+        """Returns which rows have the pattern in any of these columns."""
+        matches = {column: self.matches(column, pattern) for column in columns}
+        return pd.DataFrame(matches, self.cells.index).any(axis=1)
+
+    def side_named(self, names: pd.Series) -> pd.Series:
+        """Returns 1 where a folded name is that of the row's first team, and -1 for the second.
+
+        It is NaN for any other.
+        """
+        is_first, is_second = (names == self.read(f"{order}_team", folded) for order in ORDERS)
+        return (1 - 2 * is_second).where((is_first | is_second) & (names != ""))
+
     def refuse(self, is_bad: pd.Series, reason: str) -> None:
-        self.problem[is_bad.fillna(False).astype(bool) & self.problem.isna()] = reason
+        """Gives this problem to the rows that have none yet. `is_bad` need not have every row."""
+        is_refused = is_bad.reindex(self.problem.index, fill_value=False).fillna(False).astype(bool)
+        self.problem[is_refused & self.problem.isna()] = reason
+
+    def check(self, hint: str = "") -> None:
+        """Raises the first row's problem, if any row has one."""
+        if len(problems := self.problem.dropna()):
+            raise RamsError(f"{self.listed(problems.index[:1])}: {problems.iloc[0]}.{hint}")
 
     def note(self, applies: pd.Series, remark: str) -> None:
         """Tell the user which rows were treated in some way."""
@@ -144,11 +185,13 @@ class Rows:
             self.notices.append(reworded(remark, f"{remark}: {self.listed(numbers)}."))
 
     def listed(self, numbers: pd.Index) -> str:
-        more = f" and {len(numbers) - MOST_LISTED:,} more" if len(numbers) > MOST_LISTED else ""
-        return f"{self.cells.index.name} {', '.join(map(str, numbers[:MOST_LISTED]))}{more}"
+        return f"{self.cells.index.name} {some_of([*map(str, numbers)])}"
 
-    def keep(self, is_kept: pd.Series) -> None:
-        self.cells, self.problem = self.cells[is_kept], self.problem[is_kept].copy()
+    def skip(self, is_skipped: pd.Series, remark: str = "") -> None:
+        """Takes rows out, with any remark to tell the user why."""
+        if remark:
+            self.note(is_skipped, remark)
+        self.cells, self.problem = self.cells[~is_skipped], self.problem[~is_skipped].copy()
 
 
 def tidy(cell: str) -> str:
@@ -165,10 +208,6 @@ def label(text: str) -> str | None:
     return None if text.lower() in NULLS else text
 
 
-def lower_label(text: str) -> str | None:
-    return label(text.lower())
-
-
 def whole_number(text: str) -> int:
     """Returns a whole number.
 
@@ -181,6 +220,10 @@ def whole_number(text: str) -> int:
     if number < 0:
         raise ValueError("is negative")
     return int(number)
+
+
+def numeric_id(text: str) -> str:
+    return str(whole_number(text))
 
 
 def small_number(text: str) -> int:

@@ -21,9 +21,7 @@ from rams_core.competition.sides import (
     side_of,
 )
 from rams_core.competition.stage_rules import Slot
-from tasks.ingest.rows import Rows
-
-ORDERS = ["first", "second"]
+from tasks.ingest.rows import ORDERS, Rows
 
 
 def may_have_slots(names: Collection[str]) -> bool:
@@ -36,14 +34,12 @@ def take_slots(rows: Rows, listed: pd.DataFrame, team_id: Callable[[str], str]) 
     `listed` has each row's `first`, `second`, `group`, `has_result`, and the fields of a `Slot`.
     """
     rows.places = _places(listed)
-    sides = listed[ORDERS]
+    sides = listed[list(ORDERS)]
     is_bye = sides.map(lambda name: name.casefold() == BYE)
     is_open = sides.isin(rows.places).any(axis=1) & ~listed["has_result"] & ~is_bye.any(axis=1)
     is_taken = (is_open | (is_bye.sum(axis=1) == 1)) & (sides != "").all(axis=1)
-    taken = listed[is_taken].astype(object)
-    for line, row in zip(
-        taken.index, taken.where(taken.notna(), None).to_dict("records"), strict=True
-    ):
+    taken = listed.assign(day=listed["day"].dt.date)[is_taken].astype(object)
+    for line, row in taken.where(taken.notna(), None).to_dict("index").items():
         names = sorted((row[order] for order in ORDERS), key=lambda name: name.casefold() == BYE)
         teams = {
             name: team_id(name)
@@ -52,18 +48,16 @@ def take_slots(rows: Rows, listed: pd.DataFrame, team_id: Callable[[str], str]) 
         }
         first, second = (Named(teams[name]) if name in teams else side_of(name) for name in names)
         facts: dict[Any, Any] = {key: row[key] for key in row.keys() & Slot.model_fields.keys()}
-        facts |= {
-            "first": first,
-            "second": second,
-            "names": {team: name for name, team in teams.items()},
-        }
-        rows.slots[line] = Slot(**facts | {"day": row["day"] and row["day"].date()})
+        by_id = {team: name for name, team in teams.items()}
+        rows.slots[line] = Slot.model_validate(
+            facts | {"first": first, "second": second, "names": by_id}
+        )
     is_idle = is_taken & is_bye.any(axis=1) & listed.reindex(columns=["share"])["share"].isna()
     rows.note(is_idle, "Byes with no score are not games, and earn only any points for a bye")
     rows.note(
         is_taken & is_bye.any(axis=1) & ~is_idle, "These byes count in a table, and in no rating"
     )
-    rows.keep(~is_taken)
+    rows.skip(is_taken)
 
 
 def _places(listed: pd.DataFrame) -> set[str]:
@@ -75,7 +69,7 @@ def _places(listed: pd.DataFrame) -> set[str]:
     read = {name: side for name in sides["name"].unique() if (side := side_of(name))}
     is_late, groups = listed["round"].notna(), {*map(group_label, listed["group"].dropna())}
     numbers = {*map(match_label, listed["number"].dropna())}
-    has_table = (~is_late & ~listed[ORDERS].isin(read).any(axis=1)).any()
+    has_table = (~is_late & ~listed[list(ORDERS)].isin(read).any(axis=1)).any()
     places = set()
     for name, its_rows in sides[sides["name"].isin(read)].groupby("name"):
         side, is_open = read[name], not its_rows["has_result"].any()
@@ -121,18 +115,17 @@ def shown_by(games: pd.DataFrame, rows: Rows) -> dict[int, Shown]:
             if slot.second is None and isinstance(slot.first, Named)
             if not (has_no_table or slot.round or match_label(slot.number or "") in named)
         ]
-        ties = tuple(slot for slot in slots if slot not in byes)
         divisions = its_games["home_division"].dropna().unique() if rows.account else []
         has_numbers = all(any(map(str.isdigit, name)) for name in divisions)
         shown[season] = Shown(
             divisions=() if has_numbers or len(divisions) < 2 else tuple(divisions),
-            slots=ties,
+            slots=tuple(slot for slot in slots if slot not in byes),
             byes=tuple(byes),
             rules=rows.rules,
             contest=contest,
-            seeds=rows.seeds.get(season, {}),
-            regions=rows.regions.get(season, {}),
-            guesses=tuple(rows.guesses.get(season, ())),
+            seeds=rows.shown[season].seeds,
+            regions=rows.shown[season].regions,
+            guesses=rows.shown[season].guesses,
         )
     return shown
 
@@ -146,14 +139,9 @@ def slots_by_season(games: pd.DataFrame, rows: Rows) -> dict[int, list[Slot]]:
     slots: dict[int, list[Slot]] = {int(season): [] for season in games["season"].unique()}
     days = pd.to_datetime(games["game_date"])
     for line, slot in rows.slots.items() if slots else ():
-        nearest = 0
-        if len(slots) > 1:
-            is_dated = slot.day and days.notna().any()
-            gaps = (
-                days - pd.Timestamp(slot.day or 0) if is_dated else games.index.to_series() - line
-            )
-            nearest = int(gaps.abs().argmin())
-        slots[int(games["season"].iloc[nearest])].append(slot)
+        is_dated = slot.day and days.notna().any()
+        gaps = days - pd.Timestamp(slot.day or 0) if is_dated else games.index.to_series() - line
+        slots[int(games["season"].iloc[gaps.abs().argmin()])].append(slot)
     return slots
 
 

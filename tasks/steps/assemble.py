@@ -12,7 +12,7 @@ from tasks.ingest.dates import calendar_weeks
 from tasks.ingest.feeds.lines import with_lines
 from tasks.ingest.fetch.sources import RawArchive
 from tasks.ingest.parsing import ParsedFile, no_games, parse_file
-from tasks.ingest.reconcile.second_source import merged, remarks_on
+from tasks.ingest.reconcile.second_source import merged
 from tasks.ingest.reconcile.second_teams import as_first_names_them
 from tasks.steps.fetched import FeedFile
 from warehouse.games import with_whole_scores
@@ -58,7 +58,6 @@ def assembled(
         return parsed, [str(error)]
     games = as_first_names_them(parsed.games, other.games, parsed.team_id, earlier_teams)
     is_whole = file.is_whole or not league.is_day_by_day
-    both = merged(parsed.games, games, league, is_whole)
-    games = with_whole_scores(both.games).rename_axis(str(parsed.games.index.name))
-    remarks = remarks_on(both, league.source.title, second.source.title)
+    games, remarks = merged(parsed.games, games, league, is_whole)
+    games = with_whole_scores(games).rename_axis(str(parsed.games.index.name))
     return replace(parsed, games=games), remarks

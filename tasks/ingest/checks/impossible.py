@@ -12,12 +12,16 @@ from tasks.ingest.dates import FIRST_YEAR, calendar_weeks
 from tasks.ingest.rows import NO, YES, Rows
 
 ENDINGS = ("regulation", "overtime", "shootout")
+TOO_EARLY = Notice("it has a result, but its date is in the future", "future", may_end=True)
+OUT_OF_SEASON = "its date is more than a year from its season"
+SAME_ID = "another game has the same game_id"
 
 
-def with_status(games: pd.DataFrame) -> pd.DataFrame:
-    """Returns the games with their gaps filled.
+def with_gaps_filled(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
+    """Returns the games with what their feed has left unsaid.
 
-    Where the feed gives no status, a game with a score is final.
+    Where it gives no status, a game with a score is final. Unless it gives every sound row a week,
+    the weeks are the calendar's.
     """
     games = games.assign(
         **{
@@ -25,51 +29,46 @@ def with_status(games: pd.DataFrame) -> pd.DataFrame:
             for flag in ("is_neutral", "is_postseason", "is_non_conference")
         }
     )
-    if games["week"].isna().all() and games["season"].notna().any():
+    lacks_a_week = games["week"].isna() & rows.problem[games.index].isna()
+    if lacks_a_week.any() and games["season"].notna().any():
         games["week"] = calendar_weeks(games)
     has_score = games["home_score"].notna() | games["away_score"].notna()
     implied = has_score.map({True: "final", False: "scheduled"})
     return games.assign(status=implied.where(games["status"].isna(), games["status"]))
 
 
+def impossibilities(games: pd.DataFrame, today: date) -> dict[str, pd.Series]:
+    """Returns each thing that no game can be, with which of these games are so."""
+    is_played, day = games["status"].isin(PLAYED), pd.to_datetime(games["game_date"])
+    season, ending = games["season"].astype(float), games["decided_in"]
+    return {
+        "a team plays itself": games["home_team_id"] == games["away_team_id"],
+        "one score is missing": is_played
+        & (games["home_score"].isna() | games["away_score"].isna()),
+        TOO_EARLY: is_played & (day > pd.Timestamp(today)),
+        # A league may number its seasons 1, 2, 3 instead of by year.
+        OUT_OF_SEASON: (season >= FIRST_YEAR) & ((day.dt.year - season).abs() > 1),
+        f"decided_in is not in {ENDINGS}": ending.notna()
+        & ~ending.isin([*ENDINGS, *STATUS_OF_ENDING]),
+    }
+
+
 def refuse_impossible(
     games: pd.DataFrame, rows: Rows, today: date, file_season: int | None
 ) -> pd.DataFrame:
-    """Note each impossible game in `rows`, and return the games less exact repeats."""
+    """Notes each impossible game in `rows`, and returns the games less exact repeats."""
     games = games[~games.drop(columns="start_time").duplicated() | games["game_id"].isna()]
-    is_played = games["status"].isin(PLAYED)
-    day = pd.to_datetime(games["game_date"])
-    season = games["season"].astype(float)
-
-    def refuse(is_bad: pd.Series, reason: str, because_of: str = "") -> None:
-        if because_of in rows:
-            rows.remedies[reason] = f"leave that column out with --column {because_of}="
-        rows.refuse(is_bad.reindex(rows.problem.index, fill_value=False), reason)
-
-    refuse(games["home_team_id"] == games["away_team_id"], "a team plays itself")
-    refuse(
-        is_played & (games["home_score"].isna() | games["away_score"].isna()),
-        "one score is missing",
-    )
-    too_early = Notice("it has a result, but its date is in the future", "future", may_end=True)
-    refuse(is_played & (day > pd.Timestamp(today)), too_early)
-    # A league may number its seasons 1, 2, 3 instead of by year.
-    refuse(
-        (season >= FIRST_YEAR) & ((day.dt.year - season).abs() > 1),
-        "its date is more than a year from its season",
-        "season",
-    )
-    refuse(
-        games["decided_in"].notna() & ~games["decided_in"].isin([*ENDINGS, *STATUS_OF_ENDING]),
-        f"decided_in is not in {ENDINGS}",
-    )
+    for reason, is_so in impossibilities(games, today).items():
+        rows.refuse(is_so, reason)
     if file_season is not None:
-        refuse(season.notna() & (season != file_season), f"it is not of season {file_season}")
-    refuse(
-        games["game_id"].notna() & games.duplicated(["season", "game_id"], keep=False),
-        "another game has the same game_id",
-        "game_id",
-    )
+        rows.refuse(games["season"].dropna() != file_season, f"it is not of season {file_season}")
+    has_twin = games["game_id"].notna() & games.duplicated(["season", "game_id"], keep=False)
+    rows.refuse(has_twin, SAME_ID)
+    rows.remedies |= {
+        reason: f"leave that column out with --column {column}="
+        for reason, column in ((OUT_OF_SEASON, "season"), (SAME_ID, "game_id"))
+        if column in rows
+    }
     return games
 
 

@@ -69,9 +69,12 @@ def contents_of(rows: Rows, games: pd.DataFrame) -> Contents:
 
 def losses(before: Contents, now: Contents) -> str | None:
     """Returns what is gone, in words: columns that had values, and most of a season's fact."""
-    columns = [name for name, is_filled in before["columns"].items() if is_filled]
     # A column that was known by its values is not lost when they change.
-    titles = {name: before.get("titles", {}).get(name, name) for name in columns}
+    titles = {
+        name: before.get("titles", {}).get(name, name)
+        for name, is_filled in before["columns"].items()
+        if is_filled
+    }
     gone = [
         title
         for name, title in titles.items()

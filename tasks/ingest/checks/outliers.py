@@ -6,8 +6,14 @@ import pandas as pd
 from rams_core.games import is_scored
 
 # One winning score in ten is higher. It stands in for the league's own while that has few games.
-USUAL_HIGH = {"soccer": 4, "hockey": 6, "baseball": 10, "football": 50, "basketball": 110}
-USUAL_HIGH |= {"volleyball": 3}
+USUAL_HIGH = {
+    "volleyball": 3,
+    "soccer": 4,
+    "hockey": 6,
+    "baseball": 10,
+    "football": 50,
+    "basketball": 110,
+}
 ENOUGH_GAMES = 20
 MOST_NAMED = 5
 
@@ -18,9 +24,9 @@ def are_outlandish(games: pd.DataFrame, experience: pd.DataFrame, sport: str | N
     known = _scores(experience).dropna()
     high, low = USUAL_HIGH.get(sport or "", np.inf), 0.0
     if len(known) > 1:
-        own = known.max(axis=1).quantile(0.9, interpolation="lower")
+        usual = known.max(axis=1).quantile(0.9, interpolation="lower")
         is_enough = len(known) >= ENOUGH_GAMES
-        high = own if is_enough else max(own, high) if sport else 3 * own
+        high = usual if is_enough else max(usual, high) if sport else 3 * usual
         low = known.min(axis=1).quantile(0.1) / 6 - 3 if is_enough else 0
     scores = _scores(games)
     return (scores.max(axis=1) > 3 * high + 5) | (scores.min(axis=1) < low)

@@ -1,15 +1,14 @@
 """College football games from cfbfastR (CC BY 4.0): one Parquet or CSV file per season."""
 
 import re
-from zoneinfo import ZoneInfo
 
 import pandas as pd
 
 from config.models import League
-from rams_core.games import PLAYED, SIDES
+from rams_core.games import PLAYED, pair_keys
 from tasks.ingest.cells import read_cells
 from tasks.ingest.checks.impossible import non_conference
-from tasks.ingest.dates import EASTERN, game_day, instant, week_number
+from tasks.ingest.dates import game_day, instant, week_number
 from tasks.ingest.feeds.college import OF_A_LOWER_DIVISION, note_seeds, with_rounds
 from tasks.ingest.feeds.espn import STATUSES
 from tasks.ingest.headers import named
@@ -17,12 +16,10 @@ from tasks.ingest.rows import (
     Rows,
     flag,
     label,
-    lower_label,
     name,
-    number,
+    numeric_id,
     score,
     small_number,
-    whole_number,
 )
 from tasks.ingest.spreadsheets.results import FINAL_WITHOUT_SCORE
 
@@ -66,34 +63,33 @@ def read(body: bytes, league: League) -> pd.DataFrame:
 
 
 def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
-    zone = ZoneInfo(league.timezone) if league.timezone else EASTERN
     season_type = rows.read("season_type", _season_type)
     kickoffs = zip(rows.read("start_date", instant), rows.read("start_time_tbd", flag), strict=True)
     games = pd.DataFrame(
         {
-            "game_id": rows.read("game_id", _id),
+            "game_id": rows.read("game_id", numeric_id),
             "season": rows.read("season", small_number),
             "week": rows.read("week", small_number),
-            "game_date": [start and game_day(start, is_tbd, zone) for start, is_tbd in kickoffs],
+            "game_date": [at and game_day(at, is_tbd, league.timezone) for at, is_tbd in kickoffs],
             "is_neutral": rows.read("neutral_site", flag),
             "is_postseason": season_type.isin(["postseason", "spring_postseason"]),
             "decided_in": rows.read("home_line_scores", _decided_in),
+            **rows.read_sides(
+                team_id=("{}_id", numeric_id),
+                team=("{}_team", name),
+                division=("{}_division", lambda text: label(text.lower())),
+                conference=("{}_conference", label),
+                score=("{}_points", score),
+            ),
         }
     )
-    for side in ("home", "away"):
-        games[f"{side}_team_id"] = rows.read(f"{side}_id", _id)
-        games[f"{side}_team"] = rows.read(f"{side}_team", name)
-        games[f"{side}_division"] = rows.read(f"{side}_division", lower_label)
-        games[f"{side}_conference"] = rows.read(f"{side}_conference", label)
-        games[f"{side}_score"] = rows.read(f"{side}_points", score)
     games["status"] = _status(rows, games)
     games["is_non_conference"] = non_conference(games, rows, "conference_game")
     notes = rows.read("notes", lambda text: label(text) or "").astype("str")
     rounds = rows.read("playoff_round_name", label).astype("str")
     notes = notes.mask(rounds.notna() & ~notes.str.contains(OF_A_LOWER_DIVISION), "CFP " + rounds)
     games = with_rounds(games, notes, notes.str.contains("(?i)championship"), "football")
-    seeds = {side: rows.read(f"playoff_{side}_seed", number).astype(float) for side in SIDES}
-    note_seeds(games[rows.problem.isna()], rows, pd.DataFrame(seeds))
+    note_seeds(games[rows.problem.isna()], rows, "playoff_{}_seed")
 
     is_undecided = (games[["home_team", "away_team"]] == "TBD").any(axis=1)
     games = games[~season_type.isin(EXHIBITIONS) & ~is_undecided]
@@ -106,10 +102,8 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
 def _status(rows: Rows, games: pd.DataFrame) -> pd.Series:
     is_completed = rows.read("completed", flag).astype(bool)
     called_off = rows.read("status", lambda text: STATUSES.get(text.upper()))
-    points = games["home_score"].astype(float) + games["away_score"].astype(float)
-    is_shutout = (games["home_score"] == 0) | (games["away_score"] == 0)
-    has_no_score = games["home_score"].isna() & games["away_score"].isna()
-    has_winner = (games["home_score"].astype(float) - games["away_score"].astype(float)).abs() > 0
+    home, away = games["home_score"].astype(float), games["away_score"].astype(float)
+    has_no_score, has_winner = home.isna() & away.isna(), (home - away).abs() > 0
     called_off = called_off.mask((called_off == "forfeit") & ~has_winner, "canceled")
     rows.note(is_completed & has_no_score & called_off.isna(), FINAL_WITHOUT_SCORE)
     return pd.Series("final", index=games.index).case_when(
@@ -118,8 +112,8 @@ def _status(rows: Rows, games: pd.DataFrame) -> pd.Series:
             # A game in progress has points and is not completed.
             (~is_completed | has_no_score, "scheduled"),
             # College games cannot end level. The feed marks some unplayed ones completed at 0-0.
-            (points == 0, "canceled"),
-            ((points <= 2) & is_shutout, "forfeit"),
+            (home + away == 0, "canceled"),
+            ((home + away <= 2) & ((home == 0) | (away == 0)), "forfeit"),
         ]
     )
 
@@ -130,18 +124,9 @@ def _drop_twins(games: pd.DataFrame) -> pd.DataFrame:
 
     A row with a result wins, then one that is not flagged neutral, as the false twins are.
     """
-    home, away = games["home_team_id"], games["away_team_id"]
-    rivals = pd.DataFrame(
-        {
-            "is_unplayed": ~games["status"].isin(PLAYED),
-            "is_neutral": games["is_neutral"],
-            "game_id": games["game_id"],
-            "game_date": games["game_date"],
-            "first": home.where(home < away, away),
-            "second": away.where(home < away, home),
-        }
-    ).sort_values(["is_unplayed", "is_neutral", "game_id"])
-    return games.drop(rivals.index[rivals.duplicated(["game_date", "first", "second"])])
+    rivals = games.assign(is_unplayed=~games["status"].isin(PLAYED), pair=pair_keys(games))
+    rivals = rivals.sort_values(["is_unplayed", "is_neutral", "game_id"])
+    return games.drop(rivals.index[rivals.duplicated(["game_date", "pair"])])
 
 
 def _count_weeks_on(games: pd.DataFrame, is_regular: pd.Series) -> pd.DataFrame:
@@ -164,10 +149,6 @@ def _count_weeks_on(games: pd.DataFrame, is_regular: pd.Series) -> pd.DataFrame:
 def _decided_in(line_scores: str) -> str | None:
     periods = len(re.findall(r"\d+", line_scores))
     return None if periods < QUARTERS else "regulation" if periods == QUARTERS else "overtime"
-
-
-def _id(text: str) -> str:
-    return str(whole_number(text))
 
 
 def _season_type(text: str) -> str:

@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from rams_core.games import SIDES
-from tasks.ingest.rows import Rows
+from tasks.ingest.rows import Rows, number
 
 NATIONAL = (
     r"(?i)college football playoff|\bcfp\b"
@@ -53,18 +53,19 @@ def with_rounds(
 
 
 def note_seeds(
-    games: pd.DataFrame, rows: Rows, seeds: pd.DataFrame, notes: pd.Series | None = None
+    games: pd.DataFrame, rows: Rows, column: str, notes: pd.Series | None = None
 ) -> None:
-    """Gives the rows the committee's `seeds`, which have a column for each side of a game.
+    """Gives the rows the committee's seeds, from a `column` that has {} for home or away.
 
     The `notes` of a basketball field's first games also name its regions.
     """
     is_national = games["round"].notna() & games["is_postseason"].isin([True])
     for side in SIDES:
         teams = games[f"{side}_team_id"].astype(str)
-        is_seeded = is_national & seeds[side][games.index].between(1, LINES) & teams.str.isdecimal()
+        seeds = rows.read(column.format(side), number).astype(float)
+        is_seeded = is_national & seeds[games.index].between(1, LINES) & teams.str.isdecimal()
         for line in games.index[is_seeded]:
-            season, team = int(games["season"][line]), teams[line]
-            rows.seeds.setdefault(season, {})[team] = int(seeds[side][line])
+            shown = rows.shown[int(games["season"][line])]
+            shown.seeds[teams[line]] = int(seeds[line])
             if notes is not None and games["round"][line] in OPENERS:
-                rows.regions.setdefault(season, {})[team] = notes[line].rpartition(" - ")[0]
+                shown.regions[teams[line]] = notes[line].rpartition(" - ")[0]

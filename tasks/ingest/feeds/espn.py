@@ -2,20 +2,19 @@
 
 import re
 from typing import Any
-from zoneinfo import ZoneInfo
 
 import pandas as pd
 
 from config.errors import RamsError
 from config.models import League
 from rams_core.competition.rounds import knockout_rounds, matchups_to_go
-from rams_core.games import SIDES
+from rams_core.games import SIDES, sides_of
 from rams_core.names import folded
 from tasks.ingest.cells import cells_of, json_of
 from tasks.ingest.checks.impossible import non_conference
-from tasks.ingest.dates import EASTERN, game_day, instant
+from tasks.ingest.dates import game_day, instant
 from tasks.ingest.feeds import college
-from tasks.ingest.rows import Rows, flag, label, name, number, score, shootout_score, small_number
+from tasks.ingest.rows import Rows, flag, label, name, score, shootout_score, small_number
 from tasks.ingest.spreadsheets.endings import ending
 from tasks.ingest.spreadsheets.results import forfeit_parties
 
@@ -46,8 +45,13 @@ STATUSES = {
     "STATUS_FORFEIT": "forfeit",
 }
 # By the start of an event's uid.
-SPORTS = {"s:1": "baseball", "s:20": "football", "s:40": "basketball", "s:70": "hockey"}
-SPORTS |= {"s:600": "soccer"}
+SPORTS = {
+    "s:1": "baseball",
+    "s:20": "football",
+    "s:40": "basketball",
+    "s:70": "hockey",
+    "s:600": "soccer",
+}
 TEAM_NAMES = ("displayName", "location", "shortDisplayName", "name", "abbreviation")
 # In these sports, ESPN's final 0-0 is a game that was not played.
 NEVER_SCORELESS = ("football", "basketball", "baseball")
@@ -129,7 +133,7 @@ def _game(event: dict[str, Any]) -> Game:
         "is_conference_game": contest.get("conferenceCompetition"),
         "flagged_winner": flagged,
         "shootout_score": shootout_score(
-            *(one.get("shootoutScore") for one in contest["competitors"])
+            *(entry.get("shootoutScore") for entry in contest["competitors"])
         ),
         "note": next((note.get("headline") for note in contest.get("notes") or ()), None),
         "kind": (contest.get("type") or {}).get("abbreviation"),
@@ -182,13 +186,14 @@ def _noted_winner(contest: dict[str, Any]) -> str | None:
 
 
 def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
-    zone = ZoneInfo(league.timezone) if league.timezone else EASTERN
     starts = zip(rows.read("start", instant), rows.read("is_timed", flag), strict=True)
     games = pd.DataFrame(
         {
             "game_id": rows.read("game_id", name),
             "season": rows.read("season", small_number),
-            "game_date": [at and game_day(at, not is_timed, zone) for at, is_timed in starts],
+            "game_date": [
+                at and game_day(at, not is_timed, league.timezone) for at, is_timed in starts
+            ],
             "is_neutral": rows.read("is_neutral", flag),
             "is_postseason": rows.read("is_postseason", flag),
             "round": rows.read("round", label),
@@ -198,13 +203,14 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
             ),
             "shootout_winner": rows.read("flagged_winner", label),
             "shootout_score": rows.read("shootout_score", label),
+            **rows.read_sides(
+                team_id=("{}_id", name),
+                team=("{}_team", name),
+                score=("{}_score", score),
+                group=("{}_group", label),
+            ),
         }
     )
-    for side in SIDES:
-        games[f"{side}_team_id"] = rows.read(f"{side}_id", name)
-        games[f"{side}_team"] = rows.read(f"{side}_team", name)
-        games[f"{side}_score"] = rows.read(f"{side}_score", score)
-        games[f"{side}_group"] = rows.read(f"{side}_group", label)
     is_scoreless = (games["home_score"] == 0) & (games["away_score"] == 0)
     is_void = is_scoreless & ((games["status"] == "forfeit") | (league.sport in NEVER_SCORELESS))
     games["status"] = games["status"].mask(is_void, "canceled")
@@ -229,7 +235,7 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
         league.ranked_division or games["home_group"].nunique() > PRO_CONFERENCES
     ):
         games = _with_college_rounds(games, rows, str(league.sport))
-    return games[~(rows.matches("home_id", "^-") | rows.matches("away_id", "^-"))]
+    return games[~rows.any_matches(("home_id", "away_id"), "^-")]
 
 
 def _with_college_rounds(games: pd.DataFrame, rows: Rows, sport: str) -> pd.DataFrame:
@@ -238,9 +244,8 @@ def _with_college_rounds(games: pd.DataFrame, rows: Rows, sport: str) -> pd.Data
     if sport == "basketball":
         is_late = (is_late | (rows.read("kind", str) == "TRNMNT")) & month.isin([2, 3])
     games = college.with_rounds(games, notes, is_late, sport)
-    seeds = {side: rows.read(f"{side}_seed", number).fillna(0).astype(int) for side in SIDES}
     if sport == "basketball":  # where a tournament game's rank is its team's seed
-        college.note_seeds(games, rows, pd.DataFrame(seeds), notes)
+        college.note_seeds(games, rows, "{}_seed", notes)
     return games
 
 
@@ -249,9 +254,7 @@ def _division_members(games: pd.DataFrame) -> set[str]:
 
     ESPN does not mark them, but it lists all a member's games, and few of a visitor's.
     """
-    sides = [games[[f"{side}_team_id", f"{side}_group"]] for side in SIDES]
-    both = pd.concat([side.set_axis(["team", "group"], axis=1) for side in sides])
-    teams = both.groupby("team")["group"].agg(["size", "last"])
+    teams = sides_of(games, "team_id", "group").groupby("team_id")["group"].agg(["size", "last"])
     full = teams["size"].quantile(0.9)
     by_conference = teams.groupby("last")["size"].transform("median") >= 0.4 * full
     is_independent = teams["last"].isna() & (teams["size"] >= max(0.75 * full, 8))

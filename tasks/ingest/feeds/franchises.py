@@ -7,17 +7,22 @@ from importlib.resources import files
 
 import pandas as pd
 
+from rams_core.games import SIDES
+
 CLUBS = tomllib.loads(files(__package__).joinpath("franchises.toml").read_text("utf-8"))
 
 
-def franchises(league: str, codes: pd.Series, seasons: pd.Series, side: str) -> pd.DataFrame:
-    """Returns a side's `team_id`, `team` and `conference` in each row.
+def with_clubs(games: pd.DataFrame, league: str) -> pd.DataFrame:
+    """Returns the games with each side's `team_id`, `team` and `conference`, from its `code`.
 
     A club that we have not heard of goes by its code.
     """
-    clubs = [_club(league, code, season or 0) for code, season in zip(codes, seasons, strict=True)]
-    columns = [f"{side}_{fact}" for fact in ("team_id", "team", "conference")]
-    return pd.DataFrame(clubs, codes.index, columns)
+    for side in SIDES:
+        codes = zip(games[f"{side}_code"], games["season"], strict=True)
+        clubs = [_club(league, code, season or 0) for code, season in codes]
+        columns = [f"{side}_{fact}" for fact in ("team_id", "team", "conference")]
+        games = games.join(pd.DataFrame(clubs, games.index, columns))
+    return games
 
 
 @cache

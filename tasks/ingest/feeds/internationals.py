@@ -21,13 +21,17 @@ def read(body: bytes, league: League) -> pd.DataFrame:
 
 
 def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
-    days = moments(rows, league).dt.normalize()
-    games = pd.DataFrame({"game_date": days, "is_neutral": rows.read("neutral", flag)})
+    days = moments(rows, league.date_order, league.timezone).dt.normalize()
+    games = pd.DataFrame(
+        {
+            "game_date": days,
+            "is_neutral": rows.read("neutral", flag),
+            **rows.read_sides(
+                team=("{}_team", name), team_id=("{}_team", str.casefold), score=("{}_score", score)
+            ),
+        }
+    )
     games["season"] = seasons_of(games, league.season_start or "01-01")[0]
-    for side in SIDES:
-        games[f"{side}_team"] = rows.read(f"{side}_team", name)
-        games[f"{side}_team_id"] = rows.read(f"{side}_team", str.casefold)
-        games[f"{side}_score"] = rows.read(f"{side}_score", score)
     winner = _shootout_winners(rows, league, games)
     return games.assign(
         game_id=made_ids(games.assign(moment=days)),
@@ -39,21 +43,17 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
 
 def _shootout_winners(rows: Rows, league: League, games: pd.DataFrame) -> pd.Series:
     """Returns home or away for each level game that had one. The others' were on aggregate."""
-    won = set()
+    winners = pd.Series(None, games.index, object)
     try:
         if not rows.companion:
             raise RamsError("It is not there.")
         listed = Rows(read_cells(rows.companion, named(SHOOTOUTS), league))
-        days = moments(listed, league).dt.normalize()
-        home, away, winner = (listed.read(key, str.casefold) for key in SHOOTOUTS[1:])
-        won = {
-            (day, victor, other)
-            for day, *pair, victor in zip(days, home, away, winner, strict=True)
-            for other in pair
-        }
+        days = moments(listed, league.date_order, league.timezone).dt.normalize()
     except RamsError as error:
         rows.notices.append(f"Shoot-outs are in shootouts.csv, which was not read. {error}")
-    winners = pd.Series(None, games.index, object)
+        return winners
+    home, away, winner = (listed.read(key, str.casefold) for key in SHOOTOUTS[1:])
+    won = {*zip(days, winner, home, strict=True), *zip(days, winner, away, strict=True)}
     for side, other in (SIDES, SIDES[::-1]):
         keys = games[["game_date", f"{side}_team_id", f"{other}_team_id"]]
         winners[[key in won for key in keys.itertuples(index=False, name=None)]] = side

@@ -5,7 +5,7 @@ import pandas as pd
 from config.models import League
 from tasks.ingest.cells import read_cells
 from tasks.ingest.dates import iso_day
-from tasks.ingest.feeds.franchises import franchises
+from tasks.ingest.feeds.franchises import with_clubs
 from tasks.ingest.headers import named
 from tasks.ingest.rows import Rows, flag, label, name, number, score, small_number
 
@@ -49,15 +49,20 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
             "is_postseason": rows.read("game_type", lambda text: name(text).upper() != "REG"),
             "round": rows.read("game_type", lambda text: ROUNDS.get(text.upper())),
             "decided_in": rows.read("overtime", number).map({1: "overtime", 0: "regulation"}),
+            "spread_line": rows.read("spread_line", number),
+            "total_line": rows.read("total_line", number),
+            **rows.read_sides(
+                code=("{}_team", lambda text: name(text).upper()),
+                score=("{}_score", score),
+                starter=("{}_qb_id", label),
+                odds=("{}_moneyline", _decimal_odds),
+            ),
         }
     )
-    for side in ("home", "away"):
-        codes = rows.read(f"{side}_team", lambda text: name(text).upper())
-        games = games.join(franchises("nfl", codes, games["season"], side))
-        games[f"{side}_score"] = rows.read(f"{side}_score", score)
-        games[f"{side}_starter"] = rows.read(f"{side}_qb_id", label)
-        line = rows.read(f"{side}_moneyline", number).astype(float)
-        games[f"{side}_odds"] = 1 + (line / 100).where(line > 0, -100 / line)
-    return games.assign(
-        **{market: rows.read(market, number) for market in ("spread_line", "total_line")}
-    )
+    return with_clubs(games, "nfl")
+
+
+def _decimal_odds(text: str) -> float:
+    """Returns an American price as a decimal one. A price of 0 is none."""
+    line = number(text) or float("nan")
+    return 1 + (line / 100 if line > 0 else -100 / line)

@@ -1,15 +1,13 @@
 """The NHL's own list of games: one answer for each season, from 1917-18."""
 
-import re
-
 import pandas as pd
 
 from config.errors import RamsError
 from config.models import League
 from tasks.ingest.cells import cells_of, json_of
 from tasks.ingest.dates import iso_day
-from tasks.ingest.feeds.franchises import franchises
-from tasks.ingest.rows import Rows, number, score, whole_number
+from tasks.ingest.feeds.franchises import with_clubs
+from tasks.ingest.rows import Rows, number, numeric_id, score, whole_number
 
 COLUMNS = (
     *("id", "season", "gameDate", "gameType", "gameStateId", "gameScheduleStateId", "period"),
@@ -19,7 +17,7 @@ REGULAR, PLAYOFFS = 2, 3
 FINAL_STATES = (6, 7)
 CALLED_OFF = {3: "postponed", 4: "postponed", 5: "canceled", 6: "canceled"}  # by schedule state
 LAST_PERIOD, SHOOTOUT_PERIOD, FIRST_WITH_SHOOTOUTS = 3, 5, 2006
-ROUND_ROBIN_OF_2020 = r"20190300[01]\d"  # listed as playoffs, and played by regular-season rules
+ROUND_ROBIN_OF_2020 = r"^20190300[01]\d$"  # listed as playoffs, and played by regular-season rules
 TEAM_TO_BE_DECIDED = "70"
 
 
@@ -40,22 +38,21 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
     called_off = rows.read("gameScheduleStateId", number).map(CALLED_OFF).fillna("scheduled")
     games = pd.DataFrame(
         {
-            "game_id": rows.read("id", lambda text: str(whole_number(text))),
+            "game_id": rows.read("id", numeric_id),
             "season": rows.read("season", lambda text: whole_number(text) % 10_000),
             "game_date": pd.to_datetime(rows.read("gameDate", lambda text: iso_day(text[:10]))),
             "is_postseason": rows.read("gameType", whole_number) == PLAYOFFS,
             "status": called_off.mask(is_final, "final"),
+            "home_code": rows.read("homeTeamId", _code),
+            "home_score": rows.read("homeScore", score).where(is_final),
+            "away_code": rows.read("visitingTeamId", _code),
+            "away_score": rows.read("visitingScore", score).where(is_final),
         }
     )
-    for side, word in (("home", "home"), ("away", "visiting")):
-        codes = rows.read(f"{word}TeamId", lambda text: f"NHL {whole_number(text)}")
-        games = games.join(franchises("nhl", codes, games["season"], side))
-        games[f"{side}_score"] = rows.read(f"{word}Score", score).where(is_final)
 
     period = rows.read("period", number).astype(float)
     has_shootouts = (games["season"].astype(float) >= FIRST_WITH_SHOOTOUTS) & (
-        ~games["is_postseason"]
-        | rows.read("id", lambda text: bool(re.fullmatch(ROUND_ROBIN_OF_2020, text))).astype(bool)
+        ~games["is_postseason"] | rows.matches("id", ROUND_ROBIN_OF_2020)
     )
     games["decided_in"] = pd.Series(None, games.index, object).case_when(
         [
@@ -66,4 +63,8 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
     )
     # The games that a series turned out not to need stay on the list.
     is_past = games["game_date"] < pd.Timestamp(league.today())
-    return games[~(games["is_postseason"] & ~is_final & is_past)]
+    return with_clubs(games, "nhl")[~(games["is_postseason"] & ~is_final & is_past)]
+
+
+def _code(text: str) -> str:
+    return f"NHL {whole_number(text)}"

@@ -1,7 +1,6 @@
 """Soccer from openfootball's football.json (CC0): one file for each league and season."""
 
 import re
-from collections import defaultdict
 from typing import Any
 
 import pandas as pd
@@ -9,10 +8,12 @@ import pandas as pd
 from config.errors import RamsError
 from config.models import League
 from rams_core.competition.rounds import is_league_round, knockout_rounds, split_rounds
-from rams_core.games import AWARD, SIDES, games_each, has_any
+from rams_core.games import AWARD, games_each, has_any, renamed, sides_of
+from rams_core.grouping import grouped
 from rams_core.names import club_id, folded
 from tasks.ingest.cells import cells_of, json_of
-from tasks.ingest.dates import calendar_weeks, iso_day
+from tasks.ingest.dates import iso_day
+from tasks.ingest.reconcile.identity import numbered
 from tasks.ingest.rows import Rows, label, name, score, shootout_score
 from tasks.ingest.slots import take_slots
 
@@ -62,16 +63,22 @@ def flat(match: dict[str, Any]) -> dict[str, Any]:
         if isinstance(given := match.get(key), dict)
     }
     names = dict.fromkeys(filter(None, (match.get("stage"), match.get("round"))))
-    match = match | teams | {"round": ", ".join(map(str, names))}
-    # Extra time counts. A shoot-out leaves the match a draw.
-    goals = scores if isinstance(scores, list) else scores.get("et") or scores.get("ft")
-    told = {} if isinstance(scores, list) else scores
+    told = {"ft": scores} if isinstance(scores, list) else scores
     decided_in = "shootout" if told.get("p") else "overtime" if told.get("et") else "regulation"
-    goals = dict(zip(("score1", "score2"), goals or (None, None), strict=True))
+    # Extra time counts. A shoot-out leaves the match a draw.
+    score1, score2 = told.get("et") or told.get("ft") or (None, None)
     home, away = told.get("p") or (0, 0)
     winner = None if home == away else "home" if home > away else "away"
-    shootout = {"shootout_winner": winner, "shootout_score": shootout_score(home, away)}
-    return match | goals | shootout | {"decided_in": decided_in}
+    return {
+        **match,
+        **teams,
+        "round": ", ".join(map(str, names)),
+        "score1": score1,
+        "score2": score2,
+        "decided_in": decided_in,
+        "shootout_winner": winner,
+        "shootout_score": shootout_score(home, away),
+    }
 
 
 def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
@@ -112,15 +119,12 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
     days = games["game_date"].dropna().sort_values()
     # Not the very first day, which one slip could move.
     games["season"] = season or (days.iloc[len(days) // 20].year if len(days) else None)
-    if games["week"].isna().any():
-        games["week"] = calendar_weeks(games)
 
     games = _with_team_ids(games, is_one_league=bool(league.rules))
     # With no date in it, the id survives a postponement.
     year = games["season"].astype(str)
-    pairing = (year + " " + games["home_team_id"] + " v " + games["away_team_id"]).dropna()
-    nth = pairing.groupby(pairing).cumcount() + 1
-    games["game_id"] = pairing.where(nth == 1, pairing + " #" + nth.astype(str))
+    pairing = year + " " + games["home_team_id"] + " v " + games["away_team_id"]
+    games["game_id"] = numbered(pairing.dropna())
     if league.rules:  # such a league plays every match, unless its season is cut short
         games["status"] = games["status"].mask(_is_wrongly_cancelled(games, rounds), "postponed")
     return _with_awards(games, rows)
@@ -225,18 +229,15 @@ def _with_team_ids(games: pd.DataFrame, is_one_league: bool) -> pd.DataFrame:
 
     Two clubs of one league would play on the same day, so like names that never do are one club's.
     """
-    names = pd.concat([games[f"{side}_team"] for side in SIDES], ignore_index=True)
-    days = pd.concat([games["game_date"] for _ in SIDES], ignore_index=True)
-    alike, ids, spellings = defaultdict[str, list[str]](list), dict[str, str](), dict[str, str]()
-    for team in names.value_counts().index:
-        alike[team_id(team)].append(team)
+    sides = sides_of(games, "team", "game_date")
+    alike = grouped((team_id(team), team) for team in sides["team"].value_counts().index)
+    ids = dict[str, str]()
     for core, teams in alike.items():
         is_one = len(teams) == 1 or (
-            is_one_league and names[names.isin(teams)].groupby(days).nunique().max() == 1
+            is_one_league
+            and sides[sides["team"].isin(teams)].groupby("game_date")["team"].nunique().max() == 1
         )
         ids |= {team: core if is_one else folded(team) for team in teams}
-        spellings |= {team: teams[0] if is_one else team for team in teams}
-    for side in SIDES:
-        written = games[f"{side}_team"]
-        games[f"{side}_team_id"], games[f"{side}_team"] = written.map(ids), written.map(spellings)
-    return games
+    commonest = {club: team for team, club in reversed(ids.items())}
+    games = games.assign(home_team_id=games["home_team"], away_team_id=games["away_team"])
+    return renamed(games, ids, commonest)

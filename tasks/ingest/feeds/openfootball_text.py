@@ -44,7 +44,7 @@ LONGEST_LINE = 300
 
 
 def read(body: bytes, league: League) -> pd.DataFrame:
-    matches, unread = dict[int, dict[str, object]](), list[int]()
+    matches = dict[int, dict[str, object]]()
     years, day, round_name, title = list[int](), None, "", ""
     for line, raw in enumerate(text_of(body, league.encoding).splitlines(), start=1):
         text = tidy(raw.partition("#")[0][:LONGEST_LINE]).replace("\u2013", "-")
@@ -62,11 +62,9 @@ def read(body: bytes, league: League) -> pd.DataFrame:
         elif match := _match(re.sub(TIME, "", text)):
             matches[line] = match | {"round": round_name, "date": day, "num": number and number[1]}
         elif re.search(_GOALS, text):
-            unread.append(line)
+            raise RamsError(f"line {line} has a score, and is not like 'Elm v Oak 2-1 (1-0)'.")
         else:
             round_name = text
-    if unread:
-        raise RamsError(f"line {unread[0]} has a score, and is not like 'Elm v Oak 2-1 (1-0)'.")
     flat = [openfootball.flat(match) for match in matches.values()]
     cells = cells_of(flat, openfootball.COLUMNS).set_axis(pd.Index(matches, name="line"))
     cells.attrs["above"] = title

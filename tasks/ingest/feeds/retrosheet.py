@@ -1,6 +1,5 @@
 """MLB regular seasons from Retrosheet's game logs: a file for each, with no header."""
 
-import io
 import re
 
 import pandas as pd
@@ -10,13 +9,9 @@ from config.models import League
 from rams_core.games import SIDES
 from tasks.ingest.cells import collect, csv_rows, text_of
 from tasks.ingest.dates import iso_day
-from tasks.ingest.feeds.franchises import franchises
+from tasks.ingest.feeds.franchises import with_clubs
 from tasks.ingest.rows import Rows, label, name, number, score
 
-# By Retrosheet's numbers, which start at 1. Each side's batting follows in the order of BATTING.
-PLACES = {"date": 1, "number": 2, "outs": 12, "completed": 14, "forfeit": 15}
-PLACES |= {"away_team": 4, "away_league": 5, "away_score": 10, "away_starter": 102}
-PLACES |= {"home_team": 7, "home_league": 8, "home_score": 11, "home_starter": 104}
 FIRST_OF_BATTING = {"away": 22, "home": 50}
 # Each event's place in the batting, and the runs that it is worth on average.
 BATTING = {
@@ -28,10 +23,16 @@ BATTING = {
     "hit_by_pitch": (8, 0.33),
     "walks": (9, 0.33),
 }
-PLACES |= {
-    f"{side}_{event}": first + offset
-    for side, first in FIRST_OF_BATTING.items()
-    for event, (offset, _) in BATTING.items()
+# By Retrosheet's numbers, which start at 1.
+PLACES = {
+    **{"date": 1, "number": 2, "outs": 12, "completed": 14, "forfeit": 15},
+    **{"away_team": 4, "away_league": 5, "away_score": 10, "away_starter": 102},
+    **{"home_team": 7, "home_league": 8, "home_score": 11, "home_starter": 104},
+    **{
+        f"{side}_{event}": first + offset
+        for side, first in FIRST_OF_BATTING.items()
+        for event, (offset, _) in BATTING.items()
+    },
 }
 REGULATION_OUTS = 54
 
@@ -40,7 +41,7 @@ def read(body: bytes, league: League) -> pd.DataFrame:
     text = text_of(body, league.encoding).rstrip("\x1a")
     if not (first := re.search(r'(?m)^"?\d{8}"?([,;\t])', text[:5000])):
         raise RamsError("it is not a game log of Retrosheet's, whose lines begin with a date.")
-    lines = csv_rows(io.StringIO(text, newline=""), first[1], text.count("\n", 0, first.start()))
+    lines = csv_rows(text, first[1], text.count("\n", 0, first.start()))
     # Only a line that stops short of the last field that we read is damaged.
     header = [f"field {number}" for number in range(1, max(PLACES.values()) + 1)]
     rows = ((line, cells[: len(header)]) for line, cells in lines)
@@ -63,15 +64,17 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
             "decided_in": (outs > REGULATION_OUTS)
             .map({True: "overtime", False: "regulation"})
             .where(outs > 0),
+            **rows.read_sides(
+                code=("{}_team", name), runs=("{}_score", score), starter=("{}_starter", label)
+            ),
         }
     )
+    games = with_clubs(games, "mlb")
     for side, letter in zip(SIDES, "HV", strict=True):
-        codes = rows.read(f"{side}_team", name)
-        games = games.join(franchises("mlb", codes, games["season"], side))
         games[f"{side}_conference"] = rows.read(f"{side}_league", lambda text: text or None)
-        runs = rows.read(f"{side}_score", score)
-        games[f"{side}_score"] = runs.mask(games["status"] == "forfeit", 1 * (forfeit == letter))
-        games[f"{side}_starter"] = rows.read(f"{side}_starter", label)
+        games[f"{side}_score"] = games[f"{side}_runs"].mask(
+            games["status"] == "forfeit", 1 * (forfeit == letter)
+        )
         events = pd.DataFrame(
             {figure: rows.read(f"{side}_{figure}", number) for figure in BATTING}, dtype=float
         )

@@ -13,11 +13,11 @@ from config.errors import UnsoundError
 from config.models import League
 from rams_core.games import SIDES
 from tasks.ingest.cells import cells_of, read_cells
-from tasks.ingest.dates import EASTERN, game_day, instant
+from tasks.ingest.dates import game_day, instant
 from tasks.ingest.feeds import espn
-from tasks.ingest.feeds.franchises import franchises
+from tasks.ingest.feeds.franchises import with_clubs
 from tasks.ingest.headers import key, named
-from tasks.ingest.rows import NULLS, YES, Rows, name, score, whole_number
+from tasks.ingest.rows import NULLS, YES, Rows, name, numeric_id, score, whole_number
 
 BASKETBALL = named(
     [
@@ -87,19 +87,24 @@ def _event(record: Mapping[Any, str]) -> dict[str, Any]:
             filter(None, map(team.get, ("location", "name")))
         )
         team |= {"displayName": whole, "conferenceId": cell(f"{side}_conference_id")}
-        result = {"score": cell(f"{side}_score"), "winner": is_so(f"{side}_winner", False)}
-        rank = {"current": cell(f"{side}_current_rank")}
-        return {"homeAway": side, "team": team, "curatedRank": rank, **result}
+        return {
+            "homeAway": side,
+            "team": team,
+            "score": cell(f"{side}_score"),
+            "winner": is_so(f"{side}_winner", False),
+            "curatedRank": {"current": cell(f"{side}_current_rank")},
+        }
 
-    state, kind = (
-        {key: cell(f"status_type_{key}") for key in ("state", "detail")},
-        cell("season_type"),
-    )
-    status = (cell("status_type_name") or "").upper()
-    is_over = is_so("status_type_completed", status.startswith("STATUS_FINAL"))
+    kind, status = cell("season_type"), (cell("status_type_name") or "").upper()
+    state = {
+        "name": status,
+        "completed": is_so("status_type_completed", status.startswith("STATUS_FINAL")),
+        "state": cell("status_type_state"),
+        "detail": cell("status_type_detail"),
+    }
     contest = {
         "competitors": [*map(competitor, SIDES)],
-        "status": {"type": {"name": status, "completed": is_over, **state}},
+        "status": {"type": state},
         "timeValid": is_so("time_valid", True),
         "neutralSite": is_so("neutral_site", False),
         "conferenceCompetition": cell("conference_competition"),
@@ -129,18 +134,16 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
     starts = starts.where(starts.notna(), rows.read("game_date", lambda text: instant(text[:10])))
     games = pd.DataFrame(
         {
-            "game_id": rows.read("game_id", lambda text: str(whole_number(text))),
+            "game_id": rows.read("game_id", numeric_id),
             "season": number.map(lambda code: code and code // 1_000_000 + 1),
-            "game_date": starts.map(lambda start: start and game_day(start, False, EASTERN)),
+            "game_date": starts.map(lambda start: start and game_day(start, False, None)),
             "is_postseason": rows.read("game_type", lambda text: IS_POSTSEASON.get(text.lower())),
             "status": rows.read("game_state", lambda text: STATES.get(text.lower(), "scheduled")),
+            **rows.read_sides(code=("{}_team_abbr", name), score=("{}_score", score)),
         }
     )
-    for side in SIDES:
-        codes = rows.read(f"{side}_team_abbr", name)
-        games = games.join(franchises("nhl", codes, games["season"], side))
-        games[f"{side}_score"] = rows.read(f"{side}_score", score)
-    games = games[games["is_postseason"].notna()]  # less the preseason and exhibitions
+    # The preseason and exhibitions are neither in the postseason nor out of it.
+    games = with_clubs(games, "nhl")[games["is_postseason"].notna()]
     _refuse_placeholders(games.loc[games["status"] == "final", ["home_score", "away_score"]])
     return games
 

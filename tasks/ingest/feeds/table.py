@@ -7,13 +7,15 @@ from itertools import chain
 import pandas as pd
 
 from config.models import League
+from rams_core.games import sides_of
 from tasks.ingest.cells import every_way_to_split, read_cells
 from tasks.ingest.checks.impossible import non_conference
-from tasks.ingest.dates import calendar_weeks
 from tasks.ingest.headers import NotAHeaderError, key
 from tasks.ingest.names import one_spelling
 from tasks.ingest.reconcile.identity import made_ids
-from tasks.ingest.rows import Rows, label, name, season_number, tidy
+from tasks.ingest.reconcile.matcher import PAIR
+from tasks.ingest.reconcile.team_facts import with_fact
+from tasks.ingest.rows import ORDERS, Rows, label, name, season_number, tidy
 from tasks.ingest.spreadsheets import layouts
 from tasks.ingest.spreadsheets.account import what_was_read
 from tasks.ingest.spreadsheets.bonuses import read_bonuses
@@ -25,7 +27,7 @@ from tasks.ingest.spreadsheets.dating import (
     moments,
     start_times,
 )
-from tasks.ingest.spreadsheets.double_rows import once_per_game, without_replaced
+from tasks.ingest.spreadsheets.double_rows import once_per_game, without_repeats, without_replaced
 from tasks.ingest.spreadsheets.double_teams import with_each_team_once
 from tasks.ingest.spreadsheets.draws import take_typed_slots
 from tasks.ingest.spreadsheets.endings import with_endings
@@ -38,7 +40,7 @@ from tasks.ingest.spreadsheets.labels import (
 )
 from tasks.ingest.spreadsheets.optional import find_optional_columns, replace_values
 from tasks.ingest.spreadsheets.readings import readings
-from tasks.ingest.spreadsheets.results import FORFEIT_WORDS, read_results
+from tasks.ingest.spreadsheets.results import FORFEIT_WORDS, SCORE_COLUMNS, read_results
 from tasks.ingest.spreadsheets.rounds import (
     match_numbers,
     part_groups_from_rounds,
@@ -55,8 +57,6 @@ from tasks.ingest.spreadsheets.unplayed import (
 from tasks.ingest.spreadsheets.verdicts import with_verdicts
 from tasks.ingest.spreadsheets.vocabulary import PER_SIDE, TOTAL_WORDS, sport_of
 
-TEAM_IDS = "home_team_id", "away_team_id"
-ORDERS = ("first", "second")
 TO_BE_DECIDED = r"tb[acd]\.?|bye|to be \w+|postponed|ppd|-|\?*"
 
 
@@ -89,13 +89,15 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
     part_groups_from_rounds(rows)
     take_typed_slots(rows, league, team_id)
     is_undated = _skip_non_games(rows)
+    if rows.cells.empty:
+        return pd.DataFrame()
     games = with_verdicts(read_results(rows, league.sport), rows).assign(
         is_unscored="is_unscored" in rows,
         game_id=rows.read("game_id", label),
         match_number=match_numbers(rows),
         **read_rounds(rows),
         **read_bonuses(rows),
-        moment=moments(rows, league),
+        moment=moments(rows, league.date_order, league.timezone),
     )
     games["status"] = games["status"].mask(
         is_undated & (games["status"].fillna("scheduled") == "scheduled"), "postponed"
@@ -108,13 +110,10 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
         games[f"{order}_team_id"] = rows.read(f"{order}_team", team_id, "a team")
         games[f"{order}_team"] = rows.read(f"{order}_team", _team)
     for part in PER_SIDE:
-        part_columns = [
-            f"{order}_{part}" if f"{order}_{part}" in rows else part for order in ORDERS
-        ]
-        both = pd.concat([rows.read(column, label) for column in part_columns], keys=ORDERS)
+        columns = [f"{order}_{part}" if f"{order}_{part}" in rows else part for order in ORDERS]
+        both = pd.concat([rows.read(column, label) for column in columns], keys=ORDERS)
         both = both if part == "conference" else one_spelling(both)
-        for order in ORDERS:
-            games[f"{order}_{part}"] = both.get(order)
+        games = games.assign(**{f"{order}_{part}": both.get(order) for order in ORDERS})
     if "season" in rows:
         games["season"] = rows.read("season", season_number)
     if "home_first" in rows:
@@ -122,7 +121,7 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
     games["whose"] = games["first_team_id"]
     games = with_token_forfeits(without_false_draws(games, rows, league), rows, league.sport)
     games = at_home_first(games, rows)
-    if rows.problem.notna().any() or games.empty:
+    if rows.problem.notna().any():
         return games  # the file is refused, and the rest needs every value
 
     if "season" not in rows or not season:
@@ -133,22 +132,19 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
     games["week"] = rows.read("week" if rows.matches("week", r"\d").any() else "round", _week)
     games = with_divisions(with_each_team_once(games, rows), rows)
     if "team_first" in rows:
-        games = once_per_game(games, rows, games["whose"])
+        games = once_per_game(games, rows)
         if rows.problem.notna().any():
             return games
     games = without_replaced(games, rows)
     if "conference_game" in rows:
         games["is_non_conference"] = non_conference(games, rows, "conference_game")
-    if games["week"].isna().any():
-        games["week"] = calendar_weeks(games)
-    games = _one_spelling(_drop_repeats(games, rows, league))
+    games = _one_spelling(without_repeats(games, rows, league.sport))
     is_shared = games["game_id"].notna() & games.duplicated(["season", "game_id"], keep=False)
     # One game with two scores is refused later.
-    is_shared &= ~games.duplicated(["game_id", "game_date", *TEAM_IDS], keep=False)
+    is_shared &= ~games.duplicated(["game_id", "game_date", *PAIR], keep=False)
     rows.note(is_shared, "These share a game_id, which is passed over, and each counts as a game")
     rows.account = what_was_read(rows) if rows.titles else ""
-    is_made = games["game_id"].isna() | is_shared
-    return games.assign(game_id=games["game_id"].mask(is_made, made_ids(games)))
+    return games.assign(game_id=games["game_id"].mask(is_shared).fillna(made_ids(games)))
 
 
 def team_id(text: str) -> str:
@@ -189,27 +185,20 @@ def _skip_totals(rows: Rows) -> None:
     )
     is_at_foot = is_teamless[::-1].cummin()[::-1] & is_blank & (rows.cells["lone_cell"] == "")
     is_total = says_so.reindex(is_teamless.index, fill_value=False) | is_at_foot
-    rows.note(is_total, "A row of totals is not a game")
-    rows.keep(~is_total)
+    rows.skip(is_total, "A row of totals is not a game")
 
 
 def _skip_non_games(rows: Rows) -> pd.Series:
     """Skips headings, byes and fixtures with no opponent. Returns which others have no date."""
     cells = rows.cells
-    scores = cells.filter(regex=r"_score$|^scores_")
-    has_number = pd.Series(False, index=cells.index)
-    for column in scores:
-        has_number |= rows.read(str(column), lambda text: any(c.isdigit() for c in text)).astype(
-            bool
-        )
+    has_number = rows.any_matches(rows.columns_like(SCORE_COLUMNS), r"\d")
     first, second, day = (
         rows.matches(column, f"^({TO_BE_DECIDED})$") & (column in rows)
         for column in ("first_team", "second_team", "date")
     )
     is_lone = cells["lone_cell"] != ""
-    is_skipped = is_lone | ((first | second) & ~has_number)
-    for column in ("first_team", "second_team"):
-        is_skipped |= rows.read(column, lambda text: text.lower() == "bye").astype(bool)
+    is_bye = rows.any_matches(("first_team", "second_team"), "^bye$")
+    is_skipped = is_lone | is_bye | ((first | second) & ~has_number)
     if is_lone.any():
         # A whole game typed into one cell looks like a heading.
         teams = {tidy(team).casefold() for team in cells.loc[~is_skipped, "first_team"].unique()}
@@ -223,8 +212,7 @@ def _skip_non_games(rows: Rows) -> pd.Series:
         is_crammed = cells["lone_cell"].map(is_a_game).astype(bool)
         rows.refuse(is_crammed, "it has everything in one cell")
         is_skipped &= ~is_crammed
-    rows.note(is_skipped, "Headings, byes and fixtures with no opponent are not games")
-    rows.keep(~is_skipped)
+    rows.skip(is_skipped, "Headings, byes and fixtures with no opponent are not games")
     return date_by_neighbours(rows, (day & ~has_number)[~is_skipped])
 
 
@@ -233,52 +221,15 @@ def _week(text: str) -> int | None:
     return int(match[1]) if match else None
 
 
-def _drop_repeats(games: pd.DataFrame, rows: Rows, league: League) -> pd.DataFrame:
-    is_turned = games["home_team_id"] > games["away_team_id"]
-    same = games[["season", "moment", "game_id"]].assign(
-        **{
-            f"{side}_{what}": games[f"{side}_{what}"].mask(is_turned, games[f"{other}_{what}"])
-            for side, other in (("home", "away"), ("away", "home"))
-            for what in ("team_id", "score")
-        }
-    )
-    # Two fixtures with no scores yet may be a doubleheader.
-    is_repeat = same.duplicated() & games["home_score"].notna()
-    if "is_unscored" in rows:
-        rows.note(
-            is_repeat, "With no scores to tell them apart, rows that repeat count as other games"
-        )
-        return games
-    if "date" not in rows:
-        rows.note(is_repeat, "With no dates, rows that repeat a result count as other games")
-        return games
-    rows.note(
-        is_repeat,
-        "Rows that repeat an earlier row's date, teams and score count once, "
-        "unless you give them different times or game_ids",
-    )
-    if league.sport != "baseball":
-        results = same[~is_repeat & games["home_score"].notna() & (games["status"] != "scheduled")]
-        rows.note(
-            results.drop(columns=["home_score", "away_score"]).duplicated(keep=False),
-            "The same teams have two scores on one day, which count as two games. If one row "
-            "corrects the other, remove that. If not, give them different times or game_ids",
-        )
-    return games[~is_repeat]
-
-
 def _one_spelling(games: pd.DataFrame) -> pd.DataFrame:
     """Returns the games with each team's commonest spelling of that season."""
-    keys = {
-        side: list(zip(games["season"], games[f"{side}_team_id"], strict=True))
-        for side in ("home", "away")
-    }
-    counts = Counter(zip(keys["home"], games["home_team"], strict=True))
-    counts.update(zip(keys["away"], games["away_team"], strict=True))
+    counts = Counter(
+        sides_of(games, "season", "team_id", "team").itertuples(index=False, name=None)
+    )
 
-    def merit(entry: tuple[tuple[int, str], str]) -> tuple[int, bool, str]:
-        text = entry[1]
-        return counts[entry], text not in (text.lower(), text.upper()), text
+    def merit(spelling: tuple[int, str, str]) -> tuple[int, bool, str]:
+        text = spelling[-1]
+        return counts[spelling], text not in (text.lower(), text.upper()), text
 
-    best = dict(sorted(counts, key=merit))
-    return games.assign(**{f"{side}_team": [best[key] for key in keys[side]] for side in keys})
+    best = {(season, team): text for season, team, text in sorted(counts, key=merit)}
+    return with_fact(games, "team", best)

@@ -37,14 +37,12 @@ def companion_of(league: League, season: int | None, body: bytes) -> Companion |
     """Returns where the names are for a games file of Massey's, or a feed's own companion."""
     url = league.url_for(season)
     if name := FEEDS[feed_of(body, league)].companion:
-        found = Companion(named_beside(url, name), False)
-    elif league.source.is_public or not is_masseys(body):
+        return _if_there(Companion(named_beside(url, name), False), url)
+    if league.source.is_public or not is_masseys(body):
         return None
-    elif league.teams:
+    if league.teams:
         return Companion(league.url_for(season, league.teams), True)
-    else:
-        found = Companion(teams_beside(url), True)
-    return _if_there(found, url)
+    return _if_there(Companion(teams_beside(url), True), url)
 
 
 def former_names_of(league: League, season: int | None, body: bytes) -> Companion | None:
@@ -52,8 +50,8 @@ def former_names_of(league: League, season: int | None, body: bytes) -> Companio
     return _if_there(Companion(named_beside(url, name), False), url) if name else None
 
 
-def _if_there(found: Companion, url: str) -> Companion | None:
-    return found if found.url != url and (is_address(url) or Path(found.url).exists()) else None
+def _if_there(beside: Companion, url: str) -> Companion | None:
+    return beside if beside.url != url and (is_address(url) or Path(beside.url).exists()) else None
 
 
 def teams_beside(url: str) -> str:

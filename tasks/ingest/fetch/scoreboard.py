@@ -150,9 +150,13 @@ class Scoreboard:
     def _is_due(self, day: date, groups: int | None, finished: set[str]) -> bool:
         if (key := f"{day} {groups}") in self._asked:
             return False
-        if self.refresh or not (answer := self._memory["answers"].get(key)):
-            return True
-        if answer.get("is_doubted") or (answer["games"] and answer.get("reader") != READER_VERSION):
+        answer = self._memory["answers"].get(key)
+        if (
+            self.refresh
+            or not answer
+            or answer.get("is_doubted")
+            or (answer["games"] and answer.get("reader") != READER_VERSION)
+        ):
             return True
         read_on = date.fromisoformat(answer["read_on"])
         if day > self._today + STILL_CHANGING:
@@ -190,21 +194,20 @@ class Scoreboard:
             self._memory |= {"ends_on": _season_end(answer, day), "calendar_read_on": read_on}
 
     def _whole_answer(self, day: date, groups: int | None) -> tuple[bytes, Any]:
-        def ask(limit: int) -> tuple[bytes, Any, int]:
+        """Returns a day's answer, as it came and as JSON."""
+        for limit in (EVENTS_LIMIT, SMALLER_EVENTS_LIMIT):
             query = {"dates": f"{day:%Y%m%d}", "limit": str(limit)}
             query |= {"groups": str(groups)} if groups else {}
             time.sleep(self.limits.pause_seconds)
             body = download(str(httpx.URL(self._url).copy_merge_params(query)), self.limits).body
             answer = json_of(body or b"")
-            games_in(answer)
+            games_in(answer)  # which refuses what is no scoreboard
             if len(answer["events"]) >= limit:
                 raise RamsError(f"{shown(self._url)} stopped at its limit of {limit} games.")
-            return body or b"", answer, len(answer["events"])
-
-        body, answer, count = ask(EVENTS_LIMIT)
-        if count == DEFAULT_EVENTS_LIMIT:  # by chance, or because the limit was not accepted
-            body, answer, count = ask(SMALLER_EVENTS_LIMIT)
-        return body, answer
+            # So many may be chance, or mean that the limit was not accepted.
+            if len(answer["events"]) != DEFAULT_EVENTS_LIMIT:
+                break
+        return body or b"", answer
 
     def _check_nothing_lost(self, before: list[Game], now: list[Game]) -> None:
         lost = {game["game_id"] for game in before if _has_result(game)}

@@ -45,7 +45,7 @@ def search(board: Scoreboard, first: ParsedFile, league: League, name: str) -> S
         if not board.games():
             return games
         second = parse_file(board.as_file(), "its answers", board.league).games
-        return merged(games, as_first_names_them(games, second, first.team_id), league, True).games
+        return merged(games, as_first_names_them(games, second, first.team_id), league, True)[0]
 
     now = both()
     if any(_lacks(games, league, stalled_on)):
@@ -58,27 +58,24 @@ def search(board: Scoreboard, first: ParsedFile, league: League, name: str) -> S
     for reach in REACHES:
         if board.is_down or not (lacks := set(_lacks(now, league, stalled_on))):
             break
-        near = (day for one in lacks for day in _around(one.listed, reach) if day >= one.earliest)
+        near = (
+            day for lack in lacks for day in _around(lack.listed, reach) if day >= lack.earliest
+        )
         if board.read_days(name, {day for day in near if day <= last}):
             now = both()
-    # A file that has stalled between two rounds lists none of the games that it lacks.
-    is_current = board.season == board.league.current_season()
-    awaits_a_round = is_current and has_knockout(league, games) and not _has_a_final(games)
-    last_listed = games["game_date"].max().date()
-    if awaits_a_round:
-        board.read_days(name, pd.date_range(last_listed, last).date[1:])
 
     is_open = ~games["status"].isin([*PLAYED, "canceled"])
     days = now["game_date"][is_open.reindex(now.index, fill_value=True)].dt.date
     lacking = sum(1 for _ in _lacks(now, league, stalled_on))
     next_due = min((day for day in days if day >= today - STILL_CHANGING * 2), default=date.max)
-    if awaits_a_round:
+    # A file that has stalled between two rounds lists none of the games that it lacks.
+    is_current = board.season == board.league.current_season()
+    has_a_final = any(matchups_to_go(title) == 1 for title in games["round"].dropna())
+    if is_current and has_knockout(league, games) and not has_a_final:
+        last_listed = games["game_date"].max().date()
+        board.read_days(name, pd.date_range(last_listed, last).date[1:])
         next_due = min(next_due, last_listed)
     return Searched(lacking, today if lacking or board.errors else next_due)
-
-
-def _has_a_final(games: pd.DataFrame) -> bool:
-    return any(matchups_to_go(name) == 1 for name in games["round"].dropna())
 
 
 def _lacks(games: pd.DataFrame, league: League, stalled_on: date) -> Iterator[Lack]:

@@ -1,7 +1,6 @@
 """Several leagues' games as one list, in which each team and each game stands once."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import combinations
 from typing import NamedTuple
@@ -9,11 +8,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rams_core.games import SIDES
+from rams_core.games import SIDES, pair_keys, sides_of
+from rams_core.grouping import grouped
 from rams_core.names import COUNTRY, MOST_REPORTED, are_one_club, club_id, last_name, shared_id
 from tasks.ingest.dates import calendar_weeks
 from tasks.ingest.names import likely_the_same, merge_hint
 from tasks.ingest.parsing import COLUMNS
+from tasks.ingest.reconcile.team_facts import with_fact
 
 MOST_CLASHES = 2  # opponents that a team meets on days when it also plays in another league
 MOST_SHARED_DAYS = 8  # of two names that may still be one team
@@ -33,19 +34,17 @@ def joined(leagues: Mapping[str, pd.DataFrame], merges: Mapping[str, str]) -> Jo
     games = pd.concat(
         [listed.assign(league=name) for name, listed in leagues.items()], ignore_index=True
     )
-    sides = pd.concat(
-        games[["league", "season", "game_date", f"{side}_team_id", f"{side}_team"]].set_axis(
-            ["league", "season", "day", "own_id", "name"], axis=1
-        )
-        for side in SIDES
-    ).reset_index(drop=True)
+    sides = (
+        sides_of(games, "league", "season", "game_date", "team_id", "team")
+        .set_axis(["league", "season", "day", "own_id", "name"], axis=1)
+        .reset_index(drop=True)
+    )
     teams = sides.groupby(["league", "own_id"], sort=False)
     latest = sides["name"][teams["day"].transform("idxmax")].to_numpy()
     renamed = {name: last_name(name, merges) for name in set(latest)}
     sides["name"] = [renamed[name] for name in latest]
     sides["id"] = _ids(sides)
-    doubts = _part_namesakes(sides)
-    doubts += _loosely_joined(sides)
+    doubts = [*_part_namesakes(sides), *_loosely_joined(sides)]
     # Its own country's league has a club's name without that country.
     plainest = sides.assign(
         is_long=sides["name"].str.contains(COUNTRY.replace("([", "(?:["))
@@ -68,16 +67,13 @@ def joined(leagues: Mapping[str, pd.DataFrame], merges: Mapping[str, str]) -> Jo
 
 def as_one_league(games: pd.DataFrame, divisions: dict[tuple[int, str], str]) -> pd.DataFrame:
     """Returns joined games as a league stores them."""
-    columns = {
-        "game_id": games["league"] + " " + games["game_id"],
-        "tournament": games["tournament"].astype(object).fillna(games["league"]),
-        "week": calendar_weeks(games),
-    }
-    for side in SIDES:
-        teams = zip(games["season"], games[f"{side}_team_id"], strict=True)
-        columns[f"{side}_division"] = pd.Series([divisions[team] for team in teams], games.index)
-        columns[f"{side}_group_name"] = pd.Series(None, games.index, "str")
-    return games.assign(**columns)[COLUMNS].set_axis(range(1, len(games) + 1))
+    games = with_fact(games, "division", divisions).assign(
+        game_id=games["league"] + " " + games["game_id"],
+        tournament=games["tournament"].astype(object).fillna(games["league"]),
+        week=calendar_weeks(games),
+        **{f"{side}_group_name": pd.Series(None, games.index, "str") for side in SIDES},
+    )
+    return games[COLUMNS].set_axis(range(1, len(games) + 1))
 
 
 def _ids(sides: pd.DataFrame) -> pd.Series:
@@ -99,10 +95,10 @@ def _ids(sides: pd.DataFrame) -> pd.Series:
     return ids.mask(is_shared, ids + " (" + sides["own_id"] + ")")
 
 
-def _part_namesakes(sides: pd.DataFrame) -> list[str]:
-    """Give another id to a team that plays on the same days as its namesake in another league.
+def _part_namesakes(sides: pd.DataFrame) -> Iterator[str]:
+    """Gives another id to a team that plays on the same days as its namesake in another league.
 
-    Returns the notices.
+    It yields a notice of each.
     """
     busy = sides.assign(opponent=np.roll(sides["id"], len(sides) // 2))
     busy = busy[busy.groupby(["id", "day"])["league"].transform("nunique") > 1]
@@ -113,16 +109,12 @@ def _part_namesakes(sides: pd.DataFrame) -> list[str]:
     ]
     # A clash with only a few opponents may be no more than other spellings of those.
     clashes = met.groupby(["id", "league", "league_too"])["opponent"].nunique()
-    notices = []
     for team, league, other in clashes.index[clashes > MOST_CLASHES]:
         is_own = (sides["id"] == team) & (sides["league"] == league)
         if is_own.any():
             name = sides["name"][is_own].iloc[0]
             sides.loc[is_own, ["id", "name"]] = [f"{team} ({league})", f"{name} ({league})"]
-            notices.append(
-                f"{name} plays in {other} and {league} on the same days, so it is two teams."
-            )
-    return notices
+            yield f"{name} plays in {other} and {league} on the same days, so it is two teams."
 
 
 def _loosely_joined(sides: pd.DataFrame) -> Iterator[str]:
@@ -141,25 +133,19 @@ def _unmatched(sides: pd.DataFrame, names: pd.Series) -> Iterator[str]:
     """Yields a question about like names that are in no league together, and never play on one day
     apart."""
     teams = sides.drop_duplicates(["league", "id"])
-    leagues, country = defaultdict[str, set[str]](set), dict[str, str]()
-    for league, team, name in teams[["league", "id", "name"]].to_numpy():
-        leagues[team].add(league)
-        if suffix := re.search(COUNTRY, name):
-            country[team] = suffix[1]
+    leagues = grouped(zip(teams["id"], teams["league"], strict=True))
+    countries = teams.set_index("id")["name"].str.extract(COUNTRY)[0].dropna().to_dict()
     # A league is of one country if most of its teams that have one agree.
-    lands: dict[object, str] = {}
-    for league, members in teams.groupby("league")["id"]:
-        said = Counter(country[team] for team in members if team in country)
-        if said and 2 * said.most_common(1)[0][1] > said.total():
-            lands[league] = said.most_common(1)[0][0]
+    said = teams["id"].map(countries).groupby(teams["league"]).value_counts(normalize=True)
+    lands = dict(said.index[said > 0.5])
     ids = {re.sub(COUNTRY, "", name): team for team, name in names.items()}
     for pair in sorted(likely_the_same(list(ids))):
         a, b = (str(ids[name]) for name in pair)
         where = [
-            {country[t]} if t in country else {lands[n] for n in leagues[t] if n in lands}
+            {countries[t]} if t in countries else {lands[n] for n in leagues[t] if n in lands}
             for t in (a, b)
         ]
-        is_apart = leagues[a] & leagues[b] or (all(where) and where[0] != where[1])
+        is_apart = {*leagues[a]} & {*leagues[b]} or (all(where) and where[0] != where[1])
         if (
             not is_apart
             and len(set(sides["day"][sides["id"] == a]) & set(sides["day"][sides["id"] == b]))
@@ -173,13 +159,12 @@ def _repeats(games: pd.DataFrame) -> pd.Series:
 
     A game is the same if its teams are, and its day is or, by another clock, the next.
     """
-    ids = np.sort(games[["home_team_id", "away_team_id"]].to_numpy(str), axis=1)
-    meetings = games[["league", "game_date"]].assign(a=ids[:, 0], b=ids[:, 1], row=games.index)
-    meetings = meetings[meetings.groupby(["a", "b"])["league"].transform("nunique") > 1]
-    meetings["nth"] = meetings.groupby(["league", "a", "b", "game_date"]).cumcount()
-    is_repeat = meetings.duplicated(["a", "b", "game_date", "nth"])
-    alone = meetings[~meetings.duplicated(["a", "b", "game_date", "nth"], keep=False)]
-    near = alone.merge(alone, on=["a", "b"], suffixes=("", "_first"))
+    meetings = games[["league", "game_date"]].assign(pair=pair_keys(games), row=games.index)
+    meetings = meetings[meetings.groupby("pair")["league"].transform("nunique") > 1]
+    meetings["nth"] = meetings.groupby(["league", "pair", "game_date"]).cumcount()
+    is_repeat = meetings.duplicated(["pair", "game_date", "nth"])
+    alone = meetings[~meetings.duplicated(["pair", "game_date", "nth"], keep=False)]
+    near = alone.merge(alone, on="pair", suffixes=("", "_first"))
     is_near = (near["game_date"] - near["game_date_first"]).abs() <= pd.Timedelta(days=1)
     near = near[
         is_near & (near["league"] != near["league_first"]) & (near["row"] > near["row_first"])

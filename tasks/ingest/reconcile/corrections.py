@@ -12,13 +12,14 @@ from config.corrections import Add, Corrections, Entry, Fix, Forfeit, LeaveOut, 
 from config.errors import RamsError, in_runs
 from config.models import League
 from rams_core.competition.setup import Shown
-from rams_core.games import PLAYED, SIDES, STATUS_OF_ENDING, names_in
+from rams_core.games import SIDES, STATUS_OF_ENDING, names_in, sides_of
 from rams_core.names import TeamIndex, folded, last_name
 from tasks.ingest.aliases import team_index
+from tasks.ingest.checks.impossible import impossibilities
 from tasks.ingest.dates import nearest_week
 from tasks.ingest.hosts import turned
 from tasks.ingest.reconcile.following import Follower, LostGameError, meetings
-from tasks.ingest.reconcile.identity import MADE_ID
+from tasks.ingest.reconcile.identity import MADE_ID, as_added
 from warehouse.games import is_level_shootout, with_whole_scores
 
 TEAM_COLUMNS = ("team_id", "team", "division", "conference", "group_name")
@@ -110,16 +111,8 @@ class Corrector:
             lost.stored["game_id"]
         )
         doubtful = [*meetings(games, game).index, *games.index[has_its_id], *lost.doubtful]
-        first = min(games.index.min(), 0) - len(lost.stored)
-        held = lost.stored.assign(is_corrected=True).set_axis(
-            range(first, first + len(lost.stored))
-        )
-        return pd.concat(
-            [
-                games.drop(doubtful, errors="ignore"),
-                held.reindex(columns=games.columns).astype(games.dtypes),
-            ]
-        )
+        held = as_added(lost.stored.assign(is_corrected=True), games).astype(games.dtypes)
+        return pd.concat([games.drop(doubtful, errors="ignore"), held])
 
     def _merged(self, games: pd.DataFrame) -> pd.DataFrame:
         # A merge tells like names apart, so it goes by their spelling alone.
@@ -145,9 +138,6 @@ class Corrector:
                 )
         return games
 
-    def _index(self, games: pd.DataFrame) -> TeamIndex:
-        return team_index(games, self._league.rules)
-
     def _teams_called(self, name: str, index: TeamIndex, is_part_enough: bool) -> set[str]:
         """Returns the ids that an entry's name stands for.
 
@@ -167,9 +157,9 @@ class Corrector:
             named = named if value is None else named[named[column] == value]
         if entry.home_team and entry.away_team and len(named):
             # An added game may bring in a new team, whose name is a part of another's.
-            index, is_part_enough = self._index(games), not isinstance(entry, Add)
+            index = team_index(games, self._league.rules)
             first, second = (
-                self._teams_called(name, index, is_part_enough)
+                self._teams_called(name, index, is_part_enough=not isinstance(entry, Add))
                 for name in (entry.home_team, entry.away_team)
             )
             home, away = named["home_team_id"], named["away_team_id"]
@@ -184,7 +174,7 @@ class Corrector:
             return
         met = self._matches(games, entry.model_copy(update={"date": None})) if entry.date else []
         self._met[str(entry)] += [f"{day:%F}" for day in games.loc[met, "game_date"]]
-        index = self._index(games)
+        index = team_index(games, self._league.rules)
         for name in (entry.home_team, entry.away_team):
             if len(fits := sorted(index.loose_fits(name))) > 1 and not index.spelled(name):
                 self._doubts[str(entry)] = f"'{name}' could be {index.listed(fits)}."
@@ -233,13 +223,10 @@ class Corrector:
                 f"the feed has the teams and score of {entry} on a day close by, and both count. "
                 "If they are one game, remove the entry."
             )
-        if game["status"] in PLAYED and game["game_date"] > pd.Timestamp(
-            self._league.last_possible_day()
-        ):
-            raise RamsError("it has a result, but its date is in the future.")
-        if abs(game["game_date"].year - game["season"]) > 1 and game["season"] > 1000:
-            raise RamsError("its date is more than a year from its season.")
         edited = pd.DataFrame([game.to_dict()], index=[row]).astype(games.dtypes)
+        for reason, is_so in impossibilities(edited, self._league.last_possible_day()).items():
+            if is_so.any():
+                raise RamsError(f"{reason}.")
         return pd.concat([games.drop(rows), edited])
 
     def _season_for(self, games: pd.DataFrame, entry: Add) -> int | None:
@@ -248,19 +235,16 @@ class Corrector:
         return None if entry in self._used else _season_near(games, entry.date)
 
     def _new_game(self, season: pd.DataFrame, entry: Add) -> "pd.Series[Any]":
-        teams, index, game = _teams(season), self._index(season), dict.fromkeys(season.columns)
+        index, game = team_index(season, self._league.rules), dict.fromkeys(season.columns)
         for side, given in zip(SIDES, (entry.home_team, entry.away_team), strict=True):
             name = last_name(given, self.merges)
-            ids = self._teams_called(given, index, is_part_enough=False)
-            if ids:
-                team = _rows_of(teams, ids, name).iloc[-1].tolist()
+            if ids := self._teams_called(given, index, is_part_enough=False):
+                team = _rows_of(_teams(season), ids, name).iloc[-1].tolist()
             else:
                 team = [(self._team_id or str.casefold)(name), name, None, None, None]
                 words = f"{entry} brings in a new team, {name}. {index.suggestion(name)}"
                 self.notices.append(words.strip())
             game.update(zip((f"{side}_{column}" for column in TEAM_COLUMNS), team, strict=True))
-        if game["home_team_id"] == game["away_team_id"]:
-            raise RamsError("a team plays itself.")
         if (season["game_id"] == entry.game_id).any():
             raise RamsError("another game has that game_id.")
         made_id = f"{entry.date} {game['home_team_id']} v {game['away_team_id']}"
@@ -329,9 +313,9 @@ class Corrector:
 
 
 def _teams(games: pd.DataFrame) -> pd.DataFrame:
-    sides = [games[[f"{side}_{column}" for column in TEAM_COLUMNS]] for side in SIDES]
-    both = pd.concat([side.set_axis(list(TEAM_COLUMNS), axis=1) for side in sides])
-    return both.sort_index(kind="stable").drop_duplicates(["team_id", "team"], keep="last")
+    """Returns a row for each id and name that a team has had, with its last facts."""
+    sides = sides_of(games, *TEAM_COLUMNS).sort_index(kind="stable")
+    return sides.drop_duplicates(["team_id", "team"], keep="last")
 
 
 def _rows_of(teams: pd.DataFrame, ids: set[str], name: str) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 import pandas as pd
 
@@ -9,9 +10,8 @@ from config.errors import RamsError
 from config.models import League
 from rams_core.games import SIDES
 from tasks.ingest.aliases import team_index
-from tasks.ingest.cells import read_cells
+from tasks.ingest.cells import read_list
 from tasks.ingest.dates import moment_reader
-from tasks.ingest.headers import named
 from tasks.ingest.rows import Rows, name
 
 HEADERS = {
@@ -54,12 +54,9 @@ def with_former_names(
 
 
 def _periods(body: bytes, league: League) -> list[tuple[str, str, pd.Timestamp, pd.Timestamp]]:
-    plain = League.model_construct(date_order=league.date_order, encoding=league.encoding)
-    choose = named(["current", "former", "end_date"], HEADERS, HEADERS)
-    rows = Rows(read_cells(body, choose, plain))
+    rows = Rows(read_list(body, HEADERS, ["current", "former", "end_date"], league.encoding))
     for column, day in (("start_date", "01-01"), ("end_date", "12-31")):
-        rows.cells[column] = rows.read(column, lambda text: re.sub(r"^\d{4}$", r"\g<0>-MD", text))
-        rows.cells[column] = rows.cells[column].str.replace("MD", day)
+        rows.cells[column] = rows.read(column, partial(re.sub, r"^\d{4}$", rf"\g<0>-{day}"))
     texts = {*rows.cells["start_date"], *rows.cells["end_date"]}
     read_day = moment_reader(sorted(texts), league.date_order, None)
     columns = (
@@ -68,6 +65,5 @@ def _periods(body: bytes, league: League) -> list[tuple[str, str, pd.Timestamp, 
         rows.read("start_date", lambda text: read_day(text) if text else pd.Timestamp.min),
         rows.read("end_date", read_day),
     )
-    if len(problems := rows.problem.dropna()):
-        raise RamsError(f"{rows.listed(problems.index[:1])}: {problems.iloc[0]}.")
+    rows.check()
     return list(zip(*columns, strict=True))

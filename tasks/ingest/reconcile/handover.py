@@ -6,6 +6,7 @@ import pandas as pd
 
 from rams_core.games import PLAYED, READINGS
 from rams_core.names import some_of
+from tasks.ingest.reconcile.identity import as_added
 from tasks.ingest.reconcile.matcher import either_way, handed_heirs
 from tasks.ingest.reconcile.team_facts import with_facts_of
 
@@ -39,7 +40,5 @@ def handed_over(
     ]
 
     kept = stored[is_others].join(now.loc[~twins["is_turned"], list(READINGS)])
-    first = min(0, games.index.min()) - len(kept)
-    kept = kept.reindex(columns=games.columns).set_axis(range(first, first + len(kept)))
-    kept = kept.astype(games.dtypes.drop(["home_score", "away_score"]))
+    kept = as_added(kept, games).astype(games.dtypes.drop(["home_score", "away_score"]))
     return pd.concat([games.drop(twins["heir"]), kept]), notices if words else []

@@ -14,11 +14,20 @@ def made_ids(games: pd.DataFrame) -> pd.Series:
     """Returns ids that are made of the date and teams, which no other row's place can change."""
     order = games.sort_values(["moment", "home_score", "away_score"])
     day = order["game_date"].dt.date.astype(str).fillna("undated")
-    made: pd.Series = (
-        day + " " + order["home_team_id"].astype(str) + " v " + order["away_team_id"].astype(str)
-    )
-    nth = made.groupby(made).cumcount() + 1
-    return made.where(nth == 1, made + " #" + nth.astype(str))
+    home, away = order["home_team_id"].astype(str), order["away_team_id"].astype(str)
+    return numbered(day + " " + home + " v " + away)
+
+
+def numbered(ids: pd.Series) -> pd.Series:
+    """Returns the ids, with #2 after the second of a kind, and so on."""
+    nth = ids.groupby(ids).cumcount() + 1
+    return ids.where(nth == 1, ids + " #" + nth.astype(str))
+
+
+def as_added(added: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
+    """Returns rows to go with the games. They are from no line, so their labels are below 0."""
+    end = min(0, games.index.min())
+    return added.reindex(columns=games.columns).set_axis(range(end - len(added), end))
 
 
 def score_texts(games: pd.DataFrame) -> pd.Series:
@@ -61,15 +70,15 @@ def with_stored_ids(games: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFrame:
     if repeated.empty:
         return games
 
-    def numbered(frame: pd.DataFrame) -> pd.DataFrame:
+    def meetings(frame: pd.DataFrame) -> pd.DataFrame:
         """Returns the repeated meetings' games, with `nth` to tell apart those of one score."""
         frame = frame.assign(meeting=frame["game_id"].str.extract(MADE_ID)[0], row=frame.index)
         frame = frame[frame["meeting"].isin(repeated)].sort_values("game_id")
         return frame.assign(nth=frame.groupby(["meeting", "feed_score"]).cumcount())
 
-    listed, ids = numbered(games), games["game_id"].copy()
+    listed, ids = meetings(games), games["game_id"].copy()
     kept = listed.merge(
-        numbered(stored), on=["meeting", "feed_score", "nth"], suffixes=("", "_was")
+        meetings(stored), on=["meeting", "feed_score", "nth"], suffixes=("", "_was")
     )
     ids[kept["row"]] = kept["game_id_was"].to_numpy()
     taken = set(kept["game_id_was"])

@@ -1,11 +1,11 @@
 """Which stored game a row is, through new dates, names and ids, or from another source."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from rams_core.games import PLAYED, SIDES, games_each, pairs_of
+from rams_core.games import PLAYED, SIDES, games_each, pair_keys
 from tasks.ingest.reconcile.identity import MADE_ID
 
 NEAR = pd.Timedelta(days=3)  # a fixture list's Saturday stands for Friday to Monday
@@ -23,11 +23,10 @@ def heirs(old: pd.DataFrame, new: pd.DataFrame, *, loosely: bool = False) -> pd.
     """
     search = _Search(old, new)
     search.match([*GAME_KEY, "feed_score"])
-    if search.is_open:
+    if len(search.old) and len(search.new):
         search.describe()
         search.by_teams()
-        renamed = search.by_renaming(old, new, loosely)
-        search.rename(renamed)
+        search.rename(search.by_renaming(old, new, loosely))
         search.by_teams()
         search.match(["season", "pair"], is_sure=False)
         search.match(["pair", "score"], search.old["score"].notna(), is_sure=False)
@@ -36,14 +35,8 @@ def heirs(old: pd.DataFrame, new: pd.DataFrame, *, loosely: bool = False) -> pd.
 
 def team_heirs(old: pd.DataFrame, new: pd.DataFrame) -> dict[str, str]:
     """Returns, for each id that one season has lost, the id that most of its games have now."""
-    successors, votes = heirs(old, new, loosely=True), Counter[tuple[str, str]]()
-    columns = (
-        pairs_of(old.loc[successors.index]),
-        pairs_of(new.loc[successors["heir"]]),
-        successors["is_turned"],
-    )
-    for was, now, is_turned in zip(*columns, strict=True):
-        votes.update(zip(was, now[::-1] if is_turned else now, strict=True))
+    moves = _team_moves(old, new, heirs(old, new, loosely=True))
+    votes = Counter((was, now) for (_, was), now in moves)
     had, present = games_each(old), games_each(new)
     return {a: b for (a, b), count in votes.items() if a not in present and 2 * count > had[a]}
 
@@ -101,9 +94,7 @@ def counterparts(games: pd.DataFrame, others: pd.DataFrame, by_stage: bool = Fal
     both["gap"] = (both["game_date_x"] - both["game_date_y"]).abs()
     if by_stage:
         both = both[(both["gap"] <= NEAR) | (both["is_late_x"] == both["is_late_y"])]
-    is_only = ~both.duplicated(PAIR, keep=False) & ~both.set_index(PAIR).index.isin(
-        pd.MultiIndex.from_frame(ours[ours.duplicated(PAIR)][PAIR])
-    )
+    is_only = ~both.duplicated(PAIR, keep=False) & ~is_in(both, ours[ours.duplicated(PAIR)], PAIR)
     # Two results far apart are two games, unless that host has that visitor only once.
     both = both[(both["gap"] <= NEAR) | ~(both["has_result_x"] & both["has_result_y"]) | is_only]
     taken = set()
@@ -125,14 +116,9 @@ class _Search:
         )
         self.found: list[pd.DataFrame] = []
 
-    @property
-    def is_open(self) -> bool:
-        return not (self.old.empty or self.new.empty)
-
     def describe(self) -> None:
         for games in (self.old, self.new):
-            home, away = games["home_team_id"], games["away_team_id"]
-            games["pair"] = home.where(home < away, away) + "\n" + away.where(home < away, home)
+            games["pair"] = pair_keys(games)
             games["score"] = either_way(games).where(games["feed_score"].notna()).astype("str")
 
     def by_teams(self) -> None:
@@ -141,7 +127,7 @@ class _Search:
         )
         self.match(["pair", "game_date", "score"], self.old["score"].notna())
         # When a series moves by a day, one game's old date is another's new one.
-        has_rival = _is_in(self.old, self.new, ["pair", "game_date"])
+        has_rival = is_in(self.old, self.new, ["pair", "game_date"])
         self.match(["season", "pair", "score"], self.old["score"].notna() & ~has_rival)
         self.match(["season", "pair", "score"], self.old["score"].notna(), is_sure=False)
         self.match(["season", "game_id", "pair"])
@@ -167,17 +153,10 @@ class _Search:
             self.match(["game_date", "stays"], home ^ away, if_alone=not loosely)
         self.match(["game_date", "score"], home & away & self.old["score"].notna(), if_alone=True)
 
-        renamed: dict[tuple[int, str], str] = {}
-        successors = pd.concat([self.found[0][:0], *self.found[first:]])
-        was, now = old.loc[successors.index], new.loc[successors["heir"]]
-        for side, other in (SIDES, SIDES[::-1]):
-            ids = now[f"{side}_team_id"].mask(
-                successors["is_turned"].to_numpy(), now[f"{other}_team_id"]
-            )
-            renamed |= dict(zip(_teams(was, side), ids, strict=True))
+        moves = _team_moves(old, new, pd.concat([self.found[0][:0], *self.found[first:]]))
         if loosely:
             self.match(["game_date", "score"], home & away, is_sure=False)
-        return {team: new_id for team, new_id in renamed.items() if team not in present}
+        return {team: new_id for team, new_id in moves if team not in present}
 
     def rename(self, renamed: dict[tuple[int, str], str]) -> None:
         for side in SIDES:
@@ -215,10 +194,23 @@ class _Search:
         self.old, self.new = self.old.drop(both["label"]), self.new.drop(both["label_now"])
 
 
+def _team_moves(
+    old: pd.DataFrame, new: pd.DataFrame, successors: pd.DataFrame
+) -> Iterator[tuple[tuple[int, str], str]]:
+    """Yields the season and id of each side of the matched games, with the id that it has now."""
+    was, now = old.loc[successors.index], new.loc[successors["heir"]]
+    for side, other in (SIDES, SIDES[::-1]):
+        ids = now[f"{side}_team_id"].mask(
+            successors["is_turned"].to_numpy(), now[f"{other}_team_id"]
+        )
+        yield from zip(_teams(was, side), ids, strict=True)
+
+
 def _teams(games: pd.DataFrame, side: str) -> list[tuple[int, str]]:
     return list(zip(games["season"].tolist(), games[f"{side}_team_id"].tolist(), strict=True))
 
 
-def _is_in(games: pd.DataFrame, others: pd.DataFrame, keys: list[str]) -> pd.Series:
+def is_in(games: pd.DataFrame, others: pd.DataFrame, keys: list[str]) -> pd.Series:
+    """Returns which games agree in all the keys with one of the others."""
     is_found = pd.MultiIndex.from_frame(games[keys]).isin(pd.MultiIndex.from_frame(others[keys]))
     return pd.Series(is_found, games.index)

@@ -1,7 +1,5 @@
 """One season's games, from the first source wherever it has a result and otherwise the second."""
 
-from typing import NamedTuple
-
 import numpy as np
 import pandas as pd
 
@@ -10,20 +8,16 @@ from config.rulebooks import rules_in
 from rams_core.games import PLAYED
 from rams_core.names import some_of
 from tasks.ingest.dates import calendar_weeks, nearest_week
-from tasks.ingest.reconcile.matcher import PAIR, counterparts
+from tasks.ingest.reconcile.matcher import PAIR, counterparts, is_in
 from tasks.ingest.reconcile.team_facts import with_facts_of
 
 RESULT = ["status", "home_score", "away_score", "decided_in", "shootout_winner"]
 
 
-class Merged(NamedTuple):
-    games: pd.DataFrame
-    filled: int  # results that only the second has
-    differences: list[str]
-
-
-def merged(first: pd.DataFrame, second: pd.DataFrame, league: League, is_whole: bool) -> Merged:
-    """Returns the two sources' games as one.
+def merged(
+    first: pd.DataFrame, second: pd.DataFrame, league: League, is_whole: bool
+) -> tuple[pd.DataFrame, list[str]]:
+    """Returns the two sources' games as one, and what the user should know.
 
     `second` has the first's team ids. Unless the first `is_whole`, it adds fixtures too.
     """
@@ -59,13 +53,10 @@ def merged(first: pd.DataFrame, second: pd.DataFrame, league: League, is_whole: 
     added = second.drop(twins).astype(scores)
     if is_whole and len(first):
         # Beside a file of all the season's fixtures, another such meeting is some play-off.
-        meeting = [*PAIR, "is_postseason"]
-        is_listed = added.set_index(meeting).index.isin(first.set_index(meeting).index)
-        is_listed &= not league.is_day_by_day
+        is_listed = is_in(added, first, [*PAIR, "is_postseason"]) & (not league.is_day_by_day)
         added = added[added["status"].isin(PLAYED) & ~is_listed]
-    added = added.set_axis(np.arange(len(added)) + max(first.index, default=0) + 1)
-    if is_whole and len(first):
         added["week"] = [nearest_week(first, day) for day in added["game_date"]]
+    added = added.set_axis(np.arange(len(added)) + max(first.index, default=0) + 1)
     games = pd.concat([games, added])
     if not league.is_day_by_day and added["is_postseason"].any():
         games["week"] = calendar_weeks(games).astype(int)  # as the first has them, with a knockout
@@ -78,7 +69,7 @@ def merged(first: pd.DataFrame, second: pd.DataFrame, league: League, is_whole: 
         ]
         games = with_facts_of(second, games, facts)
     filled = (has_theirs & ~has_ours).sum() + added["status"].isin(PLAYED).sum()
-    return Merged(games, int(filled), _in_words(ours.loc[differ], theirs.loc[differ]))
+    return games, _remarks(league, int(filled), ours.loc[differ], theirs.loc[differ])
 
 
 def has_knockout(league: League, games: pd.DataFrame) -> bool:
@@ -102,24 +93,20 @@ def _are_different(ours: pd.DataFrame, theirs: pd.DataFrame) -> np.ndarray:
     )
 
 
-def _in_words(ours: pd.DataFrame, theirs: pd.DataFrame) -> list[str]:
+def _remarks(league: League, filled: int, ours: pd.DataFrame, theirs: pd.DataFrame) -> list[str]:
+    """Returns the news that the second source has `filled` in results, and that these differ."""
+    first, second = league.source.title, (league.second or league).source.title
     games = zip(ours.to_dict("records"), _scores(ours), _scores(theirs), strict=True)
-    return [
+    differences = [
         f"{game['home_team']} v {game['away_team']} on {game['game_date']:%F}, "
         f"{a:g}-{b:g} against {c:g}-{d:g}"
         for game, (a, b), (c, d) in games
     ]
-
-
-def remarks_on(merge: Merged, first_name: str, second_name: str) -> list[str]:
-    """Returns what the user should know of a season that two sources have given."""
-    remarks = []
-    if merge.filled:
-        results = "1 result" if merge.filled == 1 else f"{merge.filled:,} results"
-        remarks.append(f"{second_name} gave {results} that {first_name} lacks.")
-    if merge.differences:
+    results = "1 result" if filled == 1 else f"{filled:,} results"
+    remarks = [f"{second} gave {results} that {first} lacks."] if filled else []
+    if differences:
         remarks.append(
-            f"{first_name} and {second_name} differ on these results, and the first one's stand: "
-            f"{some_of(merge.differences, '; ')}."
+            f"{first} and {second} differ on these results, and the first one's stand: "
+            f"{some_of(differences, '; ')}."
         )
     return remarks

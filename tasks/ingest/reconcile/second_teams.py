@@ -7,7 +7,7 @@ from itertools import product
 
 import pandas as pd
 
-from rams_core.games import SIDES, is_between, names_in
+from rams_core.games import is_between, names_in, renamed
 from rams_core.names import TeamIndex, core_words, folded
 from tasks.ingest.reconcile.matcher import NEAR
 
@@ -42,11 +42,7 @@ def as_first_names_them(
                 name,
                 index.listed(fits),
             )
-    games = second.copy()
-    for side in SIDES:
-        games[f"{side}_team_id"] = our_ids = second[f"{side}_team_id"].map(ids).astype("str")
-        games[f"{side}_team"] = our_ids.map(ours).astype("str").fillna(second[f"{side}_team"])
-    return games.dropna(subset=[f"{side}_team_id" for side in SIDES])
+    return renamed(second[is_between(second, *ids)], ids, ours)
 
 
 def _with_new_teams(

@@ -1,10 +1,11 @@
-"""Giving one source's games what another source says of their teams."""
+"""Giving games what is known of their teams, such as by another source."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import pandas as pd
 
-from rams_core.games import SIDES
+from rams_core.games import SIDES, sides_of
 
 
 def with_facts_of(source: pd.DataFrame, games: pd.DataFrame, facts: Iterable[str]) -> pd.DataFrame:
@@ -12,14 +13,17 @@ def with_facts_of(source: pd.DataFrame, games: pd.DataFrame, facts: Iterable[str
 
     A team that has no such fact there has none here, and one that is not there keeps its own.
     """
-    games = games.copy()
     for fact in facts:
-        sides = (
-            source.set_index(["season", f"{side}_team_id"])[f"{side}_{fact}"] for side in SIDES
-        )
-        known = pd.concat(sides).groupby(level=[0, 1]).last().to_dict()
-        for side in SIDES:
-            teams = zip(games["season"], games[f"{side}_team_id"], strict=True)
-            values = list(map(known.get, teams, games[f"{side}_{fact}"]))
-            games[f"{side}_{fact}"] = pd.Series(values, games.index, "str")
+        sides = sides_of(source, "season", "team_id", fact)
+        games = with_fact(games, fact, sides.groupby(["season", "team_id"])[fact].last().to_dict())
+    return games
+
+
+def with_fact(games: pd.DataFrame, fact: str, known: Mapping[Any, str]) -> pd.DataFrame:
+    """Returns the games with a fact of each side, where it is `known` by season and team id."""
+    games = games.copy()
+    for side in SIDES:
+        teams = zip(games["season"], games[f"{side}_team_id"], strict=True)
+        values = list(map(known.get, teams, games[f"{side}_{fact}"]))
+        games[f"{side}_{fact}"] = pd.Series(values, games.index, "str")
     return games

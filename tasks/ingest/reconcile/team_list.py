@@ -9,9 +9,8 @@ from config.models import Fetch, League
 from rams_core.games import SIDES
 from rams_core.names import some_of
 from tasks.ingest.aliases import team_index
-from tasks.ingest.cells import read_cells
+from tasks.ingest.cells import read_list
 from tasks.ingest.fetch.sources import read_source
-from tasks.ingest.headers import named
 from tasks.ingest.names import one_spelling
 from tasks.ingest.rows import NULLS, Rows, flag, label, name, season_number
 from tasks.ingest.spreadsheets.vocabulary import PER_SIDE
@@ -31,7 +30,10 @@ def with_team_list(
     if not (league.team_list or league.ineligible) or games.empty:
         return games, []
     games, notices = games.copy(), list[str]()
-    listed = _read(league) if league.team_list else None
+    try:
+        listed = _read(league) if league.team_list else None
+    except RamsError as error:
+        raise RamsError(f"The team_list {league.team_list}: {error}") from error
     newest = games["season"].max()
     for season in games["season"].unique().tolist():
         its_games = games[games["season"] == season]
@@ -67,14 +69,8 @@ def with_team_list(
 
 
 def _read(league: League) -> pd.DataFrame:
-    source = str(league.team_list)
-    try:
-        plain = league.model_copy(update={"sheet": None})
-        rows = Rows(
-            read_cells(read_source(source, Fetch()), named(["team"], HEADERS, HEADERS), plain)
-        )
-    except RamsError as error:
-        raise RamsError(f"The team_list {source}: {error}") from error
+    body = read_source(str(league.team_list), Fetch())
+    rows = Rows(read_list(body, HEADERS, ["team"], league.encoding))
     teams = pd.DataFrame(
         {
             "team": rows.read("team", name),
@@ -86,8 +82,6 @@ def _read(league: League) -> pd.DataFrame:
         }
     ).drop_duplicates()
     is_twice = teams.assign(team=teams["team"].str.casefold()).duplicated(["team", "season"])
-    rows.refuse(is_twice.reindex(rows.problem.index), "its team is listed above, with other facts")
-    if len(problems := rows.problem.dropna()):
-        where = rows.listed(problems.index[:1])
-        raise RamsError(f"The team_list {source}, {where}: {problems.iloc[0]}.")
+    rows.refuse(is_twice, "its team is listed above, with other facts")
+    rows.check()
     return teams

@@ -2,10 +2,12 @@
 
 import re
 
+from rams_core.grouping import grouped
+from rams_core.names import some_of
 from tasks.ingest.cells import UNREAD
 from tasks.ingest.headers import key
-from tasks.ingest.rows import Rows
-from tasks.ingest.spreadsheets.vocabulary import SIDE_HEADERS
+from tasks.ingest.rows import ORDERS, Rows
+from tasks.ingest.spreadsheets.vocabulary import SIDE_HEADERS, SIDES_BY_KIND
 
 MOST_NAMED = 40  # a file of betting odds has hundreds
 TO_READ_ONE = (
@@ -23,28 +25,29 @@ ROLES = {
 
 def what_was_read(rows: Rows) -> str:
     """Returns each role with its header, and the columns that hold something and were not read."""
-    kind = next((pair for pair in SIDE_HEADERS if f"{next(iter(pair))}_first" in rows), None)
-    sides = dict(zip(("first", "second"), kind or SIDE_HEADERS[2], strict=True))
-    read, unread = dict[str, str](), list[str]()
-    for column, title in rows.titles.items():
-        if column in rows.left_out:
-            unread.append(title)
-        elif not column.startswith(UNREAD):
-            is_verdict = "is_unscored" in rows and column.startswith("scores_")
-            read.setdefault(title, "result" if is_verdict else _role(column, sides))
-    roles = []
-    for role in dict.fromkeys(read.values()):
-        titles = ", ".join(title for title in read if read[title] == role)
-        roles.append(role if key(role) == key(titles) else f"{role} ({titles})")
-    words = f"Read: {', '.join(roles)}."
-    if unread := [title for title in dict.fromkeys(unread) if title not in read]:
-        more = f" and {len(unread) - MOST_NAMED:,} more" * (len(unread) > MOST_NAMED)
-        words += f"\nNot read: {', '.join(unread[:MOST_NAMED])}{more}. {TO_READ_ONE}"
+    roles = grouped(
+        (title, _role(column, rows))
+        for column, title in rows.titles.items()
+        if column not in rows.left_out and not column.startswith(UNREAD)
+    )
+    by_role = grouped((its_roles[0], title) for title, its_roles in roles.items())
+    headers = {role: ", ".join(titles) for role, titles in by_role.items()}
+    read = (
+        role if key(role) == key(text) else f"{role} ({text})" for role, text in headers.items()
+    )
+    words = f"Read: {', '.join(read)}."
+    left_out = (title for column, title in rows.titles.items() if column in rows.left_out)
+    if unread := [title for title in dict.fromkeys(left_out) if title not in roles]:
+        words += f"\nNot read: {some_of(unread, most=MOST_NAMED)}. {TO_READ_ONE}"
     return words
 
 
-def _role(column: str, sides: dict[str, str]) -> str:
+def _role(column: str, rows: Rows) -> str:
     """Returns a column's role as `--column` names it."""
+    if "is_unscored" in rows and column.startswith("scores_"):
+        return "result"
+    kind = next((kind for kind in SIDES_BY_KIND if f"{kind}_first" in rows), "team1")
+    sides = dict(zip(ORDERS, SIDES_BY_KIND[kind], strict=True))
     column = re.sub(r"_(\d+|again)$", "", column)
     order, _, what = column.partition("_")
     if order not in sides:

@@ -2,19 +2,17 @@
 
 import pandas as pd
 
-from tasks.ingest.rows import NO, NULLS, YES, Rows, decimal_score
+from tasks.ingest.rows import NO, NULLS, ORDERS, YES, Rows, decimal_score
 
 
 def read_bonuses(rows: Rows) -> dict[str, pd.Series]:
     """Returns `first_bonus` and `second_bonus`, which are empty if the table has no such column."""
-    found = {}
-    for order in ("first", "second"):
-        own = [
-            rows.read_optional(str(one), _bonus) for one in rows.cells.filter(like=f"{order}_bonus")
-        ]
-        none = pd.Series(0 if own else None, rows.cells.index, float)
-        found[f"{order}_bonus"] = sum((one.astype(float) for one in own), none)
-    return found
+    return {f"{order}_bonus": _total(rows, f"{order}_bonus") for order in ORDERS}
+
+
+def _total(rows: Rows, role: str) -> pd.Series:
+    bonuses = {column: rows.read_optional(column, _bonus) for column in rows.columns_like(role)}
+    return pd.DataFrame(bonuses, rows.cells.index).astype(float).sum(axis=1, min_count=1)
 
 
 def _bonus(text: str) -> float:

@@ -5,6 +5,7 @@ import re
 import pandas as pd
 
 from config.models import League
+from config.source import DateOrder
 from tasks.ingest.dates import (
     FIRST_YEAR,
     is_a_date,
@@ -13,7 +14,7 @@ from tasks.ingest.dates import (
     time_of_day,
     with_years,
 )
-from tasks.ingest.rows import NULLS, Rows, season_number, tidy
+from tasks.ingest.rows import NULLS, ORDERS, Rows, season_number, tidy
 from tasks.ingest.spreadsheets.results import MOVED_WORDS
 
 _MONTH = (
@@ -42,8 +43,8 @@ def date_by_season(rows: Rows, league: League, season: int | None) -> None:
         rows.read("season", season_number) if "season" in rows else pd.Series(season, texts.index)
     )
     dates = pd.Series(None, texts.index, object)
-    for year, own in texts.groupby(years.where(years.astype(float) >= FIRST_YEAR)):
-        dates[own.index] = own.map(with_years(own.unique(), int(str(year)), league.date_order))
+    for year, days in texts.groupby(years.where(years.astype(float) >= FIRST_YEAR)):
+        dates[days.index] = days.map(with_years(days.unique(), int(str(year)), league.date_order))
     if dates.notna().any():
         rows.notices.append(f"The dates have no year, so they start in {dates.dropna().min()[:4]}.")
         rows.cells["date"] = dates.fillna(texts)
@@ -57,7 +58,7 @@ def date_by_season(rows: Rows, league: League, season: int | None) -> None:
 
 def date_by_headings(rows: Rows) -> None:
     """A row that is just a date gives it to the undated games below."""
-    first, second = (rows.read(f"{order}_team", str) for order in ("first", "second"))
+    first, second = (rows.read(f"{order}_team", str) for order in ORDERS)
     # Beside the date, a heading may have a row number or the name of the round.
     text = rows.read("lone_cell", str)
     text = text.mask((text == "") & ((first == "") | (second == "")), first + second)
@@ -73,7 +74,7 @@ def date_by_headings(rows: Rows) -> None:
     )
     above = above.fillna(_heading_date(tidy(rows.above)) or "")
     rows.cells["date"] = rows.cells.get("date", above).mask(is_undated, above).astype(object)
-    rows.keep(headings.isna())
+    rows.skip(headings.notna())
 
 
 def _heading_date(text: str) -> str | None:
@@ -110,25 +111,24 @@ def date_by_neighbours(rows: Rows, is_undated: pd.Series) -> pd.Series:
     dates = rows.read("date", str).mask(is_undated)
     seasons = rows.read("season", str)
     nearest = dates.groupby(seasons).ffill().groupby(seasons).bfill()
-    rows.note(
+    rows.cells["date"] = rows.cells["date"].mask(is_undated, nearest)
+    rows.skip(
         is_undated & nearest.isna(), "These fixtures are left out, as their season has no date"
     )
     rows.note(is_undated & nearest.notna(), "These fixtures have no date, and count as postponed")
-    rows.cells["date"] = rows.cells["date"].mask(is_undated, nearest)
-    is_kept = ~is_undated | nearest.notna()
-    rows.keep(is_kept)
-    return is_undated[is_kept]
+    return is_undated[rows.cells.index]
 
 
-def moments(rows: Rows, league: League) -> pd.Series:
+def moments(rows: Rows, order: DateOrder | None, timezone: str | None = None) -> pd.Series:
+    """Returns each row's day, with any time."""
     if "date" not in rows:
         return pd.Series(pd.NaT, index=rows.cells.index, dtype="datetime64[s]")
     texts = rows.read("date", str).unique()
-    read_moment = moment_reader(texts, league.date_order, league.timezone)
+    read_moment = moment_reader(texts, order, timezone)
     refuse_half_converted(texts, read_moment)
-    found = pd.to_datetime(rows.read("date", read_moment))
+    days = pd.to_datetime(rows.read("date", read_moment))
     times = pd.to_timedelta(rows.read("time", time_of_day))
-    return found.where(times.isna(), found.dt.normalize() + times)
+    return days.where(times.isna(), days.dt.normalize() + times)
 
 
 def start_times(rows: Rows, moments: pd.Series) -> pd.Series:

@@ -5,13 +5,13 @@ names, and refuse a file that has far more teams than its games allow.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 
 import pandas as pd
 
 from config.errors import RamsError
-from rams_core.games import SIDES, games_each
+from rams_core.games import SIDES, games_each, renamed
+from rams_core.grouping import grouped
 from rams_core.names import some_of
 from tasks.ingest.names import are_alike, plain_spelling
 from tasks.ingest.rows import Rows
@@ -47,7 +47,8 @@ def with_each_team_once(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
             names = _names(games)
             pairs = [f"{names[old]} is {_plain(names[new])}" for old, new in sorted(twins.items())]
             rows.notices.append(f"These are one team, since {reason}: {some_of(pairs, '; ')}.")
-            games = _joined(games, twins, {new: _plain(names[new]) for new in twins.values()})
+            games = renamed(games, twins, {new: _plain(names[new]) for new in twins.values()})
+            games["whose"] = games["whose"].map(twins).fillna(games["whose"])
     _refuse_too_many(games, *(LIMITS_IF_GUESSED if rows.is_guessed else LIMITS))
     return games
 
@@ -66,29 +67,23 @@ def _plain(name: str) -> str:
     return " ".join(re.sub(FIGURES, "", name, flags=re.IGNORECASE).split()) or name
 
 
-def _first_of_each(games: pd.DataFrame, key: Callable[[str], object]) -> Twins:
-    first: dict[object, str] = {}
-    return {
-        team: own for team in _names(games) if (own := first.setdefault(key(team), team)) != team
-    }
+def _first_of_each(teams: Iterable[str], key: Callable[[str], object]) -> Twins:
+    """Returns each team that has the key of an earlier one, with the first that has it."""
+    groups = grouped((key(team), team) for team in teams)
+    return {twin: kept for kept, *twins in groups.values() for twin in twins}
 
 
 def _by_spelling(games: pd.DataFrame) -> Twins:
-    usual: dict[str, str] = {}
     commonest_first = games_each(games).sort_index().sort_values(ascending=False, kind="stable")
-    return {
-        team: own
-        for team in commonest_first.index
-        if (own := usual.setdefault(plain_spelling(team), team)) != team
-    }
+    return _first_of_each(commonest_first.index, plain_spelling)
 
 
 def _by_partners(games: pd.DataFrame) -> Twins:
-    return _first_of_each(games, lambda team: tuple(sorted(re.split(PARTNERS, team))))
+    return _first_of_each(_names(games), lambda team: tuple(sorted(re.split(PARTNERS, team))))
 
 
 def _by_figures(games: pd.DataFrame) -> Twins:
-    twins, played = _first_of_each(games, _plain), games_each(games)
+    twins, played = _first_of_each(_names(games), _plain), games_each(games)
     if len(twins) < LEAST_SHARE_SAVED * len(played):
         return {}
     # A club's Year 5-6 and Year 7-8 are few, keep their names, and often play on the same days.
@@ -157,11 +152,12 @@ def _by_views(games: pd.DataFrame) -> Twins:
     shared = both.groupby(["team_x", "team_y"])["is_anchored"].agg(["size", "sum"])
     played = unknown["team"].value_counts().reindex(shared.index, level=0)
     is_likely = (2 * shared["size"] > played) & ((shared["sum"] > 0) | (shared["size"] == played))
-    found = defaultdict(list)
-    for (twin, kept), count, anchored in shared[is_likely].itertuples():
-        if anchored > 1 or count >= LEAST_SHARED or (anchored and twin[:3] == kept[:3]):
-            found[twin].append(kept)
-    return {twin: kept[0] for twin, kept in found.items() if len(kept) == 1}
+    candidates = grouped(
+        (twin, kept)
+        for (twin, kept), count, anchored in shared[is_likely].itertuples()
+        if anchored > 1 or count >= LEAST_SHARED or (anchored and twin[:3] == kept[:3])
+    )
+    return {twin: kept[0] for twin, kept in candidates.items() if len(kept) == 1}
 
 
 def _unless_they_meet(games: pd.DataFrame, twins: Twins) -> Twins:
@@ -170,31 +166,23 @@ def _unless_they_meet(games: pd.DataFrame, twins: Twins) -> Twins:
     return {twin: kept for twin, kept in twins.items() if kept not in met}
 
 
-def _joined(games: pd.DataFrame, twins: Twins, names: Mapping[str, str]) -> pd.DataFrame:
-    games = games.assign(whose=games["whose"].map(lambda team: twins.get(team, team)))
-    for side in SIDES:
-        games[f"{side}_team_id"] = ids = games[f"{side}_team_id"].map(lambda t: twins.get(t, t))
-        games[f"{side}_team"] = ids.map(names).fillna(games[f"{side}_team"])
-    return games
-
-
 def _refuse_too_many(
     games: pd.DataFrame, least_games: int, least_days: int, most_per_game: float
 ) -> None:
-    for _, own in games.groupby("season"):
-        each, days = games_each(own), own["game_date"]
-        is_under_way = len(own) >= least_games and (days.max() - days.min()).days > least_days
-        if not is_under_way or len(each) <= most_per_game * len(own):
+    for _, season in games.groupby("season"):
+        each, days = games_each(season), season["game_date"]
+        is_under_way = len(season) >= least_games and (days.max() - days.min()).days > least_days
+        if not is_under_way or len(each) <= most_per_game * len(season):
             continue
-        lead = own["home_score"] - own["away_score"]
-        losers = pd.concat([own["home_team_id"][lead < 0], own["away_team_id"][lead > 0]])
+        lead = season["home_score"] - season["away_score"]
+        losers = pd.concat([season["home_team_id"][lead < 0], season["away_team_id"][lead > 0]])
         # A cup has as many teams as games, and so may one team's own list.
-        is_usual = losers.is_unique or 2 * each.max() > len(own)
-        if not is_usual or len(each) > LIMITS[-1] * len(own):
-            names = _names(own)
+        is_usual = losers.is_unique or 2 * each.max() > len(season)
+        if not is_usual or len(each) > LIMITS[-1] * len(season):
+            names = _names(season)
             examples = ", ".join(f"'{names[team][:40]}'" for team in each.index[-3:])
             raise RamsError(
-                f"it would have {len(each):,} teams in {len(own):,} games, such as {examples}, so "
-                "its teams are probably misread. Give each team one name, in a column that a "
+                f"it would have {len(each):,} teams in {len(season):,} games, such as {examples}, "
+                "so its teams are probably misread. Give each team one name, in a column that a "
                 "header or --column ROLE=HEADER names."
             )

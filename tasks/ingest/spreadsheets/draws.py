@@ -7,24 +7,21 @@ import pandas as pd
 
 from config.models import League
 from rams_core.competition.sides import BYE, Places, side_of
-from tasks.ingest.rows import YES, Rows, label
+from tasks.ingest.rows import ORDERS, YES, Rows, label
 from tasks.ingest.slots import may_have_slots, take_slots
 from tasks.ingest.spreadsheets.dating import moments, start_times
-from tasks.ingest.spreadsheets.results import both_scores
+from tasks.ingest.spreadsheets.results import both_scores, score_cells
 from tasks.ingest.spreadsheets.rounds import match_numbers, read_rounds
 
 
 def take_typed_slots(rows: Rows, league: League, team_id: Callable[[str], str]) -> None:
-    first, second = (rows.read(f"{order}_team", str) for order in ("first", "second"))
+    first, second = (rows.read(f"{order}_team", str) for order in ORDERS)
     if not may_have_slots({*first, *second}):
         return
     trial = Rows(rows.cells.copy())  # so that such a row needs no date, and leaves no notice
     rounds, scores = read_rounds(trial), _scores(trial)
-    leads = (
-        scores.map(_lead)
-        .astype(float)
-        .where(second.str.casefold() == BYE, -scores.map(_lead).astype(float))
-    )
+    leads = scores.map(_lead).astype(float)
+    leads = leads.where(second.str.casefold() == BYE, -leads)  # for the team that has a bye
     is_single = scores.isin(["1", "0.5", "\u00bd"])
     listed = {
         "first": first,
@@ -37,8 +34,8 @@ def take_typed_slots(rows: Rows, league: League, team_id: Callable[[str], str]) 
         | trial.matches("site", "^n(eutral)?$"),
         "share": ((leads + 1) / 2).mask(is_single, 0.5 + 0.5 * (scores == "1")),
     }
-    trial.keep(trial.matches("date", r"\d"))
-    days = moments(trial, league)
+    trial.skip(~trial.matches("date", r"\d"))
+    days = moments(trial, league.date_order, league.timezone)
     dated = pd.DataFrame(listed).assign(day=days, start_time=start_times(trial, days))
     take_slots(rows, dated, team_id)
 
@@ -60,9 +57,7 @@ def _scores(rows: Rows) -> pd.Series:
     """Returns each row's as one text, with the first team's first."""
     if "scores_second_first" in rows:
         return rows.read("scores_second_first", lambda text: "-".join(text.split("-")[::-1]))
-    if "scores_first_first" in rows:
-        return rows.read("scores_first_first", str)
-    return (rows.read("first_score", str) + "-" + rows.read("second_score", str)).str.strip("-")
+    return score_cells(rows)
 
 
 def _lead(text: str) -> float | None:

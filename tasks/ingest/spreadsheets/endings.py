@@ -32,12 +32,8 @@ def ending_in_a_note(text: str) -> str | None:
     for clause in re.split(r"[;,]|\. | - ", text):
         rest = re.sub(_WORD.format(f"{SHOOTOUT_WORDS}|{OVERTIME_WORDS}|{PLAIN_WORDS}"), "", clause)
         is_stated = not re.search(r"[^\W\d]", rest) or re.search(_WORD.format(RESULT_WORDS), rest)
-        if (
-            is_stated
-            and not re.search(_WORD.format(DOUBTS), rest)
-            and (found := _mentioned(clause))
-        ):
-            return found
+        if is_stated and not re.search(_WORD.format(DOUBTS), rest) and _mentioned(clause):
+            return _mentioned(clause)
     return None
 
 
@@ -63,8 +59,7 @@ def with_endings(games: pd.DataFrame, rows: Rows, sport: str | None) -> pd.DataF
     may_follow = (first == second) | (games["is_postseason"] & (sport != "hockey"))
     lead, scores = _shootouts(rows, sport)
     lead = lead.where((endings == "shootout") & may_follow, 0)
-    texts = rows.cells.filter(regex="score|^(status|result|notes)$")
-    says_awarded = pd.concat([rows.matches(str(one), AWARDED) for one in texts], axis=1).any(axis=1)
+    says_awarded = rows.any_matches(rows.columns_like("score|^(status|result|notes)$"), AWARDED)
     is_awarded = (games["status"] == "forfeit") & says_awarded & (first + second > 1)
     endings = endings.mask(is_awarded, AWARD).mask(games["is_double_forfeit"], DOUBLE_FORFEIT)
     games = games.assign(decided_in=endings, shootout_lead=lead, shootout_score=scores)
@@ -83,26 +78,23 @@ def _decided_in(rows: Rows) -> pd.Series:
         _marks(rows, "shootout"),
         rows.read("overtime", ending),
         _marks(rows, "overtime"),
-        *(
-            rows.read(str(column), ending)
-            for column in rows.cells.filter(regex="score|^status|^result")
-        ),
+        *(rows.read(column, ending) for column in rows.columns_like("score|^status|^result")),
         rows.read("notes", ending_in_a_note),
     ]
     rows.note(
         rows.matches("overtime", f"^{SHOTS}$"),
         "A score in the column for overtime is not read, and the game's own counts",
     )
-    found = pd.concat(marks, axis=1)
+    said = pd.concat(marks, axis=1)
+    is_shootout, is_overtime = ((said == word).any(axis=1) for word in ("shootout", "overtime"))
     rows.note(
-        rows.read("notes", _mentioned).notna() & ~found.isin(["overtime", "shootout"]).any(axis=1),
+        rows.read("notes", _mentioned).notna() & ~(is_shootout | is_overtime),
         "A remark is not a result. If these went to overtime or a shoot-out, write just OT or SO",
     )
-    is_shootout, is_overtime = ((found == word).any(axis=1) for word in ("shootout", "overtime"))
     is_told = "overtime" in rows or "shootout" in rows or (is_shootout | is_overtime).any()
-    usual = pd.Series("regulation" if is_told else None, found.index, object)
+    usual = pd.Series("regulation" if is_told else None, said.index, object)
     # A star means something, and only the file's keeper knows what.
-    usual = usual.mask(rows.cells.filter(like="score").map(lambda cell: "*" in cell).any(axis=1))
+    usual = usual.mask(rows.any_matches(rows.columns_like("score"), r"\*"))
     return usual.mask(is_overtime, "overtime").mask(is_shootout, "shootout")
 
 
@@ -110,8 +102,8 @@ def _shootouts(rows: Rows, sport: str | None) -> tuple[pd.Series, pd.Series]:
     """Returns the first team's lead in each shoot-out, and any score of it."""
 
     def shots(text: str, pattern: str) -> tuple[int, int]:
-        found = re.search(pattern, text)
-        return (int(found[1]), int(found[2])) if found else (0, 0)
+        match = re.search(pattern, text)
+        return (int(match[1]), int(match[2])) if match else (0, 0)
 
     def beside_a_score(text: str) -> tuple[int, int]:
         is_about_it = sport == "hockey" or ending(text) == "shootout"  # and not about half-time
@@ -124,10 +116,10 @@ def _shootouts(rows: Rows, sport: str | None) -> tuple[pd.Series, pd.Series]:
             pairs = pairs.where(pairs.map(any), rows.read(column, beside_a_score).str[::way])
     lead = pairs.map(lambda pair: pair[0] - pair[1]).astype(int)
     scores = pairs[lead != 0].map(lambda pair: shootout_score(*pair)).reindex(pairs.index)
-    for column in {"shootout", "stated_winner", "result", "notes"}.intersection(rows.cells):
+    # Where they name different teams, the later column counts.
+    for column in filter(rows.__contains__, ("notes", "result", "stated_winner", "shootout")):
         named = rows.read(column, lambda text: re.sub(r" (won|wins?)\b.*", "", folded(text)))
-        for order, way in (("first", 1), ("second", -1)):
-            lead = lead.mask(named == rows.read(f"{order}_team", folded), way)
+        lead = rows.side_named(named).fillna(lead)
     return lead.mask(lead == 0, int("winner_first" in rows)).astype(int), scores
 
 
@@ -136,7 +128,6 @@ def _marks(rows: Rows, column: str) -> pd.Series:
     text = rows.read(column, str.lower)
     is_marked = ~text.isin(NO | NULLS | {"reg", "regulation", "ft", "rt", "normal time"})
     is_plain = text.isin({*YES, "*"}) | rows.matches(column, r"\d") | text.map(ending).notna()
-    for order in ("first", "second"):
-        is_plain |= text == rows.read(f"{order}_team", str.lower)
+    is_plain |= rows.side_named(rows.read(column, folded)).notna()
     rows.note(is_marked & ~is_plain, f"What the {column} column says of these is taken as yes")
     return pd.Series(column, text.index, object).where(is_marked)

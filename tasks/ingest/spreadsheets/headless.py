@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 from itertools import combinations
+from operator import itemgetter
 
 import pandas as pd
 
+from rams_core.grouping import grouped
 from rams_core.names import folded
 from tasks.ingest.cells import collect
 from tasks.ingest.headers import HEADER_WITHIN_LINES
-from tasks.ingest.rows import tidy
+from tasks.ingest.rows import ORDERS, tidy
 from tasks.ingest.spreadsheets.dating import DATE
 from tasks.ingest.spreadsheets.endings import is_an_ending
 from tasks.ingest.spreadsheets.results import DASH, KICKOFF_TIME, NUMBER
@@ -28,7 +30,7 @@ KINDS = {
 }
 _NAME = r"(?:(?:No\. ?|#)\d+ |\(\d+\) )?(?P<{}_team>(?=\S)[^;\t|]*?[^\W\d_][^;\t|]*?)"
 _FIRST, _SECOND = _NAME.format("first"), _NAME.format("second")
-_SCORES = [rf"(?P<{order}_score>{NUMBER})" for order in ("first", "second")]
+_SCORES = [rf"(?P<{order}_score>{NUMBER})" for order in ORDERS]
 _SITE = r"(?P<site>at|@|vs?\.?)"
 _NOTES = r"[\s,;.]*(?P<notes>\(.*\)|\d?OT|SO|aet|\d+ inn\w*|forfeit)?[\s.]*"
 _OFF = r"(?P<notes>ppd|postponed|cancell?ed)"
@@ -88,32 +90,37 @@ def as_a_list(lines: Lines) -> pd.DataFrame | None:
 
 
 def _places(cells: list[str], lines: Lines) -> dict[str, int]:
-    found: dict[str, list[int]] = {kind: [] for kind in (*KINDS, "overtime", "other")}
-    for at, text in ((at, text) for at, cell in enumerate(cells) if (text := tidy(cell))):
-        kinds = (kind for kind, pattern in KINDS.items() if re.fullmatch(pattern, text))
-        found["overtime" if is_an_ending(text) else next(kinds, "other")].append(at)
-    numbers, teams = found["number"], _team_places(found["text"], lines)
-    if len(teams) != 2 or found["other"] or len(found["date"]) > 1:
+    """Returns each role's place by what one row holds, or nothing if that row is no game."""
+    kinds = grouped((_kind(tidy(cell)), at) for at, cell in enumerate(cells) if tidy(cell))
+    numbers, scores, texts = (kinds.get(kind, []) for kind in ("number", "scores", "text"))
+    teams = _team_places(texts, lines)
+    if len(teams) != 2 or "other" in kinds or len(kinds.get("date", ())) > 1:
         return {}
-    places = dict(zip(("first_team", "second_team"), teams, strict=True))
-    if len(numbers) + 2 * len(found["scores"]) == 3 and numbers[0] < min(teams + found["scores"]):
-        places["week"] = numbers.pop(0)
-    if len(numbers) + 2 * len(found["scores"]) != 2:
-        return {}
-    places |= dict(zip(("first_score", "second_score"), numbers, strict=False))
-    places |= {
-        role: own[0] for role in ("date", "time", "site", "overtime") if (own := found[role])
+    places: dict[str, int] = {
+        role: kinds[role][0] for role in ("date", "time", "site", "overtime") if role in kinds
     }
-    places |= dict(zip(["scores_first_first"], found["scores"], strict=False))
-    places.setdefault("notes", max(*places.values(), *found["text"]) + 1)
-    return dict(sorted(places.items(), key=lambda one: one[1]))
+    if len(numbers) + 2 * len(scores) == 3 and numbers[0] < min(teams + scores):
+        places["week"] = numbers.pop(0)
+    if len(numbers) + 2 * len(scores) != 2:
+        return {}
+    score_roles = ["scores_first_first"] if scores else ["first_score", "second_score"]
+    places |= zip(
+        ["first_team", "second_team", *score_roles], teams + numbers + scores, strict=True
+    )
+    places["notes"] = max(*places.values(), *texts) + 1
+    return dict(sorted(places.items(), key=itemgetter(1)))
+
+
+def _kind(text: str) -> str:
+    kinds = (kind for kind, pattern in KINDS.items() if re.fullmatch(pattern, text))
+    return "overtime" if is_an_ending(text) else next(kinds, "other")
 
 
 def _team_places(texts: list[int], lines: Lines) -> list[int]:
     """Returns the two columns of text that hold the same names, as a ground's does not."""
     if not 2 < len(texts) <= MOST_TEXT_COLUMNS:
         return texts
-    names = {at: {folded(own[at]) for _, own in lines if at < len(own)} - {""} for at in texts}
+    names = {at: {folded(row[at]) for _, row in lines if at < len(row)} - {""} for at in texts}
     shared = {(a, b): len(names[a] & names[b]) for a, b in combinations(texts, 2)}
     best, next_best = sorted(shared, key=shared.__getitem__, reverse=True)[:2]
     return list(best) if shared[best] > 2 * shared[next_best] else []
@@ -121,12 +128,9 @@ def _team_places(texts: list[int], lines: Lines) -> list[int]:
 
 def _listed(text: str) -> dict[str, str]:
     dated = re.match(rf"{_WHOLE_DATE}\b[\s,;:-]*", text)
-    rest = text[dated.end() :] if dated else text
-    rest = re.sub(HALF_TIME, "", rest)
+    rest = re.sub(HALF_TIME, "", text[dated.end() :] if dated else text)
     for match in (pattern.fullmatch(rest) for pattern in LIST_LINES if len(rest) < 200):
-        if match and not any(
-            re.fullmatch(_NO_TEAM, match[f"{n}_team"]) for n in ("first", "second")
-        ):
+        if match and not any(re.fullmatch(_NO_TEAM, match[f"{order}_team"]) for order in ORDERS):
             game = {role: cell.strip(" ,") for role, cell in match.groupdict().items() if cell}
             return game | ({"date": dated[0].strip(" ,;:-")} if dated else {})
     return {"lone_cell": text}

@@ -6,14 +6,14 @@ import pandas as pd
 
 from config.errors import RamsError
 from config.models import League
-from rams_core.games import SIDES
+from rams_core.games import SIDES, sides_of
 from rams_core.season_split import (
     SHORTEST_OFF_SEASON_DAYS,
-    UnclearSeasonsError,
     keeping_numbers,
     seasons_of,
 )
 from tasks.ingest.names import one_spelling
+from tasks.ingest.reconcile.team_facts import with_fact
 from tasks.ingest.rows import Rows, label, season_number, tidy
 
 DIVISION_HEADING = r"^\D{0,30}\b(div|division|premier|tier|section|class)\b\D{0,20}\d?\w?$"
@@ -41,17 +41,14 @@ def plain_seasons(rows: Rows) -> None:
 
 def seasons(games: pd.DataFrame, rows: Rows, league: League) -> pd.Series:
     """Returns each game's season. Where the file labels them, `games` has the first years."""
-    try:
-        if "season" in rows:
-            return _by_labels(games, rows)
-        if "date" not in rows:
-            return pd.Series(1, index=games.index)
-        start = league.season_start or ("01-01" if league.window_days else None)
-        found, remark = seasons_of(games, start, rows.stored_seasons)
-    except UnclearSeasonsError as error:
-        raise RamsError(str(error)) from error
+    if "season" in rows:
+        return _by_labels(games, rows)
+    if "date" not in rows:
+        return pd.Series(1, index=games.index)
+    start = league.season_start or ("01-01" if league.window_days else None)
+    numbers, remark = seasons_of(games, start, rows.stored_seasons)
     rows.notices += [remark] if remark else []
-    return found
+    return numbers
 
 
 def _by_labels(games: pd.DataFrame, rows: Rows) -> pd.Series:
@@ -89,7 +86,7 @@ def division_by_headings(rows: Rows) -> None:
         return
     first = tidy(rows.above) if re.search(DIVISION_HEADING, rows.above, re.IGNORECASE) else ""
     rows.cells["game_division"] = rows.cells["lone_cell"].where(is_heading).ffill().fillna(first)
-    rows.keep(~is_heading)
+    rows.skip(is_heading)
 
 
 def with_divisions(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
@@ -100,11 +97,10 @@ def with_divisions(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
     given = one_spelling(rows.read("game_division", label))[games.index]
     if given.nunique() < 2 or any(games[f"{side}_division"].notna().any() for side in SIDES):
         return games
-    keys = [pd.MultiIndex.from_arrays([games["season"], games[f"{s}_team_id"]]) for s in SIDES]
-    sides = pd.concat([given.set_axis(own) for own in keys]).dropna().rename("division")
-    counts = sides.rename_axis(["season", "team"]).reset_index().value_counts().sort_index()
-    usual = counts.sort_values(kind="stable").groupby(["season", "team"]).tail(1)
-    if usual.sum() < LEAST_SHARE_IN_OWN_DIVISION * len(sides):
+    sides = sides_of(games.assign(division=given), "season", "team_id", "division")
+    counts = sides.value_counts().sort_index()
+    usual = counts.sort_values(kind="stable").groupby(["season", "team_id"]).tail(1)
+    if usual.sum() < LEAST_SHARE_IN_OWN_DIVISION * counts.sum():
         rows.notices.append(
             "Its column of divisions is not read, since teams play in several. If a name stands "
             "for a different team in each, give those teams different names."
@@ -112,7 +108,4 @@ def with_divisions(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
         rows.leave_out("game_division")
         return games
     division = usual.reset_index("division")["division"]
-    if division.nunique() < 2:
-        return games
-    own = (division.reindex(one).to_numpy() for one in keys)
-    return games.assign(**{f"{side}_division": one for side, one in zip(SIDES, own, strict=True)})
+    return with_fact(games, "division", division.to_dict()) if division.nunique() > 1 else games

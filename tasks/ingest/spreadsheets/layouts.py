@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 
 from config.errors import RamsError
 from tasks.ingest.headers import Chooser, NotAHeaderError, key
+from tasks.ingest.rows import ORDERS
 from tasks.ingest.spreadsheets.vocabulary import (
     BONUS_WORDS,
     BOTH_SCORES,
@@ -20,7 +21,7 @@ from tasks.ingest.spreadsheets.vocabulary import (
     SET_HEADER,
     SHARED_SCORES,
     SIDE_HEADERS,
-    Meaning,
+    SIDES_BY_KIND,
     meaning,
 )
 
@@ -64,76 +65,75 @@ def _choose(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int]:
     def find(role: str, words: Sequence[str]) -> int | None:
         if role in named:
             return chosen.get(role)
-        found = (place_of[word] for word in words if word in place_of)
-        return next((place for place in found if place not in chosen.values()), None)
+        places = (place_of[word] for word in words if word in place_of)
+        return next((place for place in places if place not in chosen.values()), None)
 
     def side(name: str) -> list[int | None]:
-        read = sorted((own, word) for word in place_of if (own := meaning(word, name)))
-        if not place_of.keys().isdisjoint(PLAIN_BOTH_SCORES):
+        """Returns the place of each of a side's roles."""
+        read = sorted((sense, word) for word in place_of if (sense := meaning(word, name)))
+        if not place_of.keys().isdisjoint(PLAIN_BOTH_SCORES):  # only a plain score then counts
             read = [
-                (own, word) for own, word in read if own.what != "score" or _is_plain(own, word)
+                (sense, word)
+                for sense, word in read
+                if sense.what != "score" or not (sense.is_wordy or "total" in word)
             ]
         return [
-            find(role, [word for own, word in read if own.what == what])
+            find(role, [word for sense, word in read if sense.what == what])
             for role, what in zip(_roles(name), NOUNS, strict=True)
         ]
 
-    found = {next(iter(pair)): [*map(side, pair)] for pair in SIDE_HEADERS}
-    if found["team"][1][0] is None and None not in (
-        found["team"][0][1],
-        find("game_id", OTHER_HEADERS["game_id"].split()),
-    ):
-        found["team"][1][:2] = found["team"][0][:2]  # the opponent is in the game's other row
+    pairs = {kind: [*map(side, pair)] for kind, pair in SIDES_BY_KIND.items()}
+    others = {role: find(role, words.split()) for role, words in OTHER_HEADERS.items()}
+    team, opponent = pairs["team"]
+    if opponent[0] is None and None not in (team[1], others["game_id"]):
+        opponent[:2] = team[:2]  # the opponent is in the game's other row
 
     def is_wordy(kind: str) -> bool:
-        place = found[kind][0][0]
-        return bool(place is not None and (own := meaning(keys[place], kind)) and own.is_wordy)
+        place = pairs[kind][0][0]
+        return bool(place is not None and (sense := meaning(keys[place], kind)) and sense.is_wordy)
 
-    # The pair that the user named comes first, and then those that are named plainly.
-    kinds = sorted(found, key=lambda kind: (_roles(kind)[0] not in chosen, is_wordy(kind)))
-    for kind in kinds:
-        first, second = found[kind]
-        if first[0] is not None and second[0] is not None:
-            break
-    else:
-        home, away = (own[0] is None for own in found["home"])
-        lacking = "home_team" * home + " and " * (home and away) + "away_team" * away
+    kinds = [kind for kind, (first, second) in pairs.items() if None not in (first[0], second[0])]
+    if not kinds:
+        teams = zip(("home_team", "away_team"), pairs["home"], strict=True)
+        lacking = " and ".join(role for role, columns in teams if columns[0] is None)
         raise _lacking(f"{lacking}, or the like", header, 0)
+    # The pair that the user named comes first, and then those that are named plainly.
+    kind = min(kinds, key=lambda kind: (_roles(kind)[0] not in chosen, is_wordy(kind)))
 
     places = {
         f"{order}_{what}": place
-        for order, columns in (("first", first), ("second", second))
-        for what, place in zip(("team", "score", *PER_SIDE), columns, strict=True)
+        for order, columns in zip(ORDERS, pairs[kind], strict=True)
+        for what, place in zip(NOUNS, columns, strict=True)
         if place is not None
     }
     places |= _bonus_columns(keys, kind, named, chosen) if kind != "team" else {}
-    if kind != "team1":
-        places[f"{kind}_first"] = places["first_team"]
-    elif re.search("player|^name", keys[places["first_team"]]):
-        places["are_players"] = places["first_team"]
-    if first[0] == second[0]:
-        places["opponent_below"] = places["first_team"]
-    if keys[places["first_team"]] in CHESS_HEADERS:
-        places["white_first"] = places["first_team"]
-    others = {role: find(role, words.split()) for role, words in OTHER_HEADERS.items()}
-    if kind != "winner" and "winner" in named:
+    first = places["first_team"]
+    marks = {
+        f"{kind}_first": kind != "team1",
+        "are_players": kind == "team1" and re.search("player|^name", keys[first]),
+        "opponent_below": first == places["second_team"],
+        "white_first": keys[first] in CHESS_HEADERS,
+    }
+    places |= {mark: first for mark, applies in marks.items() if applies}
+    if kind == "winner":
+        del others["stated_winner"]
+    elif "winner" in named:
         others["stated_winner"] = chosen.get("winner")
+    both = find("score", BOTH_SCORES)
     if role := next((role for role in ("score", AWAY_FIRST) if role in chosen), None):
         places = {name: place for name, place in places.items() if not name.endswith("_score")}
-        order = "first" if role == "score" else "second"
-        places[f"scores_{order}_first"] = chosen[role]
+        places["scores_first_first" if role == "score" else "scores_second_first"] = chosen[role]
     elif {"first_score", "second_score"} <= set(places):
-        if (both := find("score", BOTH_SCORES)) not in (*places.values(), others["result"]):
+        if both not in (*places.values(), others["result"]):
             others["stated_score"] = both
     else:
         sets = [at for at, name in enumerate(keys) if re.fullmatch(SET_HEADER, name)]
-        both = find("score", BOTH_SCORES)
         if len(sets) > 1 and both is None:
             places |= {f"set_{at}": at for at in sets} | {"scores_first_first": sets[0]}
         else:
             others |= {} if both is not None else _win_flags(keys, kind)
             told = ("stated_winner", "result", "first_won", "second_won")
-            names_a_winner = kind == "winner" or any(others.get(one) is not None for one in told)
+            names_a_winner = kind == "winner" or any(others.get(name) is not None for name in told)
             places = _with_unnamed_scores(places, keys, both, header, kind, names_a_winner)
         if both is not None and re.search("set|satz", keys[both]):
             places["is_in_sets"] = both
@@ -149,8 +149,6 @@ def _choose(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int]:
                 f'its place, as in --column "ROLE=column {places[role] + 1}".'
             )
 
-    if kind == "winner":
-        del others["stated_winner"]
     for role in ("result", "new_date", "match_number"):  # other columns can have their names
         if others[role] in (*places.values(), others["date"]):
             others[role] = None
@@ -159,10 +157,9 @@ def _choose(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int]:
 
 def _win_flags(keys: Sequence[str], kind: str) -> dict[str, int]:
     """Returns the columns that say whether a side won, such as teamA_win."""
-    sides = next(pair for pair in SIDE_HEADERS if kind in pair)
     return {
         f"{order}_won": at
-        for order, side in zip(("first", "second"), sides, strict=True)
+        for order, side in zip(ORDERS, SIDES_BY_KIND[kind], strict=True)
         for at, name in enumerate(keys)
         if (rest := re.sub("(wins?|won)$", "", name)) != name and meaning(rest, side)
     }
@@ -175,18 +172,19 @@ def _bonus_columns(
 
     A side may have several, such as one for tries and one for a narrow loss.
     """
-    found, sides = {}, next(pair for pair in SIDE_HEADERS if kind in pair)
-    for order, (side, words) in zip(("first", "second"), sides.items(), strict=True):
-        for at, name in enumerate(keys):
-            rest = re.sub(BONUS_WORDS, "", name)
-            is_own = rest != name and (rest in words.split() or meaning(rest, side))
-            if at == chosen.get(role) if (role := f"{side}_bonus") in named else is_own:
-                found[f"{order}_bonus_{at}"] = at
-    return found
 
+    def is_a_bonus(at: int, side: str, words: str) -> bool:
+        if f"{side}_bonus" in named:
+            return at == chosen.get(f"{side}_bonus")
+        rest = re.sub(BONUS_WORDS, "", keys[at])
+        return rest != keys[at] and bool(rest in words.split() or meaning(rest, side))
 
-def _is_plain(own: Meaning, name: str) -> bool:
-    return not own.is_wordy and "total" not in name
+    return {
+        f"{order}_bonus_{at}": at
+        for order, (side, words) in zip(ORDERS, SIDES_BY_KIND[kind].items(), strict=True)
+        for at in range(len(keys))
+        if is_a_bonus(at, side, words)
+    }
 
 
 def _with_unnamed_scores(
@@ -201,7 +199,7 @@ def _with_unnamed_scores(
 
     Such scores stand in the same order as the teams' columns.
     """
-    left, right = sorted(("first", "second"), key=lambda order: places[f"{order}_team"])
+    left, right = sorted(ORDERS, key=lambda order: places[f"{order}_team"])
     rest = {role: place for role, place in places.items() if not role.endswith("_score")}
     for word in SHARED_SCORES:
         if len(twice := [at for at, name in enumerate(keys) if name == word]) == 2:
@@ -228,8 +226,7 @@ def _with_unnamed_scores(
         return rest | {f"scores_{left}_first": both}
     if rest == places and names_a_winner:
         return rest | {"no_scores": places["first_team"]}
-    sides = next(pair for pair in SIDE_HEADERS if kind in pair)
-    orders = zip(sides, ("first", "second"), strict=True)
+    orders = zip(SIDES_BY_KIND[kind], ORDERS, strict=True)
     lacking = [f"{name}_score" for name, order in orders if f"{order}_score" not in places]
     raise _lacking(f"{', '.join(lacking)}, nor one named score", header, 2)
 

@@ -16,10 +16,15 @@ from rams_core.competition.rounds import (
 from tasks.ingest.cells import UNREAD
 from tasks.ingest.dates import is_a_date, time_of_day
 from tasks.ingest.headers import key, words_in_order, words_of
-from tasks.ingest.rows import NO, YES, Rows, label, season_number, tidy
+from tasks.ingest.rows import NO, ORDERS, YES, Rows, label, season_number, tidy
 from tasks.ingest.spreadsheets.endings import is_an_ending
 from tasks.ingest.spreadsheets.pairs import take_shootouts, take_split_scores
-from tasks.ingest.spreadsheets.results import FORFEIT_WORDS, noted_status, stated_status
+from tasks.ingest.spreadsheets.results import (
+    FORFEIT_WORDS,
+    SCORE_COLUMNS,
+    noted_status,
+    stated_status,
+)
 from tasks.ingest.spreadsheets.sites import SITES
 from tasks.ingest.spreadsheets.vocabulary import (
     AWAY_WORDS,
@@ -82,17 +87,16 @@ BY_A_WORD: dict[str, Callable[[Values], bool]] = {
 
 def replace_values(rows: Rows, meanings: Mapping[str, Mapping[str, str]]) -> None:
     """Puts what the user says that a column's values mean in their place."""
-    for header, own in meanings.items():
-        columns = [one for one, title in rows.titles.items() if key(title) == key(header)]
+    for header, by_value in meanings.items():
+        columns = [column for column, title in rows.titles.items() if key(title) == key(header)]
         if not columns:
             raise RamsError(f"it has no column '{header}', which values (--value) names.")
-        by_text = {tidy(value).casefold(): meaning for value, meaning in own.items()}
+        by_text = {tidy(value).casefold(): meaning for value, meaning in by_value.items()}
         for column in columns:
             texts = rows.read(column, str.casefold)
             if absent := sorted(by_text.keys() - set(texts)):
                 rows.notices.append(f"No cell of {header} is '{absent[0]}', which has a meaning.")
-            meant = texts.map(by_text)
-            rows.cells[column] = meant.fillna(rows.cells[column]).astype(object)
+            rows.cells[column] = texts.map(by_text).fillna(rows.cells[column]).astype(object)
 
 
 def find_optional_columns(rows: Rows, named: Mapping[str, str]) -> None:
@@ -100,40 +104,35 @@ def find_optional_columns(rows: Rows, named: Mapping[str, str]) -> None:
 
     A role that the user has `named` takes no other column.
     """
-    teams = (rows.read(f"{order}_team", str) for order in ("first", "second"))
+    teams = (rows.read(f"{order}_team", str) for order in ORDERS)
     is_game = (rows.cells["lone_cell"] == "") & (sum(team != "" for team in teams) == 2)
-    results = rows.cells.filter(regex="_score$|^scores_|^(stated_winner|result)$").columns
+    results = rows.columns_like(f"{SCORE_COLUMNS}|^(stated_winner|result)$")
     has_result = rows.matches(next(iter(results), "result"), r"\w")[is_game]
     unread = {
         column: cells
-        for column in rows.cells.filter(like=UNREAD).columns
+        for column in rows.columns_like(UNREAD)
         if len(cells := rows.read(column, label)[is_game].dropna())
     }
-    if "date" not in rows and "date" not in named and _holds_dates(rows, "time"):
-        rows.take("time", "date")
+    if "date" not in rows and "date" not in named:
+        times = rows.read("time", label).dropna().unique()
+        if len(times) and all(map(is_a_date, times)):
+            rows.take("time", "date")
     if not any(role.endswith("_score") for role in named):
         take_split_scores(rows, unread)
     if "shootout" not in named:
         take_shootouts(rows, [*filter(rows.__contains__, unread)], is_game)
-    for column in filter(rows.__contains__, unread):
-        title = rows.titles[column]
-        if not any(named.get(role) == "" for role in _exact_roles(title)):
-            role = _by_a_word(rows, title, unread[column]) or _by_values(
-                rows, unread[column], has_result
+    declined = [role for role, header in named.items() if not header]
+    barred_headers = {word for role in declined for word in OTHER_HEADERS.get(role, "").split()}
+    barred_roles = {*named, *(ROUNDS if set(declined) & set(ROUNDS) else ())}
+    for column, cells in unread.items():
+        if column in rows and key(rows.titles[column]) not in barred_headers:
+            role = _by_a_word(rows, rows.titles[column], cells) or _by_values(
+                rows, cells, has_result
             )
-            if role and role not in named and not (role in ROUNDS and "" in map(named.get, ROUNDS)):
+            if role and role not in barred_roles:
                 _take(rows, column, role)
     rows.leave_out(*(column for column in unread if column in rows))
-    rows.cells = rows.cells.drop(columns=rows.cells.filter(like=UNREAD).columns)
-
-
-def _holds_dates(rows: Rows, column: str) -> bool:
-    values = rows.read(column, label).dropna().unique()
-    return len(values) > 0 and all(map(is_a_date, values))
-
-
-def _exact_roles(title: str) -> list[str]:
-    return [role for role, words in OTHER_HEADERS.items() if key(title) in words.split()]
+    rows.cells = rows.cells.drop(columns=rows.columns_like(UNREAD))
 
 
 def _by_a_word(rows: Rows, title: str, cells: pd.Series) -> str | None:
@@ -145,20 +144,20 @@ def _by_a_word(rows: Rows, title: str, cells: pd.Series) -> str | None:
         return None
     if noted_status(title.strip("? ")) in ("postponed", "canceled") and _are_flags(values):
         return "is_off"
+    is_doubtful = _are_flags(values) or all(map(str.isdigit, values))
     for role, fits in BY_A_WORD.items():
-        own = f"{OTHER_HEADERS[role]} {MORE_WORDS.get(role, '')}".split()
-        is_doubtful = _are_flags(values) or all(map(str.isdigit, values))
-        is_named = _ends_with(title, own) if is_doubtful else words.intersection(own)
+        names = f"{OTHER_HEADERS[role]} {MORE_WORDS.get(role, '')}".split()
+        is_named = _ends_with(title, names) if is_doubtful else words.intersection(names)
         if is_named and fits(values):
             return None if role == "group_name" and _are_flags(values) else role
     is_a_year = "year" in words and "date" not in rows and BY_A_WORD["season"](values)
     return "season" if is_a_year else None
 
 
-def _ends_with(title: str, own: Collection[str]) -> bool:
+def _ends_with(title: str, names: Collection[str]) -> bool:
     """Returns whether a header is about one of these, which flags and numbers cannot show."""
     trailing = "|".join([*TRAILING_WORDS.split(), r"\d+"])
-    words = "|".join(" ?".join(word) for word in own)
+    words = "|".join(" ?".join(name) for name in names)
     return bool(re.search(rf"\b({words})( ({trailing}))*$", " ".join(words_in_order(title))))
 
 
@@ -180,9 +179,8 @@ def _by_values(rows: Rows, cells: pd.Series, has_result: pd.Series) -> str | Non
         return "status"
     late = knockout_rounds(values)
     is_round = cells.isin([name for name in values if name in late or is_league_round(name)])
-    if any(map(is_plainly_a_round, values)) and is_round.mean() >= LEAST_SHARE_OF_ROUNDS:
-        return "stage"
-    if len(values) <= MOST_KINDS and any(map(is_an_exhibition, values)):
+    has_rounds = any(map(is_plainly_a_round, values)) and is_round.mean() >= LEAST_SHARE_OF_ROUNDS
+    if has_rounds or (len(values) <= MOST_KINDS and any(map(is_an_exhibition, values))):
         return "stage"
     is_a_note = any(is_an_ending(text) or noted_status(text) for text in values if len(text) > 1)
     return "notes" if is_a_note else None
@@ -190,20 +188,24 @@ def _by_values(rows: Rows, cells: pd.Series, has_result: pd.Series) -> str | Non
 
 def _take(rows: Rows, column: str, role: str) -> None:
     """Reads a column in a role, beside any other that has it."""
-    if role == "is_home":
-        is_home = rows.read(column, str.lower).isin(YES)
-        rows.cells[column], role = is_home.map({True: "H", False: "A"}).astype(object), "site"
-    if role == "is_off":
-        marked = {True: rows.titles[column].strip("? "), False: ""}
-        rows.cells[column], role = rows.read(column, str.lower).isin(YES).map(marked), "status"
+    # A flag may stand for another role, with one text for yes and one for no.
+    flags = {
+        "is_home": ("site", "H", "A"),
+        "is_off": ("status", rows.titles[column].strip("? "), ""),
+    }
+    if role in flags:
+        role, yes, no = flags[role]
+        rows.cells[column] = rows.read(column, lambda text: yes if text.lower() in YES else no)
     if role not in rows:
         rows.take(column, role)
     elif role in ROUNDS:
         rows.take(column, f"stage_{column.removeprefix(UNREAD)}")
     elif role in ("postseason", "neutral", "exhibition", "overtime", "forfeit", "status", "notes"):
-        first, second = (rows.read(one, label) for one in (role, column))
+        first, second = rows.read(role, label), rows.read(column, label)
         if role != "notes":
-            said, other = (one.dropna().map(_sense).reindex(one.index) for one in (first, second))
+            said, other = (
+                cells.dropna().map(_sense).reindex(cells.index) for cells in (first, second)
+            )
             rows.note(
                 said.notna() & other.notna() & (said != other),
                 f"The columns {rows.titles[role]} and {rows.titles[column]} disagree, "

@@ -8,10 +8,11 @@ import pandas as pd
 
 from tasks.ingest.headers import words_of
 from tasks.ingest.rows import Rows, label
-from tasks.ingest.spreadsheets.results import DASH
+from tasks.ingest.spreadsheets.results import DASH, both_column, score_cells
 from tasks.ingest.spreadsheets.vocabulary import AWAY_WORDS, HOME_WORDS
 
 SHOTS_WORD = r"[hva]?(pens?|pks?|so|pso)[hva]?|penalt(y|ies)|shootout"
+LEVEL = rf"(\d+)(\.0)?{DASH}\1(?!\d)"
 MOST_COLUMNS = 10
 LEAST_ROWS, LEAST_AGREEMENT = 3, 0.75
 
@@ -28,14 +29,15 @@ def take_shootouts(rows: Rows, unread: Collection[str], is_game: pd.Series) -> N
     ][:MOST_COLUMNS]
     for columns in (*combinations(named, 2), *zip(named)):
         texts = [
-            rows.read(one, lambda text: label(text.removesuffix(".0")) or "") for one in columns
+            rows.read(column, lambda text: label(text.removesuffix(".0")) or "")
+            for column in columns
         ]
         shots = texts[0] + "-" + texts[1] if texts[1:] else texts[0]
         shots = shots[is_game & shots.str.contains("[1-9]")]
         pairs = shots.str.extract(rf"^(\d+){DASH}(\d+)$")
         if pairs.empty or pairs.isna().any(axis=None) or (pairs[0] == pairs[1]).any():
             continue
-        if _are_level(rows)[pairs.index].mean() > 0.5:
+        if score_cells(rows)[pairs.index].str.match(LEVEL).mean() > 0.5:
             first, second = (1, 0) if _is_seconds(rows, columns[0]) else (0, 1)
             given = (pairs[first] + "-" + pairs[second]).reindex(rows.cells.index)
             rows.cells["shootout"] = given.fillna(rows.read("shootout", str)).astype(object)
@@ -46,13 +48,15 @@ def take_shootouts(rows: Rows, unread: Collection[str], is_game: pd.Series) -> N
 
 def take_split_scores(rows: Rows, unread: Collection[str]) -> None:
     """Reads two columns that mostly have the halves of the one with both scores."""
-    for both in rows.cells.filter(regex="^scores_").columns:
+    if both := both_column(rows):
         score = rows.read(both, str)
         halves = score.str.extract(rf"^(\d+){DASH}(\d+)").dropna()
         decided = halves[halves[0] != halves[1]]
-        texts = {one: rows.read(one, lambda text: text.removesuffix(".0")) for one in unread}
+        texts = {
+            column: rows.read(column, lambda text: text.removesuffix(".0")) for column in unread
+        }
         columns = [
-            next((one for one in unread if _mostly_has(texts[one], half)), "")
+            next((column for column in unread if _mostly_has(texts[column], half)), "")
             for _, half in decided.items()
         ]
         if all(columns):
@@ -61,8 +65,8 @@ def take_split_scores(rows: Rows, unread: Collection[str]) -> None:
             stated = (halves[0] + "-" + halves[1]).reindex(split.index)
             rows.note(
                 is_given & stated.notna() & (split != stated),
-                f"The columns {' and '.join(rows.titles[one] for one in columns)} have another "
-                f"score than {rows.titles[both]}, which counts",
+                f"The columns {' and '.join(rows.titles[column] for column in columns)} have "
+                f"another score than {rows.titles[both]}, which counts",
             )
             is_filled = is_given & (split != "0-0") & score.map(label).isna()
             rows.cells[both] = rows.cells[both].mask(is_filled, split)
@@ -74,16 +78,9 @@ def _mostly_has(texts: pd.Series, half: pd.Series) -> bool:
     return len(half) >= LEAST_ROWS and (texts[half.index] == half).mean() >= LEAST_AGREEMENT
 
 
-def _are_level(rows: Rows) -> pd.Series:
-    scores = rows.read("first_score", str) + "-" + rows.read("second_score", str)
-    for column in rows.cells.filter(regex="^scores_").columns:
-        scores = rows.read(column, str)
-    return scores.map(lambda text: bool(re.match(rf"(\d+)(\.0)?{DASH}\1(?!\d)", text)))
-
-
 def _is_seconds(rows: Rows, column: str) -> bool:
     """Returns whether a pair's left column is the second team's: by its header, or the teams'."""
     words = words_of(rows.titles[column])
     if "home_first" in rows and words & (HOME_WORDS | AWAY_WORDS):
         return bool(words & AWAY_WORDS)
-    return rows.stands_before("second_team", "first_team")
+    return [*rows.titles].index("second_team") < [*rows.titles].index("first_team")

@@ -12,6 +12,8 @@ FAIR_BOOK = (0.9, 1.35)
 
 
 def readings(rows: Rows) -> dict[str, pd.Series]:
+    """Returns each reading that the table has, under its name."""
+
     def numbers(column: str) -> pd.Series:
         values = rows.read(column, lambda text: number(text.replace(",", "."))).astype(float)
         is_unread = values.isna() & rows.read(column, label).notna()
@@ -25,13 +27,15 @@ def readings(rows: Rows) -> dict[str, pd.Series]:
         rows.note(is_unfair, "The forecast leaves out odds that are not a full set of decimal ones")
         return book[is_fair].reindex(index=rows.cells.index, columns=columns)
 
-    found = {one: numbers(one) for one in NUMBER_READINGS if one in rows and "odds" not in one}
+    read = {name: numbers(name) for name in NUMBER_READINGS if name in rows and "odds" not in name}
     if "home_odds" in rows:
-        found |= dict(prices("home_odds", "draw_odds", "away_odds"))
+        read |= dict(prices("home_odds", "draw_odds", "away_odds"))
     if "over_odds" in rows and "total_line" not in rows:
         over, under = (1 / price for _, price in prices("over_odds", "under_odds").items())
         # The Poisson mean that gives this chance of three goals or more.
-        found["total_line"] = pd.Series(np.round(gammaincinv(3, over / (over + under)), 4))
-    return found | {
-        one: rows.read(one, lambda text: label(text.casefold())) for one in STARTERS if one in rows
+        read["total_line"] = pd.Series(np.round(gammaincinv(3, over / (over + under)), 4))
+    return read | {
+        name: rows.read(name, lambda text: label(text.casefold()))
+        for name in STARTERS
+        if name in rows
     }

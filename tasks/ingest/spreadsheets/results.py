@@ -1,14 +1,16 @@
 """Scores as people type them: numbers, 3-1, P-P and walkovers."""
 
 import re
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
 
 from rams_core.names import folded
-from tasks.ingest.rows import NULLS, Rows, decimal_score, flag
+from tasks.ingest.rows import NULLS, ORDERS, Rows, decimal_score, flag
 
+SCORE_COLUMNS = "_score$|^scores_"
 NO_RESULT_WORDS = r"no ?results?|n/?r|wash(ed)?[- ]?out"
 CALLED_OFF = {
     "postponed": r"p|pp|ppd|postp|postponed|susp|suspended|delayed|a|abd|abandoned",
@@ -47,25 +49,31 @@ class Score(NamedTuple):
     status: str | None = None
 
 
+def both_column(rows: Rows) -> str | None:
+    """Returns the column that holds both scores, if the table has one in place of two."""
+    return next(iter(rows.columns_like("^scores_")), None)
+
+
+def score_cells(rows: Rows) -> pd.Series:
+    """Returns each row's scores as one text, whether they stand in one column or two."""
+    if column := both_column(rows):
+        return rows.read(column, str)
+    return (rows.read("first_score", str) + "-" + rows.read("second_score", str)).str.strip("-")
+
+
 def read_results(rows: Rows, sport: str | None) -> pd.DataFrame:
     """Returns `first_score`, `second_score`, `status` where the row gives one, and
     `is_marked_played`."""
-    for order, other in (("first", "second"), ("second", "first")):
-        if (column := f"scores_{order}_first") in rows:
-            _refuse_kickoff_times(rows, column)
-            both = rows.read(column, partial(both_scores, is_turned=order == "second"), "score")
-            sides = {
-                order: both.map(lambda pair: pair and pair[0]),
-                other: both.map(lambda pair: pair and pair[1]),
-            }
-            break
+    if column := both_column(rows):
+        _refuse_kickoff_times(rows, column)
+        is_turned = column == "scores_second_first"
+        both = rows.read(column, partial(both_scores, is_turned=is_turned), "score")
+        sides = [[pair and pair[at] for pair in both] for at in ((1, 0) if is_turned else (0, 1))]
     else:
-        sides = {order: rows.read(f"{order}_score", _score) for order in ("first", "second")}
+        sides = [rows.read(f"{order}_score", _score).tolist() for order in ORDERS]
     first, second = (
-        pd.DataFrame(
-            [one or Score() for one in sides[order]], rows.cells.index, list(Score._fields)
-        )
-        for order in ("first", "second")
+        pd.DataFrame([score or Score() for score in side], rows.cells.index, list(Score._fields))
+        for side in sides
     )
     home, away = first["points"].astype(float), second["points"].astype(float)
     status = first["status"].where(first["status"].notna(), second["status"]).astype(object)
@@ -75,8 +83,7 @@ def read_results(rows: Rows, sport: str | None) -> pd.DataFrame:
     first_won = (first["status"] == "won") | (second["status"] == "lost")
     second_won = (first["status"] == "lost") | (second["status"] == "won")
     is_double = (first["status"] == "lost") & (second["status"] == "lost")
-    for column in ("notes", "status"):
-        is_double |= rows.matches(column, f"^({DOUBLE_FORFEIT_WORDS})$")
+    is_double |= rows.any_matches(("notes", "status"), f"^({DOUBLE_FORFEIT_WORDS})$")
     rows.note(
         is_double, "Both teams forfeit these, so each has a loss in the table and no rating moves"
     )
@@ -85,20 +92,18 @@ def read_results(rows: Rows, sport: str | None) -> pd.DataFrame:
     away = away.mask(first_won | second_won, second_won.astype(float))
     status = status.mask(first_won | second_won, "forfeit").mask(first_won & second_won, "canceled")
 
-    noted, gave_up = rows.read("notes", noted_status), rows.read("notes", _who_gave_up)
-    for order, has_won in (("first", home > away), ("second", away > home)):
-        has_given_up = gave_up == rows.read(f"{order}_team", folded)
-        rows.note(
-            has_given_up & has_won,
-            "By their notes the winners of these forfeited, and the scores count. For a forfeit, "
-            "write W and L as the score",
-        )
-        noted = noted.mask(has_given_up, "forfeit").mask(has_given_up & has_won, None)
-        is_blank = has_given_up & home.isna() & away.isna()
-        home, away = (
-            home.mask(is_blank, float(order == "second")),
-            away.mask(is_blank, float(order == "first")),
-        )
+    gave_up = rows.side_named(rows.read("notes", lambda note: forfeit_parties(note)[1]))
+    has_won_anyway = gave_up * (home - away) > 0
+    rows.note(
+        has_won_anyway,
+        "By their notes the winners of these forfeited, and the scores count. For a forfeit, "
+        "write W and L as the score",
+    )
+    noted = (
+        rows.read("notes", noted_status).mask(gave_up.notna(), "forfeit").mask(has_won_anyway, None)
+    )
+    is_blank = gave_up.notna() & home.isna() & away.isna()
+    home, away = home.mask(is_blank, 1.0 * (gave_up < 0)), away.mask(is_blank, 1.0 * (gave_up > 0))
     is_forfeit = rows.read_optional("forfeit", _is_marked).astype(bool)
     has_result = status.isna() & home.notna()
     rows.note(
@@ -135,10 +140,9 @@ def _check_decimals(rows: Rows, scores: pd.DataFrame, sport: str | None) -> None
         return
     if sport:
         rows.refuse(has_decimals, f"its score is not a whole number, as those of {sport} are")
-    is_thousands = rows.cells.filter(like="score").map(lambda c: bool(re.search(THOUSANDS, c)))
     if (scores.max(axis=1).where(~has_decimals) >= 100).any():
         rows.refuse(
-            is_thousands.any(axis=1),
+            rows.any_matches(rows.columns_like("score"), THOUSANDS),
             "its score could be over 1,000, or under 10. Leave out the separator",
         )
     if has_decimals.mean() < RARE_DECIMALS_SHARE:
@@ -147,9 +151,8 @@ def _check_decimals(rows: Rows, scores: pd.DataFrame, sport: str | None) -> None
 
 def _refuse_kickoff_times(rows: Rows, column: str) -> None:
     """A fixture list has 19:45 where the score will be."""
-    is_time = rows.read(column, lambda text: bool(re.fullmatch(KICKOFF_TIME, text))).astype(bool)
-    is_high = rows.read(column, lambda text: bool(re.fullmatch(r"\d\d:\d\d", text))).astype(bool)
-    if not (is_high & ~is_time).any():
+    is_time = rows.matches(column, f"^{KICKOFF_TIME}$")
+    if not (rows.matches(column, r"^\d\d:\d\d$") & ~is_time).any():
         rows.refuse(is_time, "its score looks like a time. Clear it, or write it as 19-15")
 
 
@@ -179,10 +182,6 @@ def forfeit_parties(note: str) -> tuple[str | None, str | None]:
         folded(note[:300]),
     )
     return (match[1], match[2] or match[3]) if match else (None, None)
-
-
-def _who_gave_up(text: str) -> str | None:
-    return forfeit_parties(text)[1]
 
 
 def stated_status(text: str) -> str | None:
@@ -236,15 +235,13 @@ def both_scores(text: str, is_turned: bool) -> tuple[Score, Score]:
         raise ValueError(
             "is a date or time: a spreadsheet has changed it. Format that column as text"
         )
-    try:
+    with suppress(ValueError):
         if len(parts := re.split(DASH, text)) == 2 and not text.startswith("walk"):
             left, right = _score(parts[0]), _score(parts[1])
             if left.points is None or right.points is None:
                 return left, right
         if (whole := _score(text)).points is None and whole.status not in ("won", "lost"):
             return whole, whole
-    except ValueError:
-        pass
     raise ValueError("is not a score such as 3-1, P-P, or W-L for a forfeit")
 
 

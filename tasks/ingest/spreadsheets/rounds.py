@@ -25,11 +25,11 @@ ANY_ROUND = r"(?i)play[- ]?offs?|post([- ]?season)?|knock-?out( stage| round)?"
 
 def _round_columns(rows: Rows) -> pd.DataFrame:
     """Returns every column that may name a round, as text."""
-    columns = ["week", *rows.cells.filter(regex="^(round|stage)").columns]
+    columns = ["week", *rows.columns_like("^(round|stage)")]
     return pd.DataFrame(
         {
-            one: rows.read(one, lambda text: re.sub(r"_|(?<=roup)(?=[A-Z]\b)", " ", text))
-            for one in columns
+            column: rows.read(column, lambda text: re.sub(r"_|(?<=roup)(?=[A-Z]\b)", " ", text))
+            for column in columns
         }
     )
 
@@ -40,8 +40,7 @@ def skip_exhibitions(rows: Rows) -> None:
     for column in (*_round_columns(rows), "postseason", "group_name", "game_division", "notes"):
         is_out |= rows.read(str(column), is_an_exhibition).astype(bool)
     if not is_out.all():
-        rows.note(is_out, "Exhibitions and preseason games count in no table or rating")
-        rows.keep(~is_out)
+        rows.skip(is_out, "Exhibitions and preseason games count in no table or rating")
 
 
 def read_rounds(rows: Rows) -> dict[str, pd.Series]:
@@ -51,21 +50,23 @@ def read_rounds(rows: Rows) -> dict[str, pd.Series]:
 
     def first_that(is_so: Callable[[str], object]) -> pd.Series:
         """Returns, per row, the first of its names that is so."""
-        found = names.where(names.isin([*filter(is_so, every)])).astype(object)
-        return found.bfill(axis=1).iloc[:, 0]
+        fitting = names.where(names.isin([*filter(is_so, every)])).astype(object)
+        return fitting.bfill(axis=1).iloc[:, 0]
 
     knockout, sections = knockout_rounds(every), split_rounds(every)
     is_regular = said.str.fullmatch(REGULAR) | said.str.lower().isin(NO)
     is_named = ~is_regular & ~said.str.lower().isin(YES | NULLS)
-    name = first_that(lambda one: one in knockout and not re.fullmatch(ANY_ROUND, one))
+    name = first_that(lambda text: text in knockout and not re.fullmatch(ANY_ROUND, text))
     name = name.fillna(first_that(knockout.__contains__)).fillna(said.where(is_named))
     is_late = said.str.lower().isin(YES) | name.notna()
-    own = first_that(is_of_a_conference)
+    conference = first_that(is_of_a_conference)
     rows.note(
-        is_late & own.isna() & (is_regular | first_that(re.compile(REGULAR).fullmatch).notna()),
+        is_late
+        & conference.isna()
+        & (is_regular | first_that(re.compile(REGULAR).fullmatch).notna()),
         "One column has these in the playoffs and another does not. They count as playoff games",
     )
-    unknown = first_that(lambda one: not (is_league_round(one) or one in sections))
+    unknown = first_that(lambda text: not (is_league_round(text) or text in sections))
     unknown = unknown[~is_late & ~is_regular].dropna()
     rows.note(
         unknown.notna(),
@@ -73,7 +74,9 @@ def read_rounds(rows: Rows) -> dict[str, pd.Series]:
         "so it is taken for the regular season. To say otherwise, use --value "
         "HEADER:ROUND=playoff, or =exhibition",
     )
-    name = name.mask(own.notna() & (name != own), own.fillna("") + ", " + name.fillna(""))
+    name = name.mask(
+        conference.notna() & (name != conference), conference.fillna("") + ", " + name.fillna("")
+    )
     is_first_leg = is_late & rows.read("notes", is_a_first_leg).astype(bool)
     name = name.mask(is_first_leg, name.fillna("Playoff") + " 1st leg")
     section = first_that(sections.__contains__).where(~is_late)

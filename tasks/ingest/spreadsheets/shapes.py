@@ -1,71 +1,73 @@
 """Other ways to keep results. Each step rewrites the cells as those of the plain table."""
 
 import re
-from functools import cache
 
 import pandas as pd
 
 from rams_core.names import folded
-from tasks.ingest.rows import NULLS, Rows, flag, label, tidy
-from tasks.ingest.spreadsheets.results import CALLED_OFF, DASH, FORFEIT_WORDS, NUMBER
+from tasks.ingest.rows import NULLS, ORDERS, Rows, flag, label, tidy
+from tasks.ingest.spreadsheets.results import (
+    CALLED_OFF,
+    DASH,
+    FORFEIT_WORDS,
+    NUMBER,
+    SCORE_COLUMNS,
+    both_column,
+    score_cells,
+)
 from tasks.ingest.spreadsheets.vocabulary import FOREIGN_WORDS
 
 PAIR = rf"(\d\d?){DASH}(\d\d?)(?: ?\([\d -]+\))?"  # with any tie-break of tennis
 RETIRED = r"(?i)[\s,(]+(retd?|rtd|retired|def|default)\.?\)?$"
 SETS = rf"{PAIR}(?:[\s,;/|]+\[?{PAIR}\]?)*\.?"
+WALKOVER = rf"(?i)({FORFEIT_WORDS}|w\.?o|def(ault)?|ret(ired)?)\.?"
 LEAST_TO_WIN_A_SET = 6
 WON, DRAWN, LOST = "1-0", "0.5-0.5", "0-1"
-BY_LETTER = {"w|win|won": WON, "l|loss|lost|lose": LOST, "[dtx=]|draw|drawn|tied?": DRAWN}
+BY_LETTER = {"w|win|won": WON, "l|loss|lost|lose": LOST}
 BY_SIDE = {"1|h|(home|white)( wins?| won)?": WON, "2|a|(away|black)( wins?| won)?": LOST}
-CHESS_MARKS = {"*": "", "=-=": DRAWN, "+-": "w-l", "+/-": "w-l", "+:-": "w-l", "1f-0f": "w-l"}
-CHESS_MARKS |= {"-+": "l-w", "-/+": "l-w", "-:+": "l-w", "0f-1f": "l-w", "0f-0f": "l-l"}
-CHESS_MARKS |= {"0-0": "l-l", "-/-": "l-l", "=": DRAWN}
+CHESS_MARKS = {
+    "*": "",
+    **dict.fromkeys(("=", "=-="), DRAWN),
+    **dict.fromkeys(("+-", "+/-", "+:-", "1f-0f"), "w-l"),
+    **dict.fromkeys(("-+", "-/+", "-:+", "0f-1f"), "l-w"),
+    **dict.fromkeys(("0-0", "-/-", "0f-0f"), "l-l"),
+}
 WHITES_POINTS = {"1": WON, "0.5": DRAWN, "0": LOST}
 
 
 def as_plain_table(rows: Rows, sport: str | None) -> None:
-    for step in (
-        _in_english,
-        _opponent_from_other_row,
-        _site_from_opponent,
-        _halves,
-        _stated_score_in_order,
-        _winner_from_flags,
-        _letter_and_score,
-        _shootouts,
-        _walkovers,
-    ):
-        step(rows)
+    rows.rewrite(f"{SCORE_COLUMNS}|^(status|notes|result)$", _in_english)
+    _opponent_from_other_row(rows)
+    _site_from_opponent(rows)
+    _halves(rows)
+    _stated_score_in_order(rows)
+    _winner_from_flags(rows)
+    if "team_first" in rows:
+        rows.rewrite("^scores_", _own_score_first)
+    _shootouts(rows)
+    if "winner_first" in rows:  # and so the word alone says who won
+        rows.rewrite("^scores_", lambda text: "w-l" if re.fullmatch(WALKOVER, text) else text)
     _sets(rows, sport)
     _no_scores(rows)
 
 
-def _both(rows: Rows) -> str | None:
-    return next((one for one in rows.cells.columns if one.startswith("scores_")), None)
-
-
-def _in_english(rows: Rows) -> None:
-    @cache
-    def translated(cell: str) -> str:
-        text = folded(cell).strip(". ")
-        found = (word for word, others in FOREIGN_WORDS.items() if re.fullmatch(others, text))
-        return next(found, "" if text == "-:-" else cell)
-
-    for column in rows.cells.filter(regex="_score$|^scores_|^(status|notes|result)$"):
-        rows.cells[column] = rows.cells[column].map(translated).astype(object)
+def _in_english(cell: str) -> str:
+    text = folded(cell).strip(". ")
+    words = (word for word, others in FOREIGN_WORDS.items() if re.fullmatch(others, text))
+    return next(words, "" if text == "-:-" else cell)
 
 
 def _opponent_from_other_row(rows: Rows) -> None:
     if "opponent_below" not in rows:
         return
-    games = rows.cells.groupby([rows.read(one, str) for one in ("season", "game_id")])
+    games = rows.cells.groupby([rows.read("season", str), rows.read("game_id", str)])
     is_game = rows.cells["lone_cell"] == ""
     rows.refuse(
         is_game & (games["first_team"].transform("size") != 2),
         "its game_id is not on just two rows",
     )
-    own = games[["first_team", "first_score"]]
-    other = own.shift(1).where(games.cumcount() == 1, own.shift(-1), axis=0).fillna("")
+    sides = games[["first_team", "first_score"]]
+    other = sides.shift(1).where(games.cumcount() == 1, sides.shift(-1), axis=0).fillna("")
     rows.cells[["second_team", "second_score"]] = other.to_numpy()
 
 
@@ -79,16 +81,14 @@ def _site_from_opponent(rows: Rows) -> None:
 def _halves(rows: Rows) -> None:
     marks = CHESS_MARKS if "white_first" in rows else {}
     # Beside a 2, a lone number could as well say which side won.
-    if marks and (both := _both(rows)) and not rows.matches(both, "^2$").any():
+    if marks and (both := both_column(rows)) and not rows.matches(both, "^2$").any():
         marks = marks | WHITES_POINTS
 
-    @cache
     def decimal(cell: str) -> str:
         text = re.sub(r"(\d*) ?(½|(?<!\d)1[/\u2044]2(?![\d/]))", lambda m: f"{m[1] or 0}.5", cell)
         return marks.get(text.strip().lower(), text)
 
-    for column in rows.cells.filter(regex="_score$|^scores_"):
-        rows.cells[column] = rows.cells[column].map(decimal).astype(object)
+    rows.rewrite(SCORE_COLUMNS, decimal)
 
 
 def _stated_score_in_order(rows: Rows) -> None:
@@ -96,7 +96,7 @@ def _stated_score_in_order(rows: Rows) -> None:
     if "stated_score" in rows:
         text, pair = rows.read("stated_score", _with_shots_last), rf"(\d+)({DASH})(\d+)"
         left = text.str.extract(pair)[0]
-        first, second = (left == rows.read(f"{order}_score", str) for order in ("first", "second"))
+        first, second = (left == rows.read(f"{order}_score", str) for order in ORDERS)
         is_turned = second.sum() > first.sum()
         rows.cells["stated_score"] = text.str.replace(
             pair, r"\3\2\1" if is_turned else r"\g<0>", regex=True
@@ -107,7 +107,7 @@ def _winner_from_flags(rows: Rows) -> None:
     """Where only one side has a column that says if it won, the other won the rest."""
     if "no_scores" in rows and "stated_winner" not in rows and "result" not in rows:
         winner = pd.Series("", rows.cells.index, object)
-        for order, other in (("first", "second"), ("second", "first")):
+        for order, other in (ORDERS, ORDERS[::-1]):
             won = rows.read_optional(
                 f"{order}_won", lambda text: flag(text) if label(text) else None
             )
@@ -117,54 +117,35 @@ def _winner_from_flags(rows: Rows) -> None:
         rows.cells["stated_winner"] = winner
 
 
-def _letter_and_score(rows: Rows) -> None:
-    """A team's own list has W 21-7 and L 21-7, or L 7-21."""
-
-    def own_first(cell: str) -> str:
-        match = re.fullmatch(
-            rf"(?i)([wldt])\w*,? ?\(?({NUMBER}){DASH}({NUMBER})\)?(.*)", tidy(cell)
-        )
-        if not match:
-            return cell
-        scores = sorted(match.group(2, 3), key=lambda text: float(text.replace(",", ".")))
-        return "-".join(scores[:: -1 if match[1] in "wW" else 1]) + match[4]
-
-    if "team_first" in rows and (column := _both(rows)):
-        rows.cells[column] = rows.cells[column].map(own_first).astype(object)
+def _own_score_first(text: str) -> str:
+    """Returns the score that a team's own list has as W 21-7, or as L 21-7 or L 7-21."""
+    match = re.fullmatch(rf"(?i)([wldt])\w*,? ?\(?({NUMBER}){DASH}({NUMBER})\)?(.*)", text)
+    if not match:
+        return text
+    scores = sorted(match.group(2, 3), key=lambda score: float(score.replace(",", ".")))
+    return "-".join(scores[:: -1 if match[1] in "wW" else 1]) + match[4]
 
 
 def _shootouts(rows: Rows) -> None:
     """1 (4) - 1 (3), or (4) 1-1 (3). Beside a score that is not level, those are half-times."""
-    both = _both(rows)
-    first, second = (rows.read(f"{order}_score", str) for order in ("first", "second"))
-    if not (rows.read(both, str) if both else first).str.contains("(", regex=False).any():
-        return
-    text = rows.read(both, str) if both else first + "-" + second
-    each, marked = text[text.str.contains(r"\(\d+\).*\(\d+\)$")], text.map(_with_shots_last)
-    if len(each) and (each != marked[each.index]).all():
-        shots = marked[each.index]
-        rows.cells.loc[each.index, both or "first_score"] = (
+    both, texts = both_column(rows), score_cells(rows)
+    texts = texts[texts.str.contains(r"\(\d+\).*\(\d+\)$")]
+    shots = texts.map(_with_shots_last)
+    if len(texts) and (texts != shots).all():
+        rows.cells.loc[texts.index, both or "first_score"] = (
             shots if both else shots.str.replace(r"^\d+-", "", regex=True)
         )
 
 
 def _with_shots_last(text: str) -> str:
     level = rf"^(?:\((\d+)\) ?(\d+)|(\d+) ?\((\d+)\)){DASH}(\d+) ?\((\d+)\)$"
-    found = re.match(level, text)
-    if not found or (found[2] or found[3]) != found[5]:
+    if not (match := re.match(level, text)) or (match[2] or match[3]) != match[5]:
         return text
-    return f"{found[5]}-{found[5]} ({found[1] or found[4]}-{found[6]} pens)"
-
-
-def _walkovers(rows: Rows) -> None:
-    """Where the winner stands first, the word alone says who won."""
-    if "winner_first" in rows and (column := _both(rows)):
-        is_walkover = rows.matches(column, rf"^({FORFEIT_WORDS}|w\.?o|def(ault)?|ret(ired)?)\.?$")
-        rows.cells[column] = rows.cells[column].mask(is_walkover, "w-l")
+    return f"{match[5]}-{match[5]} ({match[1] or match[4]}-{match[6]} pens)"
 
 
 def _sets(rows: Rows, sport: str | None) -> None:
-    if not (column := _both(rows)):
+    if not (column := both_column(rows)):
         return
     if len(each := rows.cells.filter(regex=r"^set_\d")) and len(each.columns):
         rows.cells[column] = [
@@ -179,27 +160,28 @@ def _sets(rows: Rows, sport: str | None) -> None:
         return [(int(a), int(b)) for a, b in pairs]
 
     def sets_won(text: str) -> str:
-        own, is_retired = sets_in(text), re.search(RETIRED, text)
-        if not own or not (is_retired or len(own) > 1 or max(own[0]) >= LEAST_TO_WIN_A_SET):
+        sets, is_retired = sets_in(text), re.search(RETIRED, text)
+        if not sets or not (is_retired or len(sets) > 1 or max(sets[0]) >= LEAST_TO_WIN_A_SET):
             return text
-        if is_retired and max(own[-1]) < max(LEAST_TO_WIN_A_SET, min(own[-1]) + 2):
-            own.pop()
-        won, lost = sum(a > b for a, b in own), sum(a < b for a, b in own)
+        if is_retired and max(sets[-1]) < max(LEAST_TO_WIN_A_SET, min(sets[-1]) + 2):
+            sets.pop()
+        won, lost = sum(a > b for a, b in sets), sum(a < b for a, b in sets)
         # Whoever retires gives up the set in play, and as many more as it takes to lose.
         return f"{max(won, lost) + 1 if is_retired else won}-{lost}"
 
-    found = (own for text in cells.unique() if (own := sets_in(text)))
-    if not any(max(own[0]) >= LEAST_TO_WIN_A_SET and (is_named or own[1:]) for own in found):
-        return
-    rows.cells[column] = rows.read(column, sets_won)
-    rows.notices.append("The scores are of sets, so each match is rated by the sets won.")
+    matches = filter(None, map(sets_in, cells.unique()))
+    if any(max(sets[0]) >= LEAST_TO_WIN_A_SET and (is_named or sets[1:]) for sets in matches):
+        rows.cells[column] = rows.read(column, sets_won)
+        rows.notices.append("The scores are of sets, so each match is rated by the sets won.")
 
 
 def _no_scores(rows: Rows) -> None:
     """A win stands as 1-0 and a draw as half each, which no rating takes for a score."""
-    column = _both(rows) or "scores_first_first"
-    if "no_scores" in rows or (_both(rows) and not rows.matches(column, rf"\d{DASH}\d").any()):
-        said = _in_words(rows, column if _both(rows) else "result")
+    column = both_column(rows) or "scores_first_first"
+    if "no_scores" in rows or (
+        both_column(rows) and not rows.matches(column, rf"\d{DASH}\d").any()
+    ):
+        said = _in_words(rows, column if both_column(rows) else "result")
         if "stated_winner" in rows:
             # Beside a winner, a result may only say how, as by runs. It still tells of the rest.
             winner = _in_words(rows, "stated_winner")
@@ -217,8 +199,8 @@ def _no_scores(rows: Rows) -> None:
         rows.cells[column] = said
     else:
         pairs = rows.read(column, str).str.extract(rf"^({NUMBER}){DASH}({NUMBER})$")
-        if not _both(rows):
-            pairs = pd.concat([rows.read(f"{n}_score", str) for n in ("first", "second")], axis=1)
+        if not both_column(rows):
+            pairs = pd.concat([rows.read(f"{n}_score", str) for n in ORDERS], axis=1)
         points = pairs.replace(",", ".", regex=True).apply(pd.to_numeric, errors="coerce").dropna()
         is_one_game = points.isin([0, 0.5, 1]).all(axis=None) and (points.sum(axis=1) == 1).all()
         if not (
@@ -232,21 +214,19 @@ def _no_scores(rows: Rows) -> None:
 
 
 def _in_words(rows: Rows, column: str) -> pd.Series:
-    def result(text: str) -> str:
-        forms = BY_LETTER | (BY_SIDE if "home_first" in rows else {})
-        if "home_first" in rows or "winner_first" in rows:
-            forms = {
-                words: own
-                for words, own in forms.items()
-                if "lost" not in words and words[-3:] != "won"
-            }
-        return next(
-            (own for words, own in forms.items() if re.fullmatch(words, text.lower())), text
-        )
+    """Returns a column's cells, with WON, DRAWN or LOST for those that give a result in words."""
+    forms = {"[dtx=]|draw|drawn|tied?": DRAWN}
+    if "home_first" in rows:
+        forms |= BY_SIDE
+    elif "winner_first" not in rows:
+        forms |= BY_LETTER
 
-    said, named = rows.read(column, result), rows.read(column, folded)
-    for order, own in (("first", WON), ("second", LOST)):
-        said = said.mask((named != "") & (named == rows.read(f"{order}_team", folded)), own)
+    def result(text: str) -> str:
+        fitting = (said for words, said in forms.items() if re.fullmatch(words, text.lower()))
+        return next(fitting, text)
+
+    winner = rows.side_named(rows.read(column, folded))
+    said = rows.read(column, result).mask(winner > 0, WON).mask(winner < 0, LOST)
     if "winner_first" in rows:
         said = said.mask((said == "") & (rows.cells["lone_cell"] == ""), WON)
     is_drawn = rows.read_optional("draw", flag).astype(bool) | rows.matches(

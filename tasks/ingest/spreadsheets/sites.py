@@ -1,7 +1,5 @@
 """Which of a row's two teams was at home."""
 
-import re
-
 import pandas as pd
 
 from tasks.ingest.rows import Rows, flag
@@ -37,8 +35,8 @@ def at_home_first(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
         ids = games[["first_team_id", "second_team_id"]].fillna("")
         is_turned = is_turned.mask(is_neutral, ids["first_team_id"] > ids["second_team_id"])
     sides = {
-        f"{side}_{what}": games[f"{own}_{what}"].mask(is_turned, games[f"{other}_{what}"])
-        for side, own, other in (("home", "first", "second"), ("away", "second", "first"))
+        f"{side}_{what}": games[f"{order}_{what}"].mask(is_turned, games[f"{other}_{what}"])
+        for side, order, other in (("home", "first", "second"), ("away", "second", "first"))
         for what in PER_SIDE
     }
     lead = games["shootout_lead"].mask(is_turned, -games["shootout_lead"])
@@ -60,7 +58,7 @@ def _sites(games: pd.DataFrame, rows: Rows) -> pd.Series:
         # Where a visitor is at most hosts, one that is only against a team is at neither's ground.
         is_against = text.isin(["v", "vs", "vs."]) & bool(text.isin(["@", "at"]).any())
         rows.note(is_against, "Beside games with @, those with vs. are taken to be neutral")
-        return site.mask(is_against, "neutral").where(lambda one: one == "neutral", "first")
+        return site.where(site == "neutral", "first").mask(is_against, "neutral")
     site = site.mask(text == games["first_team_id"], "first")
     site = site.mask(text == games["second_team_id"], "second")
 
@@ -71,9 +69,9 @@ def _sites(games: pd.DataFrame, rows: Rows) -> pd.Series:
         site = site.fillna("neutral")
         if not (site == "neutral").any():
             # Sports-Reference's older college tables only name the stadium of a neutral game.
-            is_named = rows.read("notes", lambda note: bool(re.search(r" - .+ [A-Z]{2}$", note)))
+            is_named = rows.matches("notes", r" - .+ (?-i:[A-Z]{2})$")
             if is_named.mean() < 0.25:
-                site = site.mask(is_named.astype(bool) & (site == "first"), "neutral")
+                site = site.mask(is_named & (site == "first"), "neutral")
         return site
 
     rows.leave_out("site", "venue")

@@ -69,9 +69,8 @@ def with_no_results(games: pd.DataFrame, rows: Rows, league: League) -> pd.DataF
     if NO_RESULT not in ((league.table or {}).get("points") or ()):
         return games
     words = rf"^((game|match) )?({NO_RESULT_WORDS}|abandoned|abd)\b"
-    columns = rows.cells.filter(regex="score|^(status|result|stated_winner|notes)$").columns
-    is_so = pd.concat([rows.matches(one, words) for one in columns], axis=1).any(axis=1)
-    is_so &= games["status"].isin(["postponed", "canceled"])
+    columns = rows.columns_like("score|^(status|result|stated_winner|notes)$")
+    is_so = rows.any_matches(columns, words) & games["status"].isin(["postponed", "canceled"])
     rows.note(is_so, "These have no result, and each team has the points for that")
     return games.assign(
         status=games["status"].mask(is_so, "canceled"),

@@ -126,14 +126,13 @@ def _verdicts(rows: Rows, column: str) -> pd.DataFrame:
     said = pd.DataFrame(rows.read(column, read).tolist(), rows.cells.index, list(Verdict._fields))
     said = said.astype({"lead": float, "first_score": float, "is_unclear": bool})
     is_awarded = rows.read(column, lambda cell: bool(re.search(BY_FORFEIT, folded(cell))))
-    named = rows.read(column, lambda cell: _named_winner(cell, column == "notes"))
-    for order, lead in (("first", 1), ("second", -1)):
-        is_named = (named == rows.read(f"{order}_team", folded)) & (named != "")
-        said["lead"] = said["lead"].mask(is_named, lead)
-        said["is_unclear"] &= ~is_named
-        status = is_awarded.map({True: "forfeit", False: None})
-        said["status"] = said["status"].astype(object).mask(is_named, status)
-    return said
+    winner = rows.side_named(rows.read(column, lambda cell: _named_winner(cell, column == "notes")))
+    status = is_awarded.map({True: "forfeit", False: None})
+    return said.assign(
+        lead=winner.fillna(said["lead"]),
+        is_unclear=said["is_unclear"] & winner.isna(),
+        status=said["status"].astype(object).mask(winner.notna(), status),
+    )
 
 
 def _named_winner(cell: str, is_note: bool) -> str:

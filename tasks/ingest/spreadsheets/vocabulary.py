@@ -29,6 +29,7 @@ SIDE_HEADERS = (
         "adversario tegenstander",
     },
 )
+SIDES_BY_KIND = {next(iter(pair)): pair for pair in SIDE_HEADERS}  # a kind is its first side
 HOME_WORDS, AWAY_WORDS = (
     set(words.split()) - {"white", "black", "local"} for words in SIDE_HEADERS[0].values()
 )
@@ -43,21 +44,8 @@ NUMBERED_WORDS = (
 # Beside goals or sets, points are those of the table or of the rallies.
 POINT_WORDS = ("points", "pts", "punkte", "puntos", "punti", "pontos", "punten")
 SCORE_WORDS = (
-    *(
-        "score",
-        "total",
-        "goals",
-        "gls",
-        "runs",
-        "sets",
-        "legs",
-        "tore",
-        "satze",
-        "goles",
-        "buts",
-        "gol",
-    ),
-    *("reti", "gols", "golos", "placar", "doelpunten", *POINT_WORDS),
+    *("score", "total", "goals", "gls", "runs", "sets", "legs", "tore", "satze", "goles", "buts"),
+    *("gol", "reti", "gols", "golos", "placar", "doelpunten", *POINT_WORDS),
 )
 JOINING_WORDS = ("of", "di", "de", "da", "do", "del", "a", "al", "in", "en")
 WHOLE_GAME_WORDS = ("fulltime", "ft", "final", "scored")  # beside a score, or in its place
@@ -181,10 +169,10 @@ def meaning(name: str, side: str) -> Meaning | None:
 
     Such are Home Team Goals, scoreOne and Punti in casa.
     """
-    if name in (own := OWN_SCORES.get(side, "").split()):
+    if name in (scores := OWN_SCORES.get(side, "").split()):
         is_last = side in SIDE_HEADERS[3]  # its words are as vague as For and Points
         place = len(SCORE_WORDS) if is_last else SCORE_WORDS.index(POINT_WORDS[0])
-        return Meaning(False, (place, -1, own.index(name)), "score")
+        return Meaning(False, (place, -1, scores.index(name)), "score")
     words = next(pair[side] for pair in SIDE_HEADERS if side in pair).split()
     if not (1 < len(name) <= LONGEST_HEADER and any(word in name for word in words)):
         return None
@@ -219,5 +207,5 @@ def _pattern(side_words: tuple[str, ...], what: str) -> re.Pattern[str]:
 
 def sport_of(names: set[str]) -> str | None:
     """Returns the sport that a header implies, if it is one publisher's."""
-    owned = ((sport, one) for sport, own in SPORT_HEADERS.items() for one in own)
-    return next((sport for sport, header in owned if names.issuperset(header.split())), None)
+    known = ((sport, header) for sport, headers in SPORT_HEADERS.items() for header in headers)
+    return next((sport for sport, header in known if names.issuperset(header.split())), None)

@@ -108,3 +108,10 @@ def test_sports_references_unnamed_column(shared, name):
     text = (real_data.DATA / f"sports-reference/{name}.csv").read_text()
     counts = real_data.sports_reference(name)["decided_in"].value_counts()
     assert (counts[OVERTIME], counts.get(SHOOTOUT, 0)) == (text.count("OT,"), text.count(",SO,"))
+
+
+@pytest.mark.parametrize("other", ["winner", "result", "notes"])
+def test_the_shootouts_own_column_names_its_winner_before_any_other(other):
+    header = f"date,home,away,home score,away score,shootout,{other}"
+    games = parsed(f"{header}\n2024-09-07,Elm,Oak,1,1,Elm,Oak won\n").games
+    assert games["shootout_winner"].tolist() == ["home"]

@@ -100,3 +100,18 @@ def test_a_doubleheader_is_two_games_and_a_repeated_row_is_one():
     assert dict(zip(forwards["game_id"], forwards["home_score"], strict=True)) == dict(
         zip(backwards["game_id"], backwards["home_score"], strict=True)
     )
+
+
+@pytest.mark.parametrize(
+    "row, notice",
+    [
+        ("2024-09-07,Elm,TBC,,", "fixtures with no opponent are not games: line 2."),
+        ("2024-09-07,Elm,BYE,,", "Byes with no score are not games"),
+        (",Total,,3,4", "A row of totals is not a game: line 2."),
+        ("Week 1", "Headings, byes"),
+    ],
+)
+def test_a_table_whose_rows_are_no_games_has_none(row, notice):
+    file = parsed(f"{HEADER}{row}\n")
+    assert file.games.empty
+    assert notice in " ".join(file.notices)
