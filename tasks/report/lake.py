@@ -78,13 +78,13 @@ class Export:
         if folder not in self.doubted:
             if (old := self.held.get(folder)) and old["checksum"] == checksum:
                 return old
-            if not old and self.place.has(plain):
+            if not old and self.place.exists(plain):
                 raise RamsError(
                     f"{plain} in export_dir is not ours. Move it, or choose another export_dir."
                 )
         # Until a correction, for one, `rankings` has the same rows as `ranking_versions`.
         twin = self._written.get(checksum)
-        content = self.place.read(twin) if twin else partitions.as_parquet(self.db, season)
+        content = self.place.cat_file(twin) if twin else partitions.as_parquet(self.db, season)
         self.place.write(path, content, twin)
         self.place.write(plain, content, path)
         self._written[checksum] = path
@@ -107,8 +107,8 @@ def export_views(
     """Returns the partitions that were written, and the failure of any league that was left as it
     was. A file of the right size is taken to be whole, unless the export `is_thorough`."""
     system, root = url_to_fs(address)
-    place = Place(system, root.rstrip("/"))
-    sizes = place.sizes()
+    place = Place(root.rstrip("/"), system)
+    sizes = place.every_size()
     last = _manifest(place, sizes, partitions.archive_id(db), shown(address))
     held = {_folder_of(row): row for row in _entries(last)}
     versions = list(filter(None, map(VERSIONED.fullmatch, sizes)))
@@ -132,14 +132,14 @@ def export_views(
     for league in list(marks):
         due = _to_read(views, league, marks[league], last["marks"].get(league, {}), doubted)
         try:
-            after = export.league(league, due)
+            now |= {
+                folder: row
+                for folder, row in export.league(league, due).items()
+                if row["view"] in views and str(row["season"]) in marks[league]
+            }
         except Exception as error:
             failures[league], marks[league] = error, last["marks"].get(league, {})
             now |= {folder: row for folder, row in held.items() if row["league"] == league}
-        else:
-            for folder, row in after.items():
-                if row["view"] in views and str(row["season"]) in marks[league]:
-                    now[folder] = row
     manifest = last | {
         "export_id": export_id,
         "exported_at": f"{utc_now():%Y-%m-%dT%H:%M:%SZ}",
@@ -154,7 +154,8 @@ def export_views(
     unused |= {version[0] for version in versions} - needed
     spared = [f"/{_league_folder(league)}/" for league in failures]
     unused = {path for path in unused & sizes.keys() if not any(part in path for part in spared)}
-    place.remove(sorted(unused, reverse=True))
+    for path in sorted(unused, reverse=True):
+        place.rm_file(path)
     place.write(MANIFEST, json.dumps(manifest).encode())
     return [folder for folder, row in now.items() if row["export_id"] == export_id], failures
 
@@ -176,7 +177,7 @@ def _is_whole(place: Place, sizes: dict[str, int], partition: Partition, is_thor
     return all(
         path in sizes
         and sizes[path] == partition.get("bytes")
-        and (not is_thorough or crc32(place.read(path)) == partition["crc32"])
+        and (not is_thorough or crc32(place.cat_file(path)) == partition["crc32"])
         for path in (partition["path"], f"{_folder_of(partition)}/{PLAIN}")
     )
 
@@ -216,7 +217,7 @@ def _folder_of(partition: Partition) -> str:
 
 def _manifest(place: Place, files: Collection[str], archive: str, name: str) -> dict[str, Any]:
     """Returns the last manifest, or an empty one where there is none or ours was cut short."""
-    text = place.read(MANIFEST) if MANIFEST in files else b""
+    text = place.cat_file(MANIFEST) if MANIFEST in files else b""
     start = json.dumps({"archive": archive}).encode().removesuffix(b"}")
     with suppress(ValueError, KeyError, TypeError):
         if (manifest := json.loads(text))["archive"] == archive:
