@@ -1,13 +1,18 @@
 """Charts across a league's seasons, for the site and for notebooks."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from statistics import fmean
 
+from duckdb import DuckDBPyConnection
+
 from rams_core.progress import Progress
-from tasks.report.charts import Chart, Trace, chart, ticks
+from tasks.analysis.archive.roster import Roster
+from tasks.report.charts import Chart, Trace, chart, season_ticks, ticks
+from warehouse.history import by_season
 from warehouse.queries import Row
 
+KINDS = ("leaders", "conferences", "correlation_factor")
 MOST_CONFERENCES, MOST_LEADERS, LONGEST_LABEL = 6, 12, 20
 
 
@@ -32,33 +37,43 @@ def team_chart(seasons: Sequence[Row], titles: Collection[int]) -> Chart | None:
     return _by_season(f"{rows[max(rows)]['team']}: {title} by season", words, traces)
 
 
-def conferences_chart(rows: Sequence[Row], summaries: Sequence[Row]) -> Chart | None:
-    """Returns the strongest of the last finished season's conferences, in `conference_seasons`."""
-    seasons = {row["season"] for row in _finished(summaries)}
-    rows = [row for row in rows if row["season"] in seasons]
+def league_charts(db: DuckDBPyConnection, league: str, roster: Roster) -> dict[str, Chart | None]:
+    """Returns each of KINDS, drawn from the league's finished seasons."""
+    summaries = by_season(db, "season_summaries", league)
+    finished = {row["season"]: row for row in summaries if Progress(row["progress"]).is_over}
+    conferences = by_season(db, "conference_seasons", league)
+    return {
+        "leaders": _leaders_chart(finished.values(), roster.names_now),
+        "correlation_factor": _factor_chart(finished.values()),
+        "conferences": _conferences_chart(
+            [row for row in conferences if row["season"] in finished]
+        ),
+    }
+
+
+def _conferences_chart(rows: Sequence[Row]) -> Chart | None:
+    """Returns the strongest of the last season's conferences, in rows of `conference_seasons`."""
     means = defaultdict[str, dict[int, float]](dict)
     for row in rows:
         if row["mean_point_rating"] is not None:
             means[row["conference"]][row["season"]] = row["mean_point_rating"]
-    last = max((season for own in means.values() for season in own), default=0)
-    names = [name for name, own in means.items() if last in own and len(own) > 1]
+    last = max((season for by_year in means.values() for season in by_year), default=0)
+    names = [name for name, by_year in means.items() if last in by_year and len(by_year) > 1]
     if len(names) < 2:
         return None
     names.sort(key=lambda name: -fmean(means[name].values()))
     firsts = Counter(row["conference"] for row in rows if row["conference_rank"] == 1)
-    words = "The mean Point Rating of each one's teams. The strongest most often: " + _counts(
-        firsts
+    words = (
+        f"The mean Point Rating of each one's teams. The strongest most often: {_counts(firsts)}"
     )
     traces = [_line(name, means[name]) for name in names[:MOST_CONFERENCES]]
     return _by_season("Conferences by season", words, traces)
 
 
-def factor_chart(summaries: Sequence[Row]) -> Chart | None:
-    """Returns the Correlation Factor of each finished season, from `season_summaries`."""
+def _factor_chart(summaries: Iterable[Row]) -> Chart | None:
+    """Returns the Correlation Factor of each season, from `season_summaries`."""
     factors = {
-        row["season"]: row["correlation_factor"]
-        for row in _finished(summaries)
-        if row["correlation_factor"]
+        row["season"]: row["correlation_factor"] for row in summaries if row["correlation_factor"]
     }
     if len(factors) < 2:
         return None
@@ -70,10 +85,9 @@ def factor_chart(summaries: Sequence[Row]) -> Chart | None:
     return _by_season("Correlation Factor by season", words, [_line("Correlation Factor", factors)])
 
 
-def leaders_chart(summaries: Sequence[Row], names: Mapping[str, str]) -> Chart | None:
+def _leaders_chart(summaries: Iterable[Row], names: Mapping[str, str]) -> Chart | None:
     """Returns who ended each season at number 1. `names` are today's, by id."""
-    ended = [row for row in _finished(summaries) if row["first_team"]]
-    firsts = {row["season"]: names[row["first_team_id"]] for row in ended}
+    firsts = {row["season"]: names[row["first_team_id"]] for row in summaries if row["first_team"]}
     if len(firsts) < 2:
         return None
     counts = Counter(firsts.values())
@@ -83,12 +97,8 @@ def leaders_chart(summaries: Sequence[Row], names: Mapping[str, str]) -> Chart |
     dots = [(season, rows[name if name in most else "Others"]) for season, name in firsts.items()]
     up = {-float(len(labels)): ""} | {rows[name]: _label(name) for name in reversed(labels)}
     words = "Ranked first at the end of a season most often: " + _counts(counts)
-    across = ticks(min(firsts), max(firsts), is_whole=True)
+    across = season_ticks(min(firsts), max(firsts))
     return chart("Number 1 by season", words, [Trace("", dots, True)], across, up, is_named=True)
-
-
-def _finished(summaries: Sequence[Row]) -> list[Row]:
-    return [row for row in summaries if Progress(row["progress"]).is_over]
 
 
 def _line(title: str, values: Mapping[int, float]) -> Trace:
@@ -97,7 +107,7 @@ def _line(title: str, values: Mapping[int, float]) -> Trace:
 
 def _by_season(title: str, words: str, traces: Sequence[Trace]) -> Chart:
     seasons, values = zip(*(point for trace in traces for point in trace.points), strict=True)
-    across = ticks(min(seasons), max(seasons), is_whole=True)
+    across = season_ticks(min(seasons), max(seasons))
     return chart(title, words, traces, across, ticks(min(values), max(values)))
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from tasks.report.views.blocks import Block, Drawing, Grid, Heading, View
+from tasks.report.views.blocks import Block, Grid, Heading, View
 from tasks.report.words import plain
 
 # Some marks are markup only where they may begin an entity, a link, an emoji or a mention.
@@ -16,8 +16,6 @@ def as_markdown(view: View) -> str:
 def _drawn(block: Block) -> str:
     if isinstance(block, Heading):
         return f"**{as_text(block.text)}**" if block.text else ""
-    if isinstance(block, Drawing):
-        return as_markdown(list(block.grids))
     if not isinstance(block, Grid):
         return as_text(block)
     rows = [

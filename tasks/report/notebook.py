@@ -7,13 +7,11 @@ from tasks.analysis.archive.all_time import all_time
 from tasks.analysis.archive.roster import Roster
 from tasks.analysis.question import Question
 from tasks.analysis.source import ArchiveSource
-from tasks.report import history_charts
 from tasks.report.charts import Chart
+from tasks.report.history_charts import KINDS, league_charts, team_chart
 from tasks.report.site.render import HERE, rendered
 from warehouse.history import by_season, rated_with
 from warehouse.queries import unknown_league
-
-KINDS = ("leaders", "conferences", "correlation_factor")
 
 
 @dataclass(frozen=True)
@@ -44,16 +42,9 @@ def plot(source: ArchiveSource, team: str | None, kind: str | None) -> Plot:
     roster = Roster(db, league)
     if team:
         seasons = all_time(source, Question(), team, False).rows
-        chart = history_charts.team_chart(seasons, roster.titles_of(seasons[0]["team_id"]))
+        chart = team_chart(seasons, roster.titles_of(seasons[0]["team_id"]))
     else:
-        summaries = by_season(db, "season_summaries", league)
-        if kind == "conferences":
-            conferences = by_season(db, "conference_seasons", league)
-            chart = history_charts.conferences_chart(conferences, summaries)
-        elif kind == "correlation_factor":
-            chart = history_charts.factor_chart(summaries)
-        else:
-            chart = history_charts.leaders_chart(summaries, roster.names_now)
+        chart = league_charts(db, league, roster)[kind or KINDS[0]]
     if not chart:
         needed = "seasons of two conferences" if kind == "conferences" else "rated seasons"
         raise RamsError(f"That chart needs two {needed}, which {team or league} does not have.")

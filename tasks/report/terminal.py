@@ -1,13 +1,12 @@
 """Views as plain text for a terminal."""
 
-import io
-import re
 import textwrap
 
-from tasks.report.views.blocks import Block, Drawing, Grid, Heading, View
+from tasks.report.views.blocks import Block, Drawing, Grid, Head, Heading, View
 from tasks.report.words import plain
 
 WIDTH = 80
+GAP = "  "  # between columns
 
 
 def as_terminal(view: View) -> str:
@@ -24,7 +23,7 @@ def wrapped(text: str) -> str:
 
 def _drawn(block: Block) -> str:
     if isinstance(block, Drawing):
-        return "\n".join(block.lines)
+        return block
     if not isinstance(block, Grid):
         return wrapped(block.text if isinstance(block, Heading) else block)
     parts = wrapped(block.title), _aligned(block), wrapped("\n".join(map(plain, block.notes)))
@@ -32,34 +31,22 @@ def _drawn(block: Block) -> str:
 
 
 def _aligned(grid: Grid) -> str:
-    """Returns a grid as text.
-
-    No cell is read as markup. Only a group's name is cut short or dropped, to fit the width.
-    """
+    """Returns a grid as text. Only a group's name is cut short or dropped, to fit the width."""
     from rich.cells import cell_len, set_cell_size  # slow to import, and CSV needs none of it
-    from rich.console import Console
-    from rich.rule import Rule
-    from rich.table import Table
 
-    heads = list(grid.heads)
-    columns = [
+    def fitted(text: str, head: Head, width: int) -> str:
+        if (spare := width - cell_len(text)) < 0:
+            return set_cell_size(text, width - 1) + "."
+        return text + " " * spare if head.is_text else " " * spare + text
+
+    texts = [
         [plain(head.title), *(plain(str(line.cells[at].text)) for line in grid.lines)]
-        for at, head in enumerate(heads)
+        for at, head in enumerate(grid.heads)
     ]
-    for at in [at for at, head in enumerate(heads) if head.key == "group"]:
-        room = WIDTH - sum(max(map(cell_len, one)) + 2 for one in columns if one is not columns[at])
-        if room < len(heads[at].title):
-            del heads[at], columns[at]
-        else:
-            columns[at] = [
-                text if cell_len(text) <= room else set_cell_size(text, room - 1) + "."
-                for text in columns[at]
-            ]
-    table, text = Table(box=None, pad_edge=False), io.StringIO()
-    for head, column in zip(heads, columns, strict=True):
-        table.add_column(column.pop(0), justify="left" if head.is_text else "right")
-    table.add_row(*[Rule(characters="-")] * len(heads))
-    for line in zip(*columns, strict=True):
-        table.add_row(*line)
-    Console(file=text, width=10**6, markup=False, emoji=False, color_system=None).print(table)
-    return re.sub(r"(?m) +$", "", text.getvalue()).removesuffix("\n")
+    widths, columns = [max(1, *map(cell_len, column)) for column in texts], []
+    for head, (title, *cells), width in zip(grid.heads, texts, widths, strict=True):
+        room = WIDTH - (sum(widths) - width) - len(GAP) * (len(widths) - 1)
+        if head.key != "group" or room >= len(head.title):
+            width = min(width, room) if head.key == "group" else width
+            columns.append([fitted(text, head, width) for text in (title, "-" * width, *cells)])
+    return "\n".join(GAP.join(line).rstrip(" ") for line in zip(*columns, strict=True))

@@ -1,7 +1,7 @@
 """Numbers and names, as a reader gets them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from rams_core.methods.catalogue import COLUMNS
@@ -62,6 +62,11 @@ def cell(column: str, value: Any) -> str:
     """Returns a value in the format that the catalogue gives its column."""
     is_real = column in COLUMNS and COLUMNS[column].kind in ("rating", "ratio")
     return rounded(value, COLUMNS[column].format if is_real else "")
+
+
+def quadrant_records(team: Mapping[str, Any]) -> list[str]:
+    """Returns a team's wins and losses in each quadrant, from its hardest games to its easiest."""
+    return [f"{team[f'quadrant_{n}_wins']}-{team[f'quadrant_{n}_losses']}" for n in range(1, 5)]
 
 
 def plain(text: str) -> str:

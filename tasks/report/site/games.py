@@ -16,6 +16,7 @@ from tasks.report.site import phrases
 from tasks.report.site.odds_grids import goal
 from tasks.report.site.season import SeasonSite
 from tasks.report.views.blocks import Cell, Grid, Head, Line, paragraph
+from tasks.report.views.odds import is_at_home
 from tasks.report.words import UNITS, chance
 from warehouse.rows import Game, Stake
 
@@ -159,7 +160,7 @@ def weightiest(season: SeasonSite) -> list[Card]:
     has_draws = season.cover.sport in WITH_DRAWS
 
     def note(stake: Stake) -> str:
-        win, draw, loss = given_each_result(stake, stake["team_id"] == stake["home_team_id"])
+        win, draw, loss = given_each_result(stake, is_at_home(stake))
         level = f"{chance(draw)} with a draw, " if has_draws and draw is not None else ""
         given = f"{chance(win or 0)} with a win, {level}{chance(loss or 0)} with a loss"
         return f"{stake['team']}. {goal(odds, stake['outcome'])}: {given}."

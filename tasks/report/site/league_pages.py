@@ -10,13 +10,20 @@ from duckdb import DuckDBPyConnection
 from markupsafe import Markup
 
 from rams_core.methods.catalogue import COLUMNS, METHODS, RANKS
+from tasks.analysis.archive.all_time import all_time
+from tasks.analysis.question import Question
 from tasks.report import charts
+from tasks.report.history_charts import league_charts, team_chart
 from tasks.report.site.cover import Cover
 from tasks.report.site.folder import FRONT, MISSING, Folder
+from tasks.report.site.games import score_word
 from tasks.report.site.history import History
+from tasks.report.site.phrases import day
 from tasks.report.site.rankings import RATINGS
 from tasks.report.site.render import rendered, write_page, write_rows
+from tasks.report.site.season import source_of, unless_refused
 from tasks.report.views.blocks import Column, Grid, Head, grid_of
+from tasks.report.views.history import upsets_grid
 from tasks.report.words import rounded
 from warehouse.forecasts import newest_set
 from warehouse.queries import Row
@@ -31,47 +38,51 @@ MEASURES = {
 
 
 def write_league(
-    folder: Folder, db: DuckDBPyConnection, cover: Cover, all_time: Callable[[], History], card: Row
+    folder: Folder,
+    db: DuckDBPyConnection,
+    cover: Cover,
+    history_of: Callable[[], History],
+    card: Row,
 ) -> Row:
     """Returns what the front page needs of the league."""
-    history, top = all_time(), f"/{cover.path}"
-    shared = {
-        "cover": cover,
-        "season": None,
-        "tabs": card["tabs"],
-    }
-    write_page(
-        folder,
+    history, top = history_of(), f"/{cover.path}"
+    write = partial(write_page, folder, cover=cover, season=None, tabs=card["tabs"], tab=None)
+    asked, roster = (source_of(db, cover), Question(), None), history.roster
+    best, upsets = (
+        unless_refused(all_time, *asked, of_upsets, cover.ranking) for of_upsets in (False, True)
+    )
+    seasons = (
+        [row for row in best.rows if row["all_time_rank"] and row["dominance"]] if best else []
+    )
+    games, score = upsets.entries if upsets else [], score_word(cover.sport)
+    write(
         f"{top}/history.html",
         "history",
-        **shared,
         tab="history",
-        notices=history.notices,
-        charts=history.charts,
+        notices=best.notices if best and seasons else [],
+        charts=league_charts(db, cover.name, roster).values(),
         lists=[
-            (history.best_grid(), write_rows(folder, f"{top}/best-seasons.csv", history.best)),
-            (history.upset_grid(), write_rows(folder, f"{top}/upsets.csv", history.upsets)),
+            (history.best_grid(seasons), write_rows(folder, f"{top}/best-seasons.csv", seasons)),
+            (
+                upsets_grid(games, "The greatest upsets", score, cover.team_page, day),
+                write_rows(folder, f"{top}/upsets.csv", games),
+            ),
             (history.season_grid(), None),
         ],
     )
-    about = _method(db, cover) | {"fit": Markup(card["fit"])}
-    write_page(folder, f"{top}/method.html", "method", **shared, tab="method", **about)
-    roster = history.roster
-    for team_id in history.teams:
-        path, names = cover.team_page(None, team_id), roster.names[team_id] or [team_id]
-        grid = history.of_team(team_id)
-        write_page(
-            folder,
-            path,
+    write(
+        f"{top}/method.html", "method", tab="method", fit=Markup(card["fit"]), **_method(db, cover)
+    )
+    for team_id, rows in history.teams.items():
+        write(
+            cover.team_page(None, team_id),
             "franchise",
-            **shared,
-            tab=None,
-            name=names[-1],
-            seasons=grid,
-            chart=history.chart_of(team_id),
+            name=(roster.names[team_id] or [team_id])[-1],
+            seasons=history.of_team(team_id),
+            chart=team_chart(rows, roster.titles_of(team_id)),
         )
     for path, to, name in _moves(cover, history):
-        write_page(folder, path, "moved", **shared, tab=None, name=name, to=to.rpartition("/")[2])
+        write(path, "moved", name=name, to=to.rpartition("/")[2])
     return {"path": cover.path, "credits": cover.credits}
 
 

@@ -11,13 +11,12 @@ from tasks.report.site.season import SeasonSite
 from tasks.report.views.blocks import Cell, Column, Grid, Head, grid_of
 from tasks.report.views.odds import (
     POINTS,
-    chance_cell,
     chance_column,
     change_column,
+    each_column,
     projection_column,
 )
 from tasks.report.views.ranking import record_column
-from tasks.report.words import chance
 from warehouse.rows import Team, TeamOutlook
 
 
@@ -54,7 +53,9 @@ def grids(season: SeasonSite, odds: Odds) -> list[Grid]:
             columns.append(
                 change_column(Head("Change", "small fixed", "change", means), odds, name)
             )
-    lists = [season.grid_of(title, teams, columns) for title, teams in races.items()]
+    lists = [
+        grid_of(title, teams, columns, line_of=season.line_of) for title, teams in races.items()
+    ]
     return (
         [*lists, _places(season, odds)] if has_few_places(table) and odds.has_games_left else lists
     )
@@ -76,23 +77,15 @@ def _so_far(season: SeasonSite, odds: Odds, has_points: bool) -> list[Column[Tea
 
 def _places(season: SeasonSite, odds: Odds) -> Grid:
     """Returns where each team of a single table may finish."""
-
-    def cell(outcome: str, team: Team) -> Cell:
-        probability, is_settled = odds.chances[team["team_id"]].get(outcome, (0, True))
-        drawn = chance(probability, is_settled).capitalize().removesuffix("%")
-        return chance_cell(probability, is_settled)._replace(
-            drawn=drawn if probability >= 0.005 else ""
-        )
-
-    places = (
-        Column(Head(str(place), "place", f"place_{place}"), partial(cell, f"place_{place}"))
-        for place in range(1, len(season.placed) + 1)
-    )
+    places = [each_column(odds, f"place_{n}") for n in range(1, len(season.placed) + 1)]
     teams = [
         team for race in odds.races.values() for team in race if team["team_id"] in season.placed
     ]
-    return season.grid_of(
-        "The chance of each place, in percent", teams, [season.team_column(), *places]
+    return grid_of(
+        "The chance of each place, in percent",
+        teams,
+        [season.team_column(), *places],
+        line_of=season.line_of,
     )
 
 
@@ -118,8 +111,7 @@ def fields_grid(season: SeasonSite, odds: Odds) -> Grid | None:
         f"Deserved is by {RANKS[season.rank].title}. Expected is by those who choose the field: "
         "their own list once it is out, and until then our model of them."
     )
-    grid = grid_of("The field on that day", range(len(fields["deserved"])), columns)
-    return grid._replace(notes=[note])
+    return grid_of("The field on that day", range(len(fields["deserved"])), columns, [note])
 
 
 def favourites(season: SeasonSite, top: int) -> Grid | None:
@@ -127,7 +119,7 @@ def favourites(season: SeasonSite, top: int) -> Grid | None:
     odds = season.odds[-1] if season.odds and season.may_go_on else None
     if not (odds and (teams := odds.favourites[:top])):
         return None
-    names = season.team_column()._replace(head=Head(season.cover.word("Team"), "team"))
+    names = season.team_column().headed(key="")
     return grid_of(
         "Title odds", teams, [names, chance_column(Head("Chance", "odds"), odds, "champion")]
     )

@@ -12,7 +12,7 @@ from tasks.analysis.ratings.ranking import caveats
 from tasks.report import charts
 from tasks.report.site import phrases
 from tasks.report.site.season import SeasonSite
-from tasks.report.views.blocks import Column, Grid
+from tasks.report.views.blocks import Column, Grid, grid_of
 from tasks.report.views.ranking import (
     UNRANKED,
     forecast_columns,
@@ -68,7 +68,7 @@ def grids(season: SeasonSite, top: int | None = None) -> list[Grid]:
 
     def grid(title: str, teams: list[Row]) -> Grid:
         is_class = len(lists) > 1 and any(within.get(t["team_id"]) != t[rank] for t in teams)
-        rows = [
+        rows: list[Any] = [
             {**team, "within": within.get(team["team_id"])}
             for team in day.ordering.sort(teams)[:top]
         ]
@@ -82,7 +82,7 @@ def grids(season: SeasonSite, top: int | None = None) -> list[Grid]:
             *([overall_column(rank)] if is_class else []),
             *rating_columns([] if top else ratings),
         ]
-        return season.grid_of(title, rows, columns)
+        return grid_of(title, rows, columns, line_of=season.line_of)
 
     return [grid(title, teams) for title, teams in (day.lists if top else lists).items()]
 

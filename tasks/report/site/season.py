@@ -30,8 +30,8 @@ from tasks.analysis.ratings.ranking import incomplete
 from tasks.analysis.source import ArchiveSource
 from tasks.report.site.cover import Cover
 from tasks.report.site.phrases import search_words
-from tasks.report.views.blocks import Cell, Column, Grid, Head, grid_of
-from warehouse.queries import AnyRow, Row, stored_settings
+from tasks.report.views.blocks import Cell, Column, Head, Line
+from warehouse.queries import Row, stored_settings
 from warehouse.rankings import Ranking, every_version
 from warehouse.rows import Game, Member, SeasonMark, TableTeam, Team
 from warehouse.site import results_before, season_games
@@ -41,7 +41,6 @@ Answered = TypeVar("Answered")
 
 
 class TeamWithPage(Member):
-    name: str
     href: str
     search: str  # the words that it may be found by
 
@@ -100,7 +99,7 @@ class SeasonSite:
             earlier = earlier[: len(earlier) - len(within)]
         keys = {(game["season"], game["game_id"]) for game in games}
         forecasts = {
-            one["game_id"]: one for one in coming if (one["season"], one["game_id"]) in keys
+            game["game_id"]: game for game in coming if (game["season"], game["game_id"]) in keys
         }
         draw = stored_draws(db, league).get(self.number)
         slots = draw.slots if draw else ()
@@ -269,24 +268,14 @@ class SeasonSite:
 
     def _with_page(self, team: Member) -> TeamWithPage:
         key, name = team["team_id"], team["team"]
-        division, conference, group = (
-            team.get("division"),
-            team.get("conference"),
-            team.get("group_name"),
-        )
-        others = [
-            *dict.fromkeys(self.roster.names[self.roster.franchise(key)]),
-            division,
-            conference,
-            group,
-        ]
+        parts = team.get("division"), team.get("conference"), team.get("group_name")
+        others = *dict.fromkeys(self.roster.names[self.roster.franchise(key)]), *parts
         return TeamWithPage(
             team_id=key,
             team=name,
-            division=division,
-            conference=conference,
-            group_name=group,
-            name=name,
+            division=team.get("division"),
+            conference=team.get("conference"),
+            group_name=team.get("group_name"),
             href=self.cover.team_page(self.number, key),
             search=search_words(key, name, filter(None, others)),
         )
@@ -343,7 +332,7 @@ class SeasonSite:
     def link(self, team_id: str, name: str = "", before: str = "", after: str = "") -> Cell:
         team = self.teams.get(team_id)
         return Cell(
-            team["name"] if team else name,
+            team["team"] if team else name,
             team["href"] if team else None,
             before=before,
             after=after,
@@ -358,15 +347,9 @@ class SeasonSite:
 
         return Column(Head(self.cover.word("Team"), "team", "team"), cell)
 
-    def grid_of(
-        self, title: str, teams: Sequence[AnyRow], columns: Sequence[Column[AnyRow]]
-    ) -> Grid:
-        """Returns a grid whose lines can be found by the names and groups of their teams."""
-        grid = grid_of(title, teams, columns)
-        lines = [
-            line._replace(
-                search=self.teams[key]["search"], data={"parts": self.filters_of(key), "id": key}
-            )
-            for line, key in zip(grid.lines, (team["team_id"] for team in teams), strict=True)
-        ]
-        return grid._replace(lines=lines)
+    def line_of(self, team: Team) -> Line:
+        """Returns a team's line, less its cells, which can be found by its names and groups."""
+        key = team["team_id"]
+        return Line(
+            search=self.teams[key]["search"], data={"parts": self.filters_of(key), "id": key}
+        )

@@ -85,7 +85,7 @@ def write_season(
         write_rows(folder, f"/{cover.path}/latest.csv", season.newest.short_rows)
     teams = folder.keep_data(
         [
-            (team["name"], cover.title, team["href"][1:], team["search"])
+            (team["team"], cover.title, team["href"][1:], team["search"])
             for team in season.teams.values()
         ]
     )

@@ -10,7 +10,7 @@ from tasks.analysis.ratings.published import Published
 from tasks.report.site import phrases
 from tasks.report.site.rankings import lists_of
 from tasks.report.site.season import SeasonSite
-from tasks.report.words import UNITS, chance, odds, ordinal
+from tasks.report.words import UNITS, chance, odds, ordinal, quadrant_records
 from warehouse.queries import Row, stored_settings
 
 READ_MARGINS = {"point_rating", "strength", "offence", "defence"}
@@ -64,7 +64,6 @@ def why(season: SeasonSite, day: Published, team_id: str, is_newest: bool = True
 def figures(day: Published, team: Row) -> dict[str, str | None]:
     """Returns what a team's page shows of the day, besides the ranking's own columns."""
     ewp, low = team["estimated_winning_propensity"], team["rank_low"]
-    records = [[team[f"quadrant_{n}_{kind}"] for kind in ("wins", "losses")] for n in "1234"]
     factor = day.ranking.snapshot["correlation_factor"]
     neighbours = (day.neighbours.get((team["team_id"], way)) for way in ("above", "below"))
     values: list[str | None] = [
@@ -72,7 +71,7 @@ def figures(day: Published, team: Row) -> dict[str, str | None]:
         ewp and odds(log10(ewp)),
         low and f"{ordinal(low)} to {ordinal(team['rank_high'])}",
         *(near and f"{chance(near[1])} against {near[0]}" for near in neighbours),
-        None if None in records[0] else ", ".join(f"{wins}-{losses}" for wins, losses in records),
+        None if team["quadrant_1_wins"] is None else ", ".join(quadrant_records(team)),
     ]
     return dict(zip(FIGURES, values, strict=True))
 

@@ -6,7 +6,7 @@ from rams_core.methods.catalogue import RANKS
 from tasks.analysis.competition.bracket import AUTOMATIC
 from tasks.analysis.competition.standings import Standings
 from tasks.report.site.season import SeasonSite
-from tasks.report.views.blocks import Cell, Column, Grid, Head, grid_of, with_cut
+from tasks.report.views.blocks import Cell, Column, Grid, Head, Line, grid_of, unsortable, with_cut
 from tasks.report.views.odds import POINTS, chance_column
 from tasks.report.views.ranking import record_column
 from tasks.report.views.table import best_of_grids, notes_on, table_columns
@@ -63,19 +63,18 @@ def grids(season: SeasonSite, table: Standings, top: int | None = None) -> list[
         lambda team: Cell(place.cell(team), after=team["zone"] or ""),
     )
 
+    columns: list[Column[TableTeam]] = [position, season.team_column(marks), *figures]
+
+    def line_of(team: TableTeam) -> Line:
+        return season.line_of(team)._replace(style=styles.get(team["zone"] or "", ""))
+
     def grid(heading: str, teams: list[TableTeam]) -> Grid:
-        plain = season.grid_of(heading, teams, [position, season.team_column(marks), *figures])
-        zones = [team["zone"] or "" for team in teams]
-        lines = [
-            line._replace(style=styles.get(zone, ""))
-            for line, zone in zip(plain.lines, zones, strict=True)
-        ]
+        zones = (team["zone"] for team in teams if team["zone"])
         shown = {styles[zone]: zone for zone in zones if zone in styles}
         key = [(style, "", zone[0].upper() + zone[1:]) for style, zone in shown.items()]
-        notes = () if top else notes_on(table, teams)
         through = sum(team["team_id"] in table.qualifying.through for team in teams)
-        marked = plain._replace(lines=lines, notes=notes, key=key + _key_of(marks, teams))
-        return with_cut(marked, through)
+        plain = grid_of(heading, teams, columns, () if top else notes_on(table, teams), line_of)
+        return with_cut(plain, through)._replace(key=key + _key_of(marks, teams))
 
     best_of = [] if top else best_of_grids(table, season.team_column(marks))
     return [grid(heading, teams[:top]) for heading, teams in table.tables.items()] + best_of
@@ -90,7 +89,7 @@ def glance(season: SeasonSite, top: int) -> list[Grid]:
         return grids(season, table, top)
     columns: list[Column[TableTeam]] = [
         Column(Head("Table", "text soft"), table.heading_of),
-        season.team_column()._replace(head=Head("Leader", "team")),
+        season.team_column().headed(title="Leader", key=""),
         POINTS
         if table.setup.rules.table.points
         else record_column(season.cover.sport, table.teams),
@@ -130,15 +129,16 @@ def picture(season: SeasonSite) -> list[Grid]:
     ]
     if is_open and season.odds_today:
         columns.append(chance_column(Head("Playoffs", "odds"), season.odds_today, "playoffs"))
-    # With no key, a column cannot be sorted.
-    columns = [column._replace(head=column.head._replace(key="")) for column in columns]
     ranks = {key: team[seeding.by] for key, team in season.rated.items() if seeding.by in RANKS}
     pools = []
     for title, teams in playoffs.pools(ranks).items():
         teams = [
             t for t in teams if t["team_id"] in season.teams and (t["seed"] or not table.official)
         ]
-        grid, seeds = grid_of(title, teams, columns), sum(1 for team in teams if team["seed"])
+        grid, seeds = (
+            unsortable(grid_of(title, teams, columns)),
+            sum(1 for team in teams if team["seed"]),
+        )
         pools += [with_cut(grid, seeds)._replace(key=_key_of(marks, teams))] if seeds else []
     return pools
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from rams_core.games import PLAYED
@@ -161,13 +161,7 @@ class TeamPages:
         if not (self.simulated and (games := to_root_for(self.simulated.stakes(team_id)))):
             return None
         title = goal(self.season.odds[-1], games[0]["outcome"])
-        grid = rooting_grid(games, title, self.sport, lambda when: day(when, False))
-        styles = "text wide soft", "team", "name", "", "", ""
-        return grid._replace(
-            heads=[
-                head._replace(style=style) for head, style in zip(grid.heads, styles, strict=False)
-            ]
-        )
+        return rooting_grid(games, title, self.sport, partial(day, with_year=False))
 
     def over_time(self, team_id: str) -> list[charts.Chart]:
         return list(filter(None, [self._odds_chart(team_id), self._rank_chart(team_id)]))

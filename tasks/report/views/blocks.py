@@ -32,7 +32,7 @@ class Cell(NamedTuple):
 
 
 class Line(NamedTuple):
-    cells: Sequence[Cell]
+    cells: Sequence[Cell] = ()
     style: str = ""
     search: str = ""
     data: Mapping[str, object] = {}  # for a page's scripts
@@ -50,30 +50,39 @@ class Heading(NamedTuple):
     text: str
 
 
-class Drawing(NamedTuple):
-    """Lines of fixed width for a terminal, and the grids that stand for them anywhere else."""
-
-    lines: Sequence[str]
-    grids: Sequence[Grid]
+class Drawing(str):
+    """Lines of fixed width, which a terminal does not fold."""
 
 
 class Column(NamedTuple, Generic[Shown_contra]):
     head: Head
     cell: Callable[[Shown_contra], object]  # a Cell, or just its text
 
+    def headed(self, **changes: str) -> "Column[Shown_contra]":
+        """Returns it with some fields of its head changed."""
+        return self._replace(head=self.head._replace(**changes))
 
-Block = Heading | Grid | Drawing | str  # text is a paragraph, whose lines stay apart
+
+Block = Heading | Grid | str  # text is a paragraph, whose lines stay apart
 View = list[Block]
 
 
 def grid_of(
-    title: str, rows: Iterable[Shown_contra], columns: Sequence[Column[Shown_contra]]
+    title: str,
+    rows: Iterable[Shown_contra],
+    columns: Sequence[Column[Shown_contra]],
+    notes: Sequence[str] = (),
+    line_of: Callable[[Shown_contra], Line] = lambda _: Line(),
 ) -> Grid:
+    """Returns a grid with a line for each row. `line_of` gives all of a line but its cells."""
+
     def cell(value: object) -> Cell:
         return value if isinstance(value, Cell) else Cell("" if value is None else value)
 
-    lines = [Line([cell(column.cell(row)) for column in columns]) for row in rows]
-    return Grid(title, [column.head for column in columns], lines)
+    lines = [
+        line_of(row)._replace(cells=[cell(column.cell(row)) for column in columns]) for row in rows
+    ]
+    return Grid(title, [column.head for column in columns], lines, notes)
 
 
 def figure_column(head: Head, key: str, form: str) -> Column[Any]:
@@ -93,6 +102,10 @@ def without_blank_columns(grid: Grid) -> Grid:
     kept = [at for at in range(len(grid.heads)) if any(row.cells[at].text for row in grid.lines)]
     lines = [line._replace(cells=[line.cells[at] for at in kept]) for line in grid.lines]
     return grid._replace(heads=[grid.heads[at] for at in kept], lines=lines)
+
+
+def unsortable(grid: Grid) -> Grid:
+    return grid._replace(heads=[head._replace(key="") for head in grid.heads])
 
 
 def with_cut(grid: Grid, above: int) -> Grid:

@@ -1,6 +1,6 @@
-"""A knockout: drawn as a tree for a terminal, and as a list of ties anywhere else."""
+"""A knockout, drawn as a tree for a terminal, and the words that the site's bracket shares."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from itertools import groupby
 from operator import attrgetter
@@ -8,7 +8,7 @@ from operator import attrgetter
 from rams_core.competition.format import Winner
 from rams_core.competition.knockout.pairing import Pairing
 from rams_core.competition.rounds import is_for_a_place
-from tasks.analysis.competition.bracket import PlayoffPicture, result_of
+from tasks.analysis.competition.bracket import PlayoffPicture
 from tasks.analysis.competition.college import TitleGame
 from tasks.report.views.blocks import (
     Column,
@@ -19,7 +19,6 @@ from tasks.report.views.blocks import (
     View,
     grid_of,
     paragraph,
-    plain_grid,
 )
 from tasks.report.views.tree import Branch, drawn
 from tasks.report.words import chance, plain
@@ -28,21 +27,16 @@ MARKS = {"p": "won the shoot-out", "a": "won on away goals", "w": "won with no s
 
 
 def bracket_view(playoffs: PlayoffPicture) -> View:
-    lines, grids = list[str](), []
-    for pool, members in groupby(playoffs.ties, attrgetter("pool")):
-        ties = list(members)
-        rows = [
-            ["Round", "Team", "Opponent", "Result", "Winner"],
-            *(_row(playoffs, tie) for tie in ties),
-        ]
-        grids.append(plain_grid(rows, [], pool or ""))
-        lines += [plain(pool), ""] if pool else []
-        lines += [*drawn(list(_trees(playoffs, ties))), ""]
+    drawings = [
+        Drawing(text)
+        for pool, ties in groupby(playoffs.ties, attrgetter("pool"))
+        for text in (plain(pool or ""), drawn(_trees(playoffs, list(ties))))
+    ]
     prize, names = playoffs.standings.setup.format.prize or "champion", playoffs.names
     won = ", ".join(
         names[team] for team in playoffs.winners if any(team in tie.teams for tie in playoffs.ties)
     )
-    marks = {mark for tie in playoffs.ties for mark in [mark_of(tie)] if mark}
+    marks = {*map(mark_of, playoffs.ties)}
     is_open = any(not all(tie.teams) and playoffs.chances_in(tie) for tie in playoffs.ties)
     has_legs = any(tie.length == 2 and tie.tallies for tie in playoffs.ties)
     named = [
@@ -55,7 +49,7 @@ def bracket_view(playoffs: PlayoffPicture) -> View:
     may_change = any(odds.is_there < 1 for odds in named)
     return [
         Heading(playoffs.title),
-        Drawing(lines[:-1], grids),
+        *drawings,
         f"{prize[0].upper()}{prize[1:]}: {won}" if won else "",
         "\n".join(filter(None, (_shootout(playoffs, tie) for tie in playoffs.ties))),
         *([title_games_grid(playoffs)] if playoffs.title_games else []),
@@ -114,7 +108,7 @@ def title_games_grid(
 def feeders_of(ties: Sequence[Pairing]) -> list[list[int | None]]:
     """Returns, per tie and side, the place in `ties` of the one that its team came through."""
     won_by: dict[str | None, int] = {}
-    by_number, unused, found = {tie.at: at for at, tie in enumerate(ties)}, set[int](), []
+    by_number, unused, feeders = {tie.at: at for at, tie in enumerate(ties)}, set[int](), []
     for at, tie in enumerate(ties):
         sides = []
         for side, team in enumerate(tie.teams):
@@ -124,27 +118,26 @@ def feeders_of(ties: Sequence[Pairing]) -> list[list[int | None]]:
                 source = won_by.get(team)
             sides.append(source if source in unused else None)
             unused -= {source}
-        found.append(sides)
+        feeders.append(sides)
         unused.add(at)
         for team in tie.teams:
             won_by.pop(team, None)
         won_by[tie.winner] = at
-    return found
+    return feeders
 
 
-def _trees(playoffs: PlayoffPicture, ties: Sequence[Pairing]) -> Iterator[Branch]:
-    """Yields each tie whose winner goes on to no known one, with all that lead to it."""
+def _trees(playoffs: PlayoffPicture, ties: Sequence[Pairing]) -> list[Branch]:
+    """Returns each tie whose winner goes on to no known one, with all that lead to it."""
     made: dict[int, Branch] = {}
     for at, (tie, sources) in enumerate(zip(ties, feeders_of(ties), strict=True)):
         earlier = [None if source is None else made.pop(source) for source in sources]
         sides = [
-            (name, f"{score} {odds}".strip(), branch)
+            (*_side(playoffs, tie, side, bool(branch)), branch)
             for side, branch in enumerate(earlier)
-            for name, score, odds in [_side(playoffs, tie, side, bool(branch))]
         ]
         number = f"#{tie.matchup.number}" if tie.matchup and tie.at in playoffs.referred_to else ""
         made[at] = Branch(plain(round_of(tie)), sides, number)
-    yield from (made[at] for at in sorted(made, key=lambda at: is_for_a_place(ties[at].round)))
+    return [made[at] for at in sorted(made, key=lambda at: is_for_a_place(ties[at].round))]
 
 
 def round_of(tie: Pairing) -> str:
@@ -170,14 +163,12 @@ def side_of(
     return f"{label} ({likeliest}".lstrip(), "", f"{chance(chances[side].is_there)})"
 
 
-def _side(
-    playoffs: PlayoffPicture, tie: Pairing, side: int, is_led_to: bool = False
-) -> tuple[str, str, str]:
-    """Returns those with the side's seed, and the mark of how it won."""
+def _side(playoffs: PlayoffPicture, tie: Pairing, side: int, is_led_to: bool) -> tuple[str, str]:
+    """Returns a side's seed and name, and then its score, its mark of a win, and its chance."""
     name, score, odds = side_of(playoffs, tie, side, is_led_to)
     team, seed = tie.teams[side], playoffs.seeds_of(tie)[side]
     name = f"({seed}) {name}" if team and seed else name or "to be decided"
-    return plain(name), score + mark_of(tie) if team == tie.winner else score, odds
+    return plain(name), paragraph(score + mark_of(tie) if team == tie.winner else score, odds)
 
 
 def mark_of(tie: Pairing) -> str:
@@ -186,16 +177,3 @@ def mark_of(tie: Pairing) -> str:
     if not (tie.tallies and tie.meeting) or tie.results[-1].by_shootout:
         return "p" if tie.tallies else "w"
     return "a" if tie.length == 2 and tie.meeting.ahead_on_away_goals == tie.winner else "w"
-
-
-def _row(playoffs: PlayoffPicture, tie: Pairing) -> list[str]:
-    sides = [_side(playoffs, tie, side) for side in (0, 1)]
-    names = [name if tie.winner else f"{name} {odds}".strip() for name, _, odds in sides]
-    length = {1: "", 2: "two legs"}.get(tie.best_of, f"best of {tie.best_of}")
-    how = {"p": " (shoot-out)", "a": " (away goals)"}.get(mark_of(tie), "")
-    return [
-        tie.round,
-        *names,
-        (result_of(tie) or length) + how,
-        playoffs.names.get(tie.winner or "", ""),
-    ]

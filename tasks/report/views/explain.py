@@ -4,28 +4,28 @@ from rams_core.methods.catalogue import RANKS
 from tasks.analysis.ratings.explain import Explanation
 from tasks.report.views.appeal import appeal_view
 from tasks.report.views.blocks import Heading, View, plain_grid
-from tasks.report.words import cell, rounded
+from tasks.report.words import cell, quadrant_records, rounded
 
 NOTABLE_GAMES = 3
 
 
-def explain_view(found: Explanation) -> View:
-    rating = _rating(found) * (found.listing.ordering.rank == "rams_rank")
-    appeal = appeal_view(found.appeal, found.listing.sport)
+def explain_view(explanation: Explanation) -> View:
+    rating = _rating(explanation) * (explanation.listing.ordering.rank == "rams_rank")
+    appeal = appeal_view(explanation.appeal, explanation.listing.sport)
     return [
-        Heading(found.title),
+        Heading(explanation.title),
         rating,
-        _notable(found),
-        *_case(found),
-        *_games(found),
+        _notable(explanation),
+        *_case(explanation),
+        *_games(explanation),
         *appeal,
-        *found.placings,
+        *explanation.placings,
     ]
 
 
-def _rating(found: Explanation) -> str:
-    team = found.team
-    if margins := [game.margin for game, _ in found.games if game.margin is not None]:
+def _rating(explanation: Explanation) -> str:
+    team = explanation.team
+    if margins := [game.margin for game, _ in explanation.games if game.margin is not None]:
         # Rounded so that the printed figures add up too.
         margin, rating = round(sum(margins) / len(margins), 2), round(team["point_rating"], 2)
         return (
@@ -36,9 +36,9 @@ def _rating(found: Explanation) -> str:
     return "It has only forfeits, and so no Point Rating."
 
 
-def _notable(found: Explanation) -> str:
+def _notable(explanation: Explanation) -> str:
     lines = []
-    weakest_first = sorted(found.games, key=lambda one: one[1].opponent_point_rating or 0)
+    weakest_first = sorted(explanation.games, key=lambda pair: pair[1].opponent_point_rating or 0)
     for title, outcome, way in (("Best wins", "W", -1), ("Worst losses", "L", 1)):
         if games := [game for game, _ in weakest_first[::way] if game.outcome == outcome]:
             notable = (f"{game.opponent} {game.score}" for game in games[:NOTABLE_GAMES])
@@ -46,44 +46,43 @@ def _notable(found: Explanation) -> str:
     return "\n".join(lines)
 
 
-def _case(found: Explanation) -> View:
-    team = found.team
+def _case(explanation: Explanation) -> View:
+    team = explanation.team
     if team.get("wins_above_bubble") is None:
         return []
-    lines = [["Its case", "Value", "Rank"]]
-    for name in ("strength_of_record", "wins_above_bubble"):
-        rank = f"{name}_rank"
-        lines.append([RANKS[rank].title, cell(name, team[name]), cell(rank, team[rank])])
-    likely = f" ({team['rank_low']} to {team['rank_high']})" * bool(team["rank_low"])
-    lines.append(
+    likely = f" ({team['rank_low']} to {team['rank_high']})" if team["rank_low"] else ""
+    lines = [
+        ["Its case", "Value", "Rank"],
+        *(
+            [RANKS[f"{key}_rank"].title, cell(key, team[key]), rounded(team[f"{key}_rank"], "")]
+            for key in ("strength_of_record", "wins_above_bubble")
+        ),
         [
             "Strength",
             cell("strength", team["strength"]),
-            cell("strength_rank", team["strength_rank"]) + likely,
-        ]
-    )
-    for number in range(1, 5):
-        record = (team[f"quadrant_{number}_{kind}"] for kind in ("wins", "losses"))
-        lines.append([f"Quadrant {number}", "{}-{}".format(*record), ""])
+            rounded(team["strength_rank"], "") + likely,
+        ],
+        *([f"Quadrant {n}", record, ""] for n, record in enumerate(quadrant_records(team), 1)),
+    ]
     return [plain_grid(lines, [1, 2])]
 
 
-def _games(found: Explanation) -> View:
-    teams = {team["team_id"]: team for team in found.ranking.teams}
-    rank = found.listing.ordering.rank
-    rating = next(name for name in found.listing.ordering.ratings if name not in RANKS)
+def _games(explanation: Explanation) -> View:
+    teams = {team["team_id"]: team for team in explanation.ranking.teams}
+    rank = explanation.listing.ordering.rank
+    rating = next(name for name in explanation.listing.ordering.ratings if name not in RANKS)
     games = [
         [
             *(f"{game.game_date:%b %d}", game.opponent, game.result),
             *(cell(column, teams[game.opponent_id][column]) for column in (rank, rating)),
             cell("median_likelihood", worth.median_likelihood_worth),
         ]
-        for game, worth in found.games
+        for game, worth in explanation.games
     ]
     view: View = [
         plain_grid([["Date", "Opponent", "Result", "Rank", "Rating", "Worth"], *games], [3, 4, 5])
     ]
-    if median := cell("median_likelihood", found.team["median_likelihood"]):
+    if median := cell("median_likelihood", explanation.team["median_likelihood"]):
         view.append(f"Worth: what each result adds to its win-loss rating of {median}.")
     near = [
         [
@@ -91,7 +90,7 @@ def _games(found: Explanation) -> View:
             cell(rank, teams[team_id][rank]),
             *(rounded(chance, "percent") for chance in chances),
         ]
-        for team_id, name, _, *chances in found.neighbours
+        for team_id, name, _, *chances in explanation.neighbours
     ]
     titles = ["Chance of being better than", "Rank", "By wins", "Score-blind"]
     return [*view, plain_grid([titles, *near], [1, 2, 3])]

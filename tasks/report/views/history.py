@@ -1,26 +1,44 @@
 """The all-time lists."""
 
+from collections.abc import Callable, Sequence
+from datetime import date
 from operator import itemgetter
 
 from rams_core.methods.catalogue import COLUMNS
 from tasks.analysis.archive.all_time import AllTime, rank_in_words
 from tasks.analysis.teams import winner_and_loser
 from tasks.report.views.blocks import (
+    Cell,
     Column,
+    Grid,
     Head,
     Heading,
+    Line,
     View,
     figure_column,
     grid_of,
-    plain_grid,
     without_blank_columns,
 )
 from tasks.report.views.ranking import TEAM, rating_columns, record_column
 from warehouse.queries import Row
+from warehouse.rows import Result
+
+DOMINANCE = figure_column(
+    Head(
+        "Dominance",
+        key="dominance",
+        means="How far it stood above that season's average, in standard deviations",
+    ),
+    "dominance",
+    "+z.2f",
+)
 
 
 def history_view(answer: AllTime) -> View:
-    return [Heading(answer.title), *(_upsets if answer.kind == "upsets" else _seasons)(answer)]
+    if answer.kind != "upsets":
+        return [Heading(answer.title), *_seasons(answer)]
+    note = "Each chance is in hindsight, by both teams' strengths at the end of that season."
+    return [Heading(answer.title), upsets_grid(answer.entries), note]
 
 
 def _seasons(answer: AllTime) -> View:
@@ -32,7 +50,7 @@ def _seasons(answer: AllTime) -> View:
         Column(Head(when, "text"), itemgetter("as_of") if answer.window_days else _season),
         TEAM,
         record_column(answer.sport, answer.rows),
-        figure_column(Head("Dominance"), "dominance", "+z.2f"),
+        DOMINANCE,
         *rating_columns([answer.rating if is_chosen else "point_rating"]),
         Column(Head(then), lambda row: rank_in_words(row["rank"], row["component"])),
     ]
@@ -47,14 +65,31 @@ def _season(row: Row) -> str:
     return f"{row['season']}{state}"
 
 
-def _upsets(answer: AllTime) -> View:
-    lines = [["Date", "Winner", "Score", "Loser", "Site", "Chance"]]
-    for game in answer.entries:
-        winner, loser = winner_and_loser(game)
-        site, chance = "neutral" if game["is_neutral"] else winner.site, 1 / game["p_winner"]
-        score = f"{winner.score}-{loser.score}"
-        lines.append(
-            [str(game["game_date"]), winner.team, score, loser.team, site, f"1 in {chance:,.0f}"]
+def upsets_grid(
+    games: Sequence[Result],
+    title: str = "",
+    score: str = "Score",
+    page_of: Callable[[int, str], str] | None = None,
+    form: Callable[[date], str] = date.isoformat,
+) -> Grid:
+    """Returns a list of upsets. `page_of` gives an address from a season and a team's id."""
+
+    def line(game: Result) -> Line:
+        winner, loser = sides = winner_and_loser(game)
+        won, lost = (
+            Cell(side.team, page_of and page_of(game["season"], side.team_id)) for side in sides
         )
-    note = "Each chance is in hindsight, by both teams' strengths at the end of that season."
-    return [plain_grid(lines, (2, 5)), note]
+        site = "neutral" if game["is_neutral"] else winner.site
+        odds = f"1 in {1 / max(game['p_winner'], 1e-6):,.{int(game['p_winner'] > 0.1)}f}"
+        day, result = form(game["game_date"]), f"{winner.score}-{loser.score}"
+        return Line([Cell(day), won, Cell(result), lost, Cell(site), Cell(odds)])
+
+    heads = [
+        Head("Date", "text wide soft"),
+        Head("Winner", "team"),
+        Head(score),
+        Head("Loser", "name"),
+        Head("Site", "text widest soft"),
+        Head("Chance"),
+    ]
+    return Grid(title, heads, [*map(line, games)])

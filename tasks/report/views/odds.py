@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date
+from functools import partial
 from operator import itemgetter
 from typing import Any
 
@@ -33,6 +34,9 @@ SHORT_TITLES = {
     "Europa League": "UEL",
     "Conference League": "UECL",
     "Win conference": "Conf",
+    "Sweet 16": "S16",
+    "Elite Eight": "E8",
+    "Final Four": "F4",
 }
 
 
@@ -102,21 +106,25 @@ def odds_view(odds: Odds, outcomes: Sequence[str]) -> View:
     ]
 
 
+def each_column(odds: Odds, outcome: str) -> Column[Team]:
+    """Returns the column of one place or seed, in percent and with no sign."""
+
+    def cell(team: Team) -> Cell:
+        known = odds.chances[team["team_id"]].get(outcome, Chance(0, is_settled=True))
+        drawn = chance(*known).capitalize().removesuffix("%") if known.probability >= 0.005 else ""
+        return chance_cell(*known)._replace(text=_briefly(known), drawn=drawn)
+
+    return Column(Head(outcome.partition("_")[2], "place", outcome), cell)
+
+
 def each_view(odds: Odds, what: str) -> View:
     view: View = [Heading(odds.title)]
     for heading, teams in _tables(odds):
-        every = odds.each(what)[:MOST_EACH]
-        names = [name for name in every if name in odds.chances[teams[0]["team_id"]]]
-        if not names:
-            continue
-        rows = [
-            [team["team"], *(_briefly(odds.chances[team["team_id"]][name]) for name in names)]
-            for team in teams
-        ]
-        numbers = [name.removeprefix(f"{what}_") for name in names]
-        view.append(
-            plain_grid([[what.title(), *numbers], *rows], range(1, len(names) + 1), heading)
-        )
+        chances = odds.chances[teams[0]["team_id"]]
+        if columns := [
+            each_column(odds, name) for name in odds.each(what)[:MOST_EACH] if name in chances
+        ]:
+            view.append(grid_of(heading, teams, [TEAM.headed(title=what.title()), *columns]))
     key = "In percent. A dot is under half of one, and a blank is ruled out."
     return [*view, paragraph(key, _basis(odds))]
 
@@ -125,82 +133,100 @@ def team_view(odds: Odds) -> View:
     if not odds.outlooks:
         return ["That team is not in the part of the league that was asked for."]
     ((team_id, team),) = odds.outlooks.items()
-    view: View = [Heading(f"{team['team']}: {odds.title}")]
     lines = [
         [title, chance(*known), move(round(100 * (odds.change(team_id, name) or 0)))]
         for name, title in odds.headlines.items()
         if (known := odds.chances[team_id].get(name))
     ]
     lines.insert(0, ["Outcome", "Chance", "+/-"])
-    view.append(plain_grid(lines if odds.before else [line[:2] for line in lines], (1, 2)))
-    stakes = odds.chosen_stakes
-    games = to_root_for(stakes)
-    if games:
-        view.append(
-            rooting_grid(games, odds.headlines[games[0]["outcome"]], odds.standings.setup.sport)
-        )
-    view += filter(None, [opponents_grid(odds, team_id)])
+    chances = plain_grid(lines if odds.before else [line[:2] for line in lines], (1, 2))
+    games, sport = to_root_for(odds.chosen_stakes), odds.standings.setup.sport
+    rooting = rooting_grid(games, odds.headlines[games[0]["outcome"]], sport) if games else None
     points = team["projected_points"]
     end = f"{team['projected_wins']:.1f} wins" if points is None else f"{points:.1f} points"
     note = paragraph(
         f"It should end with {end}, against opponents rated {_schedule(team)}."
         if team["games_left"]
         else "",
-        "No coming game clearly moves these." if stakes and not games else "",
+        "No coming game clearly moves these." if odds.chosen_stakes and not games else "",
         _basis(odds),
     )
-    return [*view, note]
+    grids = filter(None, [chances, rooting, opponents_grid(odds, team_id)])
+    return [Heading(f"{team['team']}: {odds.title}"), *grids, note]
 
 
 def opponents_grid(odds: Odds, team_id: str) -> Grid | None:
-    if not (rounds := odds.opponents.get(team_id)):
-        return None
-    rows = [
-        [
-            name,
-            ", ".join(
-                f"{odds.names[key]} {chance(share) if share < 1 else ''}".strip()
-                for key, share in teams
-            ),
-        ]
-        for name, teams in rounds.items()
+    def likeliest(name: str) -> str:
+        return ", ".join(
+            paragraph(odds.names[key], chance(share) if share < 1 else "")
+            for key, share in rounds[name]
+        )
+
+    rounds = odds.opponents.get(team_id, {})
+    columns = [
+        Column[str](Head("Round", "text"), str),
+        Column(Head("If it gets there", "name"), likeliest),
     ]
-    grid = plain_grid([["Round", "If it gets there"], *rows], (), "Likeliest opponents")
-    return grid._replace(heads=[grid.heads[0], Head(grid.heads[1].title, "name")])
+    return grid_of("Likeliest opponents", rounds, columns) if rounds else None
 
 
 def rooting_grid(
     games: Sequence[Stake], goal: str, sport: str | None, form: Callable[[date], str] = IN_WORDS
 ) -> Grid:
-    has_ties = sport in WITH_DRAWS and any(game["p_if_tie"] is not None for game in games)
-    rows = [
-        ["Day", "Root for", "Against", "If it wins", *["If it draws"] * has_ties, "If it loses"]
+    def is_home(game: Stake) -> bool:
+        return game["root_for"] == game["home_team"]
+
+    columns: list[Column[Stake]] = [
+        Column(Head("Day", "text wide soft"), partial(_day, form=form)),
+        Column(Head("Root for", "team"), itemgetter("root_for")),
+        Column(
+            Head("Against", "name"),
+            lambda game: game["away_team"] if is_home(game) else game["home_team"],
+        ),
+        *_result_columns(("If it wins", "If it draws", "If it loses"), games, sport, is_home),
     ]
-    for game in games[:MOST_GAMES]:
-        is_home = game["root_for"] == game["home_team"]
-        names = [game["home_team"], game["away_team"]][:: 1 if is_home else -1]
-        rows.append([_day(game, form), *names, *_ifs(game, is_home, has_ties)])
-    return plain_grid(rows, (3, 4, 5), f"Whom to root for: {goal}")
+    return grid_of(f"Whom to root for: {goal}", games[:MOST_GAMES], columns)
 
 
 def stakes_view(odds: Odds) -> View:
-    games = weightiest(odds.chosen_stakes)
-    has_ties = odds.standings.setup.sport == "soccer" and any(
-        row["p_if_tie"] is not None for sides in games for row in sides
-    )
-    lines = [
-        ["Day", "Team", "Opponent", "For", "Now", "Win", *(["Draw"] if has_ties else []), "Loss"]
-    ]
-    for row in (row for sides in games[:MOST_GAMES] for row in sides):
-        is_home = row["team_id"] == row["home_team_id"]
-        opponent = f"v {row['away_team']}" if is_home else f"at {row['home_team']}"
-        title = odds.headlines[row["outcome"]]
-        words = [_day(row), row["team"], opponent, SHORT_TITLES.get(title, title)]
-        lines.append([*words, chance(row["probability"]), *_ifs(row, is_home, has_ties)])
-    if not games:
+    if not (games := weightiest(odds.chosen_stakes)):
         return [Heading(odds.title), "No coming game bears on anything that is still open."]
+    stakes = [stake for sides in games[:MOST_GAMES] for stake in sides]
+    titles = {name: SHORT_TITLES.get(title, title) for name, title in odds.headlines.items()}
+    columns: list[Column[Stake]] = [
+        Column(Head("Day", "text"), _day),
+        TEAM,
+        Column(
+            Head("Opponent", "name"),
+            lambda row: f"v {row['away_team']}" if is_at_home(row) else f"at {row['home_team']}",
+        ),
+        Column(Head("For", "text"), lambda row: titles[row["outcome"]]),
+        Column(Head("Now"), lambda row: chance(row["probability"])),
+        *_result_columns(("Win", "Draw", "Loss"), stakes, odds.standings.setup.sport, is_at_home),
+    ]
     note = "The next week's games, the weightiest first. --format csv has them all."
-    return [Heading(odds.title), plain_grid(lines, range(4, len(lines[0]))), note]
+    return [Heading(odds.title), grid_of("", stakes, columns), note]
+
+
+def is_at_home(stake: Stake) -> bool:
+    return stake["team_id"] == stake["home_team_id"]
+
+
+def _result_columns(
+    titles: Sequence[str],
+    stakes: Sequence[Stake],
+    sport: str | None,
+    is_home: Callable[[Stake], bool],
+) -> list[Column[Stake]]:
+    """Returns the chance if one side wins, if it draws where that is shown, and if it loses."""
+
+    def cell(result: int, stake: Stake) -> str:
+        given = given_each_result(stake, is_home(stake))[result]
+        return "" if given is None else chance(given)
+
+    has_ties = sport in WITH_DRAWS and any(stake["p_if_tie"] is not None for stake in stakes)
+    columns = [Column(Head(title), partial(cell, at)) for at, title in enumerate(titles)]
+    return columns if has_ties else columns[::2]
 
 
 def _is_a_long_list(odds: Odds) -> bool:
@@ -239,14 +265,9 @@ def _tables(odds: Odds) -> list[tuple[str, list[Any]]]:
 
 
 def _short(title: str) -> str:
-    if title in ("Sweet 16", "Elite Eight", "Final Four"):
-        return {"S": "S16", "E": "E8", "F": "F4"}[title[0]]
     to_go = matchups_to_go(title) or 0
-    return (
-        {2: "SF", 3: "QF"}.get(to_go, f"R{2**to_go}")
-        if to_go > 1
-        else SHORT_TITLES.get(title, title)
-    )
+    usual = {2: "SF", 3: "QF"}.get(to_go, f"R{2**to_go}") if to_go > 1 else title
+    return SHORT_TITLES.get(title, usual)
 
 
 def _basis(odds: Odds) -> str:
@@ -264,12 +285,6 @@ def _briefly(known: Chance) -> str:
     if known.is_settled:
         return "yes" if percents else ""
     return {0: ".", 100: ">99"}.get(percents, str(percents))
-
-
-def _ifs(stake: Stake, is_home: bool, has_ties: bool) -> list[str]:
-    """Returns the chance if one side wins, if it draws where that is shown, and if it loses."""
-    chances = given_each_result(stake, is_home)[:: 1 if has_ties else 2]
-    return ["" if given is None else chance(given) for given in chances]
 
 
 def _day(row: Stake, form: Callable[[date], str] = IN_WORDS) -> str:

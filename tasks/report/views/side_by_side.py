@@ -4,7 +4,16 @@ from operator import itemgetter
 from typing import Any
 
 from tasks.analysis.ratings.side_by_side import SideBySide
-from tasks.report.views.blocks import Column, Grid, Head, Heading, View, figure_column, grid_of
+from tasks.report.views.blocks import (
+    Column,
+    Grid,
+    Head,
+    Heading,
+    View,
+    figure_column,
+    grid_of,
+    unsortable,
+)
 from tasks.report.views.ranking import TEAM, record_column
 from tasks.report.words import rounded
 from warehouse.queries import Row
@@ -21,12 +30,10 @@ def side_by_side_grids(answer: SideBySide, team: Column[Any] = TEAM) -> list[Gri
     ranks = [
         Column[Row](Head(title, "", key), itemgetter(key)) for key, title in answer.titles.items()
     ]
-    record = record_column(answer.listing.sport, answer.rows)
-    record = record._replace(head=record.head._replace(style="record wide"))
+    record = record_column(answer.listing.sport, answer.rows).headed(style="record wide")
     mean = figure_column(Head("Mean", "", "mean"), "mean_rank", ".1f")
-    teams = grid_of("", answer.rows, [mean, team, record, *ranks])._replace(notes=[MEAN])
-    unsorted = [one._replace(head=one.head._replace(key="")) for one in (team, *ranks)]
-    apart = grid_of("The largest disagreements", answer.disagreements, unsorted)
+    teams = grid_of("", answer.rows, [mean, team, record, *ranks], [MEAN])
+    apart = unsortable(grid_of("The largest disagreements", answer.disagreements, [team, *ranks]))
     return [teams, _agreement(answer), *([apart] if apart.lines else [])]
 
 
@@ -44,4 +51,4 @@ def _agreement(answer: SideBySide) -> Grid:
         "Each correlation is Spearman's, over the teams that both rank. Backwards is the share of "
         f"the {answer.wins_judged:,} wins between teams in every list that went to the lower one."
     )
-    return grid_of("How far they agree", answer.titles, columns)._replace(notes=[note])
+    return grid_of("How far they agree", answer.titles, columns, [note])

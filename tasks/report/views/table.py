@@ -6,16 +6,28 @@ from typing import Any
 
 from rams_core.competition.table.reasons import IN_THE_CONFERENCE
 from tasks.analysis.competition.standings import Standings
-from tasks.analysis.won_lost import WITH_DRAWS
-from tasks.report.views.blocks import Column, Grid, Head, Heading, View, grid_of, with_cut
+from tasks.analysis.won_lost import WITH_DRAWS, record_parts
+from tasks.report.views.blocks import (
+    Column,
+    Grid,
+    Head,
+    Heading,
+    View,
+    grid_of,
+    unsortable,
+    with_cut,
+)
 from tasks.report.words import OWN_WORDS, UNITS, counted, ordinal
 from warehouse.rows import TableTeam
 
 Figure = Callable[[TableTeam], object]
 
-TOTALS = {"soccer": "GF GA GD", "hockey": "GF GA Diff", "baseball": "RS RA Diff"}
-TOTALS |= {"volleyball": "SW SL Diff"}
-SITES = ("home", "away", "neutral")
+TOTALS = {
+    "soccer": "GF GA GD",
+    "hockey": "GF GA Diff",
+    "baseball": "RS RA Diff",
+    "volleyball": "SW SL Diff",
+}
 MEANINGS = {
     **{"P": "Played", "GP": "Games played", "W": "Wins", "D": "Draws", "L": "Losses", "T": "Ties"},
     **{
@@ -40,7 +52,7 @@ def table_view(standings: Standings) -> View:
     return [
         Heading(standings.title),
         *(
-            grid_of(heading, teams, columns)._replace(notes=notes_on(standings, teams))
+            grid_of(heading, teams, columns, notes_on(standings, teams))
             for heading, teams in standings.tables.items()
         ),
         *([] if standings.part.chosen else ways_through),
@@ -51,7 +63,7 @@ def best_of_grids(standings: Standings, team: Column[Any] | None = None) -> list
     """Returns each table of teams in one place, such as the best thirds, with its line."""
     teams, grids = {row["team_id"]: row for row in standings.teams}, []
     _, names, *figures = table_columns(standings)
-    figures = [one for one in figures if one.head.key in ("p", "gp", "gf", "gd", "pts")]
+    figures = [column for column in figures if column.head.key in ("p", "gp", "gf", "gd", "pts")]
     for place, ids, slots in standings.qualifying.best_of:
         columns: list[Column[Any]] = [
             Column(Head("Pos", "rank"), itemgetter("place")),
@@ -59,10 +71,14 @@ def best_of_grids(standings: Standings, team: Column[Any] | None = None) -> list
             Column(Head("Group", "text soft"), itemgetter("group_name")),
             *figures,
         ]
-        columns = [one._replace(head=one.head._replace(key="")) for one in columns]
         rows = ({**teams[key], "place": at} for at, key in enumerate(ids, 1))
-        grid = grid_of(f"The teams in {ordinal(place)} place", rows, columns)
-        grids.append(with_cut(grid, slots)._replace(notes=[f"The first {slots} go through."]))
+        grid = grid_of(
+            f"The teams in {ordinal(place)} place",
+            rows,
+            columns,
+            [f"The first {slots} go through."],
+        )
+        grids.append(with_cut(unsortable(grid), slots))
     return grids
 
 
@@ -84,87 +100,79 @@ def who_goes_through(standings: Standings) -> str:
 
 
 def table_columns(standings: Standings) -> list[Column[TableTeam]]:
-    figures = _figures(standings)
-    scored, allowed, difference = TOTALS.get(standings.setup.sport or "", "PF PA Diff").split()
-    unit = UNITS.get(standings.setup.sport or "", "points").title()
-    means = MEANINGS | {scored: f"{unit} for", allowed: f"{unit} against", difference: "Difference"}
-    wide = {
-        scored,
-        allowed,
-        "Home",
-        "Away",
-        "Neutral",
-        "RW",
-        *([] if "Pts" in figures else [difference]),
-    }
+    setup = standings.setup
+    totals = TOTALS.get(setup.sport or "", "PF PA Diff").split()
+    unit = UNITS.get(setup.sport or "", "points").title()
+    means = MEANINGS | dict(
+        zip(totals, (f"{unit} for", f"{unit} against", "Difference"), strict=True)
+    )
+    # A narrow screen keeps the difference only beside points.
+    wide = {*totals[: 2 if setup.rules.table.points else 3], "Home", "Away", "Neutral", "RW"}
 
     def column(title: str, figure: Figure) -> Column[TableTeam]:
-        style, key = STYLES.get(title, "wide" if title in wide else ""), (title or "pos").lower()
-        key += "_record" if key == "group" else ""
-        head = Head(
-            OWN_WORDS[standings.setup.contest].get(title, title), style, key, means.get(title, "")
-        )
-        return Column(head, lambda t: _text(figure(t)))
+        style = STYLES.get(title, "wide" if title in wide else "")
+        key = {"": "pos", "Group": "group_record"}.get(title, title.lower())
+        head = Head(OWN_WORDS[setup.contest].get(title, title), style, key, means.get(title, ""))
+        return Column(head, lambda team: _text(figure(team)))
 
-    return [column(title, figure) for title, figure in figures.items()]
+    figures = _figures(standings, *totals)
+    return [column(title, figure) for title, figure, is_shown in figures if is_shown]
 
 
-def _figures(standings: Standings) -> dict[str, Figure]:
+def _figures(
+    standings: Standings, scored: str, allowed: str, difference: str
+) -> list[tuple[str, Figure, bool]]:
+    """Returns each column that a table may have: its title, its figure, and whether this has it."""
     table, sport, teams = standings.setup.rules.table, standings.setup.game, standings.teams
-    is_soccer, has_points = sport in WITH_DRAWS, bool(table.points)
-
-    def has(column: str) -> bool:
-        return any(team.get(column) for team in teams)
-
-    kinds = {"W": "wins", "L": "losses"} | ({"T": "ties"} if has("ties") else {})
-    if is_soccer:
-        kinds = {"W": "wins", "D": "ties", "L": "losses"}
+    kinds, has_points = record_parts(sport, teams), bool(table.points)
     if "overtime_loss" in (table.points or {}) and sport != "volleyball":
         kinds["OTL"] = "overtime_losses"
+
+    def has(*columns: str) -> bool:
+        return any(team.get(column) for team in teams for column in columns)
+
+    def has_record(part: str) -> bool:
+        return has(*(f"{part}_{kind}" for kind in kinds.values()))
 
     def record(part: str) -> Figure:
         return lambda team: "-".join(str(team.get(f"{part}_{kind}")) for kind in kinds.values())
 
-    scored, allowed, difference = TOTALS.get(sport or "", "PF PA Diff").split()
-    columns: dict[str, Figure] = {"": itemgetter("group_rank"), "Team": itemgetter("team")}
-    if table.by == "conference_record":
-        # An independent has no rank in its table.
-        columns["Conf"] = lambda team: team["group_rank"] and record("conference")(team)
-    if table.by == "group_record":
-        columns[table.group_word.title()] = record("group")
-    if has_points:
-        columns["P" if is_soccer else "GP"] = itemgetter("played")
-    columns |= {title: itemgetter(kind) for title, kind in kinds.items()}
-    if not has_points:
-        columns["Pct"] = lambda team: f"{team['win_percentage']:.3f}".removeprefix("0")
-    if table.leading_step == "percentage" and sport in ("baseball", "basketball"):
-        columns["GB"] = lambda team: team["games_behind"] or "-"
-    columns |= {scored: itemgetter("points_for"), allowed: itemgetter("points_against")}
-    columns[difference] = lambda team: (
-        f"{team['score_difference']:+.10g}" if team["score_difference"] else "0"
-    )
-    if has_points:
-        columns["Pts"] = itemgetter("table_points")
-    if "regulation_wins" in table.steps(2, False):
-        columns["RW"] = itemgetter("regulation_wins")
-    is_used = {part: any(has(f"{part}_{kind}") for kind in kinds.values()) for part in SITES}
-    if not has("zone") and (is_used["home"] or is_used["away"]):
-        shown = SITES if is_used["neutral"] else SITES[:2]
-        columns |= {part.title(): record(part) for part in shown}
+    has_sites = not has("zone") and (has_record("home") or has_record("away"))
+    has_games_behind = table.leading_step == "percentage" and sport in ("baseball", "basketball")
     # Results without scores stand as 1-0, and those totals would mean nothing.
-    if not standings.setup.sport and all(
-        team["points_for"] <= team["wins"] + team["ties"] / 2 for team in teams
-    ):
-        columns = {
-            key: figure
-            for key, figure in columns.items()
-            if key not in (scored, allowed, difference)
-        }
-    columns["Form"] = itemgetter("form")
-    if has("seed"):
-        line_of = seeding.line_of if (seeding := standings.setup.format.seeding) else int
-        columns["Seed"] = lambda team: team["seed"] and line_of(team["seed"])
-    return columns | ({"Zone": itemgetter("zone")} if has("zone") else {})
+    has_totals = bool(standings.setup.sport) or any(
+        team["points_for"] > team["wins"] + team["ties"] / 2 for team in teams
+    )
+    line_of = seeding.line_of if (seeding := standings.setup.format.seeding) else int
+    return [
+        ("", itemgetter("group_rank"), True),
+        ("Team", itemgetter("team"), True),
+        (
+            "Conf",  # in which an independent has no rank
+            lambda team: team["group_rank"] and record("conference")(team),
+            table.by == "conference_record",
+        ),
+        (table.group_word.title(), record("group"), table.by == "group_record"),
+        ("P" if sport in WITH_DRAWS else "GP", itemgetter("played"), has_points),
+        *((title, itemgetter(kind), True) for title, kind in kinds.items()),
+        ("Pct", lambda team: f"{team['win_percentage']:.3f}".removeprefix("0"), not has_points),
+        ("GB", lambda team: team["games_behind"] or "-", has_games_behind),
+        (scored, itemgetter("points_for"), has_totals),
+        (allowed, itemgetter("points_against"), has_totals),
+        (
+            difference,
+            lambda team: f"{team['score_difference']:+.10g}" if team["score_difference"] else "0",
+            has_totals,
+        ),
+        ("Pts", itemgetter("table_points"), has_points),
+        ("RW", itemgetter("regulation_wins"), "regulation_wins" in table.steps(2, False)),
+        ("Home", record("home"), has_sites),
+        ("Away", record("away"), has_sites),
+        ("Neutral", record("neutral"), has_sites and has_record("neutral")),
+        ("Form", itemgetter("form"), True),
+        ("Seed", lambda team: team["seed"] and line_of(team["seed"]), has("seed")),
+        ("Zone", itemgetter("zone"), has("zone")),
+    ]
 
 
 def notes_on(table: Standings, teams: Sequence[TableTeam]) -> list[str]:
