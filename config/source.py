@@ -149,9 +149,9 @@ class Source(Section):
     @property
     def sources(self) -> list[Feed]:
         """Returns the feeds to credit."""
-        feeds = dict.fromkeys(one.feed for one in (self, self.history, self.second) if one)
-        own = [*(FEEDS[name] for name in feeds), *self._credited]
-        return list({feed.credit: feed for feed in own if feed.credit}.values())
+        feeds = dict.fromkeys(part.feed for part in (self, self.history, self.second) if part)
+        credited = [*(FEEDS[name] for name in feeds), *self._credited]
+        return list({feed.credit: feed for feed in credited if feed.credit}.values())
 
     @property
     def may_republish(self) -> bool:
@@ -196,11 +196,11 @@ class Source(Section):
         """Returns the day from which a scoreboard is asked for a season's games."""
         return date.fromisoformat(f"{season - self.season_is_end_year:04}-{self.season_start}")
 
+    def season_on(self, day: date) -> int:
+        return max(year for year in range(day.year - 1, day.year + 2) if self.start_of(year) <= day)
+
     def current_season(self) -> int:
-        season = self.today().year + 1
-        while self.start_of(season) > self.today():
-            season -= 1
-        return season
+        return self.season_on(self.today())
 
     def last_possible_day(self) -> date:
         """Returns the last day on which a result could have come.

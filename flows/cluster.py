@@ -71,15 +71,13 @@ def connected(address: str) -> Iterator[Cluster]:
 def _check_workers(client: Any) -> None:
     url, methods, seconds = str(get_current_settings().api.url), repr(METHODS), CONNECT_SECONDS
 
-    # Defined here so that it is sent whole: a worker that lacks our package must say so.
+    # Defined here so that it is sent whole: a worker that lacks our package returns the error.
     def fault() -> str | None:
         import httpx
 
-        try:
-            import flows.runners  # noqa: F401
-            import rams_core.methods.catalogue
-        except ImportError:
-            return "code"
+        import flows.runners  # noqa: F401
+        import rams_core.methods.catalogue
+
         if methods != repr(rams_core.methods.catalogue.METHODS):
             return "code"
         try:

@@ -51,8 +51,9 @@ def using_prefect(home: Path, port: int | None = None) -> Iterator[None]:
 
     Prefect reads its settings when it is first imported, and the user's own take precedence.
     """
-    # Unless it is put back, the next run in this process would take our server for the user's.
-    with _environment_restored():
+    with ExitStack() as stack:
+        # Or the next run in this process would take our server for the user's.
+        stack.callback(_restore_environment, dict(os.environ))
         os.environ.setdefault("PREFECT_HOME", str(home))
         if not log.isEnabledFor(logging.DEBUG):
             # The console alone: a server still gets the logs.
@@ -67,26 +68,21 @@ def using_prefect(home: Path, port: int | None = None) -> Iterator[None]:
         from prefect.context import SyncClientContext
         from prefect.settings import temporary_settings
 
-        with temporary_settings({"api.url": url, "api.auth_string": login}), ExitStack() as stack:
-            try:
-                # The flow goes on to use this client, which first asks the server for its version.
-                stack.enter_context(SyncClientContext.get_or_create())
-            except RuntimeError as error:
-                if error.__cause__ is None:  # it answered, but is too old or too new
-                    raise
-                raise RamsError(
-                    f"Cannot reach Prefect at {shown(url)}. Start that server, or unset "
-                    "PREFECT_API_URL to have one started."
-                ) from None
-            yield
-
-
-@contextmanager
-def _environment_restored() -> Iterator[None]:
-    before = dict(os.environ)
-    try:
+        stack.enter_context(temporary_settings({"api.url": url, "api.auth_string": login}))
+        try:
+            # The flow goes on to use this client, which first asks the server for its version.
+            stack.enter_context(SyncClientContext.get_or_create())
+        except RuntimeError as error:
+            if error.__cause__ is None:  # it answered, but is too old or too new
+                raise
+            raise RamsError(
+                f"Cannot reach Prefect at {shown(url)}. Start that server, or unset "
+                "PREFECT_API_URL to have one started."
+            ) from None
         yield
-    finally:
-        for name in os.environ.keys() - before.keys():
-            del os.environ[name]
-        os.environ.update(before)
+
+
+def _restore_environment(before: dict[str, str]) -> None:
+    for name in os.environ.keys() - before.keys():
+        del os.environ[name]
+    os.environ.update(before)

@@ -46,25 +46,23 @@ PendingRatings = Iterable[Callable[[], list[RatedDay]]]
 PendingOdds = Callable[[], list[OddsSet]]
 
 
-def update_league(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) -> None:
+def update_league(recipe: LeagueRecipe, outcome: LeagueOutcome, run: Run) -> None:
     """Runs the league's steps in order. One that fails is noted, and the later ones still run."""
-    name, loaded = recipe.name, None
+    loaded = None
     outcome.notice(*REFUSED_PLUGINS)
     if "load" in recipe.steps:
         with noting_failure(outcome.errors):
             loaded = load_league(run, recipe, outcome)
-    run = replace(run, settings=as_loaded(run.settings, name, loaded))
-    if "rate" in recipe.steps:
-        with noting_failure(outcome.errors):
-            _rate_seasons(run, recipe, outcome)
-    if "tables" in recipe.steps:
-        with noting_failure(outcome.errors):
-            _update_tables(run, outcome)
-    if "forecast" in recipe.steps:
-        with noting_failure(outcome.errors):
-            _update_forecasts(run, outcome, recipe.backfill is True)
-    if "odds" in recipe.steps:
-        _simulate_odds(run, recipe, outcome)
+    run = replace(run, settings=as_loaded(run.settings, recipe.name, loaded))
+    for step, work in (
+        ("rate", _rate_seasons),
+        ("tables", _update_tables),
+        ("forecast", _update_forecasts),
+        ("odds", _simulate_odds),
+    ):
+        if step in recipe.steps:
+            with noting_failure(outcome.errors):
+                work(run, recipe, outcome)
 
 
 def _rate_seasons(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) -> None:
@@ -110,25 +108,25 @@ def _store_ratings(
             log.info("%s: rated through %s; %d snapshots saved", name, job.days[-1].as_of, saved)
 
 
-def _update_tables(run: Run, outcome: LeagueOutcome) -> None:
+def _update_tables(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) -> None:
     """Makes, audits and stores the tables that have changed. One that fails is taken back."""
-    name, step = outcome.league, run.engine.step
+    name, step = recipe.name, run.engine.step
     tables, notices = step(f"tables {name}", make_tables, run.settings, name)
     findings = step(f"audit tables {name}", audit_tables, tables) if tables else {}
-    for recipe in tables:
-        if not outcome.passes(recipe.season, findings[recipe], f"The table of {recipe.season}"):
-            tables[recipe] = None
+    for table, its_findings in findings.items():
+        if not outcome.passes(table.season, its_findings, f"The table of {table.season}"):
+            tables[table] = None
     outcome.notice(*notices, *store_tables(run.settings.data_dir, tables))
 
 
-def _update_forecasts(run: Run, outcome: LeagueOutcome, every_day: bool) -> None:
-    name, step = outcome.league, run.engine.step
-    recipe = forecast_recipe(run.settings, name)
-    if (history := recipe.history).wider and len(history.games):
+def _update_forecasts(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) -> None:
+    name, step, every_day = recipe.name, run.engine.step, recipe.backfill is True
+    forecast = forecast_recipe(run.settings, name)
+    if (history := forecast.history).wider and len(history.games):
         findings = step(f"audit teams {name}", audit_matching, history)
         if not outcome.passes(int(history.games["season"].max()), findings, "The forecast"):
             return
-    outcome.notice(*step(f"forecast {name}", forecast_league, run.settings, recipe, every_day))
+    outcome.notice(*step(f"forecast {name}", forecast_league, run.settings, forecast, every_day))
 
 
 def _simulate_odds(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) -> None:

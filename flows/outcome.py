@@ -18,7 +18,7 @@ from tasks.analysis.audits.findings import AuditError, Findings, failures
 from warehouse.files import open_master
 from warehouse.games import GameChanges
 from warehouse.publishing import publish
-from warehouse.runs import AuditRow, record_audits, record_run
+from warehouse.runs import AuditRow, record_run
 from warehouse.snapshots import StoredSnapshot
 from warehouse.unfinished import mark_published
 
@@ -158,7 +158,6 @@ def record(data_dir: Path, started_at: datetime, outcomes: Sequence[LeagueOutcom
         )
         for outcome in outcomes
     ]
+    audits = [row for outcome in outcomes for row in outcome.audits.values()]
     with open_master(data_dir) as db:
-        run_id = record_run(db, started_at, rows)
-        record_audits(db, run_id, [row for outcome in outcomes for row in outcome.audits.values()])
-    return run_id
+        return record_run(db, started_at, rows, audits)

@@ -77,7 +77,7 @@ def run_steps(
 def _update(run: Run) -> Summary:
     settings, started_at = run.settings, utc_now()
     with holding_master(settings.data_dir):
-        announced, is_behind = last_announced(settings.data_dir)
+        announced = last_announced(settings.data_dir)
         outcomes = outcomes_for(settings)
         _note_stopped_runs(settings, outcomes)
         _update_leagues(run, outcomes)
@@ -98,8 +98,7 @@ def _update(run: Run) -> Summary:
     for league in summary.leagues.values():
         level = logging.WARNING if league.problem else logging.INFO
         log.log(level, "%s", str(league).replace("\n", " "), extra=SUMMARY)
-    has_news = is_behind or any(outcome.snapshots or outcome.errors for outcome in outcomes)
-    run.engine.announce(settings, summary, faults, announced if has_news else None)
+    run.engine.announce(settings, summary, faults, announced)
     if faults:
         raise RunError("\n".join(faults), summary) from [*errors, *output_errors][0]
     return summary
@@ -154,7 +153,7 @@ def _update_if_changed(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) -
         return
     from flows.league import update_league  # a quiet night never waits for pandas
 
-    run.engine.league(run.settings, outcome, partial(update_league, run, before, outcome))
+    run.engine.league(run, outcome, partial(update_league, before, outcome))
     after = recipe.with_holdings(run.settings)
     outcome.fingerprint = after.fingerprint
     for kind in ("tables", "forecasts", "odds"):

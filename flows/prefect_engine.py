@@ -1,10 +1,8 @@
 """Running the pipeline in Prefect, with a task for each step and a subflow for each league."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
@@ -14,20 +12,12 @@ from prefect.states import Failed
 from config.models import Settings
 from flows.announce import announce_rankings, show_summary
 from flows.outcome import LeagueOutcome, noting_failure
-from flows.run import Arguments, Engine, Result
+from flows.run import Arguments, Engine, Result, Run
 from flows.summary import Summary
-
-if TYPE_CHECKING:
-    from tasks.analysis.archive.snapshots import RatedDay, SeasonJob
-    from tasks.analysis.competition.chances import OddsSet
-    from tasks.steps.simulate import OddsJob
 
 
 class PrefectEngine(Engine):
     """Its tasks and subflows are closures, so that no settings or files become their parameters."""
-
-    def __getstate__(self) -> None:
-        """Pickles no state: each worker is sent the subflow, and cannot be sent our pools."""
 
     def step(
         self, title: str, work: Callable[[*Arguments], Result], *arguments: *Arguments
@@ -43,29 +33,21 @@ class PrefectEngine(Engine):
 
         return step()
 
-    def league(self, settings: Settings, outcome: LeagueOutcome, work: Callable[[], None]) -> None:
-        from flows.runners import Runners  # a quiet night never waits for pandas
+    def league(self, run: Run, outcome: LeagueOutcome, work: Callable[[Run], None]) -> None:
+        from flows.runners import LeagueEngine  # a quiet night never waits for pandas
 
         @flow(name="rams-league", flow_run_name="{league}", persist_result=False)
         def league_flow(league: str) -> State[None] | None:
             """Load a changed league, and make its ratings, tables, forecasts and odds."""
             fetch_errors = len(outcome.errors)
             with noting_failure(outcome.errors), ExitStack() as stack:
-                self._runners = Runners(settings.dask_scheduler, stack)
-                work()
+                work(replace(run, engine=LeagueEngine(run.settings.dask_scheduler, stack)))
             return Failed(message=outcome.error) if outcome.errors[fetch_errors:] else None
 
         league_flow(outcome.league, return_state=True)
 
-    def rate(self, jobs: Sequence[SeasonJob]) -> Iterable[Callable[[], list[RatedDay]]]:
-        return (future.result for future in self._runners.submit_ratings(jobs))
-
-    def simulate(self, job: OddsJob) -> Callable[[], list[OddsSet]]:
-        return self._runners.submit_odds(job)
-
     def announce(
-        self, settings: Settings, summary: Summary, faults: Sequence[str], announced: int | None
+        self, settings: Settings, summary: Summary, faults: Sequence[str], announced: int
     ) -> None:
         show_summary(summary, faults)
-        if announced is not None:
-            announce_rankings(settings, announced)
+        announce_rankings(settings, announced)

@@ -40,10 +40,10 @@ class Engine:
     ) -> Result:
         return work(*arguments)
 
-    def league(self, settings: Settings, outcome: LeagueOutcome, work: Callable[[], None]) -> None:
+    def league(self, run: Run, outcome: LeagueOutcome, work: Callable[[Run], None]) -> None:
         """Runs the steps of one league that has something new, and notes any failure."""
         with noting_failure(outcome.errors):
-            work()
+            work(run)
 
     def rate(self, jobs: Sequence[SeasonJob]) -> Iterable[Callable[[], list[RatedDay]]]:
         """Returns, for each job in order, a call that gives its result."""
@@ -58,6 +58,6 @@ class Engine:
         return partial(simulate_season, job)
 
     def announce(
-        self, settings: Settings, summary: Summary, faults: Sequence[str], announced: int | None
+        self, settings: Settings, summary: Summary, faults: Sequence[str], announced: int
     ) -> None:
         """Does nothing. Prefect's engine tells of the run, and of snapshots after `announced`."""

@@ -16,8 +16,8 @@ from prefect.task_runners import ProcessPoolTaskRunner
 
 from flows.cluster import Cluster, connected
 from flows.league import WORKERS
+from flows.prefect_engine import PrefectEngine
 from tasks.analysis.archive.snapshots import RatedDay, SeasonJob, rate_days
-from tasks.analysis.competition.chances import OddsSet
 from tasks.steps.simulate import OddsJob, simulate_season
 
 # Starting the processes takes about as long as rating this many teams' days.
@@ -29,25 +29,26 @@ MOST_TEAMS_SIDE_BY_SIDE = 3000
 
 # No result is cached or kept: the warehouse is the only record.
 _task = partial(task, cache_policy=NO_CACHE, persist_result=False)
-
-
-@_task(task_run_name="rate and fit CF {job.league} {job.season}")
-def rate_season(job: SeasonJob) -> list[RatedDay]:
-    return rate_days(job)
-
-
-@_task(task_run_name="odds {job.league} {job.season}")
-def season_odds(job: OddsJob) -> list[OddsSet]:
-    return simulate_season(job)
+rate_season = _task(
+    rate_days, name="rate_season", task_run_name="rate and fit CF {job.league} {job.season}"
+)
+season_odds = _task(
+    simulate_season, name="season_odds", task_run_name="odds {job.league} {job.season}"
+)
 
 
 @dataclass
-class Runners:
+class LeagueEngine(PrefectEngine):
+    """Runs one league's steps. Any pool or cluster that it takes up is closed with the `stack`."""
+
     dask_scheduler: str | None
     stack: ExitStack
     _simulated: int = 0  # games
 
-    def submit_ratings(self, jobs: Sequence[SeasonJob]) -> Iterable[Any]:
+    def rate(self, jobs: Sequence[SeasonJob]) -> Iterable[Callable[[], list[RatedDay]]]:
+        return (future.result for future in self._submit_ratings(jobs))
+
+    def _submit_ratings(self, jobs: Sequence[SeasonJob]) -> Iterable[Any]:
         """Returns each job's future, in order."""
         if self.dask_scheduler:
             return map(self._cluster.wait_for, self._cluster.runner.map(rate_season, {"job": jobs}))
@@ -61,7 +62,7 @@ class Runners:
             return self._pool.map(rate_season, {"job": jobs})
         return (rate_season.submit(job) for job in jobs)
 
-    def submit_odds(self, job: OddsJob) -> Callable[[], Any]:
+    def simulate(self, job: OddsJob) -> Callable[[], Any]:
         """Returns a call that gives the job's result. A small job is done here and now."""
         if self.dask_scheduler:
             future = self._cluster.runner.submit(season_odds, {"job": job})

@@ -2,7 +2,7 @@
 
 from duckdb import DuckDBPyConnection
 
-from warehouse.schema import NOW
+from warehouse.appending import append_numbered
 
 
 def listed_draws(db: DuckDBPyConnection, league: str) -> dict[int, str]:
@@ -12,8 +12,4 @@ def listed_draws(db: DuckDBPyConnection, league: str) -> dict[int, str]:
 
 
 def add_draw(db: DuckDBPyConnection, league: str, season: int, draw: str) -> None:
-    db.execute(
-        f"""INSERT INTO listed_draws
-        SELECT coalesce(max(draw_id), 0) + 1, ?, ?, ?, {NOW} FROM listed_draws""",
-        [league, season, draw],
-    )
+    append_numbered(db, "listed_draws", "draw_id", league=league, season=season, draw=draw)

@@ -1,29 +1,27 @@
 """Storing and reading forecasts. Like snapshots, they are only ever appended."""
 
+import json
 from datetime import date
 from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError
-from warehouse.queries import Row, records
+from warehouse.appending import append, append_numbered
+from warehouse.queries import Row, first_record, first_value, records
 from warehouse.rows import Forecast, ForecastSet
-from warehouse.schema import NOW
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 def last_load(db: DuckDBPyConnection, league: str) -> int | None:
-    load_id: int | None = records(
-        db, "SELECT max(load_id) AS id FROM loads WHERE league = ?", league
-    )[0]["id"]
-    return load_id
+    return first_value(db, "SELECT max(load_id) FROM loads WHERE league = ?", league)
 
 
 def newest_set(db: DuckDBPyConnection, league: str) -> ForecastSet | None:
     query = "FROM forecast_sets WHERE league = ? ORDER BY forecast_id DESC LIMIT 1"
-    return next(iter(records(db, query, league)), None)
+    return first_record(db, query, league)
 
 
 def add_forecasts(
@@ -37,28 +35,20 @@ def add_forecasts(
     teams: "pd.DataFrame",
 ) -> None:
     """`scores` are the calibration and the track record, in JSON."""
-    ((forecast_id,),) = db.execute("SELECT count(*) + 1 FROM forecast_sets").fetchall()
-    db.register("made", games)
-    db.register("outlook", teams)
-    db.execute(
-        "INSERT INTO game_forecasts BY NAME SELECT ? AS forecast_id, * FROM made", [forecast_id]
+    forecast_id = append_numbered(
+        db,
+        "forecast_sets",
+        "forecast_id",
+        league=league,
+        as_of=as_of,
+        load_id=last_load(db, league),
+        settings=settings,
+        fingerprint=fingerprint,
+        calibration=json.loads(scores[0]),
+        track_record=scores[1],
     )
-    db.execute(
-        "INSERT INTO team_forecasts BY NAME SELECT ? AS forecast_id, * FROM outlook", [forecast_id]
-    )
-    db.execute(
-        f"INSERT INTO forecast_sets VALUES (?, ?, ?, {NOW}, ?, ?, ?::JSON, ?, ?)",
-        [
-            forecast_id,
-            league,
-            as_of,
-            last_load(db, league),
-            settings,
-            scores[0],
-            fingerprint,
-            scores[1],
-        ],
-    )
+    append(db, "game_forecasts", games, forecast_id=forecast_id)
+    append(db, "team_forecasts", teams, forecast_id=forecast_id)
 
 
 def made_ahead(db: DuckDBPyConnection, league: str) -> "pd.DataFrame":
@@ -104,19 +94,15 @@ def stranded_games(db: DuckDBPyConnection, league: str) -> "pd.DataFrame":
 
 
 def add_moves(db: DuckDBPyConnection, league: str, moves: "pd.DataFrame") -> None:
-    db.register("moved", moves)
-    db.execute(
-        "INSERT INTO game_moves BY NAME SELECT ? AS league, ? AS load_id, * FROM moved",
-        [league, last_load(db, league)],
-    )
+    append(db, "game_moves", moves, league=league, load_id=last_load(db, league))
 
 
 def required_set(db: DuckDBPyConnection, league: str) -> ForecastSet:
-    if (found := newest_set(db, league)) is None:
+    if (made := newest_set(db, league)) is None:
         raise RamsError(
             f"The archive has no forecasts for '{league}'. `rams run {league}` makes them."
         )
-    return found
+    return made
 
 
 def coming_games(db: DuckDBPyConnection, made: ForecastSet) -> list[Forecast]:

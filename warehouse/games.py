@@ -11,7 +11,8 @@ from duckdb import DuckDBPyConnection
 
 from rams_core.games import BONUSES, PLAYED, SIDES
 from rams_core.progress import ABANDONED_AFTER, FINISHED_AFTER
-from warehouse.queries import Row, records, stored_settings
+from warehouse.appending import append_row
+from warehouse.queries import Row, first_column, first_value, records, stored_settings
 from warehouse.schema import NOW
 
 if TYPE_CHECKING:  # a night with no change never waits for it
@@ -74,16 +75,16 @@ def is_level_shootout(games: pd.DataFrame) -> pd.Series:
 def with_whole_scores(games: pd.DataFrame) -> pd.DataFrame:
     """Returns the games with their scores as integers, unless some have decimals."""
     scores = {f"{side}_score": games[f"{side}_score"].astype("Float64") for side in SIDES}
-    has_decimals = any((one.to_numpy(float, na_value=0) % 1).any() for one in scores.values())
+    has_decimals = any((side.to_numpy(float, na_value=0) % 1).any() for side in scores.values())
     return games.assign(
-        **{name: one if has_decimals else one.astype("Int64") for name, one in scores.items()}
+        **{name: side if has_decimals else side.astype("Int64") for name, side in scores.items()}
     )
 
 
 def stored_seasons(db: DuckDBPyConnection, league: str) -> list[int]:
     query = """SELECT DISTINCT season FROM game_revisions WHERE league = ?
         GROUP BY season, game_id HAVING NOT arg_max(is_withdrawn, revision) ORDER BY season"""
-    return [season for (season,) in db.execute(query, [league]).fetchall()]
+    return first_column(db, query, league)
 
 
 def season_spans(db: DuckDBPyConnection, league: str) -> list[tuple[int, date, date, date]]:
@@ -102,9 +103,7 @@ def finished_seasons(db: DuckDBPyConnection, league: str, today: date) -> list[i
 
 def last_feed(db: DuckDBPyConnection, league: str) -> str | None:
     """Returns the feed that the league's last changed file was read as."""
-    query = "SELECT arg_max(feed, load_id) FROM loads WHERE league = ?"
-    feed: str | None = db.execute(query, [league]).fetchall()[0][0]
-    return feed
+    return first_value(db, "SELECT arg_max(feed, load_id) FROM loads WHERE league = ?", league)
 
 
 def played_games(db: DuckDBPyConnection, league: str, seasons: Sequence[int]) -> pd.DataFrame:
@@ -149,7 +148,7 @@ def lost_names(db: DuckDBPyConnection, league: str) -> list[Row]:
 
 def loaded_files(db: DuckDBPyConnection) -> set[str]:
     """Returns the raw files that changed a game."""
-    return {sha256 for (sha256,) in db.execute("SELECT unnest(raw_sha256s) FROM loads").fetchall()}
+    return set(first_column(db, "SELECT unnest(raw_sha256s) FROM loads"))
 
 
 def superseded_files(db: DuckDBPyConnection) -> list[list[str]]:
@@ -161,7 +160,7 @@ def superseded_files(db: DuckDBPyConnection) -> list[list[str]]:
                 load_id IN (SELECT max(load_id) FROM game_revisions GROUP BY league, season)
             )
         ) GROUP BY league"""
-    return [names for (names,) in db.execute(query).fetchall()]
+    return first_column(db, query)
 
 
 def games_by_kind_of_feed(
@@ -320,6 +319,12 @@ def corrected_games(db: DuckDBPyConnection, league: str) -> dict[str, tuple[int,
 def record_corrected(
     db: DuckDBPyConnection, league: str, applied: Mapping[str, tuple[int, str]]
 ) -> None:
-    for correction, game in sorted(applied.items() - corrected_games(db, league).items()):
-        insert = f"INSERT INTO applied_corrections VALUES (?, ?, ?, ?, {NOW})"
-        db.execute(insert, [league, correction, *game])
+    for entry, (season, game_id) in sorted(applied.items() - corrected_games(db, league).items()):
+        append_row(
+            db,
+            "applied_corrections",
+            league=league,
+            correction=entry,
+            season=season,
+            game_id=game_id,
+        )

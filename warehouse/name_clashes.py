@@ -9,6 +9,8 @@ from typing import Any
 import duckdb
 from duckdb import DuckDBPyConnection
 
+from warehouse.queries import first_column, first_value
+
 log = logging.getLogger("rams")
 
 _RELATIONS = """SELECT 'TABLE', table_name FROM duckdb_tables()
@@ -55,11 +57,9 @@ def _follow_in_views(
         ((text,),) = db.execute("SELECT json_serialize_sql(?::VARCHAR)", [parts[2]]).fetchall()
         tree = _renamed_in(json.loads(text), renamed, {*map(str.lower, neighbours or ())})
         if tree != json.loads(text):
-            ((select,),) = db.execute(
-                "SELECT json_deserialize_sql(?)", [json.dumps(tree)]
-            ).fetchall()
+            select = first_value(db, "SELECT json_deserialize_sql(?)", json.dumps(tree))
             view = ".".join('"{}"'.format(part.replace('"', '""')) for part in (schema, name))
-            ((home,),) = db.execute("SELECT current_database()").fetchall()
+            home = first_value(db, "SELECT current_database()")
             db.execute(f"USE {database}")
             try:
                 db.execute(f"CREATE OR REPLACE VIEW {view} {parts[1] or ''}AS {select}")
@@ -92,5 +92,5 @@ def _name_macros(db: DuckDBPyConnection, database: str, renamed: Mapping[str, st
     query = """SELECT DISTINCT function_name FROM duckdb_functions()
         WHERE database_name = ? AND regexp_matches(macro_definition, ?, 'i') ORDER BY ALL"""
     for name, new_name in renamed.items():
-        for (macro,) in db.execute(query, [database, rf"\b{name}\b"]).fetchall():
+        for macro in first_column(db, query, database, rf"\b{name}\b"):
             log.warning("If your macro %s reads %s, make it read %s.", macro, name, new_name)

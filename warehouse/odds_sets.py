@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
-from warehouse.queries import records
+from warehouse.appending import append, append_numbered
+from warehouse.queries import first_record, first_value, records
 from warehouse.rows import OddsDay
-from warehouse.schema import NOW
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,44 +20,37 @@ def odds_sets(db: DuckDBPyConnection, league: str) -> dict[int, dict[date, OddsD
 
     One with a `refusal` has no odds, and takes back that day's.
     """
-    found: dict[int, dict[date, OddsDay]] = {}
+    by_season: dict[int, dict[date, OddsDay]] = {}
     for row in records(db, "FROM last_odds_sets WHERE league = ? ORDER BY as_of", league):
-        found.setdefault(row["season"], {})[row["as_of"]] = row
-    return found
+        by_season.setdefault(row["season"], {})[row["as_of"]] = row
+    return by_season
 
 
 def odds_on(db: DuckDBPyConnection, league: str, season: int, day: date | None) -> OddsDay | None:
     """Returns a day's last set, unless that takes its odds back."""
     query = """FROM odds_sets WHERE league = ? AND season = ? AND as_of = ?
-        ORDER BY odds_id DESC LIMIT 1"""
-    return next(
-        (row for row in records(db, query, league, season, day) if not row["refusal"]), None
-    )
+        QUALIFY odds_id = max(odds_id) OVER () AND refusal IS NULL"""
+    return first_record(db, query, league, season, day)
 
 
 def add_odds(
     db: DuckDBPyConnection, made: OddsDay, teams: pd.DataFrame, odds: pd.DataFrame
 ) -> None:
     """`made` has the columns of odds_sets that are not bookkeeping."""
-    ((number,),) = db.execute(
-        f"""INSERT INTO odds_sets ({", ".join(made)}, odds_id, created_at)
-        SELECT {"?, " * len(made)} coalesce(max(odds_id), 0) + 1, {NOW} FROM odds_sets
-        RETURNING odds_id""",
-        list(made.values()),
-    ).fetchall()
-    for table, rows in (("team_outlooks", teams), ("team_odds", odds)):
-        if len(rows):
-            db.register("made", rows)
-            db.execute(f"INSERT INTO {table} BY NAME SELECT ? AS odds_id, * FROM made", [number])
+    odds_id = append_numbered(db, "odds_sets", "odds_id", **made)
+    append(db, "team_outlooks", teams, odds_id=odds_id)
+    append(db, "team_odds", odds, odds_id=odds_id)
 
 
 def stored_odds(db: DuckDBPyConnection, odds_id: int) -> tuple[pd.DataFrame, pd.DataFrame]:
     query = "SELECT * EXCLUDE (odds_id) FROM {} WHERE odds_id = ? ORDER BY rowid".format
-    teams, odds = (db.execute(query(one), [odds_id]).df() for one in ("team_outlooks", "team_odds"))
+    teams, odds = (
+        db.execute(query(table), [odds_id]).df() for table in ("team_outlooks", "team_odds")
+    )
     return teams, odds
 
 
 def odds_refusal(db: DuckDBPyConnection, league: str) -> str | None:
     """Returns why the league's newest odds were taken back, if they were."""
-    query = "FROM last_odds_sets WHERE league = ? ORDER BY season DESC, as_of DESC LIMIT 1"
-    return next((row["refusal"] for row in records(db, query, league)), None)
+    query = "SELECT refusal FROM last_odds_sets WHERE league = ? ORDER BY season DESC, as_of DESC"
+    return first_value(db, query, league)

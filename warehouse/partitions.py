@@ -10,7 +10,8 @@ from duckdb import DuckDBPyConnection
 from rams_core.recipe import fingerprint_of
 from warehouse.files import quoted
 from warehouse.holdings import Holding, holdings
-from warehouse.schema import dictionary, quoted_names
+from warehouse.queries import first_column, first_value
+from warehouse.schema import quoted_names
 from warehouse.users_sql import offered_views
 
 WHOLE_LEAGUE = "all"
@@ -24,7 +25,7 @@ BY_SEASON = {
 
 def archive_id(db: DuckDBPyConnection) -> str:
     """Returns when the archive was begun, which its backups share."""
-    return str(db.execute("SELECT min(applied_at) FROM schema_migrations").fetchall()[0][0])
+    return str(first_value(db, "SELECT min(applied_at) FROM schema_migrations"))
 
 
 def marks(db: DuckDBPyConnection) -> dict[str, dict[str, str]]:
@@ -45,8 +46,8 @@ def partitioned_views(db: DuckDBPyConnection) -> list[str]:
     query = """SELECT table_name FROM duckdb_columns()
         WHERE schema_name = 'main' AND column_name IN ('league', 'season')
         GROUP BY ALL HAVING count(*) = 2"""
-    names = {name for (name,) in db.execute(query).fetchall()} & dictionary()["relations"].keys()
-    return sorted(names.intersection(offered_views(db)) - {"audits"})  # which is a record of runs
+    offered = set(offered_views(db)) - {"audits"}  # which is a record of runs
+    return sorted(offered.intersection(first_column(db, query)))
 
 
 def take(

@@ -27,6 +27,7 @@ from warehouse.files import (
     quoted,
     replacing,
 )
+from warehouse.queries import first_column, first_value
 from warehouse.schema import check_format, dictionary, migrate, our_relations, quoted_names
 from warehouse.snapshots import cells_of
 from warehouse.users_objects import keep_users_objects
@@ -123,11 +124,8 @@ def check_master(data_dir: Path) -> None:
     """Refuse a master that cannot be used, or whose next publication would lose something."""
     with open_master(data_dir):
         pass
-    with (
-        attach(master_path(data_dir), "READ_ONLY", "") as db,
-        _beside(db, published_path(data_dir)) as has_last,
-    ):
-        _refuse_loss(data_dir, _table_lacking_rows(db, exactly=False) if has_last else None)
+    master, published = master_path(data_dir), published_path(data_dir)
+    _refuse_loss(data_dir, _lacking_table(master, published, exactly=False))
 
 
 def _refuse_loss(data_dir: Path, table: str | None) -> None:
@@ -155,9 +153,9 @@ def restore(data_dir: Path, source: Path, force: bool) -> tuple[int, list[Path]]
             snapshots = len(db.table("snapshots"))
         replaced = [master, log_of(master)]
         # A master that has lost published rows is as good as damaged.
-        is_master_whole = _is_intact(master) and not _lacks_rows(master, published)
+        is_master_whole = _is_intact(master) and not _lacking_table(master, published)
         for path, is_whole in ((master, is_master_whole), (published, _is_intact(published))):
-            has_more = is_whole and _lacks_rows(draft, path)
+            has_more = is_whole and _lacking_table(draft, path)
             if has_more and not force:
                 raise RamsError(
                     f"{path} is intact, and has rows that {source} lacks. "
@@ -185,21 +183,17 @@ def replaced_archives(data_dir: Path) -> list[Path]:
 
 
 def _is_intact(path: Path, name: Path | None = None) -> bool:
-    with connect() as db, _beside(db, path) as is_open, suppress(duckdb.Error):
-        if is_open:
-            db.execute("USE other")
-            try:
-                if check_format(db, name or path):
-                    _read_everything(db)
-                    return True
-            finally:
-                db.execute("USE memory")
+    with connect() as db, _beside(db, path) as is_open, suppress(duckdb.Error), db.cursor() as file:
+        if is_open and check_format(file.execute("USE other"), name or path):
+            _read_everything(file)
+            return True
     return False
 
 
-def _lacks_rows(path: Path, other: Path) -> bool:
+def _lacking_table(path: Path, other: Path, exactly: bool = True) -> str | None:
+    """Returns a table in which the file at `path` lacks a row of the other file."""
     with attach(path, "READ_ONLY", "") as db, _beside(db, other) as is_open:
-        return is_open and _table_lacking_rows(db, exactly=True) is not None
+        return _table_lacking_rows(db, exactly=exactly) if is_open else None
 
 
 @contextmanager
@@ -236,7 +230,7 @@ def _table_lacking_rows(
     query = """SELECT table_name FROM duckdb_tables() WHERE database_name = 'other'
         AND schema_name = 'main' ORDER BY ALL"""
     ours = our_relations(db, "other") - {*_BOOKKEEPING, *but}
-    for table in [name for (name,) in db.execute(query).fetchall() if name in ours]:
+    for table in [name for name in first_column(db, query) if name in ours]:
         columns = db.table(f"other.{table}").columns if exactly else ()
         if table in ("snapshots", "team_ratings"):
             # A method that is added to `ratings` fills its empty cells there.
@@ -253,7 +247,7 @@ def _table_lacking_rows(
             else f"SELECT (SELECT count(*) FROM other.{table}) > (SELECT count(*) FROM {table})"
         )
         try:
-            if db.execute(test).fetchall()[0][0]:
+            if first_value(db, test):
                 return str(table)
         except (duckdb.BinderException, duckdb.CatalogException):
             return str(table)
@@ -269,5 +263,5 @@ def _read_everything(db: DuckDBPyConnection) -> dict[str, int]:
     total = "SELECT sum(hash(*COLUMNS(*))) FROM query_table(?)"
     return {
         table: db.execute(total, [table]).fetchall()[0][0]
-        for (table,) in db.execute(query, [[*dictionary()["relations"]]]).fetchall()
+        for table in first_column(db, query, [*dictionary()["relations"]])
     }

@@ -40,8 +40,7 @@ def stored_settings(made: Mapping[str, Any]) -> Row:
 
 
 def rated_leagues(db: DuckDBPyConnection) -> list[str]:
-    query = "SELECT DISTINCT league FROM newest_snapshots ORDER BY league"
-    return [name for (name,) in db.execute(query).fetchall()]
+    return first_column(db, "SELECT DISTINCT league FROM newest_snapshots ORDER BY league")
 
 
 def unknown_league(db: DuckDBPyConnection, league: str) -> RamsError:
@@ -55,6 +54,19 @@ def records(db: DuckDBPyConnection, query: str, *parameters: Any) -> list[Any]:
     rows = db.execute(query, parameters).fetchall()
     columns = [column[0] for column in db.description]
     return whole_scores([dict(zip(columns, row, strict=True)) for row in rows])
+
+
+def first_record(db: DuckDBPyConnection, query: str, *parameters: Any) -> Any | None:
+    return next(iter(records(db, query, *parameters)), None)
+
+
+def first_column(db: DuckDBPyConnection, query: str, *parameters: Any) -> list[Any]:
+    return [row[0] for row in db.execute(query, parameters).fetchall()]
+
+
+def first_value(db: DuckDBPyConnection, query: str, *parameters: Any) -> Any | None:
+    """Returns the first column of the first row, or None if there is no row."""
+    return next(iter(first_column(db, query, *parameters)), None)
 
 
 def whole_scores(rows: list[Any]) -> list[Any]:

@@ -17,7 +17,7 @@ from rams_core.games import PLAYED, fewest_results
 from rams_core.methods.catalogue import METHODS
 from rams_core.season_names import Years, season_name
 from warehouse.games import named_years
-from warehouse.queries import Row, Snapshot, records, stored_settings, unknown_league
+from warehouse.queries import Row, Snapshot, first_column, records, stored_settings, unknown_league
 from warehouse.schema import LISTS, rank_changes
 from warehouse.snapshots import methods_of
 from warehouse.standings import stored_shortfall
@@ -76,11 +76,11 @@ class Ranking:
     def lists(self) -> list[list[Row]]:
         """Returns the ranked division's teams: in one list, or set by set where no games
         link them."""
-        is_apart, found = self.teams[0]["is_provisional"] is False, defaultdict(list)
+        is_apart, by_set = self.teams[0]["is_provisional"] is False, defaultdict(list)
         for team in self.in_division:
             if team["is_eligible"] is not False:  # a version from before is_eligible has none
-                found[team["component"] if is_apart else 1].append(team)
-        return [found[component] for component in sorted(found)]
+                by_set[team["component"] if is_apart else 1].append(team)
+        return [by_set[component] for component in sorted(by_set)]
 
     @cached_property
     def in_division(self) -> list[Row]:
@@ -106,7 +106,7 @@ def results_of(team: Mapping[str, Any]) -> int:
 
 def rated_seasons(db: DuckDBPyConnection, league: str) -> list[int]:
     query = "SELECT DISTINCT season FROM newest_snapshots WHERE league = ? ORDER BY season"
-    return [season for (season,) in db.execute(query, [league]).fetchall()]
+    return first_column(db, query, league)
 
 
 def last_results(db: DuckDBPyConnection, league: str, as_of: date | None = None) -> dict[int, date]:
@@ -246,7 +246,7 @@ def teams_of(db: DuckDBPyConnection, snapshots: Sequence[Snapshot]) -> list[Row]
     """
     query = """SELECT list(snapshot_id), list(previous_id), list(previous_as_of)
         FROM weeks_before() WHERE snapshot_id IN (SELECT unnest(?))"""
-    ids = [one["snapshot_id"] for one in snapshots]
+    ids = [snapshot["snapshot_id"] for snapshot in snapshots]
     (pairs,) = db.execute(query, [ids]).fetchall()
     # Only ids that are spelt out narrow the reading of each method's table.
     now, before = (", ".join(map(str, [0, *(some or ())])) for some in (ids, pairs[1]))

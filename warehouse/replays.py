@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
-from warehouse.schema import NOW
+from warehouse.appending import append_numbered
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,7 +34,9 @@ def add_replay(
     games: "pd.DataFrame",
     teams: "pd.DataFrame",
 ) -> None:
-    ((replay_id,),) = db.execute("SELECT count(*) + 1 FROM replay_sets").fetchall()
+    replay_id = append_numbered(
+        db, "replay_sets", "replay_id", league=league, season=season, fingerprint=fingerprint
+    )
     for table, frame in (("game_replays", games), ("team_replays", teams)):
         stored = db.table(table)
         _, *columns = stored.columns
@@ -53,7 +55,3 @@ def add_replay(
             ORDER BY ALL""",
             [replay_id, league, season],
         )
-    db.execute(
-        f"INSERT INTO replay_sets VALUES (?, ?, ?, ?, {NOW})",
-        [replay_id, league, season, fingerprint],
-    )

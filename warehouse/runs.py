@@ -6,7 +6,8 @@ from typing import NamedTuple, TypedDict, cast
 
 from duckdb import DuckDBPyConnection
 
-from warehouse.queries import Row, records
+from warehouse.appending import append_row
+from warehouse.queries import Row, first_column, first_value, records
 from warehouse.schema import NOW
 
 # League, games changed, snapshots added, error, notices, inputs hash, seasons.
@@ -29,7 +30,13 @@ class LastRuns(TypedDict):
     last_result_date: date | None
 
 
-def record_run(db: DuckDBPyConnection, started_at: datetime, leagues: Sequence[RunRow]) -> int:
+def record_run(
+    db: DuckDBPyConnection,
+    started_at: datetime,
+    leagues: Sequence[RunRow],
+    audits: Sequence[AuditRow],
+) -> int:
+    """Stores a row for each league and each audit of a run, and returns the run's number."""
     ((run_id,),) = db.execute("SELECT coalesce(max(run_id), 0) + 1 FROM runs").fetchall()
     for row in leagues:
         db.execute(
@@ -37,21 +44,18 @@ def record_run(db: DuckDBPyConnection, started_at: datetime, leagues: Sequence[R
             VALUES ($1, $3, $2, {NOW}, $6::VARCHAR IS NULL, $4, $5, $6, $7, $8, $9)""",
             [run_id, started_at, *row],
         )
-    return int(run_id)
-
-
-def record_audits(db: DuckDBPyConnection, run_id: int, audits: Sequence[AuditRow]) -> None:
-    for row in audits:
+    for audit in audits:
         db.execute(
-            "INSERT INTO audits VALUES ($1, $2, $3, $4, $5::VARCHAR IS NULL, $5)", [run_id, *row]
+            "INSERT INTO audits VALUES ($1, $2, $3, $4, $5::VARCHAR IS NULL, $5)", [run_id, *audit]
         )
+    return int(run_id)
 
 
 def failed_audits(db: DuckDBPyConnection, league: str) -> list[str]:
     """Returns the names of those that the league's last run failed."""
     query = """SELECT audit FROM audits WHERE league = $1 AND NOT is_passed
         AND run_id = (SELECT max(run_id) FROM runs WHERE league = $1) ORDER BY audit"""
-    return [audit for (audit,) in db.execute(query, [league]).fetchall()]
+    return first_column(db, query, league)
 
 
 def snapshots_since(db: DuckDBPyConnection, snapshot_id: int) -> list[Row]:
@@ -66,23 +70,22 @@ def last_fingerprint(db: DuckDBPyConnection, league: str) -> str | None:
     """Returns that of the recipe with which the league's last run ended, if that run succeeded."""
     query = """SELECT arg_max_null(if(is_success, inputs_hash, NULL), run_id) FROM runs
         WHERE league = ?"""
-    fingerprint: str | None = db.execute(query, [league]).fetchall()[0][0]
-    return fingerprint
+    return first_value(db, query, league)
 
 
 def leagues_run(db: DuckDBPyConnection) -> list[str]:
     query = "SELECT league FROM runs EXCEPT SELECT league FROM retired_leagues ORDER BY 1"
-    return [row["league"] for row in records(db, query)]
+    return first_column(db, query)
 
 
 def current_leagues(db: DuckDBPyConnection) -> list[str]:
     query = "SELECT league FROM snapshots EXCEPT SELECT league FROM retired_leagues ORDER BY 1"
-    return [row["league"] for row in records(db, query)]
+    return first_column(db, query)
 
 
 def record_retirement(db: DuckDBPyConnection, league: str) -> None:
-    query = f"INSERT INTO retirements SELECT ?, coalesce(max(run_id), 0), {NOW} FROM runs"
-    db.execute(query, [league])
+    last_run_id = first_value(db, "SELECT max(run_id) FROM runs") or 0
+    append_row(db, "retirements", league=league, last_run_id=last_run_id)
 
 
 def last_runs(db: DuckDBPyConnection, league: str) -> LastRuns:
@@ -100,9 +103,9 @@ def last_runs(db: DuckDBPyConnection, league: str) -> LastRuns:
 def whole_run_failed(db: DuckDBPyConnection, league: str, seasons: Sequence[int] | None) -> bool:
     """Returns whether the last run that covered all of `seasons` failed. None means every
     season."""
-    query = """SELECT NOT arg_max(is_success, run_id) AS has_failed FROM runs
+    query = """SELECT NOT arg_max(is_success, run_id) FROM runs
         WHERE league = ? AND (seasons IS NULL OR list_has_all(seasons, ?::INTEGER[]))"""
-    return bool(records(db, query, league, seasons)[0]["has_failed"])
+    return bool(first_value(db, query, league, seasons))
 
 
 def overdue_games(db: DuckDBPyConnection, league: str, before: date) -> list[Row]:

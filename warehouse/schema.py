@@ -19,6 +19,7 @@ from rams_core.methods.declarations import Column, Method
 from rams_core.methods.plugins import is_free, plugin_method
 from warehouse.macros import MACROS
 from warehouse.name_clashes import rename_clashing
+from warehouse.queries import first_column
 
 MIGRATIONS: list[Traversable] = sorted(
     files("warehouse").joinpath("migrations").iterdir(), key=lambda file: file.name
@@ -38,18 +39,19 @@ def check_format(db: DuckDBPyConnection, path: Path) -> int:
 
     A newer one than ours is refused.
     """
-    tables = db.execute("SELECT table_name FROM duckdb_tables()").fetchall()
-    if not tables:
+    if not (tables := first_column(db, "SELECT table_name FROM duckdb_tables()")):
         return 0
-    if ("schema_migrations",) not in tables:
+    if "schema_migrations" not in tables:
         raise RamsError(f"{path} is not a rams warehouse. Choose another data_dir.")
-    ((found,),) = db.execute("SELECT max(format_version) FROM schema_migrations").fetchall()
-    if found > len(MIGRATIONS):
+    ((format_version,),) = db.execute(
+        "SELECT max(format_version) FROM schema_migrations"
+    ).fetchall()
+    if format_version > len(MIGRATIONS):
         raise RamsError(
-            f"{path} has format {found}, newer than the {len(MIGRATIONS)} that this release "
-            "knows. Upgrade rams-ratings."
+            f"{path} has format {format_version}, newer than the {len(MIGRATIONS)} that this "
+            "release knows. Upgrade rams-ratings."
         )
-    return int(found)
+    return int(format_version)
 
 
 def is_current(db: DuckDBPyConnection) -> bool:
@@ -66,8 +68,7 @@ def migrate(db: DuckDBPyConnection, path: Path) -> None:
     """Bring it up to date in one transaction, so that a kill leaves it as it was."""
     if is_current(db):
         return
-    found = check_format(db, path)
-    if found:  # a published file may have a user's own tables
+    if format_version := check_format(db, path):  # a published file may have a user's own tables
         rename_clashing(db, "rams", dictionary()["relations"], our_relations(db, "rams"))
     db.begin()
     db.execute(
@@ -77,7 +78,7 @@ def migrate(db: DuckDBPyConnection, path: Path) -> None:
             applied_at TIMESTAMP NOT NULL
         )"""
     )
-    for version, file in enumerate(MIGRATIONS[found:], start=found + 1):
+    for version, file in enumerate(MIGRATIONS[format_version:], start=format_version + 1):
         db.execute(file.read_text(encoding="utf-8"))
         db.execute(f"INSERT INTO schema_migrations VALUES (?, ?, {NOW})", [version, file.name])
     for method in _new_plugins(db):
@@ -100,8 +101,7 @@ def our_relations(db: DuckDBPyConnection, database: str) -> set[str]:
     # One with no comment is a user's, put in the place of ours.
     query = """SELECT table_name FROM information_schema.tables
         WHERE table_catalog = ? AND table_schema = 'main' AND table_comment NOTNULL"""
-    commented = {name for (name,) in db.execute(query, [database]).fetchall()}
-    return commented & (dictionary()["relations"].keys() - later)
+    return (dictionary()["relations"].keys() - later) & set(first_column(db, query, database))
 
 
 def _make_views(db: DuckDBPyConnection) -> None:
@@ -115,7 +115,7 @@ def _make_views(db: DuckDBPyConnection) -> None:
             for name in plugins
         ),
     ]
-    columns = [column for one in (BUILT_IN | plugins).values() for column in one.columns]
+    columns = [column for method in (BUILT_IN | plugins).values() for column in method.columns]
     ranks = [column.name for column in columns if column.kind == "rank"]
     db.execute(
         _packaged("views.sql").format(
@@ -179,9 +179,9 @@ def method_tables(db: DuckDBPyConnection) -> dict[str, tuple[str, list[str]]]:
     """
     shared = db.table("team_ratings").columns
     return {
-        name: (f"{name}_ratings", own)
+        name: (f"{name}_ratings", columns)
         for name, method in BUILT_IN.items()
-        if (own := [column.name for column in method.columns if column.name not in shared])
+        if (columns := [column.name for column in method.columns if column.name not in shared])
     }
 
 
@@ -248,5 +248,5 @@ def _comment(db: DuckDBPyConnection, meanings: dict[str, str]) -> None:
         if words := dictionary()["relations"].get(name):
             script.append(comment(f"{kind} {name}", words))
             known = set(columns).intersection(meanings)
-            script += [comment(f'COLUMN {name}."{one}"', meanings[one]) for one in known]
+            script += [comment(f'COLUMN {name}."{column}"', meanings[column]) for column in known]
     db.execute("".join(script))

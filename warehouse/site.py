@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from rams_core.games import OPEN, PLAYED
 from warehouse.games import NAMED_YEARS
-from warehouse.queries import Row, records
+from warehouse.queries import Row, first_column, records
 from warehouse.rows import Game, OddsDay, SeasonMark
 
 
@@ -109,4 +109,4 @@ def feeds_used(db: DuckDBPyConnection, league: str) -> list[str | None]:
             SELECT feed, load_id FROM loads WHERE league = $1 UNION ALL
             SELECT second_feed, load_id + 0.5 FROM loads WHERE league = $1 AND second_feed NOTNULL
         ) GROUP BY feed ORDER BY min(load_id)"""
-    return [row["feed"] for row in records(db, query, league)]
+    return first_column(db, query, league)

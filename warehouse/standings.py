@@ -10,12 +10,14 @@ from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError
 from rams_core.progress import Progress
-from warehouse.queries import records
+from warehouse.appending import append, append_numbered, append_row
+from warehouse.queries import first_column, first_record, first_value, records
 from warehouse.rows import Freeze, Member, StandingSet, TableTeam
-from warehouse.schema import NOW
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from rams_core.competition.setup import Setup
 
 
 def newest_sets(db: DuckDBPyConnection, league: str) -> dict[int, StandingSet]:
@@ -25,8 +27,8 @@ def newest_sets(db: DuckDBPyConnection, league: str) -> dict[int, StandingSet]:
 
 def progress_of(db: DuckDBPyConnection, league: str, season: int) -> Progress:
     query = "SELECT progress FROM season_progress WHERE league = ? AND season = ?"
-    row = db.execute(query, [league, season]).fetchone()
-    return Progress(row[0]) if row else Progress.NOT_BEGUN  # it may have only a draw
+    # A season may have only a draw.
+    return Progress(first_value(db, query, league, season) or Progress.NOT_BEGUN)
 
 
 def season_teams(db: DuckDBPyConnection, league: str, season: int) -> list[Member]:
@@ -38,7 +40,7 @@ def add_standings(
     league: str,
     season: int,
     as_of: date | None,
-    setup: str,
+    setup: Setup,
     fingerprint: str,
     teams: pd.DataFrame | None,
     missing_games: int,
@@ -46,17 +48,23 @@ def add_standings(
     progress: str | None = None,
 ) -> int:
     """Returns the number of the new set. One with None for teams takes the season's table back."""
-    about = missing_games, teams is None, missing_names, progress
-    ((number,),) = db.execute(
-        f"""INSERT INTO standing_sets
-        SELECT coalesce(max(standings_id), 0) + 1, ?, ?, ?, ?, ?, {NOW}, ?, ?, ?, ?
-        FROM standing_sets RETURNING standings_id""",
-        [league, season, as_of, setup, fingerprint, *about],
-    ).fetchall()
-    if teams is not None and len(teams):
-        db.register("placed", teams.assign(standings_id=number))
-        db.execute("INSERT INTO team_standings BY NAME FROM placed")
-    return int(number)
+    standings_id = append_numbered(
+        db,
+        "standing_sets",
+        "standings_id",
+        league=league,
+        season=season,
+        as_of=as_of,
+        setup=setup.model_dump_json(exclude_defaults=True),
+        fingerprint=fingerprint,
+        missing_games=missing_games,
+        missing_names=missing_names,
+        progress=progress,
+        is_withdrawn=teams is None,
+    )
+    if teams is not None:
+        append(db, "team_standings", teams, standings_id=standings_id)
+    return standings_id
 
 
 def stored_polls(
@@ -84,13 +92,11 @@ def add_outcome(
     is_told = ((games["stage"] != flagged) | ~games["is_owed"]) & games["game_id"].notna()
     stages = games[is_told][["game_id", "stage", "is_owed"]]
     for table, rows in (("game_stages", stages), ("titles", titles), ("poll_ranks", polls)):
-        if len(rows):
-            db.register("decided", rows.assign(standings_id=standings_id))
-            db.execute(f"INSERT INTO {table} BY NAME FROM decided")
+        append(db, table, rows, standings_id=standings_id)
 
 
 def add_freeze(db: DuckDBPyConnection, label: str, snapshot_id: int, standings_id: int) -> None:
-    db.execute(f"INSERT INTO freezes VALUES (?, ?, ?, {NOW})", [label, snapshot_id, standings_id])
+    append_row(db, "freezes", label=label, snapshot_id=snapshot_id, standings_id=standings_id)
 
 
 def freezes(db: DuckDBPyConnection, league: str, season: int | None = None) -> list[Freeze]:
@@ -105,12 +111,12 @@ def freezes(db: DuckDBPyConnection, league: str, season: int | None = None) -> l
 
 def find_freeze(db: DuckDBPyConnection, league: str, label: str, season: int | None) -> Freeze:
     """Returns the freeze with a label. If several seasons have it, that is the last season's."""
-    own = {row["label"].casefold(): row for row in freezes(db, league, season)}
-    if label.strip().casefold() not in own:
-        known = ", ".join(f"'{row['label']}'" for row in own.values())
+    by_label = {row["label"].casefold(): row for row in freezes(db, league, season)}
+    if label.strip().casefold() not in by_label:
+        known = ", ".join(f"'{row['label']}'" for row in by_label.values())
         remedy = f"Choose from {known}." if known else "`rams freeze` names one."
         raise RamsError(f"{league} has no official ranking '{label}'. {remedy}")
-    return own[label.strip().casefold()]
+    return by_label[label.strip().casefold()]
 
 
 def table_rows_of(db: DuckDBPyConnection, standings_id: int) -> list[TableTeam]:
@@ -121,8 +127,7 @@ def table_rows_of(db: DuckDBPyConnection, standings_id: int) -> list[TableTeam]:
 
 
 def champions_of(db: DuckDBPyConnection, standings_id: int) -> list[str]:
-    query = "SELECT team_id FROM titles WHERE standings_id = ?"
-    return [team for (team,) in db.execute(query, [standings_id]).fetchall()]
+    return first_column(db, "SELECT team_id FROM titles WHERE standings_id = ?", standings_id)
 
 
 def stored_shortfall(db: DuckDBPyConnection, league: str, season: int) -> tuple[int, list[str]]:
@@ -130,6 +135,5 @@ def stored_shortfall(db: DuckDBPyConnection, league: str, season: int) -> tuple[
     query = """SELECT missing_games, missing_names FROM standing_sets
         ANTI JOIN freezes USING (standings_id)
         WHERE league = ? AND season = ? ORDER BY standings_id DESC LIMIT 1"""
-    for newest in records(db, query, league, season):
-        return newest["missing_games"] or 0, newest["missing_names"] or []
-    return 0, []
+    newest = first_record(db, query, league, season) or {}
+    return newest.get("missing_games") or 0, newest.get("missing_names") or []

@@ -41,15 +41,15 @@ def is_unfinished(data_dir: Path, league: str) -> bool:
     return False
 
 
-def last_announced(data_dir: Path) -> tuple[int, bool]:
-    """Returns the last snapshot that an event has told of, and whether a later one is stored."""
+def last_announced(data_dir: Path) -> int:
+    """Returns the last snapshot that an event has told of. With no note, that is the newest."""
     with open_master(data_dir) as db:
-        ((last,),) = db.execute("SELECT count(*) FROM snapshots").fetchall()
+        newest = len(db.table("snapshots"))
     with suppress(OSError, ValueError):
-        if (noted := int(_announced(data_dir).read_text())) <= last:  # or a restore has gone back
-            return noted, noted < last
-    mark_announced(data_dir, last)
-    return int(last), False
+        if (noted := int(_announced(data_dir).read_text())) <= newest:  # or a restore has gone back
+            return noted
+    mark_announced(data_dir, newest)
+    return newest
 
 
 def mark_announced(data_dir: Path, snapshot_id: int) -> None:

@@ -39,10 +39,6 @@ class Entry(NamedTuple):
     name: str
     is_ours: bool
 
-    @property
-    def in_sql(self) -> str:
-        return ".".join(quoted_names([part]) for part in (self.database, self.schema, self.name))
-
 
 def _entries(db: DuckDBPyConnection) -> list[Entry]:
     relations = {database: our_relations(db, database) for database in ("rams", "old")}
@@ -86,11 +82,12 @@ def _carry_over(db: DuckDBPyConnection, file: str) -> bool:
     rename_clashing(db, "old", dictionary()["relations"], our_relations(db, "old"))
     entries = _entries(db)
     # A restore can bring a user's objects into the master, and the published ones are newer.
-    for one in entries:
-        if one.is_ours == (one.database == "old"):
-            db.execute(f"DROP {one.kind} IF EXISTS {one.in_sql} CASCADE")
+    for entry in entries:
+        if entry.is_ours == (entry.database == "old"):
+            parts = (quoted_names([part]) for part in (entry.database, entry.schema, entry.name))
+            db.execute(f"DROP {entry.kind} IF EXISTS {'.'.join(parts)} CASCADE")
     db.execute("COPY FROM DATABASE old TO rams")
-    if names := [one.name for one in entries if one.database == "old" and not one.is_ours]:
+    if names := [entry.name for entry in entries if entry.database == "old" and not entry.is_ours]:
         log.info("Keeping what you wrote into %s: %s", file, some_of(names))
     return True
 

@@ -11,6 +11,7 @@ import duckdb
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from config.errors import RamsError
+from warehouse.queries import first_column
 from warehouse.schema import dictionary
 
 # With nothing writable attached, these can change only what is in memory.
@@ -60,17 +61,19 @@ def streamed(db: DuckDBPyConnection, query: str) -> tuple[list[str], Iterator[Se
 
 def _refuse_writing(db: DuckDBPyConnection, query: str) -> None:
     """The warehouse is attached read-only. This refuses whatever could reach another file."""
-    found = {
+    refused = {
         statement.type.name for statement in db.extract_statements(query)
     } - HARMLESS_STATEMENTS
     # COPY can also stand inside a WITH or an EXPLAIN, and a function can run SQL that it is given.
     text = query.encode()
     for start, kind in duckdb.tokenize(query):
         if kind in (duckdb.token_type.keyword, duckdb.token_type.identifier):
-            found.update(word.decode() for word in WRITING_WORDS.findall(text[start : start + 60]))
-    if found:
+            refused.update(
+                word.decode() for word in WRITING_WORDS.findall(text[start : start + 60])
+            )
+    if refused:
         raise RamsError(
-            f"`rams sql` is read-only, so it does not run {min(found).upper().strip(chr(34))}. "
+            f"`rams sql` is read-only, so it does not run {min(refused).upper().strip(chr(34))}. "
             "To save rows, use --out FILE. Read a file as FROM 'file.csv', and "
             'put a column of such a name in "double quotes".'
         )
@@ -98,8 +101,8 @@ def view(
                 raise RamsError(f"{name} has no rows for {column} {value}.")
     for kind, value in (parts or {}).items():
         column = "group_name" if kind == "group" else kind
-        own = duckdb.FunctionExpression("lower", duckdb.ColumnExpression(column))
-        is_in = own == duckdb.ConstantExpression(value.lower())
+        lowered = duckdb.FunctionExpression("lower", duckdb.ColumnExpression(column))
+        is_in = lowered == duckdb.ConstantExpression(value.lower())
         if column in rows.columns:
             rows = rows.filter(is_in)
         elif {"league", "season", "team_id"} <= set(rows.columns):
@@ -114,9 +117,9 @@ def view(
 def offered_views(db: DuckDBPyConnection) -> list[str]:
     """Returns the views, less those that only choose among stored rows, and the public tables."""
     query = "SELECT view_name FROM duckdb_views() WHERE NOT internal"
-    views = {name for (name,) in db.execute(query).fetchall()} & dictionary()["relations"].keys()
+    views = dictionary()["relations"].keys() & first_column(db, query)
     return sorted(
-        {one for one in views if not one.startswith(("newest_", "last_"))} | PUBLIC_TABLES
+        {name for name in views if not name.startswith(("newest_", "last_"))} | PUBLIC_TABLES
     )
 
 

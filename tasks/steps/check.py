@@ -7,7 +7,6 @@ from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import cast
 
 import pandas as pd
 
@@ -16,7 +15,7 @@ from config.errors import RamsError, describe, in_runs
 from config.models import League, Reading, Settings
 from rams_core.games import PLAYED
 from tasks.ingest.cells import read_cells
-from tasks.ingest.checks.losses import Contents, losses
+from tasks.ingest.checks.losses import losses
 from tasks.ingest.feeds.lines import medians
 from tasks.ingest.fetch.download import NotFoundError
 from tasks.ingest.fetch.scoreboard import MID_SEASON, Scoreboard
@@ -25,7 +24,7 @@ from tasks.ingest.headers import NotAHeaderError, named
 from tasks.ingest.parsing import ParsedFile, parse_file
 from tasks.steps.assemble import assembled
 from tasks.steps.fetch import fetch_file
-from tasks.steps.load import contents_note
+from tasks.steps.load import last_contents
 
 MOST_ATTEMPTS, MOST_SEASONS_TRIED, SATURDAY = 2, 4, 5
 
@@ -115,10 +114,9 @@ class Trial:
         self, name: str, league: League, season: int | None, parsed: ParsedFile, sha256: str
     ) -> str | None:
         """Returns what it lacks of what a run last read, or else of its feed's usual columns."""
-        notes = (contents_note(name, league, known) for known in (season, (season or 0) - 1))
-        before = next(filter(None, map(self.last_read.recall, notes)), None)
+        before = last_contents(self.last_read, name, league, season)
         if before and parsed.contents["results"]:
-            lost = losses(cast(Contents, before), parsed.contents)
+            lost = losses(before, parsed.contents)
             advice = " A run loads it only with --accept-scores." if parsed.is_public else ""
             return lost and f"It has lost {lost}.{advice}"
         if (usual := league.source.usual_columns) and parsed.sport == league.source.sport:
@@ -138,11 +136,7 @@ class Trial:
         for day in sorted(
             {yesterday, *days, _saturday_by(yesterday), _saturday_by(middle)}, reverse=True
         ):
-            season = next(
-                year
-                for year in (day.year + 1, day.year, day.year - 1)
-                if league.start_of(year) <= day
-            )
+            season = league.season_on(day)
             board = Scoreboard(self._archive, league, season, self.settings.fetch, False, False)
             board.read_days(about.league, [day])
             if board.errors:

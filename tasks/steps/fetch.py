@@ -197,10 +197,9 @@ def _fetch_scoreboards(
     if history := league.history:
         since = league.first_season or league.history_from or current
         # A season stays with the source that it began with.
-        finished = {*(league.seasons or {*wanted, *range(since, current)})}
         finished = {
             season
-            for season in finished
+            for season in league.seasons or {*wanted, *range(since, current)}
             if season < current and not is_begun(archive, league, season)
         }
         fetched, absent = _fetch_seasons(settings, history, finished, reading)

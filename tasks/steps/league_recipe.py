@@ -48,7 +48,7 @@ class LeagueRecipe(Recipe):
     def is_done_by(self, fingerprint: str | None) -> bool:
         """Returns whether a run that ended so has done this one's work, as a backfill has."""
         as_much: list[Backfill] = [self.backfill, self.backfill or "weekly", True]
-        return any(fingerprint == replace(self, backfill=one).fingerprint for one in as_much)
+        return any(fingerprint == replace(self, backfill=wider).fingerprint for wider in as_much)
 
     def count(self, kind: str) -> int:
         """Returns how many sets of tables, forecasts or odds are stored."""

@@ -33,7 +33,7 @@ from tasks.ingest.reconcile.team_list import with_team_list
 from tasks.ingest.rows import Rows
 from tasks.steps.assemble import assembled
 from tasks.steps.fetched import FeedFile
-from tasks.steps.notify import tell
+from tasks.steps.notify import post
 from warehouse.draws import add_draw
 from warehouse.files import open_master
 from warehouse.games import (
@@ -85,7 +85,8 @@ def load(
             f"{file.source} has no date column. Name one in the setting columns, or rank the file "
             f"with `rams rate`."
         )
-    if lost := _lost(settings, name, file, parsed):
+    last_read = last_contents(archive, name, league, file.season)
+    if lost := _lost(settings, name, file, parsed, last_read):
         if parsed.is_public and not reading.accept_scores:
             raise HeldBackError(
                 f"{file.source} has lost {lost}, so it was not loaded. "
@@ -137,9 +138,7 @@ def load(
             )
 
         remarks = parsed.rows_set_aside(file.source, seasons) + of_sources + of_names
-        seasons_known = file.season, (file.season or 0) - 1
-        notes = (archive.recall(contents_note(name, league, one)) or {} for one in seasons_known)
-        if parsed.account and parsed.account != next(filter(None, notes), {}).get("account"):
+        if parsed.account and parsed.account != (last_read and last_read.get("account")):
             remarks.append(parsed.account.replace("\n", " "))
         # Nobody can mend a public feed, so its oddities are told once, as they come in.
         changed = [change.season for change in changes]
@@ -151,19 +150,21 @@ def load(
         if changed and parsed.team_id:
             remarks += namesakes(team_spans(db, name), changed)
     if lost and not reading.accept_scores:  # this happens once, and the run does not fail
-        tell(f"{name}: {file.source} has lost {lost}, and its games are stored without that.")
+        post(f"rams: {name}: {file.source} has lost {lost}, and its games are stored without that.")
     if parsed.contents["results"]:
-        archive.remember(contents_note(name, league, file.season), parsed.contents)
+        archive.remember(_contents_note(name, league, file.season), parsed.contents)
     return Loaded(changes, remarks, parsed.sport)
 
 
-def _lost(settings: Settings, name: str, file: FeedFile, parsed: ParsedFile) -> str | None:
+def _lost(
+    settings: Settings, name: str, file: FeedFile, parsed: ParsedFile, last_read: Contents | None
+) -> str | None:
     """Returns what the file lacks of what it had. A new season's is held to the one before."""
     archive, league = RawArchive(settings.data_dir), league_of(settings, name, file)
     if not parsed.contents["results"]:
         return None
-    if before := archive.recall(contents_note(name, league, file.season)):
-        return losses(cast(Contents, before), parsed.contents)
+    if last_read and archive.recall(_contents_note(name, league, file.season)):
+        return losses(last_read, parsed.contents)
     with open_master(settings.data_dir) as db:
         # On a first run there is nothing to go by: a publisher's old files differ among themselves.
         if last_runs(db, name)["is_success"] is None:
@@ -173,11 +174,18 @@ def _lost(settings: Settings, name: str, file: FeedFile, parsed: ParsedFile) -> 
     if len(stored) and is_as_fed:  # as after an upgrade, or a restore on another machine
         return losses(contents_of(Rows(cells_of([], ())), stored), parsed.contents)
     is_new = file.season and file.season >= utc_now().year - 1
-    before = archive.recall(contents_note(name, league, (file.season or 0) - 1))
-    return losses(cast(Contents, before), parsed.contents) if before and is_new else None
+    return losses(last_read, parsed.contents) if last_read and is_new else None
 
 
-def contents_note(name: str, league: League, season: int | None) -> str:
+def last_contents(
+    archive: RawArchive, name: str, league: League, season: int | None
+) -> Contents | None:
+    """Returns what a season's file held when it was last loaded, or else the season before's."""
+    notes = (_contents_note(name, league, known) for known in (season, (season or 0) - 1))
+    return cast(Contents | None, next(filter(None, map(archive.recall, notes)), None))
+
+
+def _contents_note(name: str, league: League, season: int | None) -> str:
     return f"contents of {name} {league.feed} {season}"
 
 

@@ -28,21 +28,14 @@ def reporting_failure() -> Iterator[None]:
         yield
     except Exception as error:
         # The flow tells of its own failures, and a command of those around the flow.
-        if (url := os.environ.get(WEBHOOK_VARIABLE)) and not vars(error).get("is_reported"):
+        if not vars(error).get("is_reported"):
             vars(error)["is_reported"] = True
-            _post(url, f"rams failed. {describe(error)}")
+            post(f"rams failed. {describe(error)}")
         raise
-
-
-def tell(news: str) -> None:
-    if url := os.environ.get(WEBHOOK_VARIABLE):
-        _post(url, f"rams: {news}")
 
 
 def tell_once(data_dir: Path, kind: Trouble, troubles: Mapping[str, str | None]) -> None:
     """Post each league's trouble of one kind, if it is new. One that ends may be posted again."""
-    if not (url := os.environ.get(WEBHOOK_VARIABLE)):
-        return
     archive, lines, notes = RawArchive(data_dir), list[str](), dict[str, dict[str, str]]()
     for league, words in troubles.items():
         if not words:
@@ -54,13 +47,15 @@ def tell_once(data_dir: Path, kind: Trouble, troubles: Mapping[str, str | None])
             lines.append(f"{league}: {words.rstrip('.')}.")
             notes[name] = told
     opening = "rams failed. " if kind == "failure" else "rams: "
-    if lines and _post(url, opening + "\n".join(lines)):
+    if lines and post(opening + "\n".join(lines)):
         for name, told in notes.items():
             archive.remember(name, told)
 
 
-def _post(url: str, message: str) -> bool:
-    """Returns whether it was taken. The address is itself the key, so no message may hold it."""
+def post(message: str) -> bool:
+    """Returns whether a webhook took it. Its address is itself the key, so no log may hold that."""
+    if not (url := os.environ.get(WEBHOOK_VARIABLE)):
+        return False
     message = message[:LONGEST_MESSAGE]
     # A feed's text must not page a whole channel.
     body = {

@@ -67,48 +67,10 @@ def plan_odds(settings: Settings, name: str, every_day: bool) -> Iterator[OddsJo
             return
         is_forecast = made["load_id"] == last_load(db, name)
         history, stored = stored_history(db, name), odds_sets(db, name)
-    current, forecaster, start = history.season_at(history.last_day), None, 0
+    forecaster, start = None, 0
     for season in sorted(set(history.setups).intersection(league.seasons or history.setups)):
-        held, newest, due = stored.get(season, {}), history.days(season)[-1], list[DayToSimulate]()
-        weekly = _weekly_simulations(league, len(history.on(season, newest).games))
-        wanted = _outdated_days(history, season, held, range(weekly, league.simulations + 1))
-        if every_day or season >= current or held:
-            wanted.add(newest)
-        if every_day:
-            wanted |= {*held.keys() & set(history.days(season)), *history.week_ends(season)}
-        with_odds = wanted | (held.keys() & set(history.days(season)))
-        for day in sorted(wanted):
-            now, last = history.on(season, day), held.get(day)
-            # A later day's results have gone, so this day's odds must be stored as the newest.
-            is_newest_again = day == newest and day != max(held, default=day)
-            about = OddsDay(
-                league=name,
-                season=season,
-                as_of=day,
-                newest_as_of=newest,
-                simulations=0,
-                outcome_titles="[]",
-                stakes="[]",
-            )
-            if why := _refusal(now, is_forecast):
-                if day == newest:
-                    log.info("%s", why)
-                is_shown = last or (held and day == newest)
-                if is_shown and (not last or last["refusal"] != why or is_newest_again):
-                    store_odds(settings.data_dir, [taken_back(about, why)])
-                continue
-            is_today = season >= current and day == newest
-            count = league.simulations if is_today else weekly
-            recipe = history.odds_recipe(now, history.read_through(season, day))
-            about["fingerprint"] = recipe.fingerprint
-            # Only today's odds follow every change. Later results must not outdate a past day's.
-            required = about["fingerprint"] if is_today else recipe.outline
-            is_same = last and last["fingerprint"].startswith(required)
-            is_enough = last and count <= last["simulations"] <= league.simulations
-            if is_newest_again or not (is_same and is_enough):
-                before = max((other for other in with_odds if other < day), default=None)
-                reads_all = is_today and history.is_read_by(recipe.through)
-                due.append(DayToSimulate(recipe, count, about, is_today, before, reads_all))
+        held = stored.get(season, {})
+        due = list(_due_days(settings, history, season, held, every_day, is_forecast))
         games = sum(day.simulations * len(day.recipe.now.games) for day in due)
         size = max(2, len(due) * GAMES_IN_A_JOB // max(1, games))
         for days in (due[at : at + size] for at in range(0, len(due), size)):
@@ -120,21 +82,63 @@ def plan_odds(settings: Settings, name: str, every_day: bool) -> Iterator[OddsJo
             yield OddsJob(forecaster.through(first_day).until(last_day), days)
 
 
-def _outdated_days(
-    history: Timeline, season: int, held: Mapping[date, OddsDay], simulations: range
-) -> set[date]:
-    """Returns the days whose odds failed, or have another basis, or too few or many simulations."""
-    return {
-        day
-        for day in held.keys() & set(history.days(season))
-        if held[day]["refusal"] in (None, NOT_MADE, FAILED_AN_AUDIT)
-        and not (
-            held[day]["simulations"] in simulations
-            and held[day]["fingerprint"].startswith(
-                history.basis(season, history.read_through(season, day))
-            )
+def _due_days(
+    settings: Settings,
+    history: Timeline,
+    season: int,
+    held: Mapping[date, OddsDay],
+    every_day: bool,
+    is_forecast: bool,
+) -> Iterator[DayToSimulate]:
+    """Yields the season's days whose odds are missing or outdated, and takes back any refused."""
+    league, days = settings.leagues[history.league], history.days(season)
+    newest, is_current = days[-1], season >= history.season_at(history.last_day)
+    weekly = _weekly_simulations(league, len(history.on(season, newest).games))
+    with_odds = held.keys() & set(days)
+    if every_day or is_current or held:
+        with_odds.add(newest)
+    if every_day:
+        with_odds.update(history.week_ends(season))
+    for day in sorted(with_odds):
+        last, through = held.get(day), history.read_through(season, day)
+        is_today = is_current and day == newest
+        enough = range(league.simulations if is_today else weekly, league.simulations + 1)
+        # A nightly run holds a past day to its basis alone, which is quick to work out.
+        if last and not (every_day or day == newest):
+            is_refused = last["refusal"] not in (None, NOT_MADE, FAILED_AN_AUDIT)
+            if is_refused or _still_stands(last, history.basis(season, through), enough):
+                continue
+        # A later day's results have gone, so this day's odds must be stored as the newest.
+        is_newest_again = day == newest and day != max(held, default=day)
+        now = history.on(season, day)
+        about = OddsDay(
+            league=history.league,
+            season=season,
+            as_of=day,
+            newest_as_of=newest,
+            simulations=0,
+            outcome_titles="[]",
+            stakes="[]",
         )
-    }
+        if why := _refusal(now, is_forecast):
+            if day == newest:
+                log.info("%s", why)
+            is_shown = last or (held and day == newest)
+            if is_shown and (not last or last["refusal"] != why or is_newest_again):
+                store_odds(settings.data_dir, [taken_back(about, why)])
+            continue
+        recipe = history.odds_recipe(now, through)
+        about["fingerprint"] = recipe.fingerprint
+        # Only today's odds follow every change. Later results must not outdate a past day's.
+        required = about["fingerprint"] if is_today else recipe.outline
+        if is_newest_again or not (last and _still_stands(last, required, enough)):
+            before = max((other for other in with_odds if other < day), default=None)
+            reads_all = is_today and history.is_read_by(through)
+            yield DayToSimulate(recipe, enough.start, about, is_today, before, reads_all)
+
+
+def _still_stands(odds: OddsDay, fingerprint_start: str, simulations: range) -> bool:
+    return odds["fingerprint"].startswith(fingerprint_start) and odds["simulations"] in simulations
 
 
 def _weekly_simulations(league: League, games: int) -> int:

@@ -82,23 +82,18 @@ def store_tables(data_dir: Path, tables: Tables) -> list[str]:
     notices = list[str]()
     with open_master(data_dir) as db:
         for recipe, made in tables.items():
-            league, season = recipe.league, recipe.season
-            setup, fingerprint = (
-                recipe.setup.model_dump_json(exclude_defaults=True),
-                recipe.fingerprint,
-            )
+            league, season, setup = recipe.league, recipe.season, recipe.setup
             if not made:
                 if season in newest_sets(db, league):
-                    add_standings(db, league, season, None, setup, fingerprint, None, 0)
+                    add_standings(db, league, season, None, setup, recipe.fingerprint, None, 0)
                 continue
             table, teams = made.standings, pd.DataFrame(made.standings.teams)
             about = *made.shortfall, made.progress.value
             number = add_standings(
-                db, league, season, table.as_of, setup, fingerprint, teams, *about
+                db, league, season, table.as_of, setup, recipe.fingerprint, teams, *about
             )
-            rules = recipe.setup.rules
-            index = TeamIndex(names_in(recipe.games), rules.aliases, recipe.setup.former_names)
-            polls, unknown_teams = poll_rows(rules.polls, index)
+            index = TeamIndex(names_in(recipe.games), setup.rules.aliases, setup.former_names)
+            polls, unknown_teams = poll_rows(setup.rules.polls, index)
             add_outcome(db, number, made.games, made.titles, polls)
             notices += [
                 reworded(notice, f"season {season}: {notice}")
