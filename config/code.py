@@ -15,6 +15,6 @@ def code_mark() -> str:
     digest = hashlib.sha256()
     for package in PACKAGES:
         for folder, _, names in sorted(os.walk(Path(__file__).parents[1] / package)):
-            for name in sorted(one for one in names if one.endswith(KINDS)):
+            for name in sorted(name for name in names if name.endswith(KINDS)):
                 digest.update(Path(folder, name).read_bytes())
     return digest.hexdigest()[:16]

@@ -45,9 +45,9 @@ def overlaid(
     """
     is_merged = within == "conferences"
     merged = {
-        key: overlaid(rules[key], own, key)
-        for key, own in changes.items()
-        if isinstance(own, dict) and isinstance(rules.get(key), dict)
+        key: overlaid(rules[key], change, key)
+        for key, change in changes.items()
+        if isinstance(change, dict) and isinstance(rules.get(key), dict)
         if is_merged or (within, key) in MERGED
     }
     return {**rules, **changes, **merged}

@@ -1,7 +1,7 @@
 """Reading rams.toml, over the built-in leagues."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -15,6 +15,7 @@ from config.links import forecast_sources, linked
 from config.models import League, Settings
 
 DEFAULT_PATH = Path("rams.toml")
+PATH_KEYS = ("url", "history_url", "lines_url", "teams", "corrections", "team_list", "former_names")
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -25,35 +26,10 @@ def load_settings(named: Path | None = None, folder: Path = Path()) -> Settings:
     path = folder / (named or DEFAULT_PATH)
     values = read_toml(path, "settings") if named or path.exists() else {}
     if isinstance(leagues := values.get("leagues"), dict):
-        presets = _presets()
-        for name, league in leagues.items():
-            if isinstance(league, dict):
-                # Whoever has chosen a source does not expect another to be asked as well.
-                others = (
-                    ("history_url", "second_url", "lines_url")
-                    if league.keys() & {"url", "feed"}
-                    else ()
-                )
-                preset = (
-                    {}
-                    if "combine" in league and "url" in presets.get(name, {})
-                    else presets.get(name, {})
-                )
-                dropped = {*others, *["combine"] * bool(others)}
-                if others and preset.get("forecast_from") not in leagues:
-                    dropped.add("forecast_from")
-                leagues[name] = league = {
-                    k: v for k, v in preset.items() if k not in dropped
-                } | league
-                for key in (
-                    "url",
-                    "history_url",
-                    "lines_url",
-                    "teams",
-                    "corrections",
-                    "team_list",
-                    "former_names",
-                ):
+        for name, given in leagues.items():
+            if isinstance(given, dict):
+                leagues[name] = league = _preset_for(name, given, leagues) | given
+                for key in PATH_KEYS:
                     if isinstance(url := league.get(key), str) and (url := url.strip()):
                         league[key] = url if is_address(url) else str(_beside(path, url))
                 if isinstance(polls := league.get("polls"), dict):
@@ -67,6 +43,19 @@ def load_settings(named: Path | None = None, folder: Path = Path()) -> Settings:
     folders = {key: _beside(path, given) for key, given in folders.items()}
     settings._path = path.absolute()
     return settings.model_copy(update={"leagues": leagues, **folders})
+
+
+def _preset_for(name: str, given: Collection[str], listed: Collection[str]) -> dict[str, Any]:
+    """Returns what a league takes from the built-in one of its name, by the keys it was `given`."""
+    preset, dropped = _presets().get(name, {}), set[str]()
+    if "combine" in given and "url" in preset:
+        return {}
+    # Whoever has chosen a source does not expect another to be asked as well.
+    if "url" in given or "feed" in given:
+        dropped = {"history_url", "second_url", "lines_url", "combine"}
+        if preset.get("forecast_from") not in listed:
+            dropped.add("forecast_from")
+    return {key: value for key, value in preset.items() if key not in dropped}
 
 
 def select_leagues(

@@ -17,9 +17,9 @@ _KEYED = ", ".join(("season", "game_id", *READINGS))
 
 def record_readings(db: DuckDBPyConnection, league: str, games: pd.DataFrame) -> None:
     """Lines move all week, so a game's are kept only once it is final."""
-    own = games[["season", "game_id", *READINGS]].copy()
-    own.loc[games["status"] != "final", list(NUMBER_READINGS)] = None
-    db.register("read", own.assign(is_known=own[list(READINGS)].notna().any(axis=1)))
+    read = games[["season", "game_id", *READINGS]].copy()
+    read.loc[games["status"] != "final", list(NUMBER_READINGS)] = None
+    db.register("read", read.assign(is_known=read[list(READINGS)].notna().any(axis=1)))
     db.execute(
         f"""INSERT INTO reading_revisions BY NAME
         WITH stored AS (SELECT {_KEYED} FROM readings WHERE league = $1)

@@ -1,7 +1,7 @@
 """The best seasons of all time, one franchise's seasons, and the greatest upsets."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
@@ -114,26 +114,26 @@ def ranked_seasons(
 
     Only a season's main set of teams is ranked, and of a team's windows that overlap, the best.
     """
-    rows, taken = history.team_seasons(db, league, rating), defaultdict[str, list[date]](list)
-    count, last = 0, Row()
+    rows, ranked = history.team_seasons(db, league, rating), list[Row]()
+    spans, least_apart = defaultdict[str, list[date]](list), (window_days or 0) - SLACK
     for row in rows:
-        row["all_time_rank"], own = None, taken[row["team_id"]]
-        overlaps = any(abs((row["as_of"] - day).days) < (window_days or 0) - SLACK for day in own)
+        row["all_time_rank"], ends = None, spans[row["team_id"]]
+        overlaps = any(abs((row["as_of"] - day).days) < least_apart for day in ends)
         if row["is_finished"] and row["component"] == 1 and not overlaps:
-            own.append(row["as_of"])
-            count += 1
-            is_level = last and last["dominance"] == row["dominance"]
-            row["all_time_rank"], last = last["all_time_rank"] if is_level else count, row
+            is_level = ranked and ranked[-1]["dominance"] == row["dominance"]
+            row["all_time_rank"] = ranked[-1]["all_time_rank"] if is_level else len(ranked) + 1
+            ends.append(row["as_of"])
+            ranked.append(row)
     return rows
 
 
 def _ranks_by_dominance(rows: Sequence[Row]) -> dict[tuple[int, str], int]:
     """Returns each team's rank within its season and set, of rows that have the best first."""
-    ranks, better = {}, defaultdict[tuple[int, int], list[float]](list)
+    ranks, by_set = {}, defaultdict[tuple[int, int], list[float]](list)
     for row in rows:
         if row["dominance"] is not None:
-            (own := better[row["season"], row["component"]]).append(row["dominance"])
-            ranks[row["season"], row["team_id"]] = own.index(row["dominance"]) + 1
+            (so_far := by_set[row["season"], row["component"]]).append(row["dominance"])
+            ranks[row["season"], row["team_id"]] = so_far.index(row["dominance"]) + 1
     return ranks
 
 
@@ -143,20 +143,25 @@ def unit_of(window_days: int | None) -> str:
 
 def left_out(rows: Sequence[Row], window_days: int | None) -> list[str]:
     """Returns what a list of the best leaves out or cannot vouch for, in words."""
-
-    def seasons(is_so: Callable[[Row], object]) -> str:
-        return in_runs(sorted({row["season"] for row in rows if is_so(row)}))
-
-    found = []
-    if open_ones := seasons(lambda row: not row["is_finished"]):
-        found.append(f"Season {open_ones} is still being played, and is not ranked.")
-    if apart := seasons(lambda row: row["component"] > 1):
-        found.append(f"Teams that no games link to the largest set are not ranked, in {apart}.")
-    if short := seasons(lambda row: row["missing_games"]):
-        found.append(f"Season {short} is incomplete, since it lacks some results.")
+    seasons_by_words = {
+        "Season {} is still being played, and is not ranked.": {
+            row["season"] for row in rows if not row["is_finished"]
+        },
+        "Teams that no games link to the largest set are not ranked, in {}.": {
+            row["season"] for row in rows if row["component"] > 1
+        },
+        "Season {} is incomplete, since it lacks some results.": {
+            row["season"] for row in rows if row["missing_games"]
+        },
+    }
+    notices = [
+        words.format(in_runs(sorted(seasons)))
+        for words, seasons in seasons_by_words.items()
+        if seasons
+    ]
     if window_days and window_days - SLACK > 365:
-        found.append("Where a team's spans overlap, only the best is ranked.")
-    return found
+        notices.append("Where a team's spans overlap, only the best is ranked.")
+    return notices
 
 
 def rank_in_words(rank: int | None, component: int | None) -> str:

@@ -29,10 +29,8 @@ class Roster:
 
     def franchise(self, team_id: str) -> str:
         """Returns the id that a team has now."""
-        for _ in self._heirs:
-            if team_id not in self._heirs:
-                break
-            team_id = self._heirs[team_id]
+        for _ in self._heirs:  # no line of heirs is longer
+            team_id = self._heirs.get(team_id, team_id)
         return team_id
 
     def titles_of(self, team_id: str) -> list[int]:

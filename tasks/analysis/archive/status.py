@@ -52,24 +52,27 @@ class HealthReport(Answer):
     @property
     def title(self) -> str:
         return (
-            " ".join(f"{one.league}: {one.problem}." for one in self.leagues if one.problem) or "ok"
+            " ".join(
+                f"{health.league}: {health.problem}." for health in self.leagues if health.problem
+            )
+            or "ok"
         )
 
     @property
     def rows(self) -> Rows:
         return [
-            {"league": one.league, "is_healthy": not one.problem, "problem": one.problem}
-            | {**one.runs, "overdue_games": len(one.overdue)}
-            for one in self.leagues
+            {"league": health.league, "is_healthy": not health.problem, "problem": health.problem}
+            | {**health.runs, "overdue_games": len(health.overdue)}
+            for health in self.leagues
         ]
 
 
 def status(db: DuckDBPyConnection, settings: Settings, names: Sequence[str]) -> HealthReport:
     leagues = [_health(db, settings, name) for name in names or settings.leagues or leagues_run(db)]
     notices = [
-        f"{one.league} {season}: {incomplete(made['missing_games'], made['missing_names'] or ())}"
-        for one in leagues
-        for season, made in newest_sets(db, one.league).items()
+        f"{name} {season}: {incomplete(made['missing_games'], made['missing_names'] or ())}"
+        for name in (health.league for health in leagues)
+        for season, made in newest_sets(db, name).items()
         if made["missing_games"]
     ]
     notices += [] if names or not settings.path else left_behind(db, settings)

@@ -25,25 +25,21 @@ def causes(db: DuckDBPyConnection, snapshots: Sequence[Snapshot]) -> dict[int, l
 
     `snapshots` are one season's, or those that its window spans, by day and version.
     """
-    pairs = [(a, b) for a, b in pairwise(snapshots) if a["as_of"] == b["as_of"]]
+    pairs = [(old, new) for old, new in pairwise(snapshots) if old["as_of"] == new["as_of"]]
     if not pairs:
         return {}
-    ids = [one["snapshot_id"] for pair in pairs for one in pair]
-    held = {one[0]["snapshot_id"]: one for one in snapshots_with_methods(db, ids)}
-    games, season = defaultdict(list), snapshots[-1]["season"]
-    reach = max(_window(one).days for one in snapshots)
-    for revision in revisions(
-        db, snapshots[0]["league"], snapshots[0]["season"] - ceil(reach / 365), season
-    ):
+    ids = [snapshot["snapshot_id"] for pair in pairs for snapshot in pair]
+    held = {side[0]["snapshot_id"]: side for side in snapshots_with_methods(db, ids)}
+    league, season = snapshots[0]["league"], snapshots[-1]["season"]
+    reach, games = max(_window(snapshot).days for snapshot in snapshots), defaultdict(list)
+    for revision in revisions(db, league, snapshots[0]["season"] - ceil(reach / 365), season):
         games[revision["season"], revision["game_id"]].append(revision)
     heirs = {
-        one.team_id: one.heir_id
-        for one in renames(db, snapshots[0]["league"])
-        if one.season == season
+        rename.team_id: rename.heir_id for rename in renames(db, league) if rename.season == season
     }
     told = {}
     for old, new in pairs:
-        touched = [own for own in games.values() if own[-1]["load_id"] > old["load_id"]]
+        touched = [states for states in games.values() if states[-1]["load_id"] > old["load_id"]]
         before, after = _results(touched, old), _results(touched, new)
         renamed = _renamed(_names(before), _names(after), heirs)
         changes = game_changes(*_beyond(renamed, before, after))
@@ -57,7 +53,9 @@ def causes(db: DuckDBPyConnection, snapshots: Sequence[Snapshot]) -> dict[int, l
 
 def _results(games: Sequence[Sequence[Row]], snapshot: Snapshot) -> list[Row]:
     window = _window(snapshot)
-    known = ([one for one in own if one["load_id"] <= snapshot["load_id"]] for own in games)
+    known = (
+        [state for state in states if state["load_id"] <= snapshot["load_id"]] for states in games
+    )
     return [
         game
         for *_, game in filter(None, known)

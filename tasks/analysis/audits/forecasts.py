@@ -22,6 +22,5 @@ def audit_matching(history: Timeline) -> Findings:
         for team in unmatched
         if not re.search(f"(nothing of|,) {re.escape(names[team])}(,| from) ", told)
     )
-    if untold:
-        return {"teams_matched": f"nothing tells that no game was found for {some_of(untold)}"}
-    return {"teams_matched": None}
+    fault = f"nothing tells that no game was found for {some_of(untold)}" if untold else None
+    return {"teams_matched": fault}
