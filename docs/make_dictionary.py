@@ -8,6 +8,10 @@ from warehouse.files import open_master
 from warehouse.schema import BEFORE_THE_GAME
 
 PAGE = Path(__file__).with_name("dictionary.md")
+MAIN_VIEWS = (
+    *("current_rankings", "rankings", "rank_changes", "games", "team_games", "game_ratings"),
+    *("standings", "odds", "forecasts", "team_seasons", "season_summaries", "champions"),
+)
 
 
 def render() -> str:
@@ -23,24 +27,33 @@ def render() -> str:
         ).fetchall()
     sided = {name for name, _, words in columns if BEFORE_THE_GAME in (words or "")}
     columns = [column for column in columns if column[0] not in sided]
-    relations = [(*about, [one for one in own if one not in sided]) for *about, own in relations]
+    rows = {
+        name: f"| `{name}` | {words} | {', '.join(one for one in names if one not in sided)} |"
+        for name, words, names in relations
+    }
     lines = [
         "# Data dictionary\n",
-        "Generated from the warehouse's own comments and the catalogue of methods "
-        "by `python docs/make_dictionary.py`.\n",
-        "## Rankings\n",
-        "| Column | Question | By |\n|---|---|---|",
+        "## The views to query\n",
+        "These twelve answer most questions. [The cookbook](sql.md) has queries on them.\n",
+        "| Name | Rows | Columns |\n|---|---|---|",
+        *(rows[name] for name in MAIN_VIEWS),
+        "\n## Rankings\n",
+        "The setting `ratings` takes the names of the methods.\n",
+        "| Column | Question | Method | By |\n|---|---|---|---|",
         *(
-            f"| `{name}` | {rank.means} | [{method.credit}]({method.page}) |"
+            f"| `{name}` | {rank.means} | `{method.name}` | [{method.credit}]({method.page}) |"
             for name, rank in RANKS.items()
             for method in [METHODS[rank.method]]
         ),
-        "\n## Views and tables\n",
-        "| Name | Rows | Columns |\n|---|---|---|",
-        *(f"| `{name}` | {words} | {', '.join(names)} |" for name, words, names in relations),
         "\n## Columns\n\nA name means the same wherever it stands.\n",
         "| Name | Type | Meaning |\n|---|---|---|",
         *(f"| `{name}` | {kind} | {words} |" for name, kind, words in columns),
+        "\n## Storage\n",
+        "The rest is storage: the tables that runs write, and narrower views of them. "
+        "You need one only where the manual names it.\n",
+        "| Name | Rows | Columns |\n|---|---|---|",
+        *(row for name, row in rows.items() if name not in MAIN_VIEWS),
+        "\n`python docs/make_dictionary.py` writes this page from the warehouse's own comments.",
     ]
     return "\n".join(lines) + "\n"
 
