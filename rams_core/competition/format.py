@@ -3,12 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
 from math import inf
 from typing import Literal, NamedTuple, Self
 
 from rams_core.competition.rounds import is_for_a_place
-from rams_core.competition.rules import Playoffs, Rules, Table
+from rams_core.competition.rules import Playoffs, Rules
 from rams_core.competition.sides import Named, Places
 from rams_core.competition.stage_rules import StageRule
 
@@ -19,57 +18,26 @@ CONFERENCE = "conference"  # the conferences' title games and tournaments
 CUP = "cup"  # of a game in no stage: a knockout game in mid-season, or a bowl
 
 
-class TableStage(NamedTuple):
-    name: str
-    table: Table
-    sections: StageRule | None = None
-
-
 class KnockoutStage(NamedTuple):
-    name: str
     seeding: Playoffs | None = None  # how teams get seeds, where they enter by those
     rounds: Sequence[StageRule] = ()  # who meets whom. With none, the best seeds meet last
     is_partial: bool = False  # its rounds are not known to lead to a final
 
-    @property
-    def prize(self) -> str | None:
-        """Returns what its winner gets, if that is not the title."""
-        return next((rule.prize for rule in reversed(self.rounds) if rule.prize), None)
 
+class Format(NamedTuple):
+    """The stages that follow a season's table, in order of play."""
 
-Stage = TableStage | KnockoutStage
-
-
-@dataclass(frozen=True)
-class Format:
-    stages: tuple[Stage, ...]
+    split: StageRule | None
+    has_conferences: bool  # whose champions come from title games or tournaments
+    playoffs: KnockoutStage | None
 
     @classmethod
     def of(cls, rules: Rules, playoffs: KnockoutStage | None = None) -> Self:
         """Returns the stages that the rules stand for, with any `playoffs` in place of theirs."""
-        stages: list[Stage] = [TableStage(REGULAR, rules.table)]
-        stages += [TableStage(SPLIT, rules.table, rule) for rule in rules.stages if rule.split]
-        if rules.conferences or (rules.playoffs and rules.playoffs.is_selected):
-            stages.append(KnockoutStage(CONFERENCE))
-        if playoffs:
-            stages.append(playoffs)
-        elif rules.playoffs or rules.rounds:
-            seeding = rules.playoffs or _seeding_of(rules.rounds)
-            stages.append(KnockoutStage(PLAYOFFS, seeding, rules.rounds))
-        return cls(tuple(stages))
-
-    def has(self, name: str) -> bool:
-        return any(stage.name == name for stage in self.stages)
-
-    @property
-    def split(self) -> StageRule | None:
-        """Returns how the table splits, if it does."""
-        return [stage.sections for stage in self.stages if isinstance(stage, TableStage)][-1]
-
-    @property
-    def playoffs(self) -> KnockoutStage | None:
-        last = self.stages[-1]
-        return last if isinstance(last, KnockoutStage) and last.name == PLAYOFFS else None
+        if not playoffs and (rules.playoffs or rules.rounds):
+            playoffs = KnockoutStage(rules.playoffs or _seeding_of(rules.rounds), rules.rounds)
+        split = next((rule for rule in rules.stages if rule.split), None)
+        return cls(split, bool(rules.conferences or rules.selecting), playoffs)
 
     @property
     def seeding(self) -> Playoffs | None:
@@ -77,24 +45,20 @@ class Format:
 
     @property
     def prize(self) -> str | None:
-        return self.playoffs.prize if self.playoffs else None
+        """Returns what the winner of the playoffs gets, if that is not the title."""
+        rounds = self.playoffs.rounds if self.playoffs else ()
+        return next((rule.prize for rule in reversed(rounds) if rule.prize), None)
 
 
 def _seeding_of(rounds: Sequence[StageRule]) -> Playoffs | None:
     """Returns the seeding of rounds whose entrants are just the first places of the table."""
-    ranks = set[int]()
-    for side in (side for rule in rounds for match in rule.ties for side in match.sides):
-        if isinstance(side, Named) or (isinstance(side, Places) and (side.groups or side.room > 1)):
-            return None
-        if isinstance(side, Places):
-            ranks.update(side.ranks)
-    is_the_top = len(ranks) > 1 and max(ranks) == len(ranks)
-    return Playoffs(places=len(ranks), per="league") if is_the_top else None
-
-
-@dataclass(frozen=True)
-class Team:
-    team_id: str
+    sides = [side for rule in rounds for match in rule.ties for side in match.sides]
+    places = [side for side in sides if isinstance(side, Places)]
+    has_teams = any(isinstance(side, Named) for side in sides)
+    if has_teams or any(place.groups or place.room > 1 for place in places):
+        return None
+    ranks = {rank for place in places for rank in place.ranks}
+    return Playoffs(places=len(ranks), per="league") if 1 < len(ranks) == max(ranks) else None
 
 
 @dataclass(frozen=True)
@@ -121,7 +85,7 @@ class Drawn:
     slot: int
 
 
-Entrant = Team | Place | Winner | Loser | Drawn
+Entrant = Named | Place | Winner | Loser | Drawn
 
 
 class Pool(NamedTuple):
@@ -130,6 +94,7 @@ class Pool(NamedTuple):
     title: str | None
     teams: Sequence[str]
     division: str = ""
+    labels: frozenset[str] = frozenset()  # all that a side of a written draw may call it
 
 
 class Pot(NamedTuple):
@@ -211,9 +176,8 @@ class Knockout:
     @cached_property
     def rounds(self) -> list[Round]:
         rounds, drawn = list[Round](), set[int]()
-        in_order = sorted(range(len(self.matchups)), key=lambda at: self.matchups[at].depth)
-        for _, alike in groupby(in_order, lambda at: self.matchups[at].depth):
-            numbers = list(alike)
+        for depth in sorted({matchup.depth for matchup in self.matchups}):
+            numbers = [at for at, matchup in enumerate(self.matchups) if matchup.depth == depth]
             sides = (side for at in numbers for side in self.matchups[at].sides)
             pots = {side.pot for side in sides if isinstance(side, Drawn)}
             rounds.append(Round(numbers, sorted(pots - drawn)))
@@ -223,7 +187,7 @@ class Knockout:
     @cached_property
     def round_marks(self) -> dict[str, int]:
         """Returns the mark of each round by its name, in order of play."""
-        depths = {self.matchups[at].name: self.matchups[at].depth for at in self._in_order}
+        depths = {m.name: m.depth for m in sorted(self.matchups, key=lambda m: m.depth)}
         names = sorted(depths, key=depths.__getitem__)
         return {name: at for at, name in enumerate(names, FIRST_ROUND)}
 
@@ -248,7 +212,3 @@ class Knockout:
     def joins_pools(self) -> bool:
         """Returns whether the winners of two brackets meet in a final."""
         return any(len(matchup.pools) > 1 for matchup in self.matchups)
-
-    @property
-    def _in_order(self) -> list[int]:
-        return [at for level in self.rounds for at in level.matchups]

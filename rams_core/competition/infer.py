@@ -20,7 +20,7 @@ from pydantic import ValidationError
 from rams_core.competition import rounds
 from rams_core.competition.format import CONFERENCE, PLAYOFFS, REGULAR, Format
 from rams_core.competition.knockout.listed import ListedMatch, listed_matches
-from rams_core.competition.knockout.meetings import Meeting, meetings_of
+from rams_core.competition.knockout.meetings import Meeting
 from rams_core.competition.knockout.paths import Paths
 from rams_core.competition.knockout.seeded import seeds_down_the_bracket
 from rams_core.competition.rules import COMMITTEE, EVERY, Conference, Opening, Playoffs, Rules
@@ -72,7 +72,7 @@ def inferred(
     season.guess_conferences()
     if is_by_the_book:
         season.drop_another_tournaments_draw()
-    if season.setup.format.has(CONFERENCE) and not season.rules.rounds:
+    if season.setup.format.has_conferences and not season.rules.rounds:
         season.read_field(shown)
     else:
         season.choose_draw(shown.slots, is_by_the_book)
@@ -201,7 +201,7 @@ class _Season:
         field = ListedField(known_from=_day_of_the_field(games, playoffs), seeds=shown.seeds)
         has_own_seeds = playoffs and playoffs.teams_per_seed == 1 and not playoffs.opening
         if playoffs and has_own_seeds and (shown.seeds or entrants < least):
-            self._fill_seeds(field, playoffs, _meetings(table))
+            self._fill_seeds(field, playoffs, table.meetings)
             return
         stages, guesses = list[StageRule](), list[Guess]()
         has_regions = playoffs and shown.regions and len(playoffs.rounds) > 2
@@ -212,7 +212,7 @@ class _Season:
                 draw = _ListedDraw(table, shown.slots, None)
                 stages, guesses = draw.stages if draw.is_whole else [], draw.guesses
         if stages:
-            field.stages = tuple(_with_real_hosts(stages, _meetings(table), playoffs))
+            field.stages = tuple(_with_real_hosts(stages, table.meetings, playoffs))
             self.note(*guesses, listed_field=field, entrants=names)
 
     def keep_tables_apart(self) -> None:
@@ -244,7 +244,7 @@ class _Season:
         shape, games = self.setup.format, staged(self.games, self.rules)
         table, is_begun = in_stage(games, REGULAR), len(in_stage(games, PLAYOFFS)) > 0
         has_knockout = is_begun or self.rules.rounds or self.setup.is_draw_partial
-        if not has_knockout or shape.prize or shape.has(CONFERENCE):
+        if not has_knockout or shape.prize or shape.has_conferences:
             return False
         if table.empty:
             return True
@@ -282,7 +282,7 @@ class _Season:
         late = in_stage(table.games, PLAYOFFS)
         if not (len(late) or slots) or late["tournament"].nunique() > 1:
             return
-        if _has_several_cups(_meetings(table)):
+        if _has_several_cups(table.meetings):
             self.note(Guess("A team plays an early round after a later one, so there is no draw."))
             return
         names = {team: name for slot in slots for team, name in slot.names.items()}
@@ -311,7 +311,7 @@ class _Season:
         if playoffs.legs or max(playoffs.best_of) > 1 or self.setup.sport != "soccer":
             return
         table = SeasonTable.of("", self.games, self.setup)
-        if (meetings := _meetings(table)) and _seeming_first_legs(table, meetings) == meetings:
+        if (meetings := table.meetings) and _seeming_first_legs(table, meetings) == meetings:
             two_legs = playoffs.model_copy(update={"legs": (2, 1)})
             self.note(Guess(FIRST_LEGS, True), rules=_with(self.rules, playoffs=two_legs))
 
@@ -373,7 +373,7 @@ class _ListedDraw:
         self, table: SeasonTable, slots: Sequence[Slot], playoffs: Playoffs | None
     ) -> None:
         self._table, self._playoffs, self._has_slots = table, playoffs, bool(slots)
-        self.meetings, self.guesses = _meetings(table), list[Guess]()
+        self.meetings, self.guesses = table.meetings, list[Guess]()
         if (rows := len(self.meetings) + len(slots)) > MOST_KNOCKOUT_ROWS:
             raise DrawError(f"The draw has {rows:,} ties, and the limit is {MOST_KNOCKOUT_ROWS:,}.")
         places, find = _places(table), index_of(table.teams, table.setup).exactly
@@ -546,7 +546,7 @@ class _ListedDraw:
             return None
         if has_pot:
             return lowest
-        teams = self._table.table().teams.query(f"group_rank == {lowest}")
+        teams = self._table.regular_table.teams.query(f"group_rank == {lowest}")
         figure = "table_points" if teams["table_points"].any() else "win_percentage"
         is_in = teams["team_id"].isin([team for meeting in self.meetings for team in meeting.teams])
         records = teams[[figure, "score_difference"]]
@@ -634,10 +634,6 @@ def _with(rules: Rules, **changes: Any) -> Rules:
     return Rules.model_validate(dict(rules) | changes)
 
 
-def _meetings(table: SeasonTable) -> list[Meeting]:
-    return meetings_of(in_stage(table.games, PLAYOFFS), None, True)
-
-
 def _section_sizes(table: SeasonTable, later: pd.DataFrame) -> dict[str, int]:
     """Returns the sections that the `later` games name, from the top, if they part the table."""
     place = dict(zip(table.teams["team_id"], table.places.group_rank[0].tolist(), strict=True))
@@ -677,8 +673,8 @@ def _has_several_cups(meetings: Sequence[Meeting]) -> bool:
 def _places(table: SeasonTable) -> dict[str, list[Places]]:
     """Returns each listed team's place as a draw writes it, and then the two beside that."""
     places, groups = dict[str, list[Places]](), table.groups
-    titles = Counter(group.pool.title for group in groups)
-    for at, ((title, teams, _), _) in enumerate(groups):
+    titles = Counter(group.title for group in groups)
+    for at, (title, teams, *_) in enumerate(groups):
         is_plain = title and titles[title] == 1 and re.fullmatch(r"[\w ]+", title)
         label = group_label(title) if title and is_plain else f"#{at}"
         for team in teams:
@@ -693,7 +689,7 @@ def _seeming_first_legs(table: SeasonTable, meetings: Sequence[Meeting]) -> list
     last = [meeting for meeting in meetings if meeting.round == meetings[-1].round]
     if table.setup.sport != "soccer" or len(last) < 2 or not table.groups:
         return []
-    group_of = {team: at for at, group in enumerate(table.groups) for team in group.pool.teams}
+    group_of = {team: at for at, group in enumerate(table.groups) for team in group.teams}
     for meeting in last:
         home, away = meeting.teams
         is_lower = (

@@ -1,71 +1,201 @@
-"""From a season's tables to its playoffs as they stand."""
+"""A season's playoffs on one day: the bracket as it stands, and the games that it still owes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date
+from functools import cached_property
 
-from rams_core.competition.format import Knockout, Pool
+import pandas as pd
+
+from rams_core.competition.format import (
+    CONFERENCE,
+    CUP,
+    PLAYOFFS,
+    SPLIT,
+    Knockout,
+    KnockoutStage,
+    Pool,
+)
 from rams_core.competition.knockout.candidates import Candidates
-from rams_core.competition.knockout.meetings import Meeting
+from rams_core.competition.knockout.pairing import Pairing
 from rams_core.competition.knockout.placing import Bracket, bracket_of
 from rams_core.competition.knockout.pots import takings_of
 from rams_core.competition.knockout.seeded import seeded_knockout
-from rams_core.competition.knockout.written import Group, written_knockout
+from rams_core.competition.knockout.series import next_site
+from rams_core.competition.knockout.written import written_knockout
+from rams_core.competition.setup import DrawError, OfficialSeeds
+from rams_core.competition.table import rows
 from rams_core.competition.table.membership import index_of, pool_parts, table_parts
+from rams_core.competition.table.owed import as_fixtures
 from rams_core.competition.table.season_table import SeasonTable
+from rams_core.games import OPEN, SIDES
+from rams_core.notices import Notice
 
 
-def bracket_on(
-    table: SeasonTable, seeds: Mapping[str, int], meetings: Sequence[Meeting]
-) -> Bracket | None:
-    """Returns the bracket, or None if it needs seeds that there are not. May raise `DrawError`.
+class SeasonPlayoffs(SeasonTable):
+    def bracket(self, seeds: Mapping[str, int] | None = None) -> Bracket | None:
+        """Returns the playoffs as they stand, by the season's own seeds or by others."""
+        return self._bracket[0] if seeds is None else self._bracket_by(seeds)
 
-    A seed has its team as the table stands, and a place in a table only once that is finished.
-    """
-    seeds, stage = {team: seed for team, seed in seeds.items() if seed}, table.format.playoffs
-    if not (stage and (knockout := _knockout(table, seeds))):
-        return None
-    teams, takings = table.teams, {}
-    ranks = {team: range(seed, seed + 1) for team in table.names for seed in [seeds.get(team, 0)]}
-    if not stage.seeding:
-        playing = set(teams["team_id"][table.is_playing & teams["is_listed"]])
-        for pool in knockout.pools:
-            final = {team: range(table.ranks[team], table.ranks[team] + 1) for team in pool.teams}
-            open_ = dict.fromkeys(pool.teams, range(1, len(pool.teams) + 1))
-            ranks |= final if playing.isdisjoint(pool.teams) else open_
-        takings = {} if playing else takings_of(knockout, table.places, teams["team_id"].tolist())
-    candidates = Candidates(knockout, ranks, takings, table.withdrawn, seeds)
-    bracket = bracket_of(knockout, candidates, meetings)
-    if stage.is_partial:
-        bracket.champions, bracket.astray = [], []
-    return bracket
+    @cached_property
+    def known_pairings(self) -> list[Pairing]:
+        """Returns the matchups whose teams the source has named, or a finished table has."""
+        teams, stage = self.teams, self.format.playoffs
+        if not stage or stage.is_partial:
+            return []
+        sure = set(teams["team_id"])  # of their places, if the bracket shows them in any
+        if listed_field := self.setup.listed_field:
+            sure -= set(listed_field.guessed)
+        elif stage.seeding and (selection := self.selection) and self.setup.rules.playoffs:
+            sure = sure if selection.is_due and not selection.is_a_guess else set()
+        elif stage.seeding:
+            division = teams["division"].fillna("")
+            is_open = division.isin(division[self.is_playing & teams["is_listed"]])
+            sure -= set(teams["team_id"][is_open])
+        bracket = self.bracket() if sure or self.meetings else None
+        placed = (
+            [pairing for pairing in bracket.pairings if pairing.at is not None] if bracket else []
+        )
+        return [pairing for pairing in placed if pairing.meeting or sure.issuperset(pairing.teams)]
 
+    @property
+    def open_pairings(self) -> list[Pairing]:
+        return [pairing for pairing in self.known_pairings if not pairing.winner]
 
-def _knockout(table: SeasonTable, seeds: Mapping[str, int]) -> Knockout | None:
-    stage, groups = table.format.playoffs, table.groups
-    assert stage
-    if stage.seeding:
-        pools = _seeded_pools(table, seeds)
-        if not (pools or table.setup.listed_field):
+    def next_game(self, pairing: Pairing) -> pd.DataFrame:
+        """Returns an open matchup's next game: as listed, or else by the rules and with no id."""
+        may_be_tied = pairing.length == 2
+        if game := pairing.next_game:
+            listed = as_fixtures(self.games.loc[[game.row]])
+            return listed.assign(is_postseason=True, may_be_drawn=may_be_tied)
+        site = next_site(pairing)
+        teams = pairing.known_teams[::-1] if site < 0 else pairing.known_teams
+        facts = {
+            f"{side}_{fact}": [value]
+            for side, team in zip(SIDES, teams, strict=True)
+            for fact, value in (("team_id", team), ("team", self.names[team]))
+        }
+        return pd.DataFrame(facts).assign(
+            season=self.season,
+            stage=PLAYOFFS,
+            round=pairing.meeting.round if pairing.meeting else pairing.round,
+            status="scheduled",
+            is_neutral=not site,
+            is_postseason=True,
+            may_be_drawn=may_be_tied,
+        )
+
+    @cached_property
+    def coming(self) -> pd.DataFrame:
+        """Returns every game that is still owed: those of the table, the conferences' title games,
+        and the next of each open matchup."""
+        titles = [self.title_games] if len(self.title_games) else []
+        parts = [self.owed.fixtures, *titles, *map(self.next_game, self.open_pairings)]
+        return pd.concat(parts, ignore_index=True)
+
+    @cached_property
+    def title_games(self) -> pd.DataFrame:
+        """Returns the coming games of the conferences' knockouts whose teams are known."""
+        known = self.selection.titles.known if self.selection else ()
+        return as_fixtures(
+            self.games.loc[[pairing.next_game.row for pairing in known if pairing.next_game]]
+        )
+
+    @cached_property
+    def owed_ids(self) -> list[str]:
+        """Returns the ids of the listed games that are still owed, in any stage."""
+        games, ids = self.games, self.owed.fixtures["game_id"].dropna().tolist()
+        others = games[
+            games["status"].isin(OPEN) & games["stage"].isin([PLAYOFFS, CUP, SPLIT, CONFERENCE])
+        ]
+        if others.empty:  # which spares the bracket
+            return ids
+        decided = {pairing.meeting for pairing in self.known_pairings if pairing.winner}
+        rows = [game.row for meeting in {*self.meetings} - decided for game in meeting.games]
+        return (
+            ids
+            + others["game_id"][others.index.isin(rows) | (others["stage"] != PLAYOFFS)].tolist()
+        )
+
+    @cached_property
+    def knockout_fixtures(self) -> pd.DataFrame:
+        """Returns the listed games to come that are in no table. Only the newest day knows them."""
+        games = self.games[self.games["stage"].isin([PLAYOFFS, CUP, CONFERENCE])]
+        is_owed = games["game_id"].isin(self.owed_ids if self.is_newest and len(games) else [])
+        return as_fixtures(games[is_owed])
+
+    @cached_property
+    def official_seeds(self) -> OfficialSeeds | None:
+        """Returns the seeds that were frozen by the day, if they fit the playoffs."""
+        frozen, is_ours = self.setup.official, self.format.seeding and not self.setup.listed_field
+        if not (frozen and is_ours and frozen.as_of <= (self.day or date.max)):
             return None
-        if not stage.rounds:
-            counts = [sum(team in seeds for team in pool.teams) for pool in pools]
-            return seeded_knockout(stage.seeding, pools, counts)
-        groups = [Group(pool, frozenset()) for pool in pools]
-    if not stage.rounds:
-        return None
-    find = index_of(table.teams, table.setup).loosely
-    return written_knockout(stage.rounds, groups, find, table.setup)
+        has_the_seeds = sorted(frozen.seeds.values()) == sorted(self._own_seeds.values())
+        return frozen if has_the_seeds and frozen.seeds.keys() <= {*self.teams["team_id"]} else None
 
+    @cached_property
+    def _own_seeds(self) -> dict[str, int]:
+        seeds = zip(self.teams["team_id"], self.places.seed[0].tolist(), strict=True)
+        return {team: seed for team, seed in seeds if seed}
 
-def _seeded_pools(table: SeasonTable, seeds: Mapping[str, int]) -> list[Pool]:
-    """Returns each set of teams that vie for the same seeds, if any of them has one."""
-    teams = table.teams[table.teams["is_listed"] | table.teams["team_id"].isin(seeds)]
-    columns = pool_parts(table_parts(teams, table.setup.rules.table), table.format.seeding)
-    names = teams[list(columns)].fillna("").to_numpy().tolist()
-    members: dict[tuple[str, ...], list[str]] = {}
-    for name, team in sorted(zip(map(tuple, names), teams["team_id"], strict=True)):
-        members.setdefault(name, []).append(team)
-    return [
-        Pool(" ".join(filter(None, name)) or None, ids, name[0] if "division" in columns else "")
-        for name, ids in members.items()
-        if any(team in seeds for team in ids)
-    ]
+    @cached_property
+    def _bracket(self) -> tuple[Bracket | None, list[Notice]]:
+        if not self.format.playoffs:
+            return None, []
+        seeds, notices = self._own_seeds, []
+        if (frozen := self.official_seeds) and frozen.seeds != seeds:
+            words = (
+                f"The bracket keeps to the seeds of '{frozen.label}', though today's would differ."
+            )
+            seeds, notices = frozen.seeds, [Notice(words, "official_seeds")]
+        try:
+            return self._bracket_by(seeds), notices
+        except DrawError as error:
+            return None, [Notice(str(error), rows.NO_SEEDS)]
+
+    def _bracket_by(self, seeds: Mapping[str, int]) -> Bracket | None:
+        """Returns the bracket, or None if it needs seeds that there are not. May raise `DrawError`.
+
+        A seed has its team as the table stands, and a place in a table only once that is finished.
+        """
+        stage, teams, takings = self.format.playoffs, self.teams, {}
+        if not (stage and (knockout := self._knockout(stage, seeds))):
+            return None
+        ranks = {team: range(seeds.get(team, 0), seeds.get(team, 0) + 1) for team in self.names}
+        if not stage.seeding:
+            playing = set(teams["team_id"][self.is_playing & teams["is_listed"]])
+            for pool in knockout.pools:
+                final = {team: range(self.ranks[team], self.ranks[team] + 1) for team in pool.teams}
+                open_ = dict.fromkeys(pool.teams, range(1, len(pool.teams) + 1))
+                ranks |= final if playing.isdisjoint(pool.teams) else open_
+            takings = (
+                {} if playing else takings_of(knockout, self.places, teams["team_id"].tolist())
+            )
+        candidates = Candidates(knockout, ranks, takings, self.withdrawn, seeds)
+        bracket = bracket_of(knockout, candidates, self.meetings)
+        return replace(bracket, champions=[], astray=[]) if stage.is_partial else bracket
+
+    def _knockout(self, stage: KnockoutStage, seeds: Mapping[str, int]) -> Knockout | None:
+        pools = self._seeded_pools(seeds) if stage.seeding else self.groups
+        if stage.seeding and not (pools or self.setup.listed_field):
+            return None
+        if stage.rounds:
+            find = index_of(self.teams, self.setup).loosely
+            return written_knockout(stage.rounds, pools, find, self.setup)
+        return seeded_knockout(stage.seeding, pools, seeds) if stage.seeding else None
+
+    def _seeded_pools(self, seeds: Mapping[str, int]) -> list[Pool]:
+        """Returns each set of teams that vie for the same seeds, if any of them has one."""
+        teams = self.teams[self.teams["is_listed"] | self.teams["team_id"].isin(seeds)]
+        columns = pool_parts(table_parts(teams, self.setup.rules.table), self.format.seeding)
+        names = teams[list(columns)].fillna("").to_numpy().tolist()
+        members: dict[tuple[str, ...], list[str]] = {}
+        for name, team in sorted(zip(map(tuple, names), teams["team_id"], strict=True)):
+            members.setdefault(name, []).append(team)
+        return [
+            Pool(
+                " ".join(filter(None, name)) or None, ids, name[0] if "division" in columns else ""
+            )
+            for name, ids in members.items()
+            if any(team in seeds for team in ids)
+        ]

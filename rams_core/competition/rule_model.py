@@ -23,6 +23,20 @@ class Zones(RuleModel):
     top: dict[str, Count] = {}
     bottom: dict[str, Count] = {}
 
+    def spans(self, size: int) -> dict[tuple[str, bool], range]:
+        """Returns each zone's places in a table, by its name and whether it is at the bottom.
+
+        They are in order from the top, and a place that both ends would have is the top's.
+        """
+        spans, above, below = {}, 0, size - sum(self.bottom.values())
+        for name, count in self.top.items():
+            spans[name, False] = range(above + 1, above + count + 1)
+            above += count
+        for name, count in reversed(self.bottom.items()):
+            spans[name, True] = range(max(above, below) + 1, below + count + 1)
+            below += count
+        return spans
+
 
 def require_odd(games: int) -> int:
     if games % 2 == 0:

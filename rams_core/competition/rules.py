@@ -310,6 +310,11 @@ class Rules(RuleModel):
         return tuple(stage for stage in self.stages if not stage.split)
 
     @property
+    def selecting(self) -> Playoffs | None:
+        """Returns the playoffs, if their field is chosen."""
+        return self.playoffs if self.playoffs and self.playoffs.is_selected else None
+
+    @property
     def ruling_days(self) -> set[datetime.date]:
         rulings: list[Deduction | Order | Withdrawal] = [*self.deduct, *self.order, *self.withdraw]
         return {ruling.date for ruling in rulings if ruling.date}

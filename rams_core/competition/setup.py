@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, field_validator
 
-from rams_core.competition.format import PLAYOFFS, Format, KnockoutStage
+from rams_core.competition.format import Format, KnockoutStage
 from rams_core.competition.rules import COMMITTEE, Playoffs, Poll, Rules
 from rams_core.competition.stage_rules import Slot, Stages
 from rams_core.errors import GamesError
@@ -66,11 +66,11 @@ class ListedField(BaseModel):
 
     def as_a_stage(self, playoffs: Playoffs | None) -> KnockoutStage:
         if not self.stages:
-            return KnockoutStage(PLAYOFFS, playoffs)
+            return KnockoutStage(playoffs)
         # Its seeds are then as the league calls them, and several teams may share each.
         lines = max(self.seeds.values(), default=0)
         seeding = Playoffs.model_construct(places=lines, per="league", by=COMMITTEE)
-        return KnockoutStage(PLAYOFFS, seeding, self.stages)
+        return KnockoutStage(seeding, self.stages)
 
 
 class OfficialSeeds(BaseModel):
@@ -126,7 +126,7 @@ class Setup(BaseModel):
         if self.listed_field:
             playoffs = self.listed_field.as_a_stage(rules.playoffs)
         elif self.is_draw_partial or self.is_unseeded:
-            playoffs = KnockoutStage(PLAYOFFS, rules.playoffs, rules.rounds, self.is_draw_partial)
+            playoffs = KnockoutStage(rules.playoffs, rules.rounds, self.is_draw_partial)
         return Format.of(rules, playoffs)
 
     @property

@@ -14,11 +14,7 @@ class Named:
     """A team, by its id or its name."""
 
     name: str
-
-    @property
-    def room(self) -> int:
-        """Returns how many sides of a draw may say this."""
-        return 1
+    room = 1  # how many sides of a draw may say this
 
     def __str__(self) -> str:
         return self.name if read_side(self.name) == self else NAMED + self.name

@@ -24,7 +24,7 @@ def staged(games: pd.DataFrame, rules: Rules) -> pd.DataFrame:
     days, is_late = games["game_date"].where(is_on), games["is_postseason"].astype(bool)
     is_cup = days.isin(pd.to_datetime(list(table.cup_finals))) & ~days.duplicated(keep=False)
     is_conference_knockout = are_for_a_conference(games, rules)
-    if shape.has(CONFERENCE):  # a bowl, or another tournament
+    if shape.has_conferences:  # a bowl, or another tournament
         is_cup |= is_late & games["tournament"].notna()
         games["is_non_conference"] = games["is_non_conference"].isin([True]) | are_too_late(
             games, is_conference_knockout, rules
@@ -33,13 +33,13 @@ def staged(games: pd.DataFrame, rules: Rules) -> pd.DataFrame:
     if table.regular_season_ends and days.notna().any():
         year = days.dt.year - (days.dt.strftime("%m-%d") <= table.regular_season_ends)
         is_late |= year > year.min()
-    is_split = pd.Series(False, games.index)
-    if shape.split:
-        is_split = ~is_late & _is_after_the_split(games, ~is_late & ~is_cup, rules)
-    elif not table.playoffs_are_marked and (
-        table.regular_games or (table.round_robin and shape.playoffs)
-    ):
-        is_late |= _is_past_its_length(games, ~is_late & ~is_cup, rules)
+    is_league, has_length = ~is_late & ~is_cup, table.regular_games or table.round_robin
+    is_split = is_league & games["round"].notna() & bool(shape.split)
+    if shape.split:  # by the sections that the source names, or else by the first part's length
+        if has_length and not is_split.any():
+            is_split = _is_past_its_length(games, is_league, rules)
+    elif has_length and not table.playoffs_are_marked and (table.regular_games or shape.playoffs):
+        is_late |= _is_past_its_length(games, is_league, rules)
     is_cup |= _is_in_mid_season(games, is_late, is_cup)
     return games.assign(
         stage=np.select(
@@ -53,15 +53,6 @@ def staged(games: pd.DataFrame, rules: Rules) -> pd.DataFrame:
 def in_stage(games: pd.DataFrame, *stages: str) -> pd.DataFrame:
     """Returns the games of some stages that are played or may still be."""
     return games[games["stage"].isin(stages) & games["status"].isin([*PLAYED, *OPEN])]
-
-
-def _is_after_the_split(games: pd.DataFrame, is_league: pd.Series, rules: Rules) -> pd.Series:
-    """Returns which games follow the split, by the sections that the source names or else by the
-    first part's length."""
-    is_named = is_league & games["round"].notna()
-    if is_named.any() or not (rules.table.regular_games or rules.table.round_robin):
-        return is_named
-    return _is_past_its_length(games, is_league, rules)
 
 
 def _is_in_mid_season(games: pd.DataFrame, is_late: pd.Series, is_cup: pd.Series) -> pd.Series:
@@ -87,7 +78,7 @@ def _is_past_its_length(games: pd.DataFrame, is_league: pd.Series, rules: Rules)
 
     def is_past_given(is_counted: pd.Series) -> pd.Series:
         if length := rules.table.regular_games:
-            return is_on & (_fewer_played(games, is_counted) >= length)
+            return is_on & np.asarray(_games_before(games, is_counted).min(axis=1) >= length)
         return is_on & _is_past_the_round_robin(games, is_counted, is_league, rules)
 
     is_past = is_past_given(is_played | is_void)
@@ -103,11 +94,11 @@ def _is_past_its_length(games: pd.DataFrame, is_league: pd.Series, rules: Rules)
     return is_past_given(is_played | (is_void & ~np.array(is_made_up)))
 
 
-def _fewer_played(games: pd.DataFrame, is_counted: pd.Series) -> np.ndarray:
-    """Returns, per game, the counted games that its less busy team had before it."""
+def _games_before(games: pd.DataFrame, is_counted: pd.Series) -> np.ndarray:
+    """Returns, per game and side, the counted games that its team had before it."""
     teams = games[["home_team_id", "away_team_id"]].to_numpy().ravel()
     counts = pd.Series(np.repeat(is_counted.to_numpy(), 2))
-    return np.asarray((counts.groupby(teams).cumsum() - counts).to_numpy().reshape(-1, 2).min(1))
+    return np.asarray((counts.groupby(teams).cumsum() - counts).to_numpy().reshape(-1, 2))
 
 
 def _is_past_the_round_robin(
@@ -119,9 +110,9 @@ def _is_past_the_round_robin(
     """
     pairs, times = pairs_of(games), rules.table.round_robin or 0
     pair_code = pd.factorize(pd.Series([*map(frozenset, pairs)]))[0]
-    is_extra = (is_counted.groupby(pair_code).cumsum() - is_counted >= times).to_numpy()
+    is_extra = is_league & (is_counted.groupby(pair_code).cumsum() - is_counted >= times)
     if not is_extra.any():
-        return is_extra
+        return np.asarray(is_extra)
     table_of: dict[str, tuple[str, ...]] = {}
     for side in SIDES:
         parts = games[[f"{side}_{part}" for part in ("division", "conference", "group_name")]]
@@ -130,12 +121,7 @@ def _is_past_the_round_robin(
             map(tuple, parts.astype(object).fillna("").to_numpy()),
             strict=True,
         )
-    size, times_listed, games_had = Counter(table_of.values()), Counter[int](), Counter[str]()
-    is_past = np.zeros(len(games), bool)
-    for row in np.flatnonzero(is_league):
-        is_done = all(games_had[team] >= times * (size[table_of[team]] - 1) for team in pairs[row])
-        is_past[row] = is_extra[row] and is_done
-        times_listed[pair_code[row]] += 1
-        if times_listed[pair_code[row]] <= times:
-            games_had.update(pairs[row])
-    return is_past
+    size = Counter(table_of.values())
+    rivals = np.array([[size[table_of[team]] - 1 for team in pair] for pair in pairs])
+    games_had = _games_before(games, is_league & (is_league.groupby(pair_code).cumsum() <= times))
+    return np.asarray(is_extra & (games_had >= times * rivals).all(axis=1))

@@ -11,12 +11,11 @@ from pytest import approx
 from config.models import League
 from rams_core import GamesError
 from rams_core.competition.odds.outcomes import PLACE
-from rams_core.competition.odds.position import Fixtures
 from rams_core.competition.rules import Rules
 from rams_core.competition.setup import Setup
+from rams_core.competition.table.arrays import field_of, games_as_arrays
 from rams_core.competition.table.membership import teams_of
 from rams_core.competition.table.proof import finishes_possible
-from rams_core.competition.table.rows import field_of, games_as_arrays, marks_of
 from rams_core.competition.table.tally import Tally
 from tasks.analysis.competition.asked_odds import ask_odds
 from tasks.analysis.competition.histories import file_history
@@ -111,7 +110,7 @@ def test_a_place_that_only_trying_every_result_can_prove():
     )
     field = field_of(teams, games[:-1], setup, None, [])
     tally = Tally(field, games_as_arrays(games[:-1], teams, None), POINTS)
-    left = Fixtures(np.array([1]), np.array([2]), marks_of(games[-1:]))
+    left = games_as_arrays(games[-1:], teams, None)
     best, worst = finishes_possible(tally, left, np.zeros(5, int), rules.table, None)
     assert (best[PLACE, 0], worst[PLACE, 0]) == (2, 3)
 

@@ -14,6 +14,7 @@ from rams_core.competition.knockout.candidates import Candidates
 from rams_core.competition.knockout.seeded import seeded_knockout
 from rams_core.competition.rules import Playoffs, Rules, Table
 from rams_core.competition.table.places import places_of
+from rams_core.competition.table.sorting import Depth
 from rams_core.competition.table.steps import STEPS
 from rams_core.competition.table.tally import Field, Games, Marks
 from rams_core.methods.catalogue import RANKS
@@ -103,7 +104,7 @@ def test_many_seasons_at_once_are_placed_and_played_as_each_alone(name):
 def test_if_the_better_seed_always_wins_the_best_two_meet_last(places, reseed):
     seeds = {f"{seed:02}": seed for seed in range(1, places + 1)}
     rules = Playoffs(places=places, reseed=reseed)
-    knockout, met = seeded_knockout(rules, [Pool(None, list(seeds))], [places]), []
+    knockout, met = seeded_knockout(rules, [Pool(None, list(seeds))], seeds), []
     ranks = {team: range(seed, seed + 1) for team, seed in seeds.items()}
     candidates = Candidates(knockout, ranks, {}, (), seeds)
     for at in (at for matchups in candidates.rounds() for at in matchups):
@@ -113,14 +114,25 @@ def test_if_the_better_seed_always_wins_the_best_two_meet_last(places, reseed):
     assert sorted(loser for _, loser in met) == list(seeds)[1:]
 
 
-@pytest.mark.parametrize("depth", [1, 7])
-def test_the_places_within_a_depth_are_those_of_the_whole_table(depth):
+@pytest.mark.parametrize(("depth", "bottom"), [(1, 0), (7, 0), (2, 3)])
+@pytest.mark.parametrize("one_at_a_time", [False, True])
+def test_the_places_within_a_depth_are_those_of_the_whole_table(depth, bottom, one_at_a_time):
     random, team = np.random.default_rng(2), np.arange(20)
     home, away = np.nonzero(np.triu(random.random((20, 20)) < 0.3, 1))
     field = Field(team >= 0, 0 * team, 0 * team, 0 * team, 0.0 * team, np.nan * team, -1.0 * team)
     games = Games(home, away, Marks(*[home < 0] * 4), *random.integers(0, 3, (3, 40, len(home))))
+    table = Table(one_at_a_time=one_at_a_time)
     whole, top = (
-        places_of(field, games, Table(), None, False, d).group_rank for d in (None, depth)
+        places_of(field, games, table, None, False, d).group_rank
+        for d in (Depth(), Depth(depth, bottom))
     )
-    assert (np.minimum(whole, depth + 1) == np.minimum(top, depth + 1)).all()
+    is_read = (whole <= depth) | (whole > 20 - bottom)
+    assert (whole == top)[is_read].all()
     assert (whole != top).any()
+
+
+def test_two_teams_that_draw_the_same_lot_are_still_placed():
+    team, one = np.arange(2), np.ones((1, 1))
+    field = Field(team >= 0, 0 * team, 0 * team, 0 * team, 0.0 * team, np.nan * team, 0.0 * team)
+    games = Games(team[:1], team[1:], Marks(*[team[:1] < 0] * 4), one, one, 0 * one)
+    assert places_of(field, games, Table()).group_rank.tolist() == [[1, 2]]

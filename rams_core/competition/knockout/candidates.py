@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from math import inf
 from typing import NamedTuple
 
-from rams_core.competition.format import Drawn, Entrant, Knockout, Loser, Marks, Place, Team, Winner
+from rams_core.competition.format import Drawn, Entrant, Knockout, Loser, Marks, Place, Winner
+from rams_core.competition.sides import Named
 
 # The teams that may be somewhere, each with the marks that it is sure to have if it is.
 Holding = Mapping[str, Marks]
@@ -34,8 +35,8 @@ class Candidates:
         self._open: dict[Entrant | None, Holding] = {}
         ranks_left = {team: len(ranks[team]) for team in ranks}
         for entrant in knockout.entrants:
-            if isinstance(entrant, Team):
-                self._open[entrant], ranks_left[entrant.team_id] = {entrant.team_id: Marks()}, 0
+            if isinstance(entrant, Named):
+                self._open[entrant], ranks_left[entrant.name] = {entrant.name: Marks()}, 0
             elif isinstance(entrant, Place):
                 pool = knockout.pools[entrant.pool].teams
                 teams = [team for team in pool if entrant.rank in ranks[team]]

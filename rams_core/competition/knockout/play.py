@@ -5,11 +5,12 @@ from collections.abc import Collection
 
 import numpy as np
 
-from rams_core.competition.format import Drawn, Entrant, Loser, Matchup, Round, Team, Winner
+from rams_core.competition.format import Drawn, Entrant, Loser, Matchup, Round, Winner
 from rams_core.competition.knockout.pairing import site_of
 from rams_core.competition.knockout.position import KnockoutPosition
 from rams_core.competition.knockout.pots import best_of_pot, in_slots, teams_at_places
 from rams_core.competition.knockout.series import CLEAR_LEAD, Luck, Played, Site, play_matchup
+from rams_core.competition.sides import Named
 from rams_core.competition.table.places import Places
 from rams_core.competition.table.tally import Array
 from rams_core.names import COUNTRY
@@ -33,8 +34,8 @@ class PlayedOut:
         # The entrants that have yet to play, or that go no further, with their team per season.
         self._open = teams_at_places(knockout, ranks, number)
         for entrant in knockout.entrants:
-            if isinstance(entrant, Team):
-                self._open[entrant] = np.full(len(ranks), number[entrant.team_id])
+            if isinstance(entrant, Named):
+                self._open[entrant] = np.full(len(ranks), number[entrant.name])
         self.achieved = np.zeros((position.marks, *ranks.shape), bool)  # per mark, season and team
         self.played: dict[int, Played] = {}  # the matchups that were open
 

@@ -1,6 +1,6 @@
 """The knockout that a league's seeds stand for, in which the best meet last."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from rams_core.competition.format import (
     Drawn,
@@ -18,14 +18,15 @@ from rams_core.competition.rounds import LAST_ROUNDS
 from rams_core.competition.rules import Opening, Playoffs
 
 
-def seeded_knockout(rules: Playoffs, pools: Sequence[Pool], seeds: Sequence[int]) -> Knockout:
-    """Returns a bracket for each pool, which has so many `seeds`.
+def seeded_knockout(rules: Playoffs, pools: Sequence[Pool], seeded: Collection[str]) -> Knockout:
+    """Returns a bracket for each pool, with a place for each of its teams that is `seeded`.
 
     The winners of two conferences meet in a final.
     """
     knockout, has_final = Knockout(pools), rules.per == "conference" and len(pools) == 2
     winners = []
-    for pool, count in enumerate(seeds):
+    for pool in range(len(pools)):
+        count = sum(team in seeded for team in pools[pool].teams)
         entrants: list[Entrant] = [Place(pool, seed) for seed in range(1, count + 1)]
         if rules.opening and count == rules.places:
             entrants = _after_opening_games(knockout, entrants, pool, rules.opening)

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
 from rams_core.competition.format import (
     Drawn,
@@ -14,7 +13,6 @@ from rams_core.competition.format import (
     Place,
     Pool,
     Pot,
-    Team,
     Winner,
 )
 from rams_core.competition.knockout.paths import Paths, Step
@@ -27,21 +25,16 @@ from rams_core.names import some_of
 MOST_NAMED = 3  # of the matches whose winners a side's label lists
 
 
-class Group(NamedTuple):
-    pool: Pool  # whose title is as a place is written with it: A, or North
-    labels: frozenset[str]  # all that a side may call it
-
-
 def written_knockout(
     rounds: Sequence[StageRule],
-    groups: Sequence[Group],
+    groups: Sequence[Pool],
     find: Callable[[str], str | None],
     setup: Setup,
 ) -> Knockout:
     """Returns the knockout, or raises `DrawError`. `find` gives the id of a team that is named."""
     matches = list(numbered_matches(rounds))
     paths = Paths([Step(number, rule.name, match.sides) for rule, number, match in matches])
-    knockout, entrants = Knockout([group.pool for group in groups]), _Entrants(groups, find)
+    knockout, entrants = Knockout(groups), _Entrants(groups, find)
     for rule, number, match in matches:
         (first, first_label), (second, second_label) = map(entrants.of, match.sides)
         if not (first and second):  # a bye
@@ -71,7 +64,7 @@ def written_knockout(
         entrants.outcomes[number] = Winner(at), Loser(at)
     knockout.champions.extend(filter(None, (entrants.outcomes[n][0] for n in paths.finals)))
     for at, pot in enumerate(entrants.pots()):
-        fillings = _fillings(pot, at, knockout, groups, setup.rules.third_places)
+        fillings = _fillings(pot, at, knockout, setup.rules.third_places)
         knockout.pots.append(pot._replace(fillings=dict(fillings)))
     if any(uses > 1 for uses in Counter(knockout.entrants).values()):
         raise DrawError("The draw has one team or place in two ties.")
@@ -79,12 +72,12 @@ def written_knockout(
 
 
 def _fillings(
-    pot: Pot, at: int, knockout: Knockout, groups: Sequence[Group], table: ThirdPlaces | None
+    pot: Pot, at: int, knockout: Knockout, table: ThirdPlaces | None
 ) -> Iterator[tuple[tuple[int, ...], list[int]]]:
     """Yields the rows of a published table of third places, if it is for this pot's sides."""
     if not table:
         return
-    pool = {label.upper(): n for n, group in enumerate(groups) for label in group.labels}
+    pool = {label.upper(): n for n, group in enumerate(knockout.pools) for label in group.labels}
     opponent = {
         side: other
         for matchup in knockout.matchups
@@ -100,7 +93,7 @@ def _fillings(
 
 
 class _Entrants:
-    def __init__(self, groups: Sequence[Group], find: Callable[[str], str | None]) -> None:
+    def __init__(self, groups: Sequence[Pool], find: Callable[[str], str | None]) -> None:
         self._groups, self._find = groups, find
         self.outcomes: dict[str, tuple[Entrant | None, Entrant | None]] = {}  # by a match's number
         self.labels: dict[str, str] = {}  # of the side that has a bye, likewise
@@ -122,8 +115,8 @@ class _Entrants:
             return self._place(side, tables)
         name = side.name if isinstance(side, Named) else side.text or str(side)
         if team := self._find(name):
-            return Team(team), ""
-        titles = some_of([group.pool.title for group in self._groups if group.pool.title])
+            return Named(team), ""
+        titles = some_of([group.title for group in self._groups if group.title])
         tables_are = f" The tables are {titles}." if titles else ""
         raise DrawError(
             f"The draw has '{name}', which is no team or place of this season.{tables_are} "
@@ -154,7 +147,7 @@ class _Entrants:
         return []
 
     def _place(self, side: Places, tables: list[int]) -> tuple[Entrant, str]:
-        pools = {at: self._groups[at].pool for at in tables}
+        pools = {at: self._groups[at] for at in tables}
         places: list[Entrant] = [
             Place(at, rank) for at in tables for rank in side.ranks if rank <= len(pools[at].teams)
         ]

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
 from rams_core.competition import format as marks
 from rams_core.competition.format import Drawn, Format, Knockout, Place
+from rams_core.competition.rule_model import Zones
 from rams_core.competition.rules import Rules
 from rams_core.competition.table.tally import Array, Field
 from rams_core.schedule import Bools, Ints
@@ -120,32 +120,16 @@ def _zone_outcomes(field: Field, rules: Rules, shape: Format, size: Ints) -> lis
 
     A team whose division lacks a zone has an empty range of places for it.
     """
-    zones_by_team = [rules.table.zones_of(division) for division in field.divisions]
-    outcomes, taken = list[Outcome](), 0
-    for title, count in list(shape.split.split.items())[:-1] if shape.split else ():
-        outcomes.append(
-            Outcome(outcome_name(title), title, PLACE, taken + 1, taken := taken + count)
-        )
-
-    def spans(title: str, end: str) -> Ints:
-        """Returns per team the places before the zone, and those through it, from its end."""
-        at_end: list[dict[str, int]] = [getattr(zones, end) for zones in zones_by_team]
-        through = np.array(
-            [
-                dict(zip(sizes, accumulate(sizes.values()), strict=True)).get(title, 0)
-                for sizes in at_end
-            ]
-        )
-        return np.array([through - [sizes.get(title, 0) for sizes in at_end], through])
-
-    for title in rules.table.every_zone.top:
-        before, through = spans(title, "top")
-        outcomes.append(Outcome(outcome_name(title), title, PLACE, before + 1, through))
-    above = np.array([sum(zones.top.values()) for zones in zones_by_team])
-    for title in reversed(rules.table.every_zone.bottom):
-        before, through = spans(title, "bottom")
-        first = np.maximum(size - through, above) + 1
-        outcomes.append(Outcome(outcome_name(title), title, PLACE, first, size - before, True))
+    sections = [*Zones(top=shape.split.split).spans(0).items()][:-1] if shape.split else []
+    outcomes = [
+        Outcome(outcome_name(title), title, PLACE, span[0], span[-1])
+        for (title, _), span in sections
+    ]
+    by_team = [*map(Zones.spans, map(rules.table.zones_of, field.divisions), size.tolist())]
+    for title, is_feared in rules.table.every_zone.spans(0):
+        spans = [by_zone.get((title, is_feared), range(0)) for by_zone in by_team]
+        first, last = np.array([(span.start, span.stop - 1) for span in spans]).T
+        outcomes.append(Outcome(outcome_name(title), title, PLACE, first, last, is_feared))
     return outcomes
 
 

@@ -1,18 +1,17 @@
 """The best and the worst that each team can still finish, in the table and in the knockouts."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from rams_core.competition.format import TITLE
 from rams_core.competition.knockout.pots import takings_of
-from rams_core.competition.odds.outcomes import MOST_PLACES, NONE, PLACE, SEED
+from rams_core.competition.odds.outcomes import NONE, PLACE, SEED
 from rams_core.competition.odds.position import Position
 from rams_core.competition.table.places import Places, places_of
 from rams_core.competition.table.proof import finishes_possible
 from rams_core.competition.table.tally import Array, Field, Games
-from rams_core.schedule import Bools, Floats, Ints
+from rams_core.schedule import Bools, Floats, Ints, Schedule
 
 LOTS_TRIED = 256
 
@@ -43,9 +42,8 @@ def finish_bounds(position: Position) -> tuple[Array, Array]:
 
     marks = list[tuple[Bools, Bools]]()
     if playoffs := position.playoffs:
-        is_final = final and is_over[position.field.is_listed].all()
+        is_final, way = is_over[position.field.is_listed].all(), position.entry_way
         takings = takings_of(playoffs.knockout, final, position.ids) if final and is_final else {}
-        way = position.entry_way
         marks.append(playoffs.proved(_ranges(best[way], worst[way]), takings))
     if position.selection:
         # Divisions can share a conference, so a place in a table only bounds one there from above.
@@ -66,10 +64,9 @@ def places_after(position: Position, field: Field, games: Games) -> Places:
 
     In a very long table, most ties are at places that no outcome reads, and are left.
     """
-    table = position.rules.table
-    reads_all = len(position.format.stages) > 1 or table.every_zone.bottom
-    depth = None if reads_all else max(MOST_PLACES, sum(table.every_zone.top.values()))
-    return places_of(field, games, table, position.format.seeding, False, depth)
+    return places_of(
+        field, games, position.rules.table, position.format.seeding, False, position.depth
+    )
 
 
 def table_finishes(places: Places) -> Array:
@@ -83,11 +80,7 @@ def as_finishes(is_achieved: Bools) -> Array:
 
 def places_by_lots(position: Position, lots: Floats) -> Places:
     """Returns the table as it stands, once for each row of `lots`."""
-    home, away, marks, *results = position.results
-    repeated: list[Any] = [
-        None if result is None else np.repeat(result, len(lots), axis=0) for result in results
-    ]
-    games = Games(home, away, marks, *repeated)
+    games = position.tally.games.repeated(len(lots))
     places = places_after(position, replace(position.field, lot=lots), games)
     position.fill_field(places)
     return places
@@ -100,9 +93,10 @@ def _ranges(best: Ints, worst: Ints) -> list[range]:
 def _spread_to_rivals(position: Position, flags: Bools) -> Bools:
     """Returns the flags spread from each team to all that games link it to, to their tables, and to
     all who vie for their seeds."""
-    field = position.field
+    field, games = position.field, position.tally.games.followed_by(position.fixtures)
     # Any game may move a tie-break that reads opponents' records, or a ranking.
-    is_linked = np.isin(position.linked, position.linked[flags])
+    linked = Schedule(len(flags), games.home, games.away).component
+    is_linked = np.isin(linked, linked[flags])
     is_linked |= np.isin(field.group, field.group[is_linked])
     if position.format.seeding:
         is_linked |= np.isin(field.pool, field.pool[is_linked & field.is_listed])

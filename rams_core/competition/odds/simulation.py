@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from numpy.random import Generator
 
 from rams_core.competition.knockout.play import PlayedOut
 from rams_core.competition.knockout.series import Luck
-from rams_core.competition.odds.outcomes import MARKS, MOST_PLACES, Outcome
+from rams_core.competition.odds.outcomes import Outcome
 from rams_core.competition.odds.position import Position
 from rams_core.competition.odds.settled import (
     as_finishes,
@@ -22,8 +21,8 @@ from rams_core.competition.odds.settled import (
 )
 from rams_core.competition.selection.stand_in import ranks_stand_in
 from rams_core.competition.table.places import Places
-from rams_core.competition.table.split import after_split
-from rams_core.competition.table.tally import OVERTIME, SHOOTOUT, Array, Games, Marks
+from rams_core.competition.table.split import after_split, sections_by
+from rams_core.competition.table.tally import OVERTIME, SHOOTOUT, Array, Games
 from rams_core.cores import cores
 from rams_core.forecasts.prospects import Draws, Prospects
 from rams_core.schedule import Bools, Floats, Ints
@@ -80,7 +79,7 @@ def chances_of(
     if not len(prospects.home) and is_proved[:, field.is_listed | ~field.is_listed.any()].all():
         simulations = 1  # every season would end alike
 
-    size, results = len(field.group), len(position.results.home)
+    size, results = len(field.group), len(position.tally.games.home)
     counts, seasons_with, given = np.zeros(()), np.zeros(()), dict[str, Floats]()
     matchups, points, is_on = dict[int, Floats](), np.zeros(size), np.zeros(len(prospects.home))
     for batch in batches(position, prospects, rng, simulations):
@@ -88,7 +87,7 @@ def chances_of(
         seasons = places.tally.seasons
         if on_batch:
             on_batch(batch)
-        counts = counts + _count_outcomes(outcomes, finishes)
+        counts = counts + [outcome.happened(finishes).sum(axis=0) for outcome in outcomes]
         points += places.tally.table_points.sum(axis=0) if places.tally.points else np.nan
         is_played = places.tally.games.is_on
         is_on += seasons if is_played is None else is_played[:, results:].sum(axis=0)
@@ -126,15 +125,14 @@ def batches(
     position: Position, prospects: Prospects, rng: Generator, simulations: int
 ) -> Iterator[Batch]:
     """Yields so many seasons, a few at a time. Each batch has its own luck, on any core."""
-    size = len(position.results.home) + len(prospects.home) + 8 * len(position.field.group)
+    size = len(position.tally.games.home) + len(prospects.home) + 8 * len(position.field.group)
     ends = np.linspace(0, simulations, 1 - (-simulations * size // GAMES_AT_ONCE)).astype(int)
     counts = [int(count) for count in np.diff(ends) if count]
     jobs = zip([rng, *rng.spawn(len(counts))], counts, strict=False)
-    play = partial(play_out, position, prospects)
     with ThreadPoolExecutor(threads := min(MOST_THREADS, cores())) as pool:
         under_way = deque[Future[Batch]]()
         for job in jobs:
-            under_way.append(pool.submit(play, *job))
+            under_way.append(pool.submit(play_out, position, prospects, *job))
             if len(under_way) > threads:
                 yield under_way.popleft().result()
         yield from (future.result() for future in under_way)
@@ -145,7 +143,7 @@ def play_out(position: Position, prospects: Prospects, rng: Generator, seasons: 
 
     The prospects' fixtures are those that are owed, and then any that a split may bring.
     """
-    field, split = position.field, position.before_split
+    field, split = position.field, position.format.split
     luck, leads = None, np.zeros((0, seasons), "f")
     if len(prospects.doubt) and (len(prospects.home) or position.playoffs or position.selection):
         luck = Luck(prospects, prospects.strengths(rng, seasons), rng)
@@ -153,16 +151,16 @@ def play_out(position: Position, prospects: Prospects, rng: Generator, seasons: 
     games = _with_fixtures(position, prospects, rng, leads)
     field = replace(field, lot=rng.random((seasons, len(field.group))))
     if position.reads_ranks and len(leads):
-        today, final = map(position.schedules.resumes, (position.results, games))
+        today, final = map(position.schedules.resumes, (position.tally.games, games))
         field = replace(field, ranks=ranks_stand_in(today, final))
     leads = leads[: len(position.fixtures.home)]
-    if split:
-        is_early = np.arange(len(games.home)) < len(position.results.home) + len(leads)
+    if split and position.section_fixtures:
+        is_early = np.arange(len(games.home)) < len(position.tally.games.home) + len(leads)
         before = places_after(
             position, field, games._replace(is_on=np.tile(is_early, (seasons, 1)))
         )
-        field = after_split(field, before, split.stage)
-        section = np.asarray(field.section)
+        section = sections_by(before, split)
+        field = after_split(field, before, split, section)
         games = games._replace(is_on=is_early | (section[:, games.home] == section[:, games.away]))
     places, played_out = places_after(position, field, games), None
     leads = np.vstack([leads, *position.fill_field(places, games, luck)], dtype="f")
@@ -177,64 +175,27 @@ def play_out(position: Position, prospects: Prospects, rng: Generator, seasons: 
 
 
 def _with_fixtures(position: Position, prospects: Prospects, rng: Generator, leads: Draws) -> Games:
-    real, split = position.results, position.before_split
+    real, coming = position.tally.games, position.fixtures
+    if position.section_fixtures:
+        coming = coming.followed_by(position.section_fixtures)
     size, width = np.abs(leads), prospects.overtime_width
     ending = (size <= width) * np.int8(OVERTIME)
     ending[size <= SHOOTOUT_SHARE * width] = SHOOTOUT
-
-    def joined(so_far: Array, to_come: Array) -> Array:
-        both = np.empty((leads.shape[1], len(real.home) + len(leads)), to_come.dtype)
-        both[:, : len(real.home)], both[:, len(real.home) :] = so_far, to_come.T
-        return both
-
     home_score, away_score = prospects.scores(rng, leads)
-    marks = zip(
-        real.marks, position.fixtures.marks, *[split.fixtures.marks] if split else [], strict=True
-    )
-    games = Games(
-        np.append(real.home, prospects.home),
-        np.append(real.away, prospects.away),
-        Marks(*map(np.concatenate, marks)),
-        joined(real.home_score, home_score),
-        joined(real.away_score, away_score),
-        joined(real.ending, ending),
-    )
-    if real.home_bonus is None or real.away_bonus is None:
-        return games
-    home, away = _bonuses(real, home_score - away_score, rng)
-    return games._replace(
-        home_bonus=joined(real.home_bonus, home), away_bonus=joined(real.away_bonus, away)
-    )
+    results = [np.ascontiguousarray(values.T) for values in (home_score, away_score, ending)]
+    if real.bonuses is not None:
+        results.append(_bonuses(real, real.bonuses, home_score - away_score, rng).mT)
+    return real.followed_by(Games(prospects.home, prospects.away, coming.marks, *results))
 
 
-def _bonuses(real: Games, margins: Draws, rng: Generator) -> tuple[Floats, Floats]:
+def _bonuses(real: Games, bonuses: Floats, margins: Draws, rng: Generator) -> Floats:
     """Returns both sides' bonus points, as in some real game that had about the same margin."""
     margin = (real.home_score - real.away_score)[0]
     order = np.argsort(both := np.append(margin, -margin), kind="stable")
-    bonuses = np.append(np.ravel(real.home_bonus), np.ravel(real.away_bonus))  # type: ignore[arg-type]
     near = np.searchsorted(both[order], margins) + rng.integers(LIKE_GAMES, size=margins.shape)
     # A winner's never come from a loser's.
     edge = len(margin)
     near = (near - LIKE_GAMES // 2).clip(
         edge * (margins > 0), np.where(margins < 0, edge, 2 * edge) - 1
     )
-    return bonuses[order[near]], np.roll(bonuses, edge)[order[near]]
-
-
-def _count_outcomes(outcomes: Sequence[Outcome], finishes: Array) -> Floats:
-    """Returns, per outcome and team, the seasons in which it happened."""
-    size, width = finishes.shape[2], MOST_PLACES + 2
-    cells = np.minimum(finishes[:MARKS], width - 1) + width * np.arange(size)
-    histograms = [
-        np.bincount(way.ravel(), minlength=size * width).reshape(size, -1) for way in cells
-    ]
-    return np.array(
-        [
-            outcome.happened(finishes).sum(axis=0)
-            if outcome.each not in ("place", "seed")
-            or outcome.last > min(outcome.first, MOST_PLACES)
-            else histograms[outcome.finish][:, outcome.first]
-            for outcome in outcomes
-        ],
-        float,
-    )
+    return np.array([sides.ravel()[order[near]] for sides in (bonuses, bonuses[::-1])])

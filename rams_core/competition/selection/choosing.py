@@ -22,11 +22,10 @@ from rams_core.competition.selection.stand_in import reordered_by_rank, stand_in
 from rams_core.competition.setup import NoTableError, Setup
 from rams_core.competition.table.membership import index_of
 from rams_core.competition.table.places import Places
-from rams_core.competition.table.tally import NO_POOL, Array, Games, Marks
+from rams_core.competition.table.tally import Array, Field, Games
 from rams_core.names import some_of
 from rams_core.notices import Notice
 from rams_core.schedule import Bools, Floats, Ints
-from rams_core.settings import RatingSettings
 
 
 def terms_of(
@@ -71,28 +70,28 @@ class Selection:
             places.is_champion = self._leaders_in(places)
         if self._listed_seeds is not None:
             places.seed[:] = self._listed_seeds
-            return leads
-        if not ((rules := self.setup.rules.playoffs) and rules.is_selected):
+        if self._listed_seeds is not None or not (rules := self.setup.rules.selecting):
             return leads
         merit = np.broadcast_to(self.merit_today, places.seed.shape)
         if games and not self.is_due:
             merit = self._merit_at_the_end(places, games, extras)
         if luck and self.is_a_guess:
             merit = merit + rules.committee.doubt * luck.rng.standard_normal(merit.shape)
-        for chosen in self._chosen(merit + 1e-9 * places.tally.field.lot, places.is_champion):
+        for chosen in self._chosen(merit, places.tally.field, places.is_champion):
             np.put_along_axis(places.seed, chosen.teams, chosen.seed, axis=1)
         return leads
 
     def seeds_possible(self) -> tuple[Ints, Ints] | None:
         """Returns each team's best and worst seed, unless the tables alone bound those."""
-        rules, listed_field = self.setup.rules.playoffs, self.setup.listed_field
+        rules, listed_field = self.setup.rules.selecting, self.setup.listed_field
         if listed_field and (seeds := self._listed_seeds) is not None:
             is_told = (seeds > 0) & ~self.teams["team_id"].isin(listed_field.guessed).to_numpy()
             best = np.where(is_told, seeds, 1 if listed_field.guessed else NONE)
             return best, np.where(is_told, seeds, NONE)
-        if not (rules and rules.is_selected) or (self.is_due and not self.is_a_guess):
+        if not rules or (self.is_due and not self.is_a_guess):
             return None
-        return np.ones(len(self.teams), int), np.where(self._has_a_place, rules.places, NONE)
+        has_a_place = self.sure_champions & (self.claims.is_assured | (rules.champions == "all"))
+        return np.ones(len(self.teams), int), np.where(has_a_place, rules.places, NONE)
 
     def order_of_seeding(self) -> list[str]:
         """Returns the teams in the order in which they would be given the best seeds today."""
@@ -137,17 +136,12 @@ class Selection:
     @property
     def bubbles(self) -> list[Chosen]:
         """Returns each pool's field and bubble, as they stand."""
-        return self._chosen(self.merit_today + 1e-9 * self.places.tally.field.lot, self._leaders)
-
-    @property
-    def _has_a_place(self) -> Bools:
-        """Returns whether each team is sure of a place as its conference's champion."""
-        return self.sure_champions & (self.claims.is_assured | (self._rules.champions == "all"))
+        return self._chosen(self.merit_today, self.places.tally.field, self._leaders)
 
     @cached_property
     def resumes(self) -> Resumes:
         """Returns the teams' records and opponents, as they stand."""
-        return self._resumes(self.places.tally.games)
+        return self._schedules.resumes(self.places.tally.games.followed_by(self.played))
 
     @cached_property
     def merit_today(self) -> Floats:
@@ -240,35 +234,15 @@ class Selection:
         is_in = self.teams["conference"].astype(str).str.casefold().isin(folded)
         return np.asarray(is_in | self.teams["team_id"].isin([*map(finder.exactly, names)]), bool)
 
-    def _chosen(self, merit: Floats, is_champion: Bools) -> list[Chosen]:
-        field = self.places.tally.field
-        pools = np.unique(field.pool[field.is_listed & (field.pool != NO_POOL)])
-        members_by_pool = (np.flatnonzero((field.pool == pool) & field.is_listed) for pool in pools)
+    def _chosen(self, merit: Floats, field: Field, is_champion: Bools) -> list[Chosen]:
         return [
-            chosen_from(members, merit, is_champion, self.claims, self._rules)
-            for members in members_by_pool
+            chosen_from(pool, merit + 1e-9 * field.lot, is_champion, self.claims, self._rules)
+            for pool in field.members(field.pool)
         ]
-
-    def _resumes(self, games: Games, extras: Sequence[Played] = ()) -> Resumes:
-        title_games, seasons = self.played, len(games.home_score)
-        if len(title_games.home):
-            scores = (
-                np.hstack([a, np.repeat(b.astype(a.dtype), seasons, axis=0)])
-                for a, b in zip(games[3:6], title_games[3:6], strict=True)
-            )
-            marks = Marks(*map(np.append, games.marks, title_games.marks))
-            games = Games(
-                np.append(games.home, title_games.home),
-                np.append(games.away, title_games.away),
-                marks,
-                *scores,
-            )
-        return self._schedules.resumes(games, extras)
 
     @cached_property
     def _schedules(self) -> Schedules:
-        constants = RatingSettings(**self.setup.rating_settings).constants
-        return Schedules(self.places.tally.field, constants)
+        return Schedules(self.places.tally.field, self.setup)
 
     def _merit(self, places: Places, resumes: Resumes, is_champion: Bools) -> Floats:
         by, model = self._rules.by, self._rules.committee
@@ -285,7 +259,7 @@ class Selection:
         What today's real order sees, and our quick one does not, fades as games are played.
         """
         assert places.is_champion is not None
-        resumes = self._resumes(games, extras)
+        resumes = self._schedules.resumes(games.followed_by(self.played), extras)
         unseen = self.merit_today - self._merit(self.places, self.resumes, self._leaders)
         known = self.resumes.schedule.played / np.maximum(resumes.schedule.played, 1)
         return np.asarray(self._merit(places, resumes, places.is_champion) + known * unseen)

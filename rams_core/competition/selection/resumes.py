@@ -12,10 +12,11 @@ from scipy import sparse
 from scipy.special import expit, ndtr
 
 from rams_core.competition.knockout.series import Played
+from rams_core.competition.setup import Setup
 from rams_core.competition.table.tally import Array, Field, Games
 from rams_core.errors import GamesError
 from rams_core.schedule import Floats, Ints
-from rams_core.settings import SportConstants
+from rams_core.settings import RatingSettings, SportConstants
 
 MOST_TEAMS = 3000
 DIVISIONS_SD = 2  # of a lower division's mean
@@ -68,8 +69,9 @@ class Schedule:
 class Schedules:
     """Makes resumes. Every batch of seasons has the same games, so their inverses are kept."""
 
-    def __init__(self, field: Field, constants: SportConstants) -> None:
-        self._field, self._constants, self._made = field, constants, dict[int, Schedule]()
+    def __init__(self, field: Field, setup: Setup) -> None:
+        self._field, self._made = field, dict[int, Schedule]()
+        self._constants = RatingSettings(**setup.rating_settings).constants
 
     def resumes(self, games: Games, extras: Sequence[Played] = ()) -> "Resumes":
         if (count := len(games.home)) not in self._made:

@@ -1,6 +1,5 @@
 """Each team's place in its group and its conference, and its seed."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, cast
@@ -8,8 +7,15 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from rams_core.competition.rules import Playoffs, Table
-from rams_core.competition.table.sorting import Sort, Sorter, Split, sort_by_figures
-from rams_core.competition.table.tally import NO_POOL, Field, Games, Tally
+from rams_core.competition.table.sorting import (
+    EVERY_PLACE,
+    Depth,
+    Sort,
+    Sorter,
+    Split,
+    sort_by_figures,
+)
+from rams_core.competition.table.tally import Field, Games, Level, Tally
 from rams_core.errors import GamesError
 from rams_core.schedule import Bools, Ints
 
@@ -49,32 +55,27 @@ def places_of(
     table: Table,
     seeding: Playoffs | None = None,
     with_conferences: bool = True,
-    depth: int | None = None,
+    depth: Depth = EVERY_PLACE,
 ) -> Places:
     """Returns each team's places and seed.
 
-    With a `depth`, only so many places of each table are sure.
+    Only the places within `depth` of an end of each order are sure.
     """
     playoffs = None if seeding and seeding.is_selected else seeding
-    spots = playoffs.places if playoffs else 0
     tally = Tally(
         teams,
         games,
         table.points,
         table.forfeit_score,
         table.least_meetings,
-        spots,
+        playoffs.places if playoffs else 0,
         table.ties_count,
     )
     places = Places(tally, table, tally.group_rank, 0 * tally.group_rank, 0 * tally.group_rank)
     is_seeding = playoffs is not None and (playoffs.per, playoffs.by) == ("conference", "table")
 
-    def members(codes: Ints) -> Iterator[Ints]:
-        for code in np.unique(codes[teams.is_listed & (codes != NO_POOL)]):
-            yield np.tile(np.flatnonzero((codes == code) & teams.is_listed), (tally.seasons, 1))
-
-    def table_of(sets: Ints) -> Table:
-        return cast(Table, teams.own_tables.get(teams.group[sets[0, 0]], table))
+    def table_of(members: Ints) -> Table:
+        return cast(Table, teams.own_tables.get(teams.group[members[0]], table))
 
     def stacked(codes: Ints) -> list[Ints]:
         """Returns the sets to sort.
@@ -82,27 +83,24 @@ def places_of(
         Like sets are sorted as one, unless a lone season's reasons are to be kept.
         """
         alike: dict[object, list[Ints]] = {}
-        for index, sets in enumerate(members(codes)):
-            kind = sets.shape[1], bool(np.ptp(teams.group[sets[0]])), id(table_of(sets))
-            alike.setdefault(kind if tally.seasons > 1 else index, []).append(sets)
-        return [np.vstack(like_sets) for like_sets in alike.values()]
+        for index, members in enumerate(teams.members(codes)):
+            kind = len(members), bool(np.ptp(teams.group[members])), id(table_of(members))
+            alike.setdefault(kind if tally.seasons > 1 else index, []).append(members)
+        return [np.repeat(sets, tally.seasons, axis=0) for sets in alike.values()]
 
     def in_order(of: str, sets: Ints, by: str = "table", automatic: int = 0) -> Ints:
         seasons = np.arange(len(sets)) % tally.seasons
         sorter = Sorter(
             tally,
-            table if of == "pool" else table_of(sets),
+            table if of == "pool" else table_of(sets[0]),
             is_across_groups=bool(np.ptp(teams.group[sets[0]])),
             splits=[] if tally.seasons == 1 else None,
             depth=depth,
         )
         sort: Sort = sorter.by_table if by == "table" else partial(sorter.by_rank, by)
-        is_automatic = tally.group_rank[seasons[:, None], sets] <= automatic
-        lead = is_automatic.astype(float)
-        if teams.section is not None:
-            lead -= (
-                2 * np.broadcast_to(teams.section, tally.group_rank.shape)[seasons[:, None], sets]
-            )
+        level = Level(tally, seasons, sets)
+        section = 0 if teams.section is None else level.per_team(teams.section)
+        lead = (level.per_team(tally.group_rank) <= automatic) - 2.0 * section
         ordered = sort_by_figures(seasons, sets, lead, sort)
         if sorter.splits:
             gives_seeds = of == ("conference" if is_seeding else "pool")
@@ -121,13 +119,12 @@ def places_of(
             places.conference_rank,
             in_order("conference", sets, automatic=seeded_first if is_seeding else 0),
         )
-    for sets in members(teams.pool) if playoffs else ():
+    for pool in teams.members(teams.pool) if playoffs else ():
         assert playoffs
         if is_seeding:
-            order = np.take_along_axis(places.conference_rank, sets, axis=1).argsort(axis=1)
-            ordered = np.take_along_axis(sets, order, axis=1)
+            ordered = pool[places.conference_rank[:, pool].argsort(axis=1)]
         else:
-            ordered = in_order("pool", sets, playoffs.by, seeded_first)
+            ordered = in_order("pool", np.tile(pool, (tally.seasons, 1)), playoffs.by, seeded_first)
         write_ranks(places.seed, _seeded(ordered, tally, playoffs))
     return places
 

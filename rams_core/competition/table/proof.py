@@ -9,9 +9,8 @@ import numpy as np
 import pandas as pd
 
 from rams_core.competition.odds.outcomes import NONE, PLACE, SEED
-from rams_core.competition.odds.position import Fixtures
 from rams_core.competition.rules import Playoffs, Table
-from rams_core.competition.table.tally import NO_POOL, Array, Field, Tally
+from rams_core.competition.table.tally import NO_POOL, Array, Field, Games, Tally
 from rams_core.schedule import Bools, Floats, Ints
 
 # Every result is tried while the ways for the games to go, times the pairs of teams, are so few.
@@ -23,65 +22,69 @@ SECTIONS_APART = 1e6  # in points, which no team can make up
 
 
 def finishes_possible(
-    tally: Tally, fixtures: Fixtures, unlisted: Ints, table: Table, seeding: Playoffs | None
+    tally: Tally, fixtures: Games, unlisted: Ints, table: Table, seeding: Playoffs | None
 ) -> tuple[Array, Array]:
     """Returns the best and the worst place and seed, per team.
 
     `tally` has the results, and a team may have `unlisted` games too.
     """
     field, figures = tally.field, _Figures(tally, fixtures, unlisted, table)
-    everyone, in_group = np.arange(tally.size), field.group == field.group[:, None]
-    can_try_all = figures.count_ways(everyone) * tally.size**2 <= MOST_TRIED
-    rivals = [above & field.is_listed for above in figures.rivals(everyone, can_try_all)]
-    place = [1 + (above & in_group).sum(axis=2) for above in rivals]
-    best, worst = np.full((2, 2, tally.size), NONE)
-    best[PLACE], worst[PLACE] = place[0].min(axis=0), place[1].max(axis=0)
-    for group in () if can_try_all else np.unique(field.group[field.is_listed]):
-        teams = np.flatnonzero(field.group == group)
-        if 1 < figures.count_ways(teams) * len(teams) ** 2 <= MOST_TRIED_IN_A_TABLE:
-            is_ahead, may_lead = figures.rivals(teams, True)
-            best[PLACE, teams] = 1 + is_ahead.sum(axis=2).min(axis=0)
-            worst[PLACE, teams] = 1 + may_lead.sum(axis=2).max(axis=0)
-    if seeding:
-        seeds = [_seed_bound(field, seeding, rivals[way], place[way], bool(way)) for way in (0, 1)]
-        bounds = np.array([seeds[0].min(axis=0), seeds[1].max(axis=0)])
-        most = ((field.pool == field.pool[:, None]) & field.is_listed).sum(axis=1)
-        has_none = (field.pool == NO_POOL) | (bounds == NONE)
-        best[SEED], worst[SEED] = np.where(has_none, NONE, np.minimum(bounds, most))
+    in_the_league = figures.ranges(np.arange(tally.size), MOST_TRIED)
+    places, is_all_tried = np.ones(in_the_league.shape, int), in_the_league.shape[1] > 1
+    best, worst = np.tile([[1], [NONE]], (2, 1, tally.size))
+    for teams in field.members(field.group):
+        places[..., teams] = ends = 1 + _rivals_above(in_the_league[..., teams])
+        if not is_all_tried:
+            ends = 1 + _rivals_above(figures.ranges(teams, MOST_TRIED_IN_A_TABLE))
+        best[PLACE, teams], worst[PLACE, teams] = ends[0].min(axis=0), ends[1].max(axis=0)
+    for teams in field.members(field.pool) if seeding else ():
+        assert seeding
+        ends = _seed_bounds(field, seeding, teams, in_the_league[..., teams], places[..., teams])
+        best[SEED, teams], worst[SEED, teams] = ends[0].min(axis=0), ends[1].max(axis=0)
     return best, worst
 
 
-def _seed_bound(
-    field: Field, playoffs: Playoffs, is_above: Array, place: Array, is_worst: bool
-) -> Array:
-    """Returns a bound on a team's seed, if just these rivals finish above it."""
-    in_pool = (field.pool == field.pool[:, None]) & field.is_listed
-    groups = field.group[:, None] == np.unique(field.group[field.is_listed])
-    automatic, is_automatic = playoffs.group_places, place <= playoffs.group_places
-    is_apart = (field.group != field.group[:, None]) | ((field.pool == NO_POOL) & (not automatic))
-    is_nested = (in_pool | is_apart)[field.is_listed & (field.pool != NO_POOL)].all()
-    if playoffs.by != "table" or not is_nested:
-        is_in = is_automatic | (in_pool.sum(axis=1) <= playoffs.places)
-        return np.where(is_in, playoffs.places, NONE) if is_worst else np.ones_like(place)
+def _rivals_above(ranges: Floats, is_rival: Bools | bool = True) -> Ints:
+    """Returns how many rivals must end above each team, and how many may, laid out as `ranges`."""
+    (low, high), is_rival = ranges, np.broadcast_to(is_rival, ranges.shape[2])
+    may_lead = _count_above(high[:, is_rival], low - 1e-8) - is_rival  # which is not its own rival
+    return np.array([_count_above(low[:, is_rival], high + 1e-8), may_lead])
 
-    above = (is_above & in_pool).astype("f") @ groups.astype("f")
-    taken = np.minimum(in_pool.astype("f") @ groups, automatic).sum(axis=1)
+
+def _count_above(rivals: Floats, figures: Floats) -> Array:
+    """Returns how many of its row's rivals are above each figure. Only few teams have many rows."""
+    if len(figures) > 1:
+        return np.asarray((rivals[:, None, :] > figures[:, :, None]).sum(axis=2))
+    return np.asarray(rivals.shape[1] - np.sort(rivals[0]).searchsorted(figures, "right"))
+
+
+def _seed_bounds(
+    field: Field, playoffs: Playoffs, pool: Ints, ranges: Floats, places: Ints
+) -> Array:
+    """Returns the best and the worst seed of a pool's teams, laid out as `ranges` and `places`."""
+    automatic, last = playoffs.group_places, min(playoffs.places, len(pool))
+    is_automatic, is_worst = places <= automatic, np.array([False, True])[:, None, None]
+    is_counted = field.is_listed & ((field.pool != NO_POOL) | bool(automatic))
+    pools_by_group = pd.Series(field.pool[is_counted]).groupby(field.group[is_counted]).nunique()
+    if playoffs.by != "table" or pools_by_group.max() > 1:
+        return np.where(is_worst, np.where(is_automatic | (last == len(pool)), last, NONE), 1)
+
+    group = field.group[pool] * bool(automatic)  # which matters only for automatic places
+    groups, sizes = np.unique(group, return_counts=True)
+    above = np.array([_rivals_above(ranges, group == code) for code in groups])
     # Behind every automatic place, and every other team that is above it.
-    as_wild_card = 1 + taken + np.maximum(above - automatic, 0).sum(axis=2)
-    on_merit = 1 + above.sum(axis=2)
+    as_wild_card = 1 + sizes.clip(max=automatic).sum() + (above - automatic).clip(0).sum(axis=0)
     if playoffs.group_seeds == "first":
-        as_winner = 1 + np.minimum(above, automatic).sum(axis=2)
-        seed = np.where(is_automatic, as_winner, as_wild_card)
+        seed = np.where(is_automatic, 1 + above.clip(max=automatic).sum(axis=0), as_wild_card)
     else:
-        seed = np.where(on_merit == 1, 1, playoffs.places if is_worst else 2)
-    is_in = is_automatic | (as_wild_card <= playoffs.places)
-    return np.where(is_in, np.minimum(seed, playoffs.places), NONE).astype(int)
+        seed = np.where(above.any(axis=0), np.where(is_worst, last, 2), 1)
+    return np.where(is_automatic | (as_wild_card <= playoffs.places), seed.clip(max=last), NONE)
 
 
 class _Figures:
     """The least and the most of what orders the table, that each team can still have."""
 
-    def __init__(self, tally: Tally, fixtures: Fixtures, unlisted: Ints, table: Table) -> None:
+    def __init__(self, tally: Tally, fixtures: Games, unlisted: Ints, table: Table) -> None:
         step, size, field = table.leading_step, tally.size, tally.field
         has_points = step in ("points", "points_per_game")
         codes = {"group_record": field.group, "conference_record": field.conference}
@@ -96,42 +99,34 @@ class _Figures:
         won, tied, lost = field.unplayed if step == "percentage" else (0, 0, 0)
         shares = tally.total(tally.share * counts) + won + tied / 2
         self._so_far = (tally.table_points if has_points else shares)[0]
-        self._results, bonus = _possible_results(table.points if has_points else None), 0.0
-        if has_points and tally.games.home_bonus is not None:
-            bonuses = np.array([tally.games.home_bonus, tally.games.away_bonus])
-            bonus = np.max(bonuses, initial=LEAST_BONUS_AT_STAKE)
+        self._results = _possible_results(table.points if has_points else None)
+        bonuses = tally.games.bonuses if has_points else None
+        bonus = 0 if bonuses is None else bonuses.max(initial=LEAST_BONUS_AT_STAKE)
         self._at_stake = bonus * self._left
         games = np.bincount(tally.team[counts], minlength=size) + self._left + won + tied + lost
         self._divisor = np.ones(size) if step == "points" else np.maximum(games, 1)
         self._section_gap = (
             np.zeros(size) if field.section is None else SECTIONS_APART * field.section
         )
-        self._slack = _slack(field, table)
+        # How far below a rival's a team's record may be, while the two count as level.
+        uneven = (field.own_tables.get(group, table).uneven_games for group in field.group)
+        self._slack = np.array([1 - min(games) / max(games) if games else 0 for games in uneven])
 
-    def count_ways(self, teams: Ints) -> float:
-        """Returns how many ways there are for the games among some teams to go."""
-        return float(float(len(self._results)) ** min(len(self._games_among(teams)), 64))
+    def ranges(self, teams: Ints, most_tried: int) -> Array:
+        """Returns some teams' least figures and then their most, each per way and team.
 
-    def rivals(self, teams: Ints, tries_all: bool) -> tuple[Bools, Bools]:
-        """Returns who must end above each of some teams, and who may.
-
-        Each is per way for the games among them to go, if those are tried, and team and rival.
+        Each way for the games among them to go has a row, if those are few enough to try.
         """
-        tried = np.searchsorted(teams, self._games_among(teams)[: None if tries_all else 0])
+        is_member = np.bincount(teams, minlength=len(self._left)) > 0
+        among = self._pairs[is_member[self._pairs[:, 0]] & is_member[self._pairs[:, 1]]]
+        is_few = len(self._results) ** min(len(among), 64) * len(teams) ** 2 <= most_tried
+        tried = np.searchsorted(teams, among if is_few else among[:0])
         so_far = self._so_far[teams] + _every_gain(self._results, tried, len(teams))
         left = self._left[teams] - np.bincount(tried.ravel(), minlength=len(teams))
         least, most = min(0, np.min(self._results)), max(0, np.max(self._results))
-        low = (so_far + left * least) / self._divisor[teams] - self._section_gap[teams]
+        low = (so_far + left * least) / self._divisor[teams]
         high = (so_far + left * most + self._at_stake[teams]) / self._divisor[teams]
-        high += self._slack[teams] - self._section_gap[teams]
-        is_other = ~np.eye(len(teams), dtype=bool)
-        return (
-            (low[:, None, :] > high[:, :, None] + 1e-8) & is_other,
-            (high[:, None, :] > low[:, :, None] - 1e-8) & is_other,
-        )
-
-    def _games_among(self, teams: Ints) -> Ints:
-        return self._pairs[np.isin(self._pairs, teams).all(axis=1)]
+        return np.subtract([low, high + self._slack[teams]], self._section_gap[teams])
 
 
 def _every_gain(results: list[tuple[float, float]], pairs: Ints, size: int) -> Floats:
@@ -144,12 +139,6 @@ def _every_gain(results: list[tuple[float, float]], pairs: Ints, size: int) -> F
         if len(gains) > FEW_WAYS:
             gains = pd.DataFrame(gains).drop_duplicates().to_numpy()
     return gains
-
-
-def _slack(field: Field, table: Table) -> Floats:
-    """Returns, per team, how far below a rival's its record may be while the two count as level."""
-    uneven = (field.own_tables.get(group, table).uneven_games for group in field.group)
-    return np.array([1 - min(games) / max(games) if games else 0.0 for games in uneven])
 
 
 def _possible_results(points: Mapping[str, float] | None) -> list[tuple[float, float]]:

@@ -9,23 +9,25 @@ import numpy as np
 import pandas as pd
 
 from rams_core.competition.format import CONFERENCE, PLAYOFFS, REGULAR, SPLIT, Format, Pool
-from rams_core.competition.knockout.written import Group
+from rams_core.competition.knockout.meetings import Meeting, meetings_of
 from rams_core.competition.selection.choosing import Selection
 from rams_core.competition.selection.races import races_of
 from rams_core.competition.setup import NoTableError, Setup
 from rams_core.competition.sides import group_label
 from rams_core.competition.stages import LATER_STAGES, in_stage, staged
 from rams_core.competition.table import rows, split
+from rams_core.competition.table.arrays import field_of, games_as_arrays
 from rams_core.competition.table.membership import (
     STRAYS,
-    VISITORS,
     codes,
     table_parts,
+    tables_of,
     teams_of,
     with_entrants,
 )
 from rams_core.competition.table.owed import Owed, Shortfall, owed_on
-from rams_core.competition.table.places import Places, places_of
+from rams_core.competition.table.places import Places, SeedingError, places_of
+from rams_core.competition.table.round_robin import unlisted_fixtures
 from rams_core.competition.table.tally import Field
 from rams_core.competition.table.unplayed import unplayed_days, with_unplayed
 from rams_core.competition.table.withdrawals import after_withdrawals, seeming_to_have_left
@@ -48,8 +50,8 @@ def days_of(games: pd.DataFrame, setup: Setup) -> list[date]:
     played = set(games["game_date"][games["status"].isin(PLAYED)].dt.date)
     eve = (min(played) if played else games["game_date"].min().date()) - timedelta(1)
     others = setup.rules.ruling_days | unplayed_days(games, setup)
-    others |= {day} if (day := setup.listed_field and setup.listed_field.known_from) else set()
-    return sorted({eve, *played, *(day for day in others if day > eve)})
+    named_on = setup.listed_field.known_from if setup.listed_field else None
+    return sorted({eve, *played, *(day for day in (*others, named_on) if day and day > eve)})
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,16 +121,16 @@ class SeasonTable:
         return dict(pairs.tolist())
 
     @cached_property
-    def groups(self) -> list[Group]:
+    def groups(self) -> list[Pool]:
         """Returns the tables, each with all that a draw may call it."""
-        listed, groups = self.teams[self.teams["is_listed"]], list[Group]()
+        listed, groups = self.teams[self.teams["is_listed"]], list[Pool]()
         parts = table_parts(listed, self.setup.rules.table)
         for _, teams in listed.groupby(codes(listed, parts)):
             names = teams[parts].iloc[0].dropna().tolist()
             title = names[-1] if names else ""
             labels = {f"#{len(groups)}", *map(group_label, (title, " ".join(names)))}
             short = title[len(title) - len(group_label(title)) :]
-            groups.append(Group(Pool(short, teams["team_id"].tolist()), frozenset(labels)))
+            groups.append(Pool(short, teams["team_id"].tolist(), labels=frozenset(labels)))
         return groups
 
     @cached_property
@@ -138,14 +140,12 @@ class SeasonTable:
 
     @cached_property
     def owed(self) -> Owed:
-        first_part, stage = self._first_part, self.format.split
-        if not stage:
-            return first_part
-        if self._sections is None:
-            return replace(first_part, is_unsure=np.ones(len(self.teams), bool))
+        if self.is_to_split:
+            return replace(self._first_part, is_unsure=np.ones(len(self.teams), bool))
+        if not self.format.split:
+            return self._first_part
         later = in_stage(self.games, SPLIT)
-        made = self.section_fixtures(later, self._sections)
-        return split.with_later_games(first_part, later, made, self.day)
+        return split.with_later_games(self._first_part, later, self.section_fixtures, self.day)
 
     @property
     def shortfall(self) -> Shortfall:
@@ -176,43 +176,49 @@ class SeasonTable:
 
     @cached_property
     def selection(self) -> Selection | None:
-        rules, places, fixtures = self.setup.rules, self._places_and_notices[0], self.owed.fixtures
-        if not (self.format.has(CONFERENCE) and self.teams["is_listed"].any()):
+        setup, places, fixtures = self.setup, self._places_and_notices[0], self.owed.fixtures
+        if not (self.format.has_conferences and self.teams["is_listed"].any()):
             return None
-        is_whole = (
-            self.setup.is_finished or self.setup.is_followed or len(in_stage(self.games, PLAYOFFS))
-        )
-        is_whole = bool(is_whole and len(in_stage(self.games, CONFERENCE)))
-        races = races_of(
-            self.teams,
-            rules,
-            places,
-            in_stage(self.games, CONFERENCE),
-            fixtures,
-            self.day,
-            is_whole,
-        )
-        played = rows.games_as_arrays(self._conference_results, self.teams, self.setup.sport)
-        return Selection(
-            self.teams, self.setup, places, list(races), played, self.day, len(fixtures) > 0
+        games = in_stage(self.games, CONFERENCE)
+        is_over = setup.is_finished or setup.is_followed or len(in_stage(self.games, PLAYOFFS))
+        is_whole = bool(is_over and len(games))
+        races = list(races_of(self.teams, setup.rules, places, games, fixtures, self.day, is_whole))
+        played = games_as_arrays(self._conference_results, self.teams, setup.sport)
+        return Selection(self.teams, setup, places, races, played, self.day, len(fixtures) > 0)
+
+    @cached_property
+    def meetings(self) -> list[Meeting]:
+        """Returns the real matchups of the playoffs, as they are known on the day."""
+        late = in_stage(self.games, PLAYOFFS)[: 0 if self.setup.is_projected else None]
+        return meetings_of(late, self.day, self.is_newest)
+
+    @cached_property
+    def section_fixtures(self) -> pd.DataFrame:
+        """Returns the games that the sections lack or, before the split, all that they could."""
+        stage, teams, sections = self.format.split, self.teams, self._sections
+        assert stage
+        listed, tables = self.games[:0], tables_of(teams, self.setup.rules.table)
+        if sections is not None:
+            listed, section_of = (
+                in_stage(self.games, SPLIT),
+                dict(zip(teams["team_id"], sections, strict=True)),
+            )
+            tables = [
+                [team for team in table if section_of[team] == section]
+                for table in tables
+                for section in range(len(stage.split))
+            ]
+        before = pd.concat([in_stage(self.games, REGULAR), self._first_part.fixtures])
+        day = max(before["game_date"].dropna().dt.date, default=None)
+        made = unlisted_fixtures(listed, teams, tables, stage.round_robin, day, before)
+        return pd.concat([listed[:0], made.assign(stage=SPLIT)]).sort_values(
+            "game_date", kind="stable"
         )
 
     @cached_property
     def _conference_results(self) -> pd.DataFrame:
         games = in_stage(self.games, CONFERENCE)
         return games[is_played_by(games, self.day) & is_between(games, *self.teams["team_id"])]
-
-    def table(self) -> Table:
-        return self._table
-
-    def section_fixtures(self, listed: pd.DataFrame, section: Ints | None = None) -> pd.DataFrame:
-        """Returns the games that the sections lack, or with none given, all that they could."""
-        stage, keys = self.format.split, [self._field([]).group]
-        assert stage
-        keys += [] if section is None else [section]
-        like = pd.concat([in_stage(self.games, REGULAR), self._first_part.fixtures])
-        made = split.section_fixtures(listed, self.teams, keys, stage, like)
-        return pd.concat([listed[:0], made]).sort_values("game_date", kind="stable")
 
     @cached_property
     def _first_part(self) -> Owed:
@@ -231,24 +237,22 @@ class SeasonTable:
         is_open = first.unlisted.any() or first.is_unsure.any() or first.lacking
         if not stage or len(first.fixtures) or (is_open and later.empty):
             return None
-        return split.real_sections(later, self.teams, self._before_split, stage)
+        return split.real_sections(
+            later, self.teams, split.sections_by(self._before_split, stage)[0]
+        )
 
     @cached_property
     def _before_split(self) -> Places:
-        games = rows.games_as_arrays(self._first_part.results, self.teams, self.setup.sport)
+        games = games_as_arrays(self._first_part.results, self.teams, self.setup.sport)
         return places_of(self._field([]), games, self.setup.rules.table)
 
-    def _has_notice(self, code: str) -> bool:
+    def has_misfits(self, code: str) -> bool:
+        """Returns whether some teams are STRAYS, or are VISITORS."""
         return any(notice.code == code for notice in self._membership[1])
 
     @cached_property
     def _withdrawals(self) -> tuple[pd.DataFrame, set[str], list[Notice]]:
         return after_withdrawals(self.listed, self.setup, self.day)
-
-    @property
-    def has_visitors(self) -> bool:
-        """Returns whether some teams are left out of the table for having too few games."""
-        return self._has_notice(VISITORS)
 
     @cached_property
     def _membership(self) -> tuple[pd.DataFrame, list[Notice]]:
@@ -259,11 +263,11 @@ class SeasonTable:
         results, unseeded = self._first_part.results, self.withdrawn - playing_on
         if len(self._conference_results):
             results = pd.concat([results, self._conference_results])
-        field = rows.field_of(self.teams, results, self.setup, self.day, notices, unseeded)
+        field = field_of(self.teams, results, self.setup, self.day, notices, unseeded)
         if (
             playing_on
             and self._first_part.fixtures.empty
-            and not (self.setup.rules.playoffs or self.format.has(CONFERENCE))
+            and not (self.setup.rules.playoffs or self.format.has_conferences)
         ):
             field = replace(field, went_on=self.teams["team_id"].isin(playing_on).to_numpy())
         return with_unplayed(field, self.games, self.teams, self.setup, self.day)
@@ -280,13 +284,20 @@ class SeasonTable:
         if stage and self._sections is not None:
             field = split.after_split(field, self._before_split, stage, self._sections)
             notices.append(split.split_notice(stage))
-        games = rows.games_as_arrays(self.owed.results, self.teams, self.setup.sport)
-        return rows.placed_teams(
-            field, games, self.setup, self._has_notice(STRAYS), notices
-        ), notices
+        games = games_as_arrays(self.owed.results, self.teams, self.setup.sport)
+        table, seeding = self.setup.rules.table, self.format.seeding
+        ranks = field.ranks.get(seeding.by) if seeding else None
+        is_unranked = ranks is not None and len(games.home) and np.isnan(ranks).all()
+        if seeding and not (self.has_misfits(STRAYS) or is_unranked):
+            try:
+                return places_of(field, games, table, seeding), notices
+            except SeedingError as error:
+                notices.append(Notice(f"There are no seeds. {error}", rows.NO_SEEDS))
+        return places_of(field, games, table), notices
 
     @cached_property
-    def _table(self) -> Table:
+    def regular_table(self) -> Table:
+        """Returns the table, with the notices that need no bracket."""
         places, placing, results = self.places, self._places_and_notices[1], self.owed.results
         teams, remarks = rows.table_rows(self.teams, results, places, self.setup)
         notices = [*self._membership[1], *self._withdrawals[2], *placing, *remarks]
@@ -308,7 +319,7 @@ class SeasonTable:
         days = {
             *pd.concat([results, self._conference_results])["game_date"].dropna().dt.date,
             *self.setup.rules.ruling_days,
+            *unplayed_days(self.games, self.setup),
         }
-        days |= unplayed_days(self.games, self.setup)
         as_of = max((day for day in days if day <= (self.day or date.max)), default=None)
         return Table(teams, as_of, notices)

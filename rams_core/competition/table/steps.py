@@ -18,7 +18,7 @@ NAMED, LOT, WENT_ON, SHARED = "named", "lot", "went_on", "shared"
 
 
 class Step(NamedTuple):
-    words: str  # {points} is what the sport calls its scores
+    words: str  # {point} is what the sport calls its scores
     figures: Callable[[Level], Floats]
     format: str | None = "g"  # None: the figures would tell a reader nothing
     is_negated: bool = False  # fewer is better
@@ -35,15 +35,14 @@ def _head_to_head_even(level: Level) -> Floats:
     return ratio(level.sum(level.tally.earned, counts), counts.sum(axis=2))
 
 
-def _sweep(level: Level) -> Floats:
-    rivals = level.sum(level.tally.meetings["first"], level.is_mutual)
-    record = level.record(level.is_mutual)
-    return np.asarray((rivals == level.teams.shape[1] - 1) * (1.0 * (record == 1) - (record == 0)))
-
-
 def _all_met(level: Level) -> Floats:
     rivals = level.sum(level.tally.meetings["first"], level.is_mutual)
     return np.where(rivals == level.teams.shape[1] - 1, level.record(level.is_mutual), np.nan)
+
+
+def _sweep(level: Level) -> Floats:
+    record = _all_met(level)
+    return np.asarray(1.0 * (record == 1) - (record == 0))
 
 
 def _in_the_conference(level: Level) -> Array:
@@ -55,7 +54,7 @@ def _against_the_best(level: Level) -> Floats:
 
     Each common opponent outweighs all that have worse records.
     """
-    weight = level.opponents(level.tally.opponent_weight)
+    weight = np.exp(np.log(1e8) * (level.opponents(level.tally.conference_record) - 0.5))
     return level.sum(
         level.tally.share, weight * (level.is_common & _in_the_conference(level))
     ).round(4)
@@ -114,18 +113,16 @@ def _ranks_within(values: Floats, codes: Ints) -> Floats:
 
 
 def _scoring_places(level: Level, codes: Ints) -> Floats:
-    tally, seasons = level.tally, level.seasons
+    tally, (seasons, row) = level.tally, np.unique(level.seasons, return_inverse=True)
     scored, allowed = tally.total(tally.scored[seasons]), tally.total(tally.allowed[seasons])
     both = _ranks_within(scored, codes) + _ranks_within(-allowed, codes)
-    return -np.take_along_axis(both, level.teams, axis=1)
+    return np.asarray(-both[row[:, None], level.teams])
 
 
 def _against_playoff_teams(level: Level, is_same_conference: bool) -> Floats:
     tally, conference = level.tally, level.tally.field.conference
-    is_in = np.zeros(tally.percentage.shape, bool)
-    is_in[level.seasons] = (
-        _ranks_within(tally.percentage[level.seasons], conference) <= tally.playoff_places
-    )
+    is_in, seasons = np.zeros(tally.percentage.shape, bool), np.unique(level.seasons)
+    is_in[seasons] = _ranks_within(tally.percentage[seasons], conference) <= tally.playoff_places
     return level.record(
         level.opponents(is_in) & level.per_game(tally.is_within(conference) == is_same_conference)
     )
@@ -155,11 +152,6 @@ def _named(level: Level) -> Floats:
 def _opponents_points(level: Level) -> Floats:
     """Returns, per set, team and game, what its opponent has in the table."""
     return level.opponents(level.tally.table_points if level.tally.points else level.tally.wins)
-
-
-def _went_on(level: Level) -> Floats:
-    went_on = level.tally.field.went_on
-    return np.zeros(level.teams.shape) if went_on is None else level.per_team(went_on)
 
 
 def _lot(level: Level) -> Floats:
@@ -317,7 +309,11 @@ UNSTORED = {
 EVERY_STEP = STEPS | {
     NAMED: Step("the league's ruling", _named, None),
     LOT: Step("a fixed lot", _lot, None),
-    WENT_ON: Step("cards, a lot or some such step, since it went through", _went_on, None),
+    WENT_ON: Step(
+        "cards, a lot or some such step, since it went through",
+        lambda level: level.per_team(np.asarray(level.tally.field.went_on)),
+        None,
+    ),
     **{
         name: Step(f"a fixed lot, in place of {words}, which is not stored", _lot, None)
         for name, words in UNSTORED.items()

@@ -19,6 +19,7 @@ REGULATION, OVERTIME, SHOOTOUT = range(3)
 NO_POOL = -1  # for a team that has left, and so can have no seed
 FEW_GAMES = 0.2  # a share so small that it is quicker to pick them out than to read all
 MOST_DENSE_TEAMS = 64
+SPARSE_FROM = 8  # teams for each game of a set
 MOST_TEAMS_TIMES_GAMES = 20_000_000
 
 
@@ -45,6 +46,11 @@ class Field:
     section: Ints | None = None
     not_carried: Floats | float = 0
 
+    def members(self, codes: Ints) -> list[Ints]:
+        """Returns the listed teams of each group, conference or pool, by its `codes`."""
+        is_in = self.is_listed & (codes != NO_POOL)
+        return [np.flatnonzero(is_in & (codes == code)) for code in np.unique(codes[is_in])]
+
 
 class Marks(NamedTuple):
     """What sets a game apart in a table. Each has a value per game."""
@@ -64,9 +70,30 @@ class Games(NamedTuple):
     home_score: Array
     away_score: Array
     ending: Array
-    home_bonus: Array | None = None  # table points, where the league gives any
-    away_bonus: Array | None = None
+    bonuses: Array | None = None  # any table points of the home teams, and then of the visitors
     is_on: Array | None = None  # where some games are played only in some seasons
+
+    def repeated(self, seasons: int) -> "Games":
+        """Returns a lone season's games as those of so many seasons. Others stay as they are."""
+        home, away, marks, *results = self
+        views: list[Any] = [
+            None if a is None else np.broadcast_to(a, (*a.shape[:-2], seasons, len(home)))
+            for a in results
+        ]
+        return Games(home, away, marks, *views)
+
+    def followed_by(self, later: "Games") -> "Games":
+        """Returns both sets of games, in the smaller of their types of number."""
+        seasons = max(len(self.ending), len(later.ending))
+        parts = zip(self.repeated(seasons)[3:], later.repeated(seasons)[3:], strict=True)
+        results: list[Any] = [
+            None
+            if a is None or b is None
+            else np.concatenate([a, b], -1, dtype=min(a.dtype, b.dtype))
+            for a, b in parts
+        ]
+        home, away = np.append(self.home, later.home), np.append(self.away, later.away)
+        return Games(home, away, Marks(*map(np.append, self.marks, later.marks)), *results)
 
 
 @dataclass
@@ -98,10 +125,9 @@ class Tally:
         scored = np.hstack([games.home_score, games.away_score])
         allowed = np.hstack([games.away_score, games.home_score])
         self.won, self.lost, self.drew = scored > allowed, scored < allowed, scored == allowed
-        self.is_on = None if games.is_on is None else np.tile(games.is_on, 2)
-        if self.is_on is not None:
+        if games.is_on is not None:
             for values in (scored, allowed, self.won, self.lost, self.drew):
-                values *= self.is_on
+                values *= np.tile(games.is_on, 2)
         self.is_forfeit, self.ending = marks.is_forfeit, np.tile(games.ending, 2)
         self.leaves_ties_out = not self.ties_count and bool(self.drew.any())
         self.scored, self.allowed, forfeits = scored, allowed, marks.is_forfeit & ~marks.is_awarded
@@ -152,16 +178,10 @@ class Tally:
 
     @cached_property
     def table_points(self) -> Floats:
-        field = self.field
-        off_the_field = field.unplayed_points - field.deducted - field.not_carried
-        return np.asarray(self.total(self.earned) + self.bonus + off_the_field)
-
-    @cached_property
-    def bonus(self) -> Floats | float:
-        if self.games.home_bonus is None or self.games.away_bonus is None:
-            return 0
-        sides = np.hstack([self.games.home_bonus, self.games.away_bonus])
-        return self.total(sides if self.is_on is None else sides * self.is_on)
+        field, earned = self.field, self.earned
+        if self.games.bonuses is not None:
+            earned = earned + np.hstack([*self.games.bonuses]) * (self.won | self.lost | self.drew)
+        return self.total(earned) + (field.unplayed_points - field.deducted - field.not_carried)
 
     @cached_property
     def wins(self) -> Floats:
@@ -187,11 +207,6 @@ class Tally:
             ties = self.total(1.0 * (self.drew & counts)) if self.leaves_ties_out else 0
             self._records[part] = np.ascontiguousarray(ratio(wins - ties / 2, games - ties))
         return self._records[part]
-
-    @cached_property
-    def opponent_weight(self) -> Floats:
-        """Returns a weight for each team that outweighs all those with worse conference records."""
-        return np.asarray(np.exp(np.log(1e8) * (self.conference_record - 0.5)))
 
     @cached_property
     def sides_of(self) -> Ints:
@@ -250,7 +265,7 @@ class Level:
                 return np.asarray(values.take(self._sides) * self._is_a_side)
             all_sides = self.tally.sides_of
             return np.asarray((values.take(all_sides) * (all_sides >= 0)).take(self.teams, axis=0))
-        picked = values.take(self._cells)
+        picked = values.take(self._sides + len(self.tally.team) * self.seasons[:, None, None])
         return picked if self.tally.played.min() == picked.shape[2] else picked * self._is_a_side
 
     def opponents(self, values: Array) -> Array:
@@ -281,11 +296,11 @@ class Level:
 
         None count until each team has as many as the rules ask.
         """
-        is_member = np.zeros((len(self.teams), self.tally.size), bool)
-        np.put_along_axis(is_member, self.teams, True, axis=1)
-        is_among = is_member.take(self._opponent_keys) & self.per_game(
-            ~self.tally.is_non_conference
-        )
+        own_set = np.arange(1, len(self.teams) + 1, dtype=np.int32)[:, None]
+        set_of = np.zeros(self.tally.group_rank.shape, np.int32)  # per season and team
+        set_of[self.seasons[:, None], self.teams] = own_set
+        counts = self.per_game(~self.tally.is_non_conference)
+        is_among = (self.opponents(set_of) == own_set[..., None]) & counts
         is_ready = np.asarray(is_among.any(axis=2))
         if least := self.tally.least_meetings:
             met = self.tally.meetings
@@ -297,22 +312,15 @@ class Level:
     def is_common(self) -> Bools:
         """Returns which games are against an opponent that every team of the set has met."""
         is_first = self.per_game(self.tally.meetings["first"])
-        keys = self._opponent_keys
-        counts = np.bincount(keys[is_first], minlength=len(keys) * self.tally.size)
+        keys = self._opponents + self.tally.size * np.arange(len(self.teams))[:, None, None]
+        if self.tally.size > SPARSE_FROM * keys[0].size:  # most teams are no opponent of a set
+            keys = pd.factorize(keys.ravel())[0].reshape(keys.shape)
+        counts = np.bincount(keys[is_first], minlength=keys.max() + 1)
         return np.asarray((counts == self.teams.shape[1]).take(keys) & self._is_a_side)
 
     @cached_property
     def _sides(self) -> Ints:
         return self.tally.sides_of[self.teams]
-
-    @cached_property
-    def _cells(self) -> Ints:
-        return self._sides + len(self.tally.team) * self.seasons[:, None, None]
-
-    @cached_property
-    def _opponent_keys(self) -> Ints:
-        row = np.arange(len(self.teams))[:, None, None]
-        return np.asarray(row * self.tally.size + self._opponents)
 
     @cached_property
     def _is_a_side(self) -> Bools:

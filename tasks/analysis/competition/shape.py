@@ -6,7 +6,6 @@ from typing import Any
 
 import tomli_w
 
-from rams_core.competition.format import KnockoutStage, Stage
 from rams_core.competition.season import SeasonState
 from rams_core.competition.sides import BYE, Named, Side
 from rams_core.competition.stage_rules import Match, StageRule
@@ -32,32 +31,22 @@ class Shape(Answer):
     @property
     def settings(self) -> str:
         """Returns the season's stages as the keys of a league in rams.toml."""
-        keys: dict[str, Any] = {}
-        for stage in self.state.format.stages:
-            for key, value in self._keys_of(stage).items():
-                keys[key] = keys[key] + value if key in keys else value
+        rules, (split, _, playoffs) = self.state.setup.rules, self.state.format
+        length = {"round_robin", "regular_games", "regular_season_ends", "per"}
+        rounds = playoffs.rounds if playoffs and not rules.playoffs else ()
+        sections = [split.model_dump(exclude_defaults=True)] if split else []
+        keys = {
+            "table": rules.table.model_dump(include=length, exclude_none=True),
+            "conferences": {name: _given(dict(own)) for name, own in rules.conferences.items()},
+            "playoffs": rules.playoffs and rules.playoffs.model_dump(exclude_defaults=True),
+            "stages": [*sections, *map(self._round, rounds)],
+        }
         return tomli_w.dumps({"leagues": {"NAME": {k: v for k, v in keys.items() if v}}})
 
     @property
     def rows(self) -> Rows:
         rows = [{"kind": "guess", "text": reason} for reason in self.reasons]
         return [*rows, {"kind": "settings", "text": self.settings}]
-
-    def _keys_of(self, stage: Stage) -> Mapping[str, Any]:
-        rules = self.state.setup.rules
-        if not isinstance(stage, KnockoutStage):
-            if stage.sections:
-                return {"stages": [stage.sections.model_dump(exclude_defaults=True)]}
-            length = {"round_robin", "regular_games", "regular_season_ends", "per"}
-            return {"table": stage.table.model_dump(include=length, exclude_none=True)}
-        if stage != self.state.format.playoffs:
-            conferences = rules.conferences.items()
-            return {
-                "conferences": {name: _given(dict(conference)) for name, conference in conferences}
-            }
-        if rules.playoffs:
-            return {"playoffs": rules.playoffs.model_dump(exclude_defaults=True)}
-        return {"stages": [*map(self._round, stage.rounds)]}
 
     def _round(self, rule: StageRule) -> dict[str, Any]:
         """Returns a round's keys. What all of its ties share is said once."""
