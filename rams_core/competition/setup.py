@@ -55,6 +55,11 @@ class Shown(BaseModel):
     guesses: tuple[Guess, ...] = ()  # that were made as it was read
     divisions: tuple[str, ...] = ()  # in a user's order, unless numbers give one
 
+    @property
+    def entrants(self) -> dict[str, str]:
+        """Returns the names of the teams that its slots have, by id."""
+        return {team: name for slot in self.slots for team, name in slot.names.items()}
+
 
 class ListedField(BaseModel):
     """A committee's real field."""
@@ -140,11 +145,20 @@ class Setup(BaseModel):
         """Returns the reasons of the guesses that every reader is told of."""
         return [guess.reason for guess in self.guesses if guess.is_told]
 
+    def noting(self, *guesses: Guess, **fields: Any) -> Self:
+        """Returns it with some fields changed, and with any guesses that are new."""
+        every = tuple(dict.fromkeys([*self.guesses, *guesses]))
+        return self.model_copy(update={"guesses": every, **fields})
+
+    def with_rules(self, *guesses: Guess, **changes: Any) -> Self:
+        """Returns it with some of its rules changed and checked, and with any guesses why."""
+        return self.noting(*guesses, rules=Rules.model_validate(dict(self.rules) | changes))
+
     def on(self, day: date | None) -> Self:
         """Returns it as it holds on a day, with no real field before that is known."""
         real = self.listed_field
         if real and (self.is_projected or (day or date.max) < (real.known_from or date.min)):
-            return self.model_copy(update={"listed_field": None})
+            return self.noting(listed_field=None)
         return self
 
     def seeded_by(self, by: str, polls: Mapping[str, tuple[Poll, ...]]) -> Self:
@@ -152,10 +166,6 @@ class Setup(BaseModel):
         if not (playoffs := self.rules.playoffs):
             raise NoTableError("Its rules have no playoffs to choose a field for.")
         changes = {"playoffs": playoffs.model_copy(update={"by": by}), "polls": polls}
-        return self.model_copy(
-            update={
-                "rules": self.rules.model_copy(update=changes),
-                "is_projected": True,
-                "official": None,
-            }
+        return self.noting(
+            rules=self.rules.model_copy(update=changes), is_projected=True, official=None
         )

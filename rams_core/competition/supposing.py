@@ -76,7 +76,7 @@ class SupposableSeason(SeasonPlayoffs):
         return replace(
             self,
             listed=games.astype(kinds),
-            setup=self.setup.model_copy(update={"official": None}),
+            setup=self.setup.noting(official=None),
             supposing=(*self.supposing, supposition.words),
             extra=self.extra or (teams if supposition.is_extra else None),
         )

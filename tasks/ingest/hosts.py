@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from rams_core.competition.infer import is_in_one_place
+from rams_core.competition.infer.tournaments import is_in_one_place
 from rams_core.competition.setup import Guess
 from rams_core.games import SIDES
 from tasks.ingest.aliases import team_index

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rams_core.competition.infer import is_one_bracket
+from rams_core.competition.infer.tournaments import is_one_bracket
 from rams_core.competition.knockout.meetings import meetings_of
 from rams_core.competition.setup import Guess
 from rams_core.competition.sides import Outcomes, Side, match_label, side_of

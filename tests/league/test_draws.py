@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from config.models import League, Settings
-from rams_core.competition import infer
+from rams_core.competition.infer import draw
 from rams_ratings import RamsError, read_odds
 from tasks.analysis.file_source import FileSource
 from tests.league.test_cups import HEADER, LEAGUE, groups, listed
@@ -91,7 +91,7 @@ def test_a_draw_that_cannot_be_right_is_refused_with_its_cause(rams, command, ro
 
 
 def test_a_draw_past_the_limit_is_refused_with_the_limit(rams, monkeypatch):
-    monkeypatch.setattr(infer, "MOST_KNOCKOUT_ROWS", 2)
+    monkeypatch.setattr(draw, "MOST_KNOCKOUT_ROWS", 2)
     Path("cup.csv").write_text(HEADER + listed(*SEMIS, "Final,W1,W2"))
     assert "has 3 ties, and the limit is 2." in rams.error("odds", "cup.csv")
 

@@ -17,8 +17,6 @@ Array = NDArray[Any]
 
 REGULATION, OVERTIME, SHOOTOUT = range(3)
 NO_POOL = -1  # for a team that has left, and so can have no seed
-FEW_GAMES = 0.2  # a share so small that it is quicker to pick them out than to read all
-MOST_DENSE_TEAMS = 64
 SPARSE_FROM = 8  # teams for each game of a set
 MOST_TEAMS_TIMES_GAMES = 20_000_000
 
@@ -113,9 +111,10 @@ class Tally:
         self.seasons, self.size = len(games.home_score), len(self.field.group)
         self.team = np.append(games.home, games.away)
         self.opponent = np.append(games.away, games.home)
-        marks = Marks(*(np.tile(mark, 2) for mark in games.marks))
+        self.is_forfeit, is_awarded, self.is_neutral, self.is_non_conference = np.tile(
+            games.marks, 2
+        )
         self.is_named_home = np.arange(len(self.team)) < len(games.home)
-        self.is_neutral, self.is_non_conference = marks.is_neutral, marks.is_non_conference
         self.is_home = self.is_named_home & ~self.is_neutral
         self.is_away = ~self.is_named_home & ~self.is_neutral
         self.played = np.bincount(self.team, minlength=self.size)
@@ -128,21 +127,15 @@ class Tally:
         if games.is_on is not None:
             for values in (scored, allowed, self.won, self.lost, self.drew):
                 values *= np.tile(games.is_on, 2)
-        self.is_forfeit, self.ending = marks.is_forfeit, np.tile(games.ending, 2)
+        self.ending = np.tile(games.ending, 2)
         self.leaves_ties_out = not self.ties_count and bool(self.drew.any())
-        self.scored, self.allowed, forfeits = scored, allowed, marks.is_forfeit & ~marks.is_awarded
+        self.scored, self.allowed, forfeits = scored, allowed, self.is_forfeit & ~is_awarded
         scored[:, forfeits] = self.won[:, forfeits] * self.forfeit_score
         allowed[:, forfeits] = self.lost[:, forfeits] * self.forfeit_score
 
     def total(self, values: Array) -> Floats:
         """Returns the sums per season and team, from a value per season and side."""
-        if values.dtype != np.float32:
-            return np.asarray(values @ self._incidence)
-        # Simulated scores and halves of wins, whose sums are exact in single precision.
-        teams = self._incidence.astype("f")
-        return np.asarray(
-            values @ (teams if self.size > MOST_DENSE_TEAMS else teams.toarray()), float
-        )
+        return np.asarray(values @ self._incidence)
 
     def is_within(self, codes: Ints) -> Bools:
         """Returns which sides count in the record of a group or conference, by its `codes`."""
@@ -260,13 +253,8 @@ class Level:
         """
         if not len(self.tally.team):
             return np.zeros(self._sides.shape, values.dtype)
-        if values.ndim == 1:
-            if self.teams.size < self.tally.size:
-                return np.asarray(values.take(self._sides) * self._is_a_side)
-            all_sides = self.tally.sides_of
-            return np.asarray((values.take(all_sides) * (all_sides >= 0)).take(self.teams, axis=0))
-        picked = values.take(self._sides + len(self.tally.team) * self.seasons[:, None, None])
-        return picked if self.tally.played.min() == picked.shape[2] else picked * self._is_a_side
+        season = len(self.tally.team) * self.seasons[:, None, None] if values.ndim > 1 else 0
+        return np.asarray(values.take(self._sides + season) * self._is_a_side)
 
     def opponents(self, values: Array) -> Array:
         """Returns the opponents' values as `per_game` lays them out, from a value per season
@@ -275,14 +263,6 @@ class Level:
         return np.asarray(values.take(cells) * self._is_a_side)
 
     def sum(self, values: Array, counts: Array | bool = True) -> Floats:
-        is_a_mask = isinstance(counts, np.ndarray) and counts.dtype == bool and values.ndim == 2
-        if is_a_mask and np.count_nonzero(counts) < FEW_GAMES * np.size(counts):
-            cells = np.flatnonzero(counts & self._is_a_side)
-            team = cells // self._sides.shape[2]
-            picked = values[self.seasons[team // self.teams.shape[1]], self._sides.take(cells)]
-            return (
-                np.bincount(team, picked, self.teams.size).reshape(self.teams.shape).astype(float)
-            )
         return np.asarray(np.einsum("...i->...", self.per_game(values) * counts, dtype=float))
 
     def record(self, counts: Array) -> Floats:

@@ -14,7 +14,7 @@ from config.models import League
 from config.rulebooks import USUAL_POINTS, overlaid, rules_in, settings_in
 from config.settings import validated
 from rams_core.competition.format import PLAYOFFS, REGULAR
-from rams_core.competition.infer import inferred
+from rams_core.competition.infer.shape import inferred
 from rams_core.competition.rules import COMMITTEE, Rules
 from rams_core.competition.setup import LastSeason, Setup, Shown
 from rams_core.competition.stages import in_stage, staged

@@ -10,7 +10,7 @@ from itertools import count
 import pandas as pd
 
 from rams_core.competition.knockout.meetings import Meeting, is_one_round
-from rams_core.competition.knockout.paths import Step
+from rams_core.competition.knockout.paths import Paths, Step
 from rams_core.competition.rounds import matchups_to_go, round_title
 from rams_core.competition.setup import DrawError
 from rams_core.competition.sides import Named, Outcomes, Places, Side, match_label
@@ -68,16 +68,12 @@ def listed_matches(
     by_number = {match.number: match for match in matches}
     order = TopologicalSorter({m.number: m.fed_by(True) + m.fed_by(False) for m in matches})
     try:
-        order.prepare()
+        depth = Paths([by_number[number].step for number in order.static_order()]).depth
     except CycleError as error:
         first, *others = error.args[1]
         fault = "leads back to itself" if len(others) > 1 else "names its own winner or loser"
         raise DrawError(f"In the draw, match {first} {fault}.") from None
-    in_order, place = list[str](), {number: at for at, number in enumerate(by_number)}
-    while ready := order.get_ready():
-        in_order += sorted(ready, key=place.__getitem__)
-        order.done(*ready)
-    return [by_number[number] for number in in_order]
+    return sorted(matches, key=lambda match: depth[match.number])
 
 
 def _rows(
@@ -89,11 +85,8 @@ def _rows(
     facts, real = games.reindex(columns=["game_date", "match_number"]), list[ListedMatch]()
     for meeting in meetings:
         its_rows = facts.loc[meeting.rows]
-        numbers, first = (
-            [*map(match_label, its_rows["match_number"].dropna())],
-            its_rows["game_date"].min(),
-        )
-        day = date.min if pd.isna(first) else first.date()
+        numbers = [*map(match_label, its_rows["match_number"].dropna())]
+        day = min(its_rows["game_date"].dropna().dt.date, default=date.min)
         sides: list[Side] = [*map(Named, meeting.teams)]
         real.append(ListedMatch(meeting.round, day, sides, numbers, meeting))
     by_number, byes, to_come = {n: match for match in real for n in match.numbers}, [], []
@@ -105,8 +98,9 @@ def _rows(
         elif None in sides:
             byes.append(ListedMatch(slot.round, slot.day or date.min, sides, numbers, None, [slot]))
         else:
-            day = slot.day or date.max
-            to_come.append(ListedMatch(slot.round, day, sides, numbers, None, [slot], 1))
+            to_come.append(
+                ListedMatch(slot.round, slot.day or date.max, sides, numbers, None, [slot], 1)
+            )
     rows = sorted([*byes, *real, *to_come], key=lambda row: row.day)
     taken = [int(number) for row in rows for number in row.numbers if number.isdecimal()]
     free = map(str, count(1 + max(taken, default=0)))
@@ -125,8 +119,7 @@ class _Gathering:
         self._latest: dict[Side, ListedMatch] = {}  # of each team, and of each other side
         for row in rows:
             row.sides = [*map(self._renumbered, row.sides)]
-            match = self._earlier_leg(row)
-            if match:
+            if match := self._earlier_leg(row):
                 self._join(match, row)
             else:
                 self.matches.append(match := row)
