@@ -39,6 +39,7 @@ _NOTE_PUBLICATION = """INSERT INTO publications
     ) AS now ANTI JOIN publications USING (last_load_id, last_snapshot_id)"""
 # Two copies of one archive may differ in these, and have lost nothing.
 _BOOKKEEPING = ("schema_migrations", "publications")
+_FILLED_IN_BY_KEY = {"snapshots": "snapshot_id", "team_ratings": "snapshot_id, team_id"}
 _BLOCKS = (
     "SELECT total_blocks, free_blocks FROM pragma_database_size() WHERE database_name = 'rams'"
 )
@@ -231,29 +232,37 @@ def _table_lacking_rows(
         AND schema_name = 'main' ORDER BY ALL"""
     ours = our_relations(db, "other") - {*_BOOKKEEPING, *but}
     for table in [name for name in first_column(db, query) if name in ours]:
-        columns = db.table(f"other.{table}").columns if exactly else ()
-        if table in ("snapshots", "team_ratings"):
-            # A method that is added to `ratings` fills its empty cells there.
-            later = cells_of(METHODS.keys() - ALWAYS_RATED)
-            columns = [name for name in columns if name not in later]
-        # The first format's scores are whole numbers.
-        row = f"hash({quoted_names(columns)})".replace(
-            '_score", "away_score"', '_score"::DOUBLE, "away_score"::DOUBLE'
-        )
-        test = (
-            f"""SELECT count(*) > 0
-            FROM (SELECT {row} FROM other.{table} EXCEPT ALL SELECT {row} FROM {table})"""
-            if exactly
-            else f"SELECT (SELECT count(*) FROM other.{table}) > (SELECT count(*) FROM {table})"
-        )
+        count = f"SELECT (SELECT count(*) FROM other.{table}) - (SELECT count(*) FROM {table})"
         try:
-            if first_value(db, test):
+            if (first_value(db, _count_lacking(db, table) if exactly else count) or 0) > 0:
                 return str(table)
         except (duckdb.BinderException, duckdb.CatalogException):
             return str(table)
         except duckdb.IOException:
             continue  # `other` is damaged there
     return None
+
+
+def _count_lacking(db: DuckDBPyConnection, table: str) -> str:
+    """Returns a query for how many rows of a table in `other` are gone or changed here."""
+    columns = db.table(f"other.{table}").columns
+    if key := _FILLED_IN_BY_KEY.get(table):
+        # A method that is added to `ratings` may fill its empty cells, and change no other.
+        later = cells_of(METHODS.keys() - ALWAYS_RATED)
+        is_kept = " AND ".join(
+            f"""(was.{cell} IS NOT DISTINCT FROM now.{cell} OR {name in later}
+                AND was.{cell} {"= []" if name == "division_priors" else "IS NULL"})"""
+            for name in columns
+            for cell in [quoted_names([name])]
+        )
+        return f"""SELECT count(*) FILTER (now.snapshot_id IS NULL OR NOT ({is_kept}))
+            FROM other.{table} AS was LEFT JOIN {table} AS now USING ({key})"""
+    # The first format's scores are whole numbers.
+    row = f"hash({quoted_names(columns)})".replace(
+        '_score", "away_score"', '_score"::DOUBLE, "away_score"::DOUBLE'
+    )
+    return f"""SELECT count(*)
+        FROM (SELECT {row} FROM other.{table} EXCEPT ALL SELECT {row} FROM {table})"""
 
 
 def _read_everything(db: DuckDBPyConnection) -> dict[str, int]:

@@ -9,6 +9,7 @@ import pytest
 from rams_core import simulate_league
 from rams_ratings import Archive
 from tests.league.test_cups import HEADER, listed
+from warehouse.files import open_master
 
 GAMES = simulate_league(teams=8, weeks=7, unplayed_weeks=1).games
 STORED = "SELECT DISTINCT method FROM snapshot_methods ORDER BY ALL"
@@ -58,6 +59,25 @@ def test_methods_that_are_added_later_are_filled_in_as_a_fresh_archive_has_them(
     rams("run")
     for ours, fresh in zip(filled, everything(), strict=True):
         pd.testing.assert_frame_equal(ours, fresh)
+
+
+@pytest.mark.steps("load", "rate")
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "UPDATE team_ratings SET strength = strength + 1",
+        "UPDATE team_ratings SET strength = NULL",
+        "UPDATE snapshots SET home_advantage = 3",
+        "DELETE FROM team_ratings WHERE rams_rank = 1",
+    ],
+)
+def test_a_published_number_of_a_method_that_can_be_filled_in_is_never_replaced(rams, edit):
+    GAMES.to_csv("games.csv", index=False)
+    choose()
+    rams("run")
+    with open_master(Path("rams-data")) as db:
+        db.execute(edit)
+    assert "or was edited: it lacks rows of" in " ".join(rams.error("run").split())
 
 
 def test_every_command_and_the_site_work_with_rams_alone(rams):
