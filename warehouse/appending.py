@@ -1,4 +1,4 @@
-"""Adding rows to the master's tables, which are never updated or deleted from."""
+"""Adding rows to the master's tables."""
 
 from typing import TYPE_CHECKING, Any
 

@@ -106,12 +106,6 @@ def last_feed(db: DuckDBPyConnection, league: str) -> str | None:
     return first_value(db, "SELECT arg_max(feed, load_id) FROM loads WHERE league = ?", league)
 
 
-def played_games(db: DuckDBPyConnection, league: str, seasons: Sequence[int]) -> pd.DataFrame:
-    query = f"""SELECT {_COLUMNS} FROM games
-        WHERE league = ? AND season IN (SELECT unnest(?)) AND status IN {PLAYED}"""
-    return with_whole_scores(db.execute(query, [league, list(seasons)]).df())
-
-
 def stored_games(
     db: DuckDBPyConnection, league: str, seasons: Sequence[int], before_load: int | None = None
 ) -> pd.DataFrame:

@@ -1,6 +1,5 @@
 """Choosing a stored ranking."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
@@ -14,6 +13,7 @@ from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError, in_runs
 from rams_core.games import PLAYED, fewest_results
+from rams_core.grouping import grouped
 from rams_core.methods.catalogue import METHODS
 from rams_core.season_names import Years, season_name
 from warehouse.games import named_years
@@ -76,10 +76,12 @@ class Ranking:
     def lists(self) -> list[list[Row]]:
         """Returns the ranked division's teams: in one list, or set by set where no games
         link them."""
-        is_apart, by_set = self.teams[0]["is_provisional"] is False, defaultdict(list)
-        for team in self.in_division:
-            if team["is_eligible"] is not False:  # a version from before is_eligible has none
-                by_set[team["component"] if is_apart else 1].append(team)
+        is_apart = self.teams[0]["is_provisional"] is False
+        by_set = grouped(
+            (team["component"] if is_apart else 1, team)
+            for team in self.in_division
+            if team["is_eligible"] is not False  # a version from before is_eligible has none
+        )
         return [by_set[component] for component in sorted(by_set)]
 
     @cached_property

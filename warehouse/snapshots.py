@@ -11,7 +11,8 @@ from duckdb import DuckDBPyConnection
 
 from rams_core.games import PLAYED
 from rams_core.methods.catalogue import METHODS, PLUGINS, RANKS
-from warehouse.queries import Snapshot, records
+from warehouse.appending import append
+from warehouse.queries import Snapshot, first_column, records
 from warehouse.schema import NOW, method_tables
 
 if TYPE_CHECKING:
@@ -70,29 +71,22 @@ _WITH_METHODS = f"""snapshots JOIN (
 
 def methods_of(db: DuckDBPyConnection, snapshot: Snapshot) -> set[str]:
     query = "SELECT method FROM snapshot_methods WHERE snapshot_id = ?"
-    return {name for (name,) in db.execute(query, [snapshot["snapshot_id"]]).fetchall()}
+    return set(first_column(db, query, snapshot["snapshot_id"]))
 
 
 def plugin_names(db: DuckDBPyConnection) -> set[str]:
     """Returns those of every plug-in that the archive has met."""
-    return {name for (name,) in db.execute("SELECT method FROM plugins").fetchall()}
-
-
-def newest_season(db: DuckDBPyConnection, league: str) -> int | None:
-    """Returns the league's latest season that has a result."""
-    query = "SELECT max(season) FROM game_days WHERE league = ?"
-    season: int | None = db.execute(query, [league]).fetchall()[0][0]
-    return season
+    return set(first_column(db, "SELECT method FROM plugins"))
 
 
 def held_snapshots(db: DuckDBPyConnection, league: str) -> dict[int, dict[date, Held]]:
     """Returns, by season and day, the newest version."""
     query = f"""SELECT season, as_of, snapshot_id, fingerprint, methods, bubble FROM {_WITH_METHODS}
         WHERE league = ? QUALIFY version = max(version) OVER (PARTITION BY season, as_of)"""
-    found: dict[int, dict[date, Held]] = {}
+    by_season: dict[int, dict[date, Held]] = {}
     for season, as_of, *held in db.execute(query, [league]).fetchall():
-        found.setdefault(season, {})[as_of] = Held(*held)
-    return found
+        by_season.setdefault(season, {})[as_of] = Held(*held)
+    return by_season
 
 
 def late_days(db: DuckDBPyConnection, league: str) -> set[tuple[int, date]]:
@@ -140,7 +134,7 @@ def add_snapshots(
         """SELECT snapshot_id, rated.* FROM rated JOIN numbered USING (season, as_of)
         ORDER BY snapshot_id, rams_rank, team_id"""
     ).df()
-    _insert(db, "team_ratings", db.table("team_ratings").columns, ratings)
+    append(db, "team_ratings", ratings[db.table("team_ratings").columns])
     add_methods(db, ratings, methods, ())
     rows = db.execute("SELECT season, as_of, version FROM numbered").fetchall()
     return [StoredSnapshot(*row) for row in rows]
@@ -152,10 +146,10 @@ def add_methods(
     """Give the snapshots in `ratings` the `new` methods, and note that `confirmed` ones agree."""
     for name, (table, columns) in method_tables(db).items():
         if name in new:
-            _insert(db, table, ["snapshot_id", "team_id", *columns], ratings)
+            append(db, table, ratings[["snapshot_id", "team_id", *columns]])
     for name in filter(PLUGINS.__contains__, new):
-        own = ratings.assign(method=name, rating=ratings[name], rank=ratings[f"{name}_rank"])
-        _insert(db, "plugin_ratings", db.table("plugin_ratings").columns, own)
+        rated = {"method": name, "rating": ratings[name], "rank": ratings[f"{name}_rank"]}
+        append(db, "plugin_ratings", ratings[["snapshot_id", "team_id"]], **rated)
     names = [*new, *confirmed]
     db.register("given", ratings[["snapshot_id", "bubble"]].drop_duplicates())
     db.execute(
@@ -191,11 +185,6 @@ def cells_of(methods: Collection[str]) -> set[str]:
     return {*columns, *shares, *(fact for name in methods for fact in METHODS[name].facts)}
 
 
-def _insert(db: DuckDBPyConnection, table: str, columns: list[str], ratings: pd.DataFrame) -> None:
-    db.register("ratings", ratings[columns])
-    db.execute(f"INSERT INTO {table} BY NAME FROM ratings")
-
-
 def snapshots_with_methods(
     db: DuckDBPyConnection, ids: Sequence[int] | None = None
 ) -> list[tuple[Snapshot, Held]]:
@@ -220,5 +209,4 @@ def seasons_corrected_since(db: DuckDBPyConnection, snapshot: Snapshot) -> list[
     """Returns the league's other seasons that have had a new version since that one was made."""
     query = """SELECT DISTINCT season FROM snapshots
         WHERE league = ? AND season != ? AND snapshot_id > ? AND version > 1 ORDER BY season"""
-    facts = [snapshot["league"], snapshot["season"], snapshot["snapshot_id"]]
-    return [season for (season,) in db.execute(query, facts).fetchall()]
+    return first_column(db, query, snapshot["league"], snapshot["season"], snapshot["snapshot_id"])

@@ -6,13 +6,14 @@ from datetime import date
 
 from config.models import Backfill, Settings
 from rams_core.rating import methods_for
-from tasks.analysis.archive.days import RATING_COLUMNS, GameDay, game_days, rated_with
+from tasks.analysis.archive.days import RATING_COLUMNS, GameDay, game_days, results_rated_in
 from tasks.analysis.archive.snapshots import SeasonJob
 from tasks.analysis.competition.league_setup import bubble_of
 from tasks.analysis.ratings.orderings import chosen_methods
 from warehouse.files import open_master
-from warehouse.games import played_games, stored_seasons
-from warehouse.snapshots import Held, held_snapshots, late_days, newest_season
+from warehouse.games import stored_games, stored_seasons
+from warehouse.rankings import last_results
+from warehouse.snapshots import Held, held_snapshots, late_days
 
 # Seasons are planned, rated and stored this many at a time, which bounds memory and lost work.
 SEASONS_PER_BATCH = 8
@@ -22,10 +23,8 @@ BACKFILL_DAYS_PER_JOB = 8
 def season_batches(settings: Settings, name: str) -> list[list[int]]:
     """Returns the league's stored seasons that this run covers."""
     with open_master(settings.data_dir) as db:
-        seasons = stored_seasons(db, name)
-    seasons = [
-        season for season in seasons if season in (settings.leagues[name].seasons or seasons)
-    ]
+        stored = stored_seasons(db, name)
+    seasons = sorted(set(stored).intersection(settings.leagues[name].seasons or stored))
     starts = range(0, len(seasons), SEASONS_PER_BATCH)
     return [seasons[start : start + SEASONS_PER_BATCH] for start in starts]
 
@@ -37,13 +36,13 @@ def plan(
     league = settings.leagues[name]
     window, rating_settings = league.window_days, league.rating_settings
     with open_master(settings.data_dir) as db:
-        played = played_games(db, name, stored_seasons(db, name) if window else seasons)
+        stored = stored_games(db, name, stored_seasons(db, name) if window else seasons)
         held = held_snapshots(db, name)
-        newest, late = newest_season(db, name), late_days(db, name)
+        newest, late = max(last_results(db, name), default=None), late_days(db, name)
 
     jobs = []
     for season in seasons:
-        games = rated_with(played, season, window)
+        games = results_rated_in(stored, season, window)
         if games.empty:
             continue
         bubble, methods = bubble_of(league, games), methods_for(games, chosen_methods(league))
@@ -75,12 +74,9 @@ def days_to_rate(
     the `late` days, whose first result came after the season was first rated.
     """
     newest = max((day.as_of for day in days if day.as_of in stored), default=date.max)
-    wanted = {days[-1], *(day for day in days if day.as_of in stored or day.as_of > newest)}
-    wanted.update(day for day in days if day.as_of in late)
-    if every_week:
-        wanted.update({day.week: day for day in days}.values())
-    due = []
-    for day in days if every_day else (day for day in days if day in wanted):
+    week_ends = {day.week: day.as_of for day in days}.values() if every_week else ()
+    wanted, due = {days[-1].as_of, *stored, *late, *week_ends}, []
+    for day in (day for day in days if every_day or day.as_of in wanted or day.as_of > newest):
         held = stored.get(day.as_of)
         if not held or held.fingerprint != day.fingerprint:
             due.append(day)

@@ -23,11 +23,12 @@ def store(data_dir: Path, name: str, days: Sequence[RatedDay]) -> list[StoredSna
         for methods, group in groupby(new, lambda day: day.methods):
             alike = list(group)
             fits = pd.DataFrame([day.snapshot for day in alike])
-            keys = fits[["season", "as_of"]].loc[fits.index.repeat([len(d.teams) for d in alike])]
             teams = pd.concat(
-                [day.teams.assign(bubble=day.bubble) for day in alike], ignore_index=True
+                day.teams.assign(
+                    season=day.snapshot["season"], as_of=day.snapshot["as_of"], bubble=day.bubble
+                )
+                for day in alike
             )
-            teams = teams.join(keys.reset_index(drop=True))
             stored += snapshots.add_snapshots(db, name, fits, teams, methods)
         return stored
 

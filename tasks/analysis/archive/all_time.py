@@ -11,6 +11,7 @@ from typing import Any, Literal
 from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError, in_runs
+from rams_core.grouping import grouped
 from rams_core.names import folded
 from tasks.analysis.answers import Answer
 from tasks.analysis.question import Question
@@ -129,12 +130,15 @@ def ranked_seasons(
 
 def _ranks_by_dominance(rows: Sequence[Row]) -> dict[tuple[int, str], int]:
     """Returns each team's rank within its season and set, of rows that have the best first."""
-    ranks, by_set = {}, defaultdict[tuple[int, int], list[float]](list)
-    for row in rows:
-        if row["dominance"] is not None:
-            (so_far := by_set[row["season"], row["component"]]).append(row["dominance"])
-            ranks[row["season"], row["team_id"]] = so_far.index(row["dominance"]) + 1
-    return ranks
+    rated = [row for row in rows if row["dominance"] is not None]
+    by_set = grouped(((row["season"], row["component"]), row["dominance"]) for row in rated)
+    return {
+        (row["season"], row["team_id"]): by_set[row["season"], row["component"]].index(
+            row["dominance"]
+        )
+        + 1
+        for row in rated
+    }
 
 
 def unit_of(window_days: int | None) -> str:

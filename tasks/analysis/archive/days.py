@@ -12,7 +12,7 @@ from typing import Any
 
 import pandas as pd
 
-from rams_core.games import RATED_FACTS, in_rating_order
+from rams_core.games import PLAYED, RATED_FACTS, in_rating_order
 from tasks.analysis.answers import as_rows
 from warehouse.snapshots import Held
 
@@ -98,8 +98,9 @@ def _by_calendar(days: Sequence[GameDay], day: date) -> int:
     return last.week + ceil((day - last.as_of).days / 7) if has_kept_time else last.week
 
 
-def rated_with(played: pd.DataFrame, season: int, window_days: int | None) -> pd.DataFrame:
+def results_rated_in(games: pd.DataFrame, season: int, window_days: int | None) -> pd.DataFrame:
     """Returns a season's results, and any others that its windows reach, in rating order."""
+    played = games[games["status"].isin(PLAYED)]
     is_in, days = played["season"] == season, played["game_date"]
     if window_days and is_in.any():
         is_in = days.between(

@@ -36,9 +36,7 @@ class Move(NamedTuple):
     rank_before: int | None
     rank: int | None
     rank_change: int | None
-    rating_before: float | None
-    rating: float | None
-    ratings: dict[str, tuple[float | None, float | None]]  # that one and any others, by column
+    ratings: dict[str, tuple[float | None, float | None]]  # before and after, by column
 
 
 class GameChange(NamedTuple):
@@ -68,8 +66,11 @@ class Difference(Answer):
         rank, moves = self.ordering.rank, list[Row]()
         for move in self.moves:
             row: Row = {"change": "moved", "team_id": move.team_id, "team": move.team}
-            row |= {f"{rank}_before": move.rank_before, rank: move.rank}
-            row[f"{rank}_change"] = move.rank_change
+            row |= {
+                f"{rank}_before": move.rank_before,
+                rank: move.rank,
+                f"{rank}_change": move.rank_change,
+            }
             for name, (before, after) in move.ratings.items():
                 row |= {f"{name}_before": before, name: after}
             moves.append(row)
@@ -123,7 +124,7 @@ def _team_moves(before: Ranking, after: Ranking, ordering: Ordering) -> list[Mov
         is_same = ranks[0] == ranks[1] and max(gaps) < 1e-9
         if any(ranks) and not is_same:
             change = was[rank] - now[rank] if all(ranks) else None
-            moves.append(Move(team_id, team["team"], *ranks, change, *ratings[names[0]], ratings))
+            moves.append(Move(team_id, team["team"], *ranks, change, ratings))
     return sorted(moves, key=lambda move: (-abs(move.rank_change or 0), move.rank or 0))
 
 
@@ -138,11 +139,11 @@ def game_changes(before: Iterable[Row], after: Iterable[Row]) -> list[GameChange
         was, now = old.get(game_id), new.get(game_id)
         if was == now:
             continue
-        others = [key for key in DETAILS if was and now and was[key] != now[key]]
-        if was and now and _summary(was) != _summary(now):
-            others = []
+        others = []
+        if was and now and _summary(was) == _summary(now):
+            others = [key for key in DETAILS if was[key] != now[key]]
         change = "corrected" if was and now else "added" if now else "withdrawn"
-        texts = (_summary(one, *others) if one else None for one in (was, now))
+        texts = (_summary(side, *others) if side else None for side in (was, now))
         changes.append(GameChange(change, game_id, game["game_date"], *texts))
     return sorted(changes, key=lambda change: (change.game_date, change.game_id))
 

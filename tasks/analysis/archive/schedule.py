@@ -8,6 +8,7 @@ from functools import cached_property
 
 from rams_core.competition.stage_rules import Slot
 from rams_core.games import PLAYED
+from rams_core.grouping import grouped
 from tasks.analysis.answers import Answer, Rows
 from tasks.analysis.teams import sides_of
 from warehouse.rows import Forecast, Game
@@ -45,11 +46,10 @@ class Schedule(Answer):
 
     @cached_property
     def by_team(self) -> Mapping[str, list[Game]]:
-        games = defaultdict(list)
-        for game in [*self.earlier, *self.games]:
-            for side in sides_of(game):
-                games[side.team_id].append(game)
-        return games
+        games = [*self.earlier, *self.games]
+        return defaultdict(
+            list, grouped((side.team_id, game) for game in games for side in sides_of(game))
+        )
 
     @cached_property
     def results(self) -> list[Game]:

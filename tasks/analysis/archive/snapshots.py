@@ -82,17 +82,18 @@ def differences(
             was, now = [snapshot[fact]], [rebuilt.snapshot[fact]]
             if fact == "division_priors":
                 was, now = (
-                    [v for one in of for v in one.values()] for of in (was[0], json.loads(now[0]))
+                    [value for prior in priors for value in prior.values()]
+                    for priors in (was[0], json.loads(now[0]))
                 )
             yield from _unequal(fact, was, now, [])
 
-    own = [name for name in rebuilt.teams.columns[1:] if name not in COLUMNS]
-    found = {"": unequal(own, ["week", "games"])} | {
+    of_the_games = [name for name in rebuilt.teams.columns[1:] if name not in COLUMNS]
+    faults = {"": unequal(of_the_games, ["week", "games"])} | {
         name: unequal([column.name for column in METHODS[name].columns], sorted(cells_of([name])))
         for name in methods
         if name in rebuilt.methods
     }
-    return {name: words for name, each in found.items() if (words := next(each, None))}
+    return {name: words for name, each in faults.items() if (words := next(each, None))}
 
 
 def _unequal(

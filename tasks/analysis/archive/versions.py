@@ -1,6 +1,5 @@
 """What made each later version of a season's days."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
 from itertools import pairwise
@@ -9,6 +8,7 @@ from math import ceil
 from duckdb import DuckDBPyConnection
 
 from rams_core.games import PLAYED, SIDES
+from rams_core.grouping import grouped
 from tasks.analysis.archive.diff import GameChange, game_changes, other_causes
 from tasks.analysis.archive.renames import renames
 from warehouse.queries import Row, Snapshot, stored_settings
@@ -31,9 +31,9 @@ def causes(db: DuckDBPyConnection, snapshots: Sequence[Snapshot]) -> dict[int, l
     ids = [snapshot["snapshot_id"] for pair in pairs for snapshot in pair]
     held = {side[0]["snapshot_id"]: side for side in snapshots_with_methods(db, ids)}
     league, season = snapshots[0]["league"], snapshots[-1]["season"]
-    reach, games = max(_window(snapshot).days for snapshot in snapshots), defaultdict(list)
-    for revision in revisions(db, league, snapshots[0]["season"] - ceil(reach / 365), season):
-        games[revision["season"], revision["game_id"]].append(revision)
+    years = ceil(max(_window(snapshot).days for snapshot in snapshots) / 365)
+    every_state = revisions(db, league, snapshots[0]["season"] - years, season)
+    games = grouped(((state["season"], state["game_id"]), state) for state in every_state)
     heirs = {
         rename.team_id: rename.heir_id for rename in renames(db, league) if rename.season == season
     }
