@@ -12,15 +12,14 @@ from duckdb import DuckDBPyConnection
 import rams_core
 from config.models import Settings
 from rams_core.competition import TABLE_VERSION
-from rams_core.competition.setup import Setup
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.forecasts.scoring import calibration_bins
 from rams_core.recipe import Recipe
-from tasks.analysis.competition.histories import STATES
+from tasks.analysis.competition.histories import history_by
 from tasks.analysis.competition.timeline import Timeline
 from tasks.analysis.forecasts.projections import projected
 from tasks.analysis.forecasts.track_record import track_record
-from tasks.analysis.forecasts.wider import sources_of, stored_wider
+from tasks.analysis.forecasts.wider import sources_of
 from tasks.ingest.reconcile import matcher
 from tasks.steps.replay import store_replays
 from warehouse.files import open_master
@@ -33,8 +32,6 @@ from warehouse.forecasts import (
     stranded_games,
 )
 from warehouse.games import stored_games
-from warehouse.readings import games_with_readings
-from warehouse.standings import newest_sets
 
 log = logging.getLogger("rams")
 
@@ -94,13 +91,7 @@ def forecast_recipe(settings: Settings, name: str) -> ForecastRecipe:
         described["wider"] = sources
     with open_master(settings.data_dir) as db:
         _follow_games(db, name)
-        setups = {
-            season: Setup.model_validate_json(table["setup"])
-            for season, table in newest_sets(db, name).items()
-        }
-        games, states = games_with_readings(db, name), STATES.beside(db, name)
-        wider = stored_wider(db, games, sources, setups)
-        history = Timeline(name, games, setups, league.forecast_settings, wider, states)
+        history = history_by(db, name, described)
         return ForecastRecipe(
             history, made_ahead(db, name), json.dumps(described), last_load(db, name)
         )
@@ -126,5 +117,4 @@ def _follow_games(db: DuckDBPyConnection, name: str) -> None:
         moved = stranded.merge(steps, on=new_key, suffixes=("", "_again"))
         moved[new_key] = new.loc[moved["heir"], key].set_axis(moved.index)
         moved["is_turned"] ^= moved["is_turned_again"]
-        if len(moved):
-            add_moves(db, name, moved[[*key, *new_key, "is_turned"]])
+        add_moves(db, name, moved[[*key, *new_key, "is_turned"]])

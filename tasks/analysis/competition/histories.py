@@ -1,6 +1,7 @@
 """A league's `Timeline`, from the archive or from a file."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 from duckdb import DuckDBPyConnection
@@ -24,12 +25,18 @@ STATES = Kind("forecast", STATE_CLASSES)
 
 def stored_history(db: DuckDBPyConnection, league: str) -> Timeline:
     """Returns its history, by the rules and settings of the last run."""
-    tables = newest_sets(db, league)
-    settings = stored_settings(required_set(db, league))
-    settings.pop("version")
-    games, sources = games_with_readings(db, league), settings.pop("wider", None)
+    return history_by(db, league, stored_settings(required_set(db, league)))
+
+
+def history_by(db: DuckDBPyConnection, league: str, described: Mapping[str, Any]) -> Timeline:
+    """Returns its stored games and rules, with settings as a set of forecasts stores them."""
+    settings = {key: value for key, value in described.items() if key not in ("version", "wider")}
+    games, tables = games_with_readings(db, league), newest_sets(db, league)
     setups = {season: Setup.model_validate_json(row["setup"]) for season, row in tables.items()}
-    wider, states = stored_wider(db, games, sources, setups), STATES.beside(db, league)
+    wider, states = (
+        stored_wider(db, games, described.get("wider"), setups),
+        STATES.beside(db, league),
+    )
     return Timeline(league, games, setups, settings, wider, states)
 
 
