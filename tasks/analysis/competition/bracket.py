@@ -1,7 +1,6 @@
 """The playoffs that a draw or a table's seeds give, filled in with the results so far."""
 
 import json
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -22,6 +21,7 @@ from rams_core.competition.sides import Side
 from rams_core.competition.stage_rules import numbered_matches
 from rams_core.errors import GamesError
 from rams_core.games import is_played_by
+from rams_core.grouping import grouped
 from rams_core.names import some_of
 from rams_core.notices import Notice
 from tasks.analysis.answers import Answer
@@ -102,8 +102,8 @@ class PlayoffPicture(Answer):
 
     def run_of(self, team_id: str) -> Pairing | None:
         """Returns the last tie that a team is sure of or has played, but for one for a place."""
-        own = (tie for tie in self.ties if team_id in tie.teams and tie.is_real)
-        return next((tie for tie in reversed([*own]) if not is_for_a_place(tie.round)), None)
+        ties = (tie for tie in reversed(self.ties) if team_id in tie.teams and tie.is_real)
+        return next((tie for tie in ties if not is_for_a_place(tie.round)), None)
 
     def chances_in(self, tie: Pairing) -> Sequence[SideChance]:
         """Returns those of its two sides, or nothing."""
@@ -115,7 +115,7 @@ class PlayoffPicture(Answer):
         `ranks` are those of the ranking that seeds the field, if one does.
         """
         table, first_out = self.standings, list(self.bubble.get(FIRST_OUT, ()))
-        pools = defaultdict(list)
+        pools = grouped((table.pool_of(team), team) for team in table.teams)
 
         def nearness(team: TableTeam) -> tuple[float, ...]:
             if first_out:
@@ -128,8 +128,6 @@ class PlayoffPicture(Answer):
                 team["group_rank"] or 0,
             )
 
-        for team in table.teams:
-            pools[table.pool_of(team)].append(team)
         return {
             name: sorted((team for team in teams if team["seed"]), key=itemgetter("seed"))
             + sorted((team for team in teams if not team["seed"]), key=nearness)[:BUBBLE]
@@ -254,8 +252,8 @@ def playoffs_of(standings: Standings, state: SeasonState | None = None) -> Playo
         return whole
     shown = {team["team_id"] for team in standings.part.among(standings.teams) if team["seed"]}
     pools = {tie.pool for tie in bracket.pairings if shown & {*tie.teams} and tie.at is not None}
-    is_whole = not standings.part.chosen
-    kept = [tie for tie in bracket.pairings if tie.pool in pools or (is_whole and not tie.pool)]
-    if not is_whole and bracket.knockout.joins_pools:
-        kept = [tie for tie in kept if tie.pool]
-    return replace(whole, ties=kept)
+    if not standings.part.chosen:
+        pools.add(None)  # the ties between pools
+    elif bracket.knockout.joins_pools:
+        pools.discard(None)
+    return replace(whole, ties=[tie for tie in bracket.pairings if tie.pool in pools])

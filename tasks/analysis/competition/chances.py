@@ -16,10 +16,11 @@ from rams_core.competition.odds.simulation import Batch, Chances
 from rams_core.competition.season import SeasonState
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.games import is_played_by
+from rams_core.grouping import grouped
 from tasks.analysis.answers import Answer, Rows, as_rows
 from tasks.analysis.competition.opponents import Meetings, Opponents
 from tasks.analysis.competition.picks import MOST_SEASONS, Keeping, Seasons
-from tasks.analysis.competition.stakes import GAME, coming_games
+from tasks.analysis.competition.stakes import GAME, coming_games, open_outcomes
 from tasks.analysis.competition.standings import Standings
 from warehouse.rows import OddsDay, Stake, TeamOutlook
 
@@ -206,7 +207,7 @@ class Odds(Answer):
 
         The best has the best projection where first place is the prize, and else goes furthest.
         """
-        table, races = self.standings, defaultdict(list)
+        table = self.standings
         has_title = "champion" in self.headlines or not table.teams
         names = {
             team["team_id"]: (team["division"] or "") if has_title else table.heading_of(team)
@@ -222,9 +223,10 @@ class Odds(Answer):
             ]
             return [*likely, team["projected_points"] or team["projected_wins"]]
 
-        for team_id in names | self.outlooks if has_title else names:
-            if team_id in self.outlooks:
-                races[names.get(team_id, "")].append(self.outlooks[team_id])
+        ids = names | self.outlooks if has_title else names
+        races = grouped(
+            (names.get(key, ""), self.outlooks[key]) for key in ids if key in self.outlooks
+        )
         for teams in races.values() if steps or self.has_games_left else ():
             teams.sort(key=merit, reverse=True)
         return {"": races.popitem()[1]} if has_title and len(races) == 1 else races
@@ -269,14 +271,18 @@ def simulated(
     size = np.bincount(tally.field.group)[tally.field.group]
     # A table of four has no fifth place, though another may.
     size *= tally.field.is_listed
-    has = [~((one.each == "place") & (size < one.first)) for one in chances.outcomes]
+    has = ~np.array(
+        [(outcome.each == "place") & (size < outcome.first) for outcome in chances.outcomes]
+    )
     races = tally.field.has_race if now.setup.rules.conferences else None
-    for at, one in enumerate(chances.outcomes) if races is not None else ():
-        has[at] &= races | (one.finish not in (PLACE, CONFERENCE))  # type: ignore[operator]
+    if races is not None:
+        has &= races | ~np.isin(
+            [[outcome.finish] for outcome in chances.outcomes], (PLACE, CONFERENCE)
+        )
     outcome, team = np.nonzero(has & teams["is_in"].to_numpy(bool))
     rows = {
         "team_id": teams["team_id"].to_numpy()[team],
-        "outcome": np.array([one.name for one in chances.outcomes], object)[outcome],
+        "outcome": np.array([outcome.name for outcome in chances.outcomes], object)[outcome],
         "probability": chances.probability[outcome, team],
         "is_settled": chances.is_settled[outcome, team],
     }
@@ -290,7 +296,7 @@ def simulated(
         "tie_chances": json.dumps(ties),
         "opponents": json.dumps(meetings.likeliest) if meetings else None,
     }
-    seasons = keeping.seasons(chances) if keeping else None
+    seasons = keeping.seasons(open_outcomes(now, chances)) if keeping else None
     games = _results_of_games(now, chances) if now.is_newest else None
     return OddsSet(about, outlooks[teams["is_in"]], pd.DataFrame(rows), seasons, games), chances
 

@@ -19,25 +19,24 @@ class Meetings:
         playoffs = now.position.playoffs
         self._matchups = playoffs.knockout.matchups if playoffs else []
         self._ids = now.position.ids
-        self._seasons = defaultdict[str, Counter[int]](Counter)  # by round, and two teams' numbers
+        # By round and team, the seasons in which it met each opponent.
+        self._met = defaultdict[str, dict[str, Counter[str]]](lambda: defaultdict(Counter))
 
     def see(self, batch: Batch) -> None:
         for number, played in batch.played_out.played.items() if batch.played_out else ():
+            met, size = self._met[self._matchups[number].name], len(self._ids)
             pairs, counts = np.unique(
-                played.first.astype(int) * len(self._ids) + played.second, return_counts=True
+                played.first.astype(int) * size + played.second, return_counts=True
             )
-            met = dict(zip(pairs.tolist(), counts.tolist(), strict=True))
-            self._seasons[self._matchups[number].name].update(met)
+            for pair, count in zip(pairs.tolist(), counts.tolist(), strict=True):
+                first, second = self._ids[pair // size], self._ids[pair % size]
+                met[first][second] += count
+                met[second][first] += count
 
     @property
     def likeliest(self) -> Opponents:
         opponents: Opponents = defaultdict(dict)
-        for name, seasons in self._seasons.items():
-            met = defaultdict[str, Counter[str]](Counter)
-            for pair, count in seasons.items():
-                first, second = (self._ids[at] for at in divmod(pair, len(self._ids)))
-                met[first][second] += count
-                met[second][first] += count
+        for name, met in self._met.items():
             for team, others in met.items():
                 if (total := others.total()) >= LEAST_SEASONS:
                     most = others.most_common(MOST_OPPONENTS)

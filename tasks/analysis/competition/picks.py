@@ -1,22 +1,29 @@
 """The newest odds as single seasons, for a reader to pick results in and to know whom to back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
-from typing import Any, NamedTuple, Self, SupportsIndex
+from itertools import product
+from typing import Any, Self, cast
 
 import numpy as np
 from duckdb import DuckDBPyConnection
 
-from rams_core.competition.odds.outcomes import Outcome
 from rams_core.competition.odds.sample import Recorder
-from rams_core.competition.odds.simulation import SEED, Chances, batches
+from rams_core.competition.odds.simulation import SEED, batches
 from rams_core.competition.season import SeasonState
 from rams_core.competition.table.tally import Array
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.schedule import Bools, Floats
-from tasks.analysis.competition.stakes import clear_at, coming_games, soon, stake_of
+from tasks.analysis.competition.stakes import (
+    Open,
+    clear_at,
+    coming_games,
+    games_of_interest,
+    soon,
+    stake_of,
+)
 from warehouse.cache import Kind
 from warehouse.queries import Row
 from warehouse.rows import OddsDay
@@ -26,16 +33,6 @@ MOST_SEASONS, MOST_TIMES_THE_ODDS = 30_000, 3
 MOST_SIMULATED_GAMES = 9_000_000  # for a larger league, the odds' own seasons must do
 MOST_GAMES, MOST_OF_ONE_WEEK = 96, 500
 MOST_PLACES = 24  # of a single table, whose chances are kept too
-
-
-class Open(NamedTuple):
-    """An outcome of one team that is not settled."""
-
-    team_id: str
-    name: str
-    is_feared: bool
-    is_a_headline: bool
-    is_the_end: bool  # the title, which is all that a playoff game is said to move
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,18 +57,19 @@ class Seasons:
 
     def stakes(self, team_id: str) -> list[Any]:
         """Returns what each of the next week's games would make of one team's odds."""
-        (seasons, happened), rows = self._counts, []
-        own = [(n, one) for n, one in enumerate(self.outcomes) if one.team_id == team_id]
-        clear = clear_at(seasons.shape[1] * sum(one.is_a_headline for one in self.outcomes))
-        for at, game in enumerate(self.games[: seasons.shape[1]]):
-            for n, one in own:
-                if one.is_a_headline and (one.is_the_end or not game["is_a_tie"]):
-                    given = happened[:, at, n]
-                    stake = stake_of(
-                        game, one, given.sum() / self.count, seasons[:, at], given, clear
-                    )
-                    rows.append(game | {"team_id": team_id} | stake)
-        return rows
+        seasons, happened = self._counts
+        headlines = {n: outcome for n, outcome in enumerate(self.outcomes) if outcome.is_a_headline}
+        clear = clear_at(seasons.shape[1] * len(headlines))
+        of_the_team = {n: outcome for n, outcome in headlines.items() if outcome.team_id == team_id}
+        return [
+            game
+            | {"team_id": team_id}
+            | stake_of(game, outcome, given.sum() / self.count, seasons[:, at], given, clear)
+            for at, game in enumerate(self.games[: seasons.shape[1]])
+            for n, outcome in of_the_team.items()
+            if outcome.is_the_end or not game["is_a_tie"]
+            for given in [happened[:, at, n]]
+        ]
 
     @cached_property
     def _counts(self) -> tuple[Floats, Floats]:
@@ -97,8 +95,7 @@ def keep_seasons(db: DuckDBPyConnection, about: OddsDay, seasons: Seasons) -> No
 
 def kept_seasons(db: DuckDBPyConnection, about: OddsDay) -> Seasons | None:
     """Returns the single seasons of some stored odds, if they are still at hand."""
-    found: Seasons | None = SEASONS.beside(db, about["league"]).get(*_name_and_key(about))
-    return found
+    return cast(Seasons | None, SEASONS.beside(db, about["league"]).get(*_name_and_key(about)))
 
 
 def _name_and_key(about: OddsDay) -> tuple[str, object]:
@@ -114,25 +111,27 @@ class Keeping:
     """Watches a day's seasons as they are played out."""
 
     def __init__(self, now: SeasonState) -> None:
-        at, self._ids = now.position, now.teams["team_id"].tolist()
-        listed = at.field.group[at.field.is_listed]
+        field, teams = now.position.field, np.flatnonzero(now.teams["is_in"])
+        listed = field.group[field.is_listed]
         has_places = len(set(listed)) == 1 and len(listed) <= MOST_PLACES and len(now.owed.fixtures)
-        every = at.outcomes
-        self._kept = [
-            (n, one)
-            for n, one in enumerate(every)
-            if one.title or (has_places and one.each == "place")
+        kept = [
+            outcome
+            for outcome in now.position.outcomes
+            if outcome.title or (has_places and outcome.each == "place")
         ]
-        self.games, self._teams = _next_rounds(now), np.flatnonzero(now.teams["is_in"])
+        self.games = _next_rounds(now)
+        self._row_of = {
+            (outcome.name, now.position.ids[team]): row
+            for row, (outcome, team) in enumerate(
+                product(kept, teams.tolist()), 2 * len(self.games)
+            )
+        }
         numbers = [game["number"] for game in self.games]
-        self.see = Recorder(numbers, [(one, self._teams) for _, one in self._kept])
+        self.see = Recorder(numbers, [(outcome, teams) for outcome in kept])
 
-    def seasons(self, chances: Chances) -> Seasons:
+    def seasons(self, still_open: Iterable[Open]) -> Seasons:
         outcomes = [
-            self._open(one, team)
-            for n, one in self._kept
-            for team in self._teams
-            if not chances.is_settled[n, team]
+            outcome for outcome in still_open if (outcome.name, outcome.team_id) in self._row_of
         ]
         rows = self.rows(outcomes)
         return Seasons(self.games, outcomes, rows.shape[1], np.packbits(rows, axis=1))
@@ -141,25 +140,13 @@ class Keeping:
         rows, games = self.see.rows, len(self.games)
         turned = np.flatnonzero([game["way"] < 0 for game in self.games])
         rows[turned] = ~(rows[turned] | rows[games + turned])
-        every = (self._open(one, team) for _, one in self._kept for team in self._teams)
-        place = {one: at for at, one in enumerate(every, 2 * games)}
-        return rows[[*range(2 * games), *map(place.__getitem__, outcomes)]]
-
-    def _open(self, one: Outcome, team: SupportsIndex) -> Open:
-        flags = one.is_feared, bool(one.title), bool(one.is_the_knockouts_end)
-        return Open(self._ids[team], one.name, *flags)
+        chosen = (self._row_of[outcome.name, outcome.team_id] for outcome in outcomes)
+        return rows[[*range(2 * games), *chosen]]
 
 
 def _next_rounds(now: SeasonState) -> list[Row]:
     """Returns the next week's games, and as many whole days after it as there is room for."""
-    listed = set(now.teams["team_id"][now.teams["is_in"]])
-    games: list[Row] = [
-        game
-        | {"number": number, "way": way, "as_of": now.day, "is_a_tie": is_a_tie}
-        | {"is_in_table": number < len(now.owed.fixtures)}
-        for number, game, way, is_a_tie in coming_games(now)
-        if listed & {game["home_team_id"], game["away_team_id"]}
-    ]
+    games = games_of_interest(now, coming_games(now))
     games.sort(key=lambda game: game["game_date"] or date.max)
     room = min(max(MOST_GAMES, len(soon(games))), MOST_OF_ONE_WEEK)
     kept, cut = games[:room], games[room]["game_date"] if games[room:] else None

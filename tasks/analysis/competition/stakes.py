@@ -1,17 +1,18 @@
 """What each coming game means for the odds of its two teams, or for those of one team."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
-from itertools import groupby, product
+from itertools import groupby
 from operator import itemgetter
 from statistics import NormalDist
-from typing import NamedTuple, Protocol, cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from rams_core.competition.odds.simulation import Chances
 from rams_core.competition.season import SeasonState
 from rams_core.games import pairs_of
+from rams_core.grouping import grouped
 from rams_core.schedule import Floats
 from tasks.analysis.answers import as_rows
 from warehouse.queries import AnyRow, Row
@@ -31,11 +32,30 @@ class Coming(NamedTuple):
     is_a_tie: bool  # of the playoffs
 
 
-class Named(Protocol):
-    @property
-    def name(self) -> str: ...
-    @property
-    def is_feared(self) -> bool: ...
+class Open(NamedTuple):
+    """An outcome of one team that is not settled."""
+
+    team_id: str
+    name: str
+    is_feared: bool
+    is_a_headline: bool
+    is_the_end: bool  # the title, which is all that a playoff game is said to move
+
+
+def open_outcomes(now: SeasonState, chances: Chances) -> dict[Open, float]:
+    """Returns every team's outcomes that are not settled, each with its chance."""
+    ids, is_open = now.position.ids, now.teams["is_in"].to_numpy(bool) & ~chances.is_settled
+    return {
+        Open(
+            ids[team],
+            outcome.name,
+            outcome.is_feared,
+            bool(outcome.title),
+            bool(outcome.is_the_knockouts_end),
+        ): float(chances.probability[at, team])
+        for at, outcome in enumerate(chances.outcomes)
+        for team in np.flatnonzero(is_open[at]).tolist()
+    }
 
 
 def teams_at_stake(now: SeasonState, team_id: str | None) -> np.ndarray:
@@ -43,42 +63,46 @@ def teams_at_stake(now: SeasonState, team_id: str | None) -> np.ndarray:
     pairs = [*pairs_of(now.owed.fixtures), *pairs_of(now.title_games)]
     each = [*pairs, *(tie.known_teams for tie in now.known_pairings)]
     number = {team: at for at, team in enumerate(now.teams["team_id"])}
-    own = [[number[team] for team in ([team_id] if team_id else pair)] for pair in each]
-    return np.array(own, int).reshape(len(each), 1 if team_id else 2)
+    watched = [[number[team] for team in ([team_id] if team_id else pair)] for pair in each]
+    return np.array(watched, int).reshape(len(each), 1 if team_id else 2)
 
 
 def stakes_of(now: SeasonState, chances: Chances, watched: np.ndarray) -> list[Stake]:
     """Returns a row per game, team and open outcome. In the playoffs, that is only the title."""
-    teams, rows = as_rows(now.teams), []
-    key = {"league": now.league, "season": now.season, "as_of": now.day}
-    headlines = [(n, one) for n, one in enumerate(chances.outcomes) if one.title]
-    coming, is_in = list(coming_games(now)), now.teams["is_in"].to_numpy(bool)
-    outcomes = sum(np.count_nonzero(is_in & ~chances.is_settled[n]) for n, _ in headlines)
-    listed = set(now.teams["team_id"][is_in])
-    games = [
-        one.game | key
-        for one in coming
-        if listed & {one.game["home_team_id"], one.game["away_team_id"]}
+    chance_of, coming = open_outcomes(now, chances), list(coming_games(now))
+    headlines = [outcome for outcome in chance_of if outcome.is_a_headline]
+    by_team = grouped((outcome.team_id, outcome) for outcome in headlines)
+    clear = clear_at(len(soon(games_of_interest(now, coming))) * len(headlines))
+    rows = [
+        {"league": now.league, "season": now.season, "as_of": now.day}
+        | game
+        | {"team_id": outcome.team_id, "team": now.names[outcome.team_id]}
+        | stake_of(
+            game,
+            outcome,
+            chance_of[outcome],
+            chances.seasons_with[::way, at],
+            chances.given[outcome.name][::way, at, place],
+            clear,
+        )
+        for at, game, way, is_a_tie in coming
+        for place, team in enumerate(watched[at])
+        for outcome in by_team.get(now.position.ids[team], ())
+        if outcome.is_the_end or not is_a_tie
     ]
-    clear = clear_at(len(soon(games)) * int(outcomes))
-    for at, game, way, is_tie in coming:
-        for (place, team), (n, outcome) in product(enumerate(watched[at]), headlines):
-            is_open = teams[team]["is_in"] and not chances.is_settled[n, team]
-            if is_open and (outcome.is_the_knockouts_end or not is_tie):
-                seasons, happened = (
-                    chances.seasons_with[::way, at],
-                    chances.given[outcome.name][::way, at, place],
-                )
-                own = {name: teams[team][name] for name in ("team_id", "team")}
-                rows.append(
-                    key
-                    | game
-                    | own
-                    | stake_of(
-                        game, outcome, chances.probability[n, team], seasons, happened, clear
-                    )
-                )
     return cast(list[Stake], rows)
+
+
+def games_of_interest(now: SeasonState, coming: Iterable[Coming]) -> list[Row]:
+    """Returns the coming games that have a team with odds, and how each is simulated."""
+    listed = set(now.teams["team_id"][now.teams["is_in"]])
+    return [
+        game
+        | {"number": number, "way": way, "as_of": now.day, "is_a_tie": is_a_tie}
+        | {"is_in_table": number < len(now.owed.fixtures)}
+        for number, game, way, is_a_tie in coming
+        if listed & {game["home_team_id"], game["away_team_id"]}
+    ]
 
 
 def soon(stakes: Sequence[AnyRow]) -> list[AnyRow]:
@@ -124,7 +148,7 @@ def clear_at(comparisons: int) -> float:
 
 
 def stake_of(
-    game: Row, outcome: Named, chance: float, seasons: Floats, happened: Floats, clear: float
+    game: Row, outcome: Open, chance: float, seasons: Floats, happened: Floats, clear: float
 ) -> Row:
     given = [
         float(a / b) if b >= LEAST_SEASONS else None for a, b in zip(happened, seasons, strict=True)

@@ -12,6 +12,7 @@ from rams_core.competition.season import SeasonState
 from rams_core.competition.setup import Setup
 from rams_core.competition.table.membership import pool_parts, table_parts
 from rams_core.competition.table.reasons import Reason, in_words, reasons
+from rams_core.grouping import grouped
 from rams_core.names import some_of
 from rams_core.season_names import named_years, season_name
 from tasks.analysis.answers import Answer, as_rows
@@ -59,10 +60,7 @@ class Standings(Answer):
     @cached_property
     def tables(self) -> dict[str, list[TableTeam]]:
         """Returns each table's teams, by its heading."""
-        tables: dict[str, list[TableTeam]] = {}
-        for team in self.part.among(self.teams):
-            tables.setdefault(self.heading_of(team), []).append(team)
-        return tables
+        return grouped((self.heading_of(team), team) for team in self.part.among(self.teams))
 
     @cached_property
     def qualifying(self) -> Qualifying:

@@ -2,15 +2,17 @@
 
 import zlib
 from base64 import b64encode
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, permutations
+from itertools import groupby
 
 import numpy as np
 
 from rams_core.games import SIDES
+from rams_core.grouping import grouped
 from rams_core.schedule import Bools
-from tasks.analysis.competition.picks import Open, Seasons
+from tasks.analysis.competition.picks import Seasons
+from tasks.analysis.competition.stakes import Open
 from tasks.report.site import phrases
 from tasks.report.site.folder import digest
 from tasks.report.site.season import SeasonSite
@@ -37,9 +39,8 @@ def shipped(season: SeasonSite, seasons: Seasons) -> Row | None:
         count = int(0.95 * count * MOST_BYTES / len(packed))
     else:
         return None
-    rounds, points = defaultdict(list), season.odds[-1].standings.setup.rules.table.points or {}
-    for number, game in zip(_rounds(seasons.games), seasons.games, strict=True):
-        rounds[number].append(game)
+    rounds = grouped(zip(_rounds(seasons.games), seasons.games, strict=True))
+    points = season.odds[-1].standings.setup.rules.table.points or {}
     happened = rows[2 * len(seasons.games) :]
     return {
         "seasons": count,
@@ -57,7 +58,7 @@ def shipped(season: SeasonSite, seasons: Seasons) -> Row | None:
 
 def _pools(outcomes: Sequence[Open], happened: Bools) -> Iterator[tuple[int, list[int]]]:
     """Yields the outcomes of one name, and how many come about, if that is so in every season."""
-    for members in _numbers_by([outcome.name for outcome in outcomes]):
+    for members in grouped((outcome.name, at) for at, outcome in enumerate(outcomes)).values():
         places = happened[members].sum(axis=0)
         if places.min() == places.max():
             yield int(places[0]), members
@@ -65,20 +66,16 @@ def _pools(outcomes: Sequence[Open], happened: Bools) -> Iterator[tuple[int, lis
 
 def _needs(outcomes: Sequence[Open], happened: Bools) -> list[list[int]]:
     """Returns, for each outcome, the others of its team that it never comes about without."""
-    needs: list[list[int]] = [[] for _ in outcomes]
     packed = np.packbits(happened, axis=1)
-    for own in _numbers_by([outcome.team_id for outcome in outcomes]):
-        for one, other in permutations(own, 2):
-            if packed[one].any() and not (packed[one] & ~packed[other]).any():
-                needs[one].append(other)
-    return needs
-
-
-def _numbers_by(keys: Sequence[str]) -> list[list[int]]:
-    numbers = defaultdict(list)
-    for number, key in enumerate(keys):
-        numbers[key].append(number)
-    return list(numbers.values())
+    by_team = grouped((outcome.team_id, at) for at, outcome in enumerate(outcomes))
+    return [
+        [
+            other
+            for other in by_team[outcome.team_id]
+            if other != at and packed[at].any() and not (packed[at] & ~packed[other]).any()
+        ]
+        for at, outcome in enumerate(outcomes)
+    ]
 
 
 def _games(season: SeasonSite, games: Sequence[Row], shares: np.ndarray) -> Iterator[Row]:
@@ -105,8 +102,8 @@ def _games(season: SeasonSite, games: Sequence[Row], shares: np.ndarray) -> Iter
 def _rounds(games: Sequence[Row]) -> Iterator[int]:
     """Yields each game's round. A new one begins when a team plays again."""
     number, busy = 1, set[str]()
-    for day, own in groupby(games, lambda game: game["game_date"]):
-        pairs = [{game["home_team_id"], game["away_team_id"]} for game in own]
+    for day, of_the_day in groupby(games, lambda game: game["game_date"]):
+        pairs = [{game["home_team_id"], game["away_team_id"]} for game in of_the_day]
         for some in [pairs] if day else [[pair] for pair in pairs]:
             if day and day < games[0]["as_of"]:
                 yield from [0] * len(some)
