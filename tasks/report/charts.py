@@ -85,19 +85,13 @@ def ticks(low: float, high: float, is_whole: bool = False) -> Ticks:
     return {step * at: f"{step * at:g}" for at in steps}
 
 
-def season_ticks(first: int, last: int) -> Ticks:
-    """Returns the first and the last season, and the round ones that have room between them."""
+def whole_ticks(first: int, last: int) -> Ticks:
+    """Returns two whole numbers, such as seasons, and the round ones with room between them."""
     room = (last - first) / 7
     between = (at for at in ticks(first, last, is_whole=True) if first + room < at < last - room)
-    return {season: f"{season:.0f}" for season in (first, *between, last)}
+    return {number: f"{number:.0f}" for number in (first, *between, last)}
 
 
 def day_ticks(first: date, last: date) -> Ticks:
     days = (first + timedelta((last - first).days * third // 3) for third in range(4))
     return {when.toordinal(): day(when, (last - first).days > 365) for when in days}
-
-
-def rank_ticks(worst: int) -> Ticks:
-    step = next(size for size in (1, 2, 5, 10, 25, 50, 100, 250, 1000, worst) if 5 * size >= worst)
-    ranks = [*range(step * ceil(max(worst, 4) / step), 1, -step), 1]
-    return {rank: str(rank) for rank in ranks}

@@ -1,14 +1,15 @@
 """Charts across a league's seasons, for the site and for notebooks."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from statistics import fmean
 
 from duckdb import DuckDBPyConnection
 
+from rams_core.grouping import grouped
 from rams_core.progress import Progress
 from tasks.analysis.archive.roster import Roster
-from tasks.report.charts import Chart, Trace, chart, season_ticks, ticks
+from tasks.report.charts import Chart, Trace, chart, ticks, whole_ticks
 from warehouse.history import by_season
 from warehouse.queries import Row
 
@@ -53,10 +54,12 @@ def league_charts(db: DuckDBPyConnection, league: str, roster: Roster) -> dict[s
 
 def _conferences_chart(rows: Sequence[Row]) -> Chart | None:
     """Returns the strongest of the last season's conferences, in rows of `conference_seasons`."""
-    means = defaultdict[str, dict[int, float]](dict)
-    for row in rows:
-        if row["mean_point_rating"] is not None:
-            means[row["conference"]][row["season"]] = row["mean_point_rating"]
+    points = grouped(
+        (row["conference"], (row["season"], row["mean_point_rating"]))
+        for row in rows
+        if row["mean_point_rating"] is not None
+    )
+    means = {name: dict(by_year) for name, by_year in points.items()}
     last = max((season for by_year in means.values() for season in by_year), default=0)
     names = [name for name, by_year in means.items() if last in by_year and len(by_year) > 1]
     if len(names) < 2:
@@ -97,7 +100,7 @@ def _leaders_chart(summaries: Iterable[Row], names: Mapping[str, str]) -> Chart 
     dots = [(season, rows[name if name in most else "Others"]) for season, name in firsts.items()]
     up = {-float(len(labels)): ""} | {rows[name]: _label(name) for name in reversed(labels)}
     words = "Ranked first at the end of a season most often: " + _counts(counts)
-    across = season_ticks(min(firsts), max(firsts))
+    across = whole_ticks(min(firsts), max(firsts))
     return chart("Number 1 by season", words, [Trace("", dots, True)], across, up, is_named=True)
 
 
@@ -107,7 +110,7 @@ def _line(title: str, values: Mapping[int, float]) -> Trace:
 
 def _by_season(title: str, words: str, traces: Sequence[Trace]) -> Chart:
     seasons, values = zip(*(point for trace in traces for point in trace.points), strict=True)
-    across = season_ticks(min(seasons), max(seasons))
+    across = whole_ticks(min(seasons), max(seasons))
     return chart(title, words, traces, across, ticks(min(values), max(values)))
 
 

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from math import ceil
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from rams_core.competition.knockout.meetings import Game
 from rams_core.competition.knockout.pairing import Pairing
 from rams_core.competition.rounds import is_for_a_place
 from rams_core.competition.sides import side_of as side_in
+from rams_core.grouping import grouped
 from tasks.analysis.competition.bracket import PlayoffPicture, whose_field
 from tasks.report.site.games import CardSide, endings_of
 from tasks.report.site.phrases import day, official, place_in_the_draw
@@ -42,7 +44,9 @@ class Drawn(NamedTuple):
     @property
     def rows(self) -> int:
         """Returns how many ties high it is on paper."""
-        return max((one.rows for one in self.rounds), default=0) + ceil(len(self.others) / ACROSS)
+        return max((stage.rows for stage in self.rounds), default=0) + ceil(
+            len(self.others) / ACROSS
+        )
 
 
 def caption(season: SeasonSite, playoffs: PlayoffPicture) -> str:
@@ -59,57 +63,58 @@ def caption(season: SeasonSite, playoffs: PlayoffPicture) -> str:
 
 
 def pools(season: SeasonSite, playoffs: PlayoffPicture) -> Iterator[Drawn]:
-    for pool, own in groupby(playoffs.ties, lambda tie: tie.pool):
+    for pool, members in groupby(playoffs.ties, attrgetter("pool")):
         ties, others = list[Pairing](), list[Pairing]()
-        for one in own:
-            (others if one.at is None or is_for_a_place(one.round) else ties).append(one)
-        apart = [(one.round, _tie(season, playoffs, one)) for one in others]
+        for tie in members:
+            (others if tie.at is None or is_for_a_place(tie.round) else ties).append(tie)
+        apart = [(tie.round, _tie(season, playoffs, tie)) for tie in others]
         yield Drawn(pool or "", *_laid_out(season, playoffs, ties), apart)
 
 
 def _laid_out(
     season: SeasonSite, playoffs: PlayoffPicture, ties: Sequence[Pairing]
 ) -> tuple[list[Round], str]:
+    """Returns the ties by round, each beside those that lead to it, and the lines between them."""
     titles, feeders = list(dict.fromkeys(map(round_of, ties))), feeders_of(ties)
     column = [titles.index(round_of(tie)) for tie in ties]
-    before = [
-        [one for one in own if one is not None and column[one] < column[at]]
-        for at, own in enumerate(feeders)
+    links = [
+        (source, at)
+        for at, sources in enumerate(feeders)
+        for source in sources
+        if source is not None and column[source] < column[at]
     ]
-    crossed = {
-        n for at, own in enumerate(before) for one in own for n in range(column[one], column[at])
-    }
+    before = grouped((at, source) for source, at in links)
+    crossed = {n for source, at in links for n in range(column[source], column[at])}
     # Rounds that no line joins, as before a reseeding, each use the whole height.
-    block = [sum(n not in crossed for n in range(at)) for at in range(len(titles))]
+    block = [sum(n not in crossed for n in range(number)) for number in column]
     spans, heights = dict[int, tuple[int, int]](), dict.fromkeys(block, 0)
 
     def place(at: int) -> None:
-        first = heights[own := block[column[at]]]
-        for one in before[at]:
-            place(one)
-        heights[own] += not before[at]
-        spans[at] = first, heights[own] - first
+        first = heights[block[at]]
+        for source in before.get(at, ()):
+            place(source)
+        heights[block[at]] += at not in before
+        spans[at] = first, heights[block[at]] - first
 
-    fed = {one for own in before for one in own}
-    for at in sorted(set(range(len(ties))) - fed, key=lambda at: (-column[at], at)):
+    ends = set(range(len(ties))) - {source for source, _ in links}
+    for at in sorted(ends, key=lambda at: (-column[at], at)):
         place(at)
 
     def middle(at: int) -> str:
-        return f"{100 * (spans[at][0] + spans[at][1] / 2) / heights[block[column[at]]]:.2f}"
+        return f"{100 * (spans[at][0] + spans[at][1] / 2) / heights[block[at]]:.2f}"
 
-    lines = (
-        f"M{column[one] + 0.5} {middle(one)}H{column[at]}V{middle(at)}h.5"
-        for at, own in enumerate(before)
-        for one in own
+    in_columns = grouped(
+        (column[at], _tie(season, playoffs, ties[at], feeders[at])._replace(row=row, rows=rows))
+        for at, (row, rows) in sorted(spans.items(), key=itemgetter(1))
     )
-    rounds = []
-    for number, title in enumerate(titles):
-        each = sorted((*spans[at], at) for at in spans if column[at] == number)
-        made = [
-            _tie(season, playoffs, ties[at], feeders[at])._replace(row=a, rows=b)
-            for a, b, at in each
-        ]
-        rounds.append(Round(title, made, heights[block[number]]))
+    rounds = [
+        Round(title, in_columns[number], heights[block[column.index(number)]])
+        for number, title in enumerate(titles)
+    ]
+    lines = (
+        f"M{column[source] + 0.5} {middle(source)}H{column[at]}V{middle(at)}h.5"
+        for source, at in links
+    )
     return rounds, "".join(lines)
 
 

@@ -1,14 +1,14 @@
 """Every day and version of a season's ranking, as data for the scripts."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
+from rams_core.grouping import grouped
 from rams_core.methods.catalogue import COLUMNS, RANKS
 from tasks.analysis.archive.versions import causes
 from tasks.analysis.won_lost import record, record_parts
 from tasks.report.site import phrases, rankings
 from tasks.report.site.folder import Folder
-from tasks.report.site.rankings import FORMATS, RATINGS, SHOWN
+from tasks.report.site.rankings import SHOWN
 from tasks.report.site.season import SeasonSite
 from tasks.report.site.standing import FIGURES, figures, rated_since, why
 from tasks.report.views.ranking import width_of, win_share
@@ -18,22 +18,22 @@ from warehouse.rankings import FORECAST_RANK, Ranking
 
 def keep_days(folder: Folder, season: SeasonSite, odds: Sequence[object]) -> tuple[str, list[Row]]:
     """Store a file for each version, and an index. Returns the index's path, and its days."""
-    told, days = causes(season.source.db, [version.snapshot for version in season.versions]), []
-    for as_of, group in groupby(season.versions, lambda version: version.snapshot["as_of"]):
-        versions = list(group)
-        days.append(
-            {
-                "date": str(as_of),
-                "name": phrases.day(as_of),
-                "week": versions[-1].snapshot["week"],
-                "files": [
-                    folder.keep_data(_day(season, version, version is versions[-1]))
-                    for version in versions
-                ],
-                "made": [phrases.day(version.snapshot["created_at"]) for version in versions],
-                "causes": [told.get(version.snapshot["snapshot_id"], []) for version in versions],
-            }
-        )
+    told = causes(season.source.db, [version.snapshot for version in season.versions])
+    by_day = grouped((version.snapshot["as_of"], version) for version in season.versions)
+    days = [
+        {
+            "date": str(as_of),
+            "name": phrases.day(as_of),
+            "week": versions[-1].snapshot["week"],
+            "files": [
+                folder.keep_data(_day(season, version, version is versions[-1]))
+                for version in versions
+            ],
+            "made": [phrases.day(version.snapshot["created_at"]) for version in versions],
+            "causes": [told.get(version.snapshot["snapshot_id"], []) for version in versions],
+        }
+        for as_of, versions in by_day.items()
+    ]
     listed = {t["team_id"] for version in season.versions for teams in version.lists for t in teams}
     listed |= {t["team_id"] for teams in season.newest.lower_divisions.values() for t in teams}
     index = {
@@ -82,7 +82,6 @@ def _day(season: SeasonSite, ranking: Ranking, is_newest: bool) -> Row:
         return [
             *(team["team_id"], team["team"], record(team, parts), win_share(team)),
             *[team[key] for key in whole],
-            *[None if team[key] is None else form(team[key]) for key, form in FORMATS.items()],
             why(season, day, team["team_id"], is_newest),
             *figures(day, team).values(),
         ]
@@ -94,7 +93,7 @@ def _day(season: SeasonSite, ranking: Ranking, is_newest: bool) -> Row:
         "notes": {
             rank: words for rank in ranks if (words := rankings.notes(season, ranking, rank))
         },
-        "columns": ["id", "team", "record", "share", *whole, *RATINGS, "why", *FIGURES],
+        "columns": ["id", "team", "record", "share", *whole, "why", *FIGURES],
         "lists": [[title, [*map(row, teams)]] for title, teams in lists.items()],
         "lower": [
             [

@@ -1,11 +1,11 @@
 """A league's all-time lists, and each team's seasons."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from operator import itemgetter
 
 from duckdb import DuckDBPyConnection
 
+from rams_core.grouping import grouped
 from rams_core.methods.catalogue import RANKS
 from tasks.analysis.archive.all_time import (
     rank_in_words,
@@ -32,9 +32,8 @@ class History:
         self.when = "Through" if self.window_days else "Season"
         self.rows = final_ratings(db, cover.name, cover.ranking)
         self.record = record_column(cover.sport, self.rows)
-        self.teams: dict[str, list[Row]] = defaultdict(list)  # by franchise, the last season first
-        for row in self.rows:
-            self.teams[self.roster.franchise(row["team_id"])].append(row)
+        # By franchise, the last season first.
+        self.teams = grouped((self.roster.franchise(row["team_id"]), row) for row in self.rows)
 
     def of_team(self, team_id: str) -> Grid:
         seasons = self.teams.get(self.roster.franchise(team_id), [])

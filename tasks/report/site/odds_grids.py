@@ -12,7 +12,7 @@ from tasks.report.views.blocks import Cell, Column, Grid, Head, grid_of
 from tasks.report.views.odds import (
     POINTS,
     chance_column,
-    change_column,
+    chance_columns,
     each_column,
     projection_column,
 )
@@ -42,17 +42,14 @@ def grids(season: SeasonSite, odds: Odds) -> list[Grid]:
     if odds.has_games_left:
         title = f"Proj. {'points' if has_points else 'wins'}"
         columns.append(projection_column(title, has_points, "wide fixed"))
-    moved = odds.most_moved(odds.distinct_headlines) if odds.before else None
-    for name in odds.distinct_headlines:
-        head = Head(goal(odds, name), "odds" if name in narrow else "odds wide", name)
-        columns.append(chance_column(head, odds, name))
-        if name == moved:
-            means = (
-                f"The change in {head.title} since {day(odds.since, False)}, in percentage points"
-            )
-            columns.append(
-                change_column(Head("Change", "small fixed", "change", means), odds, name)
-            )
+    heads = {
+        name: Head(goal(odds, name), "odds" if name in narrow else "odds wide", name)
+        for name in odds.distinct_headlines
+    }
+    if heads:
+        moved = goal(odds, odds.most_moved(heads))
+        means = f"The change in {moved} since {day(odds.since, False)}, in percentage points"
+        columns += chance_columns(odds, heads, Head("Change", "small fixed", "change", means))
     lists = [
         grid_of(title, teams, columns, line_of=season.line_of) for title, teams in races.items()
     ]
@@ -95,15 +92,12 @@ def fields_grid(season: SeasonSite, odds: Odds) -> Grid | None:
     if not (fields and seeding):
         return None
 
-    def team(own: str, other: str, at: int) -> Cell | None:
-        key = next(iter(fields[own][at:]), None)
+    def team(field: str, other: str, seed: int) -> Cell | None:
+        key = next(iter(fields[field][seed - 1 :]), None)
         return season.link(key, after="" if key in fields[other] else "only here") if key else None
 
-    def seed(at: int) -> int:
-        return seeding.line_of(at + 1)
-
     columns: list[Column[int]] = [
-        Column(Head("Seed", "rank"), seed),
+        Column(Head("Seed", "rank"), seeding.line_of),
         Column(Head("Deserved", "name"), partial(team, "deserved", "expected")),
         Column(Head("Expected", "name"), partial(team, "expected", "deserved")),
     ]
@@ -111,7 +105,7 @@ def fields_grid(season: SeasonSite, odds: Odds) -> Grid | None:
         f"Deserved is by {RANKS[season.rank].title}. Expected is by those who choose the field: "
         "their own list once it is out, and until then our model of them."
     )
-    return grid_of("The field on that day", range(len(fields["deserved"])), columns, [note])
+    return grid_of("The field on that day", range(1, len(fields["deserved"]) + 1), columns, [note])
 
 
 def favourites(season: SeasonSite, top: int) -> Grid | None:

@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 from markupsafe import Markup
 
 from rams_core.competition.format import PLAYOFFS
+from rams_core.grouping import grouped
 from rams_core.methods.catalogue import RANKS
 from tasks.analysis.answers import Rows
 from tasks.analysis.competition.asked_odds import ask_seasons
@@ -62,19 +63,16 @@ def write_season(
     pages = _Pages(folder, season, marks[at - 1] if at else None, next(iter(marks[at + 1 :]), None))
     overview = pages.overview(mark is home)
     pages.write("index", **overview)
-    for page, write in (
-        ("ranking", pages.ranking),
-        ("odds", pages.odds),
-        ("bracket", pages.bracket),
+    for page, answer, write in (
+        ("ranking", season.days, pages.ranking),
+        ("odds", season.odds, pages.odds),
+        ("bracket", season.playoffs, pages.bracket),
+        ("compare", pages.rankings, pages.compare),
     ):
-        if page in pages.tabs:
+        if answer:
             write()
         elif marks[1:]:  # for the arrows of the other seasons
-            pages.write(page, "absent", what=page)
-    if pages.rankings:
-        pages.compare()
-    elif marks[1:]:
-        pages.write("compare", "absent", what="rankings to compare")
+            pages.write(page, "absent", what="rankings to compare" if page == "compare" else page)
     pages.games()
     pages.teams(history() if season.is_current else None)
     if mark is not home:
@@ -184,15 +182,15 @@ class _Pages:
         is_begun = playoffs and (any(tie.meeting for tie in playoffs.ties) or not season.placed)
         if not (playoffs and is_begun and season.is_a_cup):
             return {"pools": [], "finals": []}
-        ties = filter(None, map(playoffs.run_of, playoffs.winners))
-        pairs = [{*tie.teams} for tie in ties]
-        results = [game for game in season.schedule.results if game["stage"] == PLAYOFFS]
+        results = grouped(
+            (frozenset([game["home_team_id"], game["away_team_id"]]), game)
+            for game in season.schedule.results
+            if game["stage"] == PLAYOFFS
+        )
         finals = [
             games.card(season, game)
-            for pair in pairs
-            for game in [
-                one for one in results if {one["home_team_id"], one["away_team_id"]} == pair
-            ][-2:]
+            for tie in filter(None, map(playoffs.run_of, playoffs.winners))
+            for game in results.get(frozenset(tie.known_teams), [])[-2:]
         ]
         return {"pools": list(bracket.pools(season, playoffs)), "finals": finals}
 

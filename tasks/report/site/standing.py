@@ -8,13 +8,13 @@ from rams_core.methods.catalogue import RANKS
 from tasks.analysis.archive.schedule import has_score, lead_of
 from tasks.analysis.ratings.published import Published
 from tasks.report.site import phrases
-from tasks.report.site.rankings import lists_of
+from tasks.report.site.rankings import FORMATS, lists_of
 from tasks.report.site.season import SeasonSite
 from tasks.report.words import UNITS, chance, odds, ordinal, quadrant_records
 from warehouse.queries import Row, stored_settings
 
 READ_MARGINS = {"point_rating", "strength", "offence", "defence"}
-FIGURES = ("factor", "ewp", "range", "above", "below", "quadrants")
+FIGURES = (*FORMATS, "factor", "ewp", "range", "above", "below", "quadrants")
 
 
 def rated_since(season: SeasonSite, day: Published) -> date:
@@ -62,11 +62,12 @@ def why(season: SeasonSite, day: Published, team_id: str, is_newest: bool = True
 
 
 def figures(day: Published, team: Row) -> dict[str, str | None]:
-    """Returns what a team's page shows of the day, besides the ranking's own columns."""
+    """Returns each of FIGURES as text: a team's ratings, and what else its page shows of a day."""
     ewp, low = team["estimated_winning_propensity"], team["rank_low"]
     factor = day.ranking.snapshot["correlation_factor"]
     neighbours = (day.neighbours.get((team["team_id"], way)) for way in ("above", "below"))
     values: list[str | None] = [
+        *[None if team[key] is None else form(team[key]) for key, form in FORMATS.items()],
         f"{factor:.4g}" if factor else None,
         ewp and odds(log10(ewp)),
         low and f"{ordinal(low)} to {ordinal(team['rank_high'])}",

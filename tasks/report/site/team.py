@@ -1,11 +1,12 @@
 """One team's season: its ratings, its odds, its charts and its games."""
 
-from collections import defaultdict
+from collections.abc import Iterable
 from datetime import date
 from functools import cached_property, partial
 from typing import NamedTuple
 
 from rams_core.games import PLAYED
+from rams_core.grouping import grouped
 from rams_core.methods.catalogue import RANKS
 from tasks.analysis.archive.schedule import has_score, is_upset, lead_of
 from tasks.analysis.competition.picks import Seasons
@@ -17,13 +18,12 @@ from tasks.report.site import phrases, standing
 from tasks.report.site.games import ending, figures, status_of
 from tasks.report.site.odds_grids import goal
 from tasks.report.site.phrases import day
-from tasks.report.site.rankings import FORMATS
 from tasks.report.site.season import SeasonSite
 from tasks.report.views.blocks import Cell, Grid, Head, Line
 from tasks.report.views.odds import chance_cell, opponents_grid, rooting_grid
 from tasks.report.views.table import remarks_on
 from tasks.report.words import UNITS, chance, ordinal
-from warehouse.queries import stored_settings
+from warehouse.queries import Row, stored_settings
 from warehouse.rows import Game
 
 MOST_TRACES = 3
@@ -88,9 +88,8 @@ class TeamPages:
         """Returns them by section. One with no value today may have had one on another day."""
         if not (team := self.season.rated.get(team_id)):
             return {}
-        values = {key: form(team[key]) for key, form in FORMATS.items() if team[key] is not None}
         shown, unit = (
-            values | standing.figures(self.season.newest, team),
+            standing.figures(self.season.newest, team),
             UNITS.get(self.sport or "", "points"),
         )
         best = stored_settings(self.season.newest.ranking.snapshot).get("reference_teams")
@@ -199,15 +198,20 @@ class TeamPages:
     @cached_property
     def _ranks(self) -> dict[str, list[tuple[date, int]]]:
         """Returns each team's ranks by day. A rank means little until most teams have played."""
-        ranks, ranked = defaultdict(list), [t for t in self.season.rated.values() if t[self.rank]]
-        for ranking in self.season.days:
-            teams = [team for team in ranking.teams if team[self.rank]]
-            for team in teams if 2 * len(teams) > len(ranked) else ():
-                ranks[team["team_id"]].append((ranking.snapshot["as_of"], team[self.rank]))
-        return ranks
+
+        def ranked(teams: Iterable[Row]) -> list[Row]:
+            return [team for team in teams if team[self.rank]]
+
+        least = len(ranked(self.season.rated.values())) / 2
+        return grouped(
+            (team["team_id"], (ranking.snapshot["as_of"], team[self.rank]))
+            for ranking in self.season.days
+            if len(teams := ranked(ranking.teams)) > least
+            for team in teams
+        )
 
     def _rank_chart(self, team_id: str) -> charts.Chart | None:
-        if len(by_day := self._ranks[team_id]) < 2:
+        if len(by_day := self._ranks.get(team_id, [])) < 2:
             return None
         ranks, title = (
             [rank for _, rank in by_day],
@@ -220,9 +224,8 @@ class TeamPages:
         words = f"{ordinal(ranks[0])} throughout." if len(set(ranks)) == 1 else words
         trace = charts.Trace(title, [(when.toordinal(), rank) for when, rank in by_day])
         across = charts.day_ticks(by_day[0][0], by_day[-1][0])
-        return charts.chart(
-            f"{title} over time", words, [trace], across, charts.rank_ticks(max(ranks))
-        )
+        up = dict(reversed([*charts.whole_ticks(1, max(4, *ranks)).items()]))
+        return charts.chart(f"{title} over time", words, [trace], across, up)
 
     def games(self, team_id: str) -> dict[str, Grid]:
         season, played, left = self.season, [], []

@@ -21,9 +21,15 @@ ROUTES = {
 }
 
 
-def compare_view(found: Comparison) -> View:
-    appeal = appeal_view(found.appeal, found.listing.sport)
-    return [Heading(found.title), *_ratings(found), *_games(found), *appeal, *found.placings]
+def compare_view(comparison: Comparison) -> View:
+    appeal = appeal_view(comparison.appeal, comparison.listing.sport)
+    return [
+        Heading(comparison.title),
+        *_ratings(comparison),
+        *_games(comparison),
+        *appeal,
+        *comparison.placings,
+    ]
 
 
 def _ratings(comparison: Comparison) -> View:

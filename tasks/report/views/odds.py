@@ -1,6 +1,6 @@
 """Odds, and the games that matter to them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
 from functools import partial
 from operator import itemgetter
@@ -62,22 +62,25 @@ def chance_column(head: Head, odds: Odds, outcome: str) -> Column[Team]:
     return Column(head, cell)
 
 
-def change_column(head: Head, odds: Odds, outcome: str) -> Column[Team]:
+def chance_columns(odds: Odds, heads: Mapping[str, Head], change: Head) -> list[Column[Team]]:
+    """Returns a column for each outcome, with the `change` after the one that has moved most."""
+    moved = odds.most_moved(heads)
+
     def cell(team: Team) -> Cell:
-        points = round(100 * (odds.change(team["team_id"], outcome) or 0))
-        is_good = (points > 0) != (outcome in odds.feared)
+        points = round(100 * (odds.change(team["team_id"], moved) or 0))
+        is_good = (points > 0) != (moved in odds.feared)
         return Cell(move(points), style="up" if is_good else "down", sort=points)
 
-    return Column(head, cell)
+    columns = [chance_column(head, odds, outcome) for outcome, head in heads.items()]
+    if odds.before:
+        columns.insert([*heads].index(moved) + 1, Column(change, cell))
+    return columns
 
 
 def odds_view(odds: Odds, outcomes: Sequence[str]) -> View:
     table, has_points = odds.standings, bool(odds.standings.setup.rules.table.points)
-    chances, main = list[Column[Team]](), odds.most_moved(outcomes)
-    for name in outcomes:
-        chances.append(chance_column(Head(_short(odds.titles[name] or name)), odds, name))
-        if name == main and odds.before:
-            chances.append(change_column(Head("+/-"), odds, name))
+    heads = {name: Head(_short(odds.titles[name] or name)) for name in outcomes}
+    chances = chance_columns(odds, heads, Head("+/-"))
     points: list[Column[TableTeam]] = [
         Column(Head("P" if table.setup.sport in WITH_DRAWS else "GP"), itemgetter("played")),
         POINTS,
@@ -92,7 +95,7 @@ def odds_view(odds: Odds, outcomes: Sequence[str]) -> View:
             so_far = [*(points if has_points else [record_column(table.setup.sport, teams)]), *left]
         view.append(grid_of(heading, teams, [TEAM, *so_far, *chances]))
     since = f"since {odds.since}" if odds.since else "from the real odds"
-    moving = _short(odds.titles[main] or main)
+    moving = heads[odds.most_moved(outcomes)].title
     return [
         *view,
         paragraph(

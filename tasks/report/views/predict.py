@@ -22,20 +22,25 @@ from warehouse.rows import Forecast
 SHOWN_DAYS = 7
 
 
-def predict_view(found: Outlook, with_records: bool, is_whole: bool, is_for_a_forum: bool) -> View:
+def predict_view(
+    outlook: Outlook, with_records: bool, is_whole: bool, is_for_a_forum: bool
+) -> View:
     """Returns the forecasts, laid out.
 
     Unless the games are wanted whole, it has only the next week's.
     """
     if with_records:
         sport, seasons = (
-            stored_settings(found.made)["sport"],
-            groupby(found.ranked_teams, itemgetter("season")),
+            stored_settings(outlook.made)["sport"],
+            groupby(outlook.ranked_teams, itemgetter("season")),
         )
-        return [Heading(found.title), *(_records(season, [*own], sport) for season, own in seasons)]
+        return [
+            Heading(outlook.title),
+            *(_records(season, [*own], sport) for season, own in seasons),
+        ]
     return (
-        [Heading(found.title), *_games(found.games, is_whole, is_for_a_forum)]
-        if found.games
+        [Heading(outlook.title), *_games(outlook.games, is_whole, is_for_a_forum)]
+        if outlook.games
         else []
     )
 
