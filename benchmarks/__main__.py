@@ -8,6 +8,7 @@ with tempfile.TemporaryDirectory() as archive:
     alone = [[name] for name in ("fits", "scale", "odds_speed", "long_history", "picks", "answers")]
     for name, *arguments in [
         *alone,
+        ["commands"],
         ["editions"],
         ["picked_rounds"],
         ["cups", "speed"],

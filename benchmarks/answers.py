@@ -22,17 +22,21 @@ feed = "sportsdataverse"
 url = "{DATA}/sportsdataverse/wbb_schedule_{{season}}.csv.gz"
 seasons = [2024, 2025]
 """
-TABLES_ALONE = 'rules = "college"\n'  # the outcomes that the last release had
+COLLEGE = f"""[leagues.cfb]
+url = "{DATA}/cfbfastr/cfb_schedules_{{season}}.csv"
+lines_url = "{DATA}/cfbfastr/cfb_line_odds.parquet"
+seasons = {list(range(2001, 2022))}
+"""
 MASSEY = f"""[leagues.men]
 url = "{DATA}/massey/mbb/2017games.txt"
 sport = "basketball"
 """
 QUESTIONS = {
-    "wbb": [
+    "college": [
         ["predict", "wbb", "UConn Huskies", "UCLA Bruins"],
+        ["predict", "cfb", "Georgia", "Alabama"],
         ["odds", "wbb", "--as-of", "2025-02-01"],
     ],
-    "tables": [["odds", "wbb", "--as-of", "2025-02-01"]],
     "nfl": [
         ["odds", "nfl", "KC"],
         *([one, "nfl"] for one in ("standings", "bracket", "odds", "backtest", "show")),
@@ -50,7 +54,7 @@ def archives(folder: Path, name: str, settings: str) -> list[tuple[Path, Path]]:
 
 
 def filled(folder: Path, name: str) -> list[tuple[Path, Path]]:
-    found = archives(folder, name, {"nfl": NFL, "wbb": WOMEN, "tables": WOMEN + TABLES_ALONE}[name])
+    found = archives(folder, name, {"nfl": NFL, "college": COLLEGE + WOMEN}[name])
     for command, place in found:
         if not (place / "rams-data").exists():
             shutil.copy(DATA / "nflverse/2025-11-10/games.csv", place)
@@ -74,6 +78,14 @@ def questions(folder: Path) -> None:
             report(f"{name}: {' '.join(words)}", ours, "the last release", theirs)
 
 
+def cache(folder: Path) -> None:
+    ours, theirs = (
+        sum(file.stat().st_size for file in place.glob("rams-data/cache/**/*")) / 1e6
+        for _, place in filled(folder, "college")
+    )
+    print(f"The two college leagues' cache: {ours:.0f} MB; the last release: {theirs:.0f} MB")
+
+
 def three_weeks(folder: Path) -> None:
     def added(command: Path, place: Path) -> float:
         shutil.rmtree(copy := folder / "night", ignore_errors=True)
@@ -88,16 +100,18 @@ def three_weeks(folder: Path) -> None:
 
 
 def backfill(folder: Path) -> None:
-    times = []
-    for command, place in archives(folder, "men", MASSEY):
+    times, both = [], archives(folder, "men", MASSEY)
+    chosen, _ = archives(folder, "chosen", MASSEY + 'ratings = ["rams", "dolphin"]\n')
+    for command, place in (chosen, *both):
         shutil.rmtree(place / "rams-data", ignore_errors=True)
         times.append(run([command, "backfill", "men"], place)[0])
-    report("A daily backfill of a basketball season", times[0], "the last release", times[1])
+    report("A daily backfill of a basketball season", times[1], "the last release", times[2])
+    report("The same, by RAMS and Dolphin alone", times[0], "the last release", times[2])
 
 
 def main(folder: Path, names: list[str]) -> None:
     compileall.compile_dir(ROOT, quiet=2, rx=re.compile(r"/\."))  # as pip does
-    parts: list[Callable[[Path], None]] = [questions, three_weeks, backfill]
+    parts: list[Callable[[Path], None]] = [cache, questions, three_weeks, backfill]
     with using_prefect(folder / "server", free_port()):
         for part in parts:
             if part.__name__ in (names or [part.__name__]):

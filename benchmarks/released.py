@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tests.support import ROOT
 
-RELEASED = "c42682d"
+RELEASED = "b2fae31"
 
 
 def released_rams(folder: Path) -> Path:

@@ -9,7 +9,7 @@ from prefect.events import emit_event
 from config.models import Settings
 from config.settings import title_of
 from flows.summary import Summary
-from tasks.analysis.ratings.ranking import Listing, can_list, own_ranking
+from tasks.analysis.ratings.ranking import listed_if_possible, own_ranking
 from tasks.report.markdown import as_markdown
 from tasks.report.views.blocks import View, plain_grid
 from tasks.report.views.ranking import USUAL_TOP, post_view
@@ -47,8 +47,7 @@ def announce_rankings(settings: Settings, announced: int) -> None:
         orders = [own_ranking(db, settings, new["league"]) for new in news]
     for new, ranking, order in zip(news, rankings, orders, strict=True):
         name, snapshot = new["league"], ranking.snapshot
-        by = order if can_list(ranking, order) else "rams_rank"
-        post = post_view(Listing(ranking, by, USUAL_TOP), title_of(settings, name))
+        post = post_view(listed_if_possible(ranking, order, USUAL_TOP), title_of(settings, name))
         key = re.sub("[^a-z0-9]", "-", f"ranking-{name.lower()}")
         create_markdown_artifact(as_markdown(post), key)
         emit_event(

@@ -1,18 +1,16 @@
 """How a run ends: what changed in each league, and the top of its table."""
 
 import sys
-from dataclasses import replace
 
 from config.models import Settings
 from flows.summary import Summary
 from rams_cli.tables import print_answer, print_records
 from rams_cli.terminal import notice
-from rams_ratings import Archive
-from tasks.analysis.ratings.ranking import Listing, can_list, own_ranking
+from tasks.analysis.ratings.ranking import Listing, listed_if_possible, own_ranking
 from tasks.report.terminal import wrapped
 from tasks.report.views.ranking import ranking_view
-from warehouse.files import published_path
-from warehouse.rankings import rated_seasons
+from warehouse.files import open_published, published_path
+from warehouse.rankings import find_ranking, rated_seasons
 
 TEAMS_SHOWN = 10
 
@@ -43,10 +41,9 @@ def _newest(settings: Settings, league: str, top: int | None) -> Listing | None:
     """Returns the ranking of the last season that the run covered."""
     if not published_path(settings.data_dir).exists():
         return None
-    with (archive := Archive(settings.data_dir, settings)).connect() as db:
-        seasons, by = rated_seasons(db, league), own_ranking(db, settings, league)
-    covered = set(seasons).intersection(settings.leagues[league].seasons or seasons)
-    if not covered:
-        return None
-    usual = archive.listing(league, season=max(covered), by="rams_rank", top=top)
-    return replace(usual, by=by) if can_list(usual.ranking, by) else usual
+    with open_published(settings.data_dir) as db:
+        seasons = rated_seasons(db, league)
+        if not (covered := set(seasons).intersection(settings.leagues[league].seasons or seasons)):
+            return None
+        ranking = find_ranking(db, league, season=max(covered))
+        return listed_if_possible(ranking, own_ranking(db, settings, league), top)

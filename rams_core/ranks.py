@@ -20,6 +20,13 @@ def rank_by(*keys: Floats) -> Ints:
     return np.searchsorted(np.sort(tier), tier) + 1
 
 
+def rank_the_rated(*keys: Floats) -> Floats:
+    """Returns what `rank_by` does, with no rank for a team that lacks the first key."""
+    rank, is_rated = np.full(len(keys[0]), np.nan), ~np.isnan(keys[0])
+    rank[is_rated] = rank_by(*(key[is_rated] for key in keys))
+    return rank
+
+
 def lots(teams: Iterable[object]) -> Floats:
     """Returns each team's place in a fixed draw by a hash of its id, which no result can move."""
     hashes = [hashlib.sha256(str(team).encode()).hexdigest() for team in teams]

@@ -172,7 +172,7 @@ def _prepared(games: pd.DataFrame, settings: Mapping[str, Any]) -> tuple[RatingS
         games = last_days(games, chosen.window_days)
     season = prepare(games, chosen.ranked_division, chosen.min_games)
     if not chosen.window_days:
-        check_one_season(games)
+        check_one_season(games, season.dates)
     return chosen, season
 
 

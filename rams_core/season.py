@@ -11,7 +11,7 @@ import pandas as pd
 from rams_core.errors import GamesError
 from rams_core.games import fewest_results
 from rams_core.links import Links
-from rams_core.ranks import rank_by
+from rams_core.ranks import rank_the_rated
 from rams_core.schedule import Bools, Floats, Ints, Schedule
 
 REQUIRED = ("home_team", "away_team", "home_score", "away_score")
@@ -106,13 +106,7 @@ class Season:
 
     def ranks(self, *keys: Floats) -> Floats:
         """Returns the ranks within each list. A team that lacks the first key has no rank."""
-
-        def among(teams: Ints) -> Floats:
-            rank, is_rated = np.full(len(teams), np.nan), ~np.isnan(keys[0][teams])
-            rank[is_rated] = rank_by(*(key[teams[is_rated]] for key in keys))
-            return rank
-
-        return self.by_list(among)
+        return self.by_list(lambda teams: rank_the_rated(*(key[teams] for key in keys)))
 
     @property
     def home_share(self) -> Floats:
@@ -146,11 +140,9 @@ def prepare(
     results = np.bincount(number)
     least = fewest_results(results[may_be_ranked].tolist()) if min_games is None else min_games
 
-    is_scored = np.ones(len(games), dtype=bool)
-    if "status" in games:
-        is_scored = games["status"].isin(["final"]).to_numpy()
+    is_final = games["status"].isin(["final"]).to_numpy() if "status" in games else True
     is_unscored = games.get("is_unscored", pd.Series(False, games.index)).isin([True]).to_numpy()
-    is_scored = is_scored & ~is_unscored
+    is_scored = is_final & ~is_unscored
     division, _ = pd.factorize(_lower_case(teams["division"]), sort=True, use_na_sentinel=False)
     dates = dates_of(games)
     return Season(

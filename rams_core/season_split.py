@@ -125,9 +125,10 @@ def keeping_numbers(
     return seasons.map(numbers) if numbers else seasons
 
 
-def check_one_season(games: pd.DataFrame) -> None:
-    """Raises `GamesError` for results of several seasons, by their `season` or else their dates."""
-    if _spans_seasons(games[games["home_score"].notna().to_numpy()]):
+def check_one_season(games: pd.DataFrame, days: np.ndarray) -> None:
+    """Raises `GamesError` for results of several seasons, by their `season` or else their days."""
+    has_a_break = (np.diff(np.unique(days)) >= np.timedelta64(SHORTEST_BREAK_DAYS, "D")).any()
+    if ("season" in games or has_a_break) and _spans_seasons(games.dropna(subset="home_score")):
         raise GamesError(
             "The games seem to be of several seasons. Pass one season at a time, or, to rate them "
             "as one, give them all the same value in a column named season."
@@ -137,14 +138,12 @@ def check_one_season(games: pd.DataFrame) -> None:
 def _spans_seasons(games: pd.DataFrame) -> bool:
     if "season" in games:
         return games["season"].nunique() > 1
-    if (days := dates_of(games)) is None:
-        return False
     ids = {
         f"{side}_team_id": games.get(f"{side}_team_id", games[f"{side}_team"]).to_numpy()
         for side in ("home", "away")
     }
     try:
-        frame = pd.DataFrame({"game_date": days, **ids, "is_postseason": False})
+        frame = pd.DataFrame({"game_date": dates_of(games), **ids, "is_postseason": False})
         return seasons_of(frame, None)[0].nunique() > 1
     except UnclearSeasonsError:
         return True

@@ -1,6 +1,7 @@
 """Which ranks are provisional, and which rest on a link of one or two games."""
 
 import numpy as np
+import pandas as pd
 from scipy.sparse.csgraph import depth_first_order
 
 from rams_core.links import LEAST_SHARE_OF_TEAMS
@@ -57,8 +58,9 @@ def _thin_link(schedule: Schedule, teams: Ints, least: float) -> tuple[int, Ints
         return min(side, len(teams) - side)
 
     cuts = []  # evenness, minus the games, the branch, and the branch within it that stays behind
-    is_alone = (label == 0) | np.isin(label, bits)
-    for branch in np.flatnonzero(held >= least):
+    is_alone = (label == 0) | pd.Index(label).isin(bits)
+    is_paired = pd.Index(label).duplicated(keep=False)
+    for branch in np.flatnonzero((held >= least) & (is_alone | is_paired)):
         if is_alone[branch]:
             cuts.append((evenness(held[branch]), -2 if label[branch] else -1, branch, -1))
         if label[branch]:

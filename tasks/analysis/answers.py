@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any
 
@@ -85,12 +85,13 @@ def as_rows(frame: pd.DataFrame) -> list[Any]:
     """Returns a frame's rows as the warehouse's queries give theirs."""
     import numpy as np
 
-    def values(column: pd.Series) -> Iterator[Any]:
-        each = (
-            column.dt.date if isinstance(column.dtype, np.dtypes.DateTime64DType) else column
-        ).tolist()
-        for value, is_null in zip(each, column.isna().tolist(), strict=True):
-            yield None if is_null else value.item() if isinstance(value, np.generic) else value
+    def values(column: pd.Series) -> list[Any]:
+        if isinstance(column.dtype, np.dtypes.DateTime64DType):
+            column = column.dt.date
+        cells: list[Any] = np.where(column.isna(), np.array(None), column.astype(object)).tolist()
+        if column.dtype != object:
+            return cells
+        return [cell.item() if isinstance(cell, np.generic) else cell for cell in cells]
 
     names, columns = list(frame), [values(column) for _, column in frame.items()]
     return whole_scores([dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)])

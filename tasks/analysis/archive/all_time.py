@@ -8,11 +8,13 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any, Literal
 
+import numpy as np
 from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError, in_runs
 from rams_core.grouping import grouped
 from rams_core.names import folded
+from rams_core.ranks import rank_by
 from tasks.analysis.answers import Answer
 from tasks.analysis.question import Question
 from tasks.analysis.ratings.orderings import ordering_by
@@ -129,15 +131,12 @@ def ranked_seasons(
 
 
 def _ranks_by_dominance(rows: Sequence[Row]) -> dict[tuple[int, str], int]:
-    """Returns each team's rank within its season and set, of rows that have the best first."""
-    rated = [row for row in rows if row["dominance"] is not None]
-    by_set = grouped(((row["season"], row["component"]), row["dominance"]) for row in rated)
+    """Returns each team's rank within its season and set."""
+    rated = (row for row in rows if row["dominance"] is not None)
     return {
-        (row["season"], row["team_id"]): by_set[row["season"], row["component"]].index(
-            row["dominance"]
-        )
-        + 1
-        for row in rated
+        (row["season"], row["team_id"]): int(rank)
+        for teams in grouped(((row["season"], row["component"]), row) for row in rated).values()
+        for row, rank in zip(teams, rank_by(np.array([t["dominance"] for t in teams])), strict=True)
     }
 
 

@@ -195,6 +195,11 @@ def can_list(ranking: Ranking, by: str) -> bool:
     return any(team[column.name] is not None for team in ranking.teams for column in columns)
 
 
+def listed_if_possible(ranking: Ranking, by: str, top: int | None) -> Listing:
+    """Returns the list in a league's own order, or in the usual one if the snapshot lacks that."""
+    return Listing(ranking, by if can_list(ranking, by) else "rams_rank", top)
+
+
 def heading(ranking: Ranking, ordering: Ordering = ORDERINGS["rams_rank"]) -> str:
     snapshot, method = ranking.snapshot, ordering.method
     facts = [f"{snapshot['games']:,} game{'s' * (snapshot['games'] != 1)}"]

@@ -9,6 +9,7 @@ import pandas as pd
 
 from config.errors import RamsError
 from rams_core.methods.catalogue import COLUMNS, RANKS
+from rams_core.ranks import rank_the_rated
 from tasks.analysis.answers import Answer, as_rows
 from tasks.analysis.question import Question
 from tasks.analysis.ratings.asked_ranking import ask_listing
@@ -102,7 +103,7 @@ def _title(by: str) -> str:
 def _ranks_by(by: str, teams: Sequence[Row]) -> pd.Series:
     key = ordering_by(by).keys[0]
     values = pd.Series({team["team_id"]: team[key] for team in teams}, dtype=float)
-    return values if key in RANKS else values.rank(method="min", ascending=False)
+    return values if key in RANKS else pd.Series(rank_the_rated(values.to_numpy()), values.index)
 
 
 def _with_the_unranked(ranks: pd.DataFrame) -> pd.DataFrame:
