@@ -200,6 +200,10 @@ class Knockout:
                 marks[Winner(at)] = Marks([self.round_marks[matchup.name]])
         return marks
 
+    def entrants_of(self, side: Entrant) -> Sequence[Entrant]:
+        """Returns the entrants that may fill a side: those of its pot, or else just itself."""
+        return self.pots[side.pot].entrants if isinstance(side, Drawn) else [side]
+
     def marks_of(self, at: int) -> Marks:
         """Returns what both teams of a matchup have achieved by being in it."""
         matchup = self.matchups[at]

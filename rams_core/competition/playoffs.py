@@ -25,7 +25,7 @@ from rams_core.competition.knockout.series import next_site
 from rams_core.competition.knockout.written import written_knockout
 from rams_core.competition.setup import DrawError, OfficialSeeds
 from rams_core.competition.table import rows
-from rams_core.competition.table.membership import index_of, pool_parts, table_parts
+from rams_core.competition.table.membership import index_of, members_by, pool_parts, table_parts
 from rams_core.competition.table.owed import as_fixtures
 from rams_core.competition.table.season_table import SeasonTable
 from rams_core.games import OPEN, SIDES
@@ -36,6 +36,12 @@ class SeasonPlayoffs(SeasonTable):
     def bracket(self, seeds: Mapping[str, int] | None = None) -> Bracket | None:
         """Returns the playoffs as they stand, by the season's own seeds or by others."""
         return self._bracket[0] if seeds is None else self._bracket_by(seeds)
+
+    @property
+    def placed_pairings(self) -> list[Pairing]:
+        """Returns the matchups of the bracket, less any real one that it has no room for."""
+        bracket = self.bracket()
+        return [pairing for pairing in bracket.pairings if pairing.matchup] if bracket else []
 
     @cached_property
     def known_pairings(self) -> list[Pairing]:
@@ -52,10 +58,7 @@ class SeasonPlayoffs(SeasonTable):
             division = teams["division"].fillna("")
             is_open = division.isin(division[self.is_playing & teams["is_listed"]])
             sure -= set(teams["team_id"][is_open])
-        bracket = self.bracket() if sure or self.meetings else None
-        placed = (
-            [pairing for pairing in bracket.pairings if pairing.at is not None] if bracket else []
-        )
+        placed = self.placed_pairings if sure or self.meetings else []
         return [pairing for pairing in placed if pairing.meeting or sure.issuperset(pairing.teams)]
 
     @property
@@ -89,8 +92,7 @@ class SeasonPlayoffs(SeasonTable):
     def coming(self) -> pd.DataFrame:
         """Returns every game that is still owed: those of the table, the conferences' title games,
         and the next of each open matchup."""
-        titles = [self.title_games] if len(self.title_games) else []
-        parts = [self.owed.fixtures, *titles, *map(self.next_game, self.open_pairings)]
+        parts = [self.owed.fixtures, self.title_games, *map(self.next_game, self.open_pairings)]
         return pd.concat(parts, ignore_index=True)
 
     @cached_property
@@ -188,14 +190,10 @@ class SeasonPlayoffs(SeasonTable):
         """Returns each set of teams that vie for the same seeds, if any of them has one."""
         teams = self.teams[self.teams["is_listed"] | self.teams["team_id"].isin(seeds)]
         columns = pool_parts(table_parts(teams, self.setup.rules.table), self.format.seeding)
-        names = teams[list(columns)].fillna("").to_numpy().tolist()
-        members: dict[tuple[str, ...], list[str]] = {}
-        for name, team in sorted(zip(map(tuple, names), teams["team_id"], strict=True)):
-            members.setdefault(name, []).append(team)
         return [
             Pool(
                 " ".join(filter(None, name)) or None, ids, name[0] if "division" in columns else ""
             )
-            for name, ids in members.items()
+            for name, ids in members_by(teams, columns).items()
             if any(team in seeds for team in ids)
         ]

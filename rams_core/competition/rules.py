@@ -227,24 +227,26 @@ class Playoffs(RuleModel):
         return 2 if legs == 2 else best_of
 
 
-class Deduction(RuleModel):
+class Ruling(RuleModel):
+    date: datetime.date | None = None
+    note: str = ""
+
+    def holds_on(self, day: datetime.date | None) -> bool:
+        return not (self.date and day and day < self.date)
+
+
+class Deduction(Ruling):
     team: str
     points: Amount
-    date: datetime.date | None = None
-    note: str = ""
 
 
-class Order(RuleModel):
+class Order(Ruling):
     teams: tuple[str, ...]
-    date: datetime.date | None = None
-    note: str = ""
 
 
-class Withdrawal(RuleModel):
+class Withdrawal(Ruling):
     team: str
     record: Literal["struck", "stands", "forfeits"]
-    date: datetime.date | None = None
-    note: str = ""
 
 
 class ThirdPlaces(RuleModel):
@@ -316,8 +318,7 @@ class Rules(RuleModel):
 
     @property
     def ruling_days(self) -> set[datetime.date]:
-        rulings: list[Deduction | Order | Withdrawal] = [*self.deduct, *self.order, *self.withdraw]
-        return {ruling.date for ruling in rulings if ruling.date}
+        return {ruling.date for ruling in self.deduct + self.order + self.withdraw if ruling.date}
 
     @property
     def ranks(self) -> list[str]:

@@ -35,6 +35,9 @@ from rams_core.notices import Notice
 from rams_core.progress import Progress
 from rams_core.schedule import Ints
 
+SOLE_SURVIVOR = "No rules describe the playoffs, so the team never knocked out is the champion."
+NO_CHAMPION = "The playoffs show no champion. Name their rounds, or give their rules."
+
 
 class Odds(NamedTuple):
     chances: Chances  # per team of `SeasonState.teams`
@@ -55,11 +58,18 @@ class SeasonState(SupposableSeason):
         return not (self.setup.last_season.had_playoffs or len(in_stage(self.games, PLAYOFFS)))
 
     def table(self) -> Table:
-        table, words = self.regular_table, "have no game to come, so theirs counts as an extra one."
-        extra = [Notice(f"{self.extra} {words}", "extra_game")] if self.extra else []
-        return table._replace(
-            notices=[*table.notices, *extra, *self._bracket[1], *self._title_notices]
-        )
+        notices = list(self.regular_table.notices)
+        if self.extra:
+            words = f"{self.extra} have no game to come, so theirs counts as an extra one."
+            notices.append(Notice(words, "extra_game"))
+        notices += self._bracket[1]
+        if self._playoff_winners:
+            # A run would otherwise say it of every season of a long history.
+            code = rows.RULES_NOTE if self.setup.is_followed else "inferred_title"
+            notices.append(
+                Notice(SOLE_SURVIVOR if all(self._playoff_winners) else NO_CHAMPION, code)
+            )
+        return self.regular_table._replace(notices=notices)
 
     @property
     def is_played_otherwise(self) -> bool:
@@ -87,17 +97,6 @@ class SeasonState(SupposableSeason):
         is_leader = self.teams["is_listed"] & (shared_ranks(self.places) == 1)
         leaders = set(self.teams["team_id"][is_leader])
         return playoff_winners(self.games, self.meetings, self.teams, leaders)
-
-    @cached_property
-    def _title_notices(self) -> list[Notice]:
-        """Returns why a season has no champion, or how one was inferred."""
-        if not self._playoff_winners:
-            return []
-        words = "No rules describe the playoffs, so the team never knocked out is the champion."
-        if None in self._playoff_winners:
-            words = "The playoffs show no champion. Name their rounds, or give their rules."
-        # A run would otherwise say it of every season of a long history.
-        return [Notice(words, rows.RULES_NOTE if self.setup.is_followed else "inferred_title")]
 
     def _proved_first(self) -> list[str]:
         """Returns the ids of the teams that are sure to top a table whose leader takes a title."""
@@ -140,9 +139,8 @@ class SeasonState(SupposableSeason):
     @property
     def needs_a_forecast(self) -> bool:
         """Returns whether any game is left to play, in a table or in a knockout."""
-        bracket, races = self.bracket(), self.selection.races if self.selection else ()
-        pairings = bracket.pairings if bracket else []
-        is_open = any(pairing.matchup and not pairing.winner for pairing in pairings)
+        is_open = not all(pairing.winner for pairing in self.placed_pairings)
+        races = self.selection.races if self.selection else ()
         return is_open or len(self.owed.fixtures) > 0 or not all(race.is_decided for race in races)
 
     def odds(
@@ -172,8 +170,9 @@ class SeasonState(SupposableSeason):
         points = outlooks.pop("points_to_come") + tally.table_points[0]
         is_plain = not self.is_to_split and tally.games.bonuses is None
         outlooks["projected_points"] = points if is_plain else chances.points
-        pairings = bracket.pairings if (bracket := self.bracket()) else []
-        return Odds(chances, outlooks, matchup_chances(pairings, position, prospects, chances))
+        return Odds(
+            chances, outlooks, matchup_chances(self.placed_pairings, position, prospects, chances)
+        )
 
     def prospects(self, forecaster: Forecaster | None) -> Prospects:
         """Returns what the forecast expects of the tables' games, and of listed knockout games."""

@@ -8,7 +8,7 @@ import pandas as pd
 from rams_core.competition.format import CONFERENCE, CUP, PLAYOFFS, REGULAR, SPLIT, Format
 from rams_core.competition.rules import Rules
 from rams_core.competition.selection.title_games import are_for_a_conference, are_too_late
-from rams_core.games import LISTED, OPEN, PLAYED, SIDES, pairs_of
+from rams_core.games import LISTED, OPEN, PLAYED, SIDES, pairs_of, sides_of
 
 LATER_STAGES = PLAYOFFS, SPLIT, CONFERENCE  # each of which ends the games before it
 
@@ -61,8 +61,7 @@ def _is_in_mid_season(games: pd.DataFrame, is_late: pd.Series, is_cup: pd.Series
     if not is_late.any():
         return is_late
     league = games[is_firm & ~is_late & ~is_cup]
-    days = pd.concat([league["game_date"].set_axis(league[f"{side}_team_id"]) for side in SIDES])
-    last = days.groupby(level=0).max()
+    last = sides_of(league, "team_id", "game_date").groupby("team_id")["game_date"].max()
     home, away = (last.reindex(games[f"{side}_team_id"]).to_numpy() for side in SIDES)
     is_before: pd.Series = (games["game_date"] < home) | (games["game_date"] < away)
     return is_late & is_firm & is_before
@@ -113,14 +112,8 @@ def _is_past_the_round_robin(
     is_extra = is_league & (is_counted.groupby(pair_code).cumsum() - is_counted >= times)
     if not is_extra.any():
         return np.asarray(is_extra)
-    table_of: dict[str, tuple[str, ...]] = {}
-    for side in SIDES:
-        parts = games[[f"{side}_{part}" for part in ("division", "conference", "group_name")]]
-        table_of |= zip(
-            games[f"{side}_team_id"],
-            map(tuple, parts.astype(object).fillna("").to_numpy()),
-            strict=True,
-        )
+    sides = sides_of(games, "team_id", "division", "conference", "group_name")
+    table_of = {team: tuple(parts) for team, *parts in sides.to_numpy(object, na_value="")}
     size = Counter(table_of.values())
     rivals = np.array([[size[table_of[team]] - 1 for team in pair] for pair in pairs])
     games_had = _games_before(games, is_league & (is_league.groupby(pair_code).cumsum() <= times))

@@ -82,7 +82,8 @@ class Candidates:
         """Plays a matchup. With no `winner`, either side may win it."""
         matchup, marks = self._knockout.matchups[at], self._knockout.marks_of(at)
         both = _merged(map(self._open.pop, matchup.sides))
-        teams = {team: earlier | marks for team, earlier in both.items()}
+        with_these = {earlier: earlier | marks for earlier in set(both.values())}
+        teams = {team: with_these[earlier] for team, earlier in both.items()}
         winners = [winner] if winner else [team for team in teams if team not in self.withdrawn]
         self._open[Winner(at)] = {team: teams[team] for team in winners or teams}
         self._open[Loser(at)] = {
@@ -93,11 +94,9 @@ class Candidates:
 
     def sure_marks(self) -> Holding:
         """Returns, once every round is settled, the marks that each team has wherever it ends."""
-        ends: dict[Entrant | None, Marks] = dict(self._knockout.end_marks.items())
-        holdings = {
-            entrant: {team: marks | ends.get(entrant, Marks()) for team, marks in holding.items()}
-            for entrant, holding in self._open.items()
-        }
+        holdings = dict(self._open)
+        for entrant, won in self._knockout.end_marks.items():
+            holdings[entrant] = {team: marks | won for team, marks in holdings[entrant].items()}
         only = (holdings[entrant] for entrant in self._knockout.champions if self.only(entrant))
         return {**_merged(holdings.values()), **_merged(only)}
 
@@ -133,9 +132,12 @@ class Candidates:
 
 
 def _merged(holdings: Iterable[Holding]) -> Holding:
-    """Returns the teams of them all, each with the marks that it has in every one."""
+    """Returns the teams of them all, each with the marks that it has in every one.
+
+    Teams share their sets of marks where they can, since thousands may be at each entrant.
+    """
     merged: dict[str, Marks] = {}
     for holding in holdings:
         for team, marks in holding.items():
-            merged[team] = merged.get(team, marks) & marks
+            merged[team] = merged[team] & marks if merged.get(team, marks) != marks else marks
     return merged

@@ -20,9 +20,7 @@ def playoff_winners(
     links, ids = links_of(games, [])
     linked_set = dict(zip(ids, links.component.tolist(), strict=True))
     division = dict(zip(teams["team_id"], teams["division"].fillna(""), strict=True))
-    if any(
-        division.get(matchup.teams[0]) != division.get(matchup.teams[1]) for matchup in meetings
-    ):
+    if any(len({*map(division.get, matchup.teams)}) > 1 for matchup in meetings):
         division = {}
     playoffs = defaultdict[tuple[int, str | None], list[Meeting]](list)
     for matchup in meetings:

@@ -33,9 +33,8 @@ class PlayedOut:
         knockout, number = position.knockout, position.number
         # The entrants that have yet to play, or that go no further, with their team per season.
         self._open = teams_at_places(knockout, ranks, number)
-        for entrant in knockout.entrants:
-            if isinstance(entrant, Named):
-                self._open[entrant] = np.full(len(ranks), number[entrant.name])
+        named = (entrant for entrant in knockout.entrants if isinstance(entrant, Named))
+        self._open |= {team: np.full(len(ranks), number[team.name]) for team in named}
         self.achieved = np.zeros((position.marks, *ranks.shape), bool)  # per mark, season and team
         self.played: dict[int, Played] = {}  # the matchups that were open
 
@@ -83,8 +82,7 @@ class PlayedOut:
         position = self._position
         matchup, so_far = position.knockout.matchups[at], position.pairings.get(at)
         first, second = map(self._open.pop, matchup.sides)
-        for teams in (first, second):
-            self._mark(teams, position.knockout.marks_of(at))
+        self._mark(np.array([first, second]), position.knockout.marks_of(at))
         if so_far and so_far.winner:
             is_won = first == position.number[so_far.winner]
         else:

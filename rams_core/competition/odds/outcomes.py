@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rams_core.competition import format as marks
-from rams_core.competition.format import Drawn, Format, Knockout, Place
+from rams_core.competition.format import Format, Knockout, Place
 from rams_core.competition.rule_model import Zones
 from rams_core.competition.rules import Rules
 from rams_core.competition.table.tally import Array, Field
@@ -63,8 +63,8 @@ def outcomes_of(
         first = "First" if is_one_table else f"Win {table.group_word}"
         is_shown = not (has_champion or rules.conferences)
         outcomes.append(Outcome("group_winner", first if is_shown else None, PLACE, 1, 1))
-    if rules.conferences and field.is_listed.any():
-        outcomes.append(Outcome("conference_champion", "Win conference", CONFERENCE, 0, 0))
+        if rules.conferences:
+            outcomes.append(Outcome("conference_champion", "Win conference", CONFERENCE, 0, 0))
     if has_champion:
         outcomes.append(Outcome("champion", "Title", PLACE, 1, 1))
     zones = _zone_outcomes(field, rules, shape, size)
@@ -89,14 +89,11 @@ def outcomes_of(
 
 def _round_outcomes(knockout: Knockout, is_seeded: bool) -> Iterator[Outcome]:
     """Yields an outcome for each round, and one for them all if teams enter in different ones."""
-    pots = {
-        number for number, pot in enumerate(knockout.pots) if isinstance(pot.entrants[0], Place)
-    }
     entered = {
         matchup.name
         for matchup in knockout.matchups
         for side in matchup.sides
-        if isinstance(side, Place) or (isinstance(side, Drawn) and side.pot in pots)
+        if isinstance(knockout.entrants_of(side)[0], Place)
     }
     if len(entered) > 1:
         yield Outcome("knockout", None if is_seeded else "Knockout", ENTERED, 0, 0)

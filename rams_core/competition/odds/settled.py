@@ -80,8 +80,8 @@ def as_finishes(is_achieved: Bools) -> Array:
 
 def places_by_lots(position: Position, lots: Floats) -> Places:
     """Returns the table as it stands, once for each row of `lots`."""
-    games = position.tally.games.repeated(len(lots))
-    places = places_after(position, replace(position.field, lot=lots), games)
+    field, games = replace(position.field, lot=lots), position.tally.games.repeated(len(lots))
+    places = places_after(position, field, games)
     position.fill_field(places)
     return places
 

@@ -24,12 +24,20 @@ def matchup_chances(
     pairings: Sequence[Pairing], position: Position, prospects: Prospects, chances: Chances
 ) -> dict[int, list[SideChance]]:
     """Returns both sides of each open matchup, by its number."""
-    sides, luck, playoffs = dict[int, list[SideChance]](), None, position.playoffs
+    if not (playoffs := position.playoffs):
+        return {}
+    sides, luck = dict[int, list[SideChance]](), None
     open_pairings = [p for p in pairings if p.at in chances.matchups and not p.winner]
-    provisional = {p.at for p in open_pairings if _may_change(p, position, chances)}
+    fixed = {
+        at
+        for at, (there, _) in chances.matchups.items()
+        if at in playoffs.pairings and np.count_nonzero(there, axis=1).max() < 2
+    }
+    # The others have their two teams only by the table as it stands, or by a lot.
+    provisional = {p.at for p in open_pairings if all(p.teams)} - fixed
     # While places may change, the likeliest team for a later round can be drawn elsewhere.
     for pairing in [p for p in open_pairings if all(p.teams)] if provisional else open_pairings:
-        assert playoffs and pairing.at is not None and pairing.matchup
+        assert pairing.at is not None and pairing.matchup
         there, won = chances.matchups[pairing.at]
         teams = [
             playoffs.number[team] if team else int(likelihoods.argmax())
@@ -47,12 +55,3 @@ def matchup_chances(
             for team, is_there, win in zip(teams, there[[0, 1], teams], wins, strict=True)
         ]
     return sides
-
-
-def _may_change(pairing: Pairing, position: Position, chances: Chances) -> bool:
-    """Returns whether a matchup has its two teams only by the table as it stands, or by a lot."""
-    playoffs = position.playoffs
-    if not (playoffs and all(pairing.teams)) or pairing.at is None:
-        return False
-    there, _ = chances.matchups[pairing.at]
-    return pairing.at not in playoffs.pairings or bool((np.count_nonzero(there, axis=1) > 1).any())

@@ -1,7 +1,7 @@
 """Odds, by playing out a season many times through the league's own table and bracket."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -51,15 +51,9 @@ class Chances:
 
 class Batch(NamedTuple):
     finishes: Array  # per way, season and team
-    leads: Draws  # per coming game and season
+    results: Bools  # a home win, a tie and an away win, per coming game and season
     places: Places
     played_out: PlayedOut | None
-    tie_width: float
-
-    def results(self, games: Sequence[int] | slice = slice(None)) -> Bools:
-        """Returns a home win, a tie and an away win, per coming game and season."""
-        leads, width = self.leads[games], self.tie_width
-        return np.array([leads > width, np.abs(leads) <= width, leads < -width])
 
 
 def chances_of(
@@ -73,8 +67,7 @@ def chances_of(
 
     `watched` has a row of teams for each coming game, whose odds are counted by its result.
     """
-    rng, field = np.random.default_rng(SEED), position.field
-    outcomes, (best, worst) = position.outcomes, finish_bounds(position)
+    field, outcomes, (best, worst) = position.field, position.outcomes, finish_bounds(position)
     is_proved = np.array([outcome.is_settled(best, worst) for outcome in outcomes])
     if not len(prospects.home) and is_proved[:, field.is_listed | ~field.is_listed.any()].all():
         simulations = 1  # every season would end alike
@@ -82,21 +75,19 @@ def chances_of(
     size, results = len(field.group), len(position.tally.games.home)
     counts, seasons_with, given = np.zeros(()), np.zeros(()), dict[str, Floats]()
     matchups, points, is_on = dict[int, Floats](), np.zeros(size), np.zeros(len(prospects.home))
-    for batch in batches(position, prospects, rng, simulations):
-        finishes, places, played_out = batch.finishes, batch.places, batch.played_out
-        seasons = places.tally.seasons
+    for batch in batches(position, prospects, np.random.default_rng(SEED), simulations):
+        finishes, ways, places, played_out = batch
         if on_batch:
             on_batch(batch)
         counts = counts + [outcome.happened(finishes).sum(axis=0) for outcome in outcomes]
         points += places.tally.table_points.sum(axis=0) if places.tally.points else np.nan
         is_played = places.tally.games.is_on
-        is_on += seasons if is_played is None else is_played[:, results:].sum(axis=0)
+        is_on += places.tally.seasons if is_played is None else is_played[:, results:].sum(axis=0)
         for number, (first, second, is_won, *_) in played_out.played.items() if played_out else ():
             sides = (first, is_won), (second, ~is_won)
             there = [np.bincount(team, minlength=size) for team, _ in sides]
             seen = there, [np.bincount(team[won], minlength=size) for team, won in sides]
             matchups[number] = matchups.get(number, 0) + np.array(seen, "f") / simulations
-        ways = batch.results()
         seasons_with = seasons_with + np.count_nonzero(ways, axis=2)
         if watched is not None:
             ways = ways.astype("f")
@@ -171,7 +162,9 @@ def play_out(position: Position, prospects: Prospects, rng: Generator, seasons: 
         finishes.append(as_finishes(played_out.achieved))
     if places.is_champion is not None:
         finishes.append(as_finishes(places.is_champion[None]))
-    return Batch(np.vstack(finishes), leads, places, played_out, prospects.tie_width)
+    width = prospects.tie_width
+    results = np.array([leads > width, np.abs(leads) <= width, leads < -width])
+    return Batch(np.vstack(finishes), results, places, played_out)
 
 
 def _with_fixtures(position: Position, prospects: Prospects, rng: Generator, leads: Draws) -> Games:

@@ -126,12 +126,8 @@ class Selection:
     @property
     def is_a_guess(self) -> bool:
         """Returns whether others' minds are still to be made up."""
-        if self.setup.listed_field:
-            return False
-        is_told = self._poll is not None and self.is_due
-        return (
-            self._rules.by == COMMITTEE or self._rules.by in self.setup.rules.polls
-        ) and not is_told
+        is_told = self.setup.listed_field or (self._poll is not None and self.is_due)
+        return not is_told and self._rules.by in (COMMITTEE, *self.setup.rules.polls)
 
     @property
     def bubbles(self) -> list[Chosen]:

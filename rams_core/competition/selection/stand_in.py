@@ -16,13 +16,9 @@ def stand_in(rank: str, resumes: Resumes) -> Floats:
         return resumes.wins_above(
             1 + int(USUAL_BUBBLE_SHARE * resumes.schedule.field.is_listed.sum())
         )
-    return (
-        resumes.strength
-        if rank in BY_SCORES
-        else resumes.colley
-        if rank in BY_RECORDS
-        else resumes.win_loss
-    )
+    if rank in BY_SCORES:
+        return resumes.strength
+    return resumes.colley if rank in BY_RECORDS else resumes.win_loss
 
 
 def reordered_by_rank(merit: Floats, rank: Floats, is_listed: Bools) -> Floats:

@@ -34,12 +34,13 @@ def are_for_a_conference(games: pd.DataFrame, rules: Rules) -> pd.Series:
     candidates = games[
         is_within & ~games["is_postseason"].astype(bool) & ~games["is_non_conference"].isin([True])
     ]
-    title_rows = []
-    for name, among in candidates.dropna(subset="game_date").groupby("home_conference"):
-        if (
-            conference := rules.conference(str(name))
-        ).follows_thanksgiving and conference.places == 2:
-            title_rows += _title_game_rows(among)
+    title_rows = [
+        row
+        for name, among in candidates.dropna(subset="game_date").groupby("home_conference")
+        if rules.conference(str(name)).follows_thanksgiving
+        if rules.conference(str(name)).places == 2
+        for row in _title_game_rows(among)
+    ]
     return games.index.to_series().isin(title_rows)
 
 

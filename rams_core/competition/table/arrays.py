@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rams_core.competition.format import CONFERENCE
-from rams_core.competition.rules import Rules, Table
+from rams_core.competition.rules import Rules, Ruling, Table
 from rams_core.competition.selection.races import units_of
 from rams_core.competition.setup import Setup
 from rams_core.competition.table.membership import (
@@ -67,8 +67,8 @@ def field_of(
 ) -> Field:
     rules, ids, finder = setup.rules, pd.Index(teams["team_id"]), index_of(teams, setup)
 
-    def numbers(names: tuple[str, ...], day: date | None, what: str) -> Iterator[int]:
-        for name in names if (day or date.min) <= (as_of or date.max) else ():
+    def numbers(ruling: Ruling, what: str, *names: str) -> Iterator[int]:
+        for name in names if ruling.holds_on(as_of) else ():
             if team := finder.loosely(name):
                 yield ids.tolist().index(team)
             else:
@@ -77,11 +77,11 @@ def field_of(
 
     deducted, named = np.zeros(len(ids)), np.full(len(ids), np.nan)
     for ruling in rules.deduct:
-        deducted[list(numbers((ruling.team,), ruling.date, "A deduction"))] += ruling.points
+        deducted[list(numbers(ruling, "A deduction", ruling.team))] += ruling.points
     if rules.deduct and not rules.table.points:
         notices.append(Notice("The table has no points, so no deduction applies.", "doubt"))
     for number, order in enumerate(rules.order):
-        ordered = list(numbers(order.teams, order.date, "An order"))
+        ordered = list(numbers(order, "An order", *order.teams))
         named[ordered] = number + np.linspace(0, 1, len(ordered), endpoint=False)
 
     parts = table_parts(teams[teams["is_listed"]], rules.table)

@@ -1,5 +1,6 @@
 """Where each team of a season belongs, and whether its tables list it."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date
 
@@ -131,11 +132,18 @@ def table_parts(teams: pd.DataFrame, table: Table) -> list[str]:
     return given if "group_name" in given else given[-1:]
 
 
+def members_by(teams: pd.DataFrame, columns: Sequence[str]) -> dict[tuple[str, ...], list[str]]:
+    """Returns the ids of the teams that agree in some columns, by their names there or ""."""
+    members = defaultdict(list)
+    for team, *names in teams[["team_id", *columns]].to_numpy(object, na_value="").tolist():
+        members[tuple(names)].append(team)
+    return dict(sorted(members.items()))
+
+
 def tables_of(teams: pd.DataFrame, table: Table) -> list[list[str]]:
     """Returns the ids of each table's teams."""
     listed = teams[teams["is_listed"]]
-    by_table = listed["team_id"].groupby(codes(listed, table_parts(listed, table)))
-    return [ids.tolist() for _, ids in by_table]
+    return list(members_by(listed, table_parts(listed, table)).values())
 
 
 def conference_parts(parts: Sequence[str]) -> list[str]:

@@ -96,7 +96,7 @@ def owed_on(games: pd.DataFrame, teams: pd.DataFrame, setup: Setup, day: date | 
     is_past |= is_over and not (is_in_table & ~is_past).any()
     owed = Owed(results, as_fixtures(coming[~is_past]), nothing, nothing > 0)
     is_open = (teams["is_listed"] & ~has_begun).to_numpy()
-    open_tables = tables_of(teams.assign(is_listed=is_open), table) if has_begun.any() else tables
+    open_tables = tables_of(teams.assign(is_listed=is_open), table)
     absent = 0
     if table.round_robin:
         absent = _complete_round_robin(owed, listed, teams, open_tables, setup, day)
@@ -104,8 +104,7 @@ def owed_on(games: pd.DataFrame, teams: pd.DataFrame, setup: Setup, day: date | 
         absent = _check_length(owed, listed, teams, is_open, setup, will_end)
     elif (is_open & ~will_end).any():
         owed.is_unsure[:] = True
-        is_closed = _is_closed(games, listed, setup)
-        _check_unknown_length(owed, listed, teams[is_open], open_tables, setup, day, is_closed)
+        _check_unknown_length(owed, games, listed, teams[is_open], open_tables, setup, day)
     owed.is_unsure &= is_open & ~will_end
     owed.fixtures = owed.fixtures.sort_values("game_date", kind="stable", ignore_index=True)
     if is_over:
@@ -219,13 +218,12 @@ def _complete_round_robin(
     """Adds the round robin's unlisted games to `owed`, or notes why it cannot. Returns how many it
     has added."""
     times = setup.rules.table.round_robin or 0
+    is_new = len(teams) < (setup.last_season.teams or np.inf) and not setup.is_followed
     if is_too_long(tables, times):
         owed.lacking = f"Its round robin would have over {MOST_MADE_FIXTURES:,} games."
-        owed.is_unsure[:] = True
-        return 0
-    is_new = len(teams) < (setup.last_season.teams or np.inf) and not setup.is_followed
-    if tables and is_new and games_each(listed).median() < 2:
+    elif tables and is_new and games_each(listed).median() < 2:
         owed.lacking = "Too few games are listed to show who is in the league. Add the fixtures."
+    if owed.lacking:
         owed.is_unsure[:] = True
         return 0
     table_of = {team: number for number, members in enumerate(tables) for team in members}
@@ -289,12 +287,12 @@ def _is_closed(games: pd.DataFrame, listed: pd.DataFrame, setup: Setup) -> bool:
 
 def _check_unknown_length(
     owed: Owed,
+    games: pd.DataFrame,
     listed: pd.DataFrame,
     teams: pd.DataFrame,
     tables: list[list[str]],
     setup: Setup,
     day: date | None,
-    is_closed: bool,
 ) -> None:
     """Notes in `owed` whether the listed games may stand for the season in the odds.
 
@@ -308,7 +306,7 @@ def _check_unknown_length(
             f"Teams have about {median:.0f} games listed, and had {before:.0f} last season. "
             f"Add the fixtures, or {HOW_TO_SAY}."
         )
-    elif not (has_coming or looks_whole or is_closed):
+    elif not (has_coming or looks_whole or _is_closed(games, listed, setup)):
         owed.lacking = (
             "No coming fixture is listed, and nothing says that the season is over. "
             f"Add the fixtures, or {HOW_TO_SAY}. Its regular_season_ends will also do."

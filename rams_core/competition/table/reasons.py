@@ -21,7 +21,7 @@ class Reason(NamedTuple):
     """One tie-break that placed a team."""
 
     words: str
-    scope: str | None = None  # one of the two above, or None for the team's splits table
+    scope: str | None = None  # one of the two above, or None for the team's own table
     rival_above: str | None = None  # the id of the other team, if that came out ahead
 
     def __str__(self) -> str:

@@ -19,7 +19,7 @@ from rams_core.competition.table import rows, split
 from rams_core.competition.table.arrays import field_of, games_as_arrays
 from rams_core.competition.table.membership import (
     STRAYS,
-    codes,
+    members_by,
     table_parts,
     tables_of,
     teams_of,
@@ -31,7 +31,7 @@ from rams_core.competition.table.round_robin import unlisted_fixtures
 from rams_core.competition.table.tally import Field
 from rams_core.competition.table.unplayed import unplayed_days, with_unplayed
 from rams_core.competition.table.withdrawals import after_withdrawals, seeming_to_have_left
-from rams_core.games import PLAYED, SIDES, STARTERS, games_each, is_between, is_played_by
+from rams_core.games import PLAYED, STARTERS, games_each, is_between, is_played_by, sides_of
 from rams_core.notices import Notice
 from rams_core.schedule import Ints
 
@@ -116,21 +116,21 @@ class SeasonTable:
     @cached_property
     def names(self) -> dict[str, str]:
         """Returns each team's name, by its id."""
-        sides = [self.listed[[f"{side}_team_id", f"{side}_team"]] for side in SIDES]
-        pairs = np.vstack([*sides, self.teams[["team_id", "team"]]])
+        pairs = np.vstack(
+            [sides_of(self.listed, "team_id", "team"), self.teams[["team_id", "team"]]]
+        )
         return dict(pairs.tolist())
 
     @cached_property
     def groups(self) -> list[Pool]:
         """Returns the tables, each with all that a draw may call it."""
         listed, groups = self.teams[self.teams["is_listed"]], list[Pool]()
-        parts = table_parts(listed, self.setup.rules.table)
-        for _, teams in listed.groupby(codes(listed, parts)):
-            names = teams[parts].iloc[0].dropna().tolist()
+        for parts, ids in members_by(listed, table_parts(listed, self.setup.rules.table)).items():
+            names = [name for name in parts if name]
             title = names[-1] if names else ""
             labels = {f"#{len(groups)}", *map(group_label, (title, " ".join(names)))}
             short = title[len(title) - len(group_label(title)) :]
-            groups.append(Pool(short, teams["team_id"].tolist(), labels=frozenset(labels)))
+            groups.append(Pool(short, ids, labels=frozenset(labels)))
         return groups
 
     @cached_property
@@ -160,9 +160,8 @@ class SeasonTable:
     @cached_property
     def is_playing(self) -> pd.Series:
         """Returns, per team, whether it is owed a game of the table."""
-        owed = self.owed
-        sides = pd.concat([owed.fixtures[f"{side}_team_id"] for side in SIDES])
-        return self.teams["team_id"].isin(sides) | (owed.unlisted > 0) | self.is_to_split
+        has_a_fixture = self.teams["team_id"].isin(games_each(self.owed.fixtures).index)
+        return has_a_fixture | (self.owed.unlisted > 0) | self.is_to_split
 
     @property
     def is_to_split(self) -> bool:
@@ -199,10 +198,8 @@ class SeasonTable:
         assert stage
         listed, tables = self.games[:0], tables_of(teams, self.setup.rules.table)
         if sections is not None:
-            listed, section_of = (
-                in_stage(self.games, SPLIT),
-                dict(zip(teams["team_id"], sections, strict=True)),
-            )
+            listed = in_stage(self.games, SPLIT)
+            section_of = dict(zip(teams["team_id"], sections, strict=True))
             tables = [
                 [team for team in table if section_of[team] == section]
                 for table in tables
@@ -260,10 +257,10 @@ class SeasonTable:
 
     def _field(self, notices: list[Notice]) -> Field:
         playing_on = set(games_each(in_stage(self.games, PLAYOFFS)).index)
-        results, unseeded = self._first_part.results, self.withdrawn - playing_on
-        if len(self._conference_results):
-            results = pd.concat([results, self._conference_results])
-        field = field_of(self.teams, results, self.setup, self.day, notices, unseeded)
+        results = pd.concat([self._first_part.results, self._conference_results])
+        field = field_of(
+            self.teams, results, self.setup, self.day, notices, self.withdrawn - playing_on
+        )
         if (
             playing_on
             and self._first_part.fixtures.empty
@@ -307,8 +304,7 @@ class SeasonTable:
                 teams["zone"].astype(object).mask(is_champion & bool(len(results)), "champion")
             )
             notices += selection.notices if self.setup.rules.playoffs else []
-        late = in_stage(self.games, PLAYOFFS)
-        if unmarked := int((~late["is_postseason"].astype(bool)).sum()):
+        if unmarked := in_stage(self.games, PLAYOFFS)["is_postseason"].tolist().count(False):
             words = (
                 f"The regular season is taken to end before the last {unmarked:,} game"
                 f"{'s' if unmarked > 1 else ''}, as its rules say. Nothing marks those as playoffs."

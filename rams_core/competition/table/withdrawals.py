@@ -33,9 +33,7 @@ def after_withdrawals(
     withdrawn, notices, table = set[str](), list[Notice](), setup.rules.table
     if setup.rules.withdraw:
         games = games.replace({"stage": {STRUCK: REGULAR}})
-    for withdrawal in setup.rules.withdraw:
-        if (withdrawal.date or date.min) > (day or date.max):
-            continue
+    for withdrawal in (ruling for ruling in setup.rules.withdraw if ruling.holds_on(day)):
         teams, _ = teams_of(in_stage(games, REGULAR), setup, day)
         if not (team := index_of(teams, setup).loosely(withdrawal.team)):
             words = f"A withdrawal names {withdrawal.team}, which is not a team of this season."
@@ -67,14 +65,13 @@ def _after_withdrawal(
     is_owed = has_team & games["status"].isin(OPEN)
     if record == "struck":
         games = games.assign(stage=games["stage"].mask(has_team & is_regular, STRUCK))
-    is_lost = is_owed & (~is_regular | (record == "forfeits"))
-    is_void = is_owed & ~is_lost
+    is_void = is_owed & is_regular
     if record == "forfeits":
         # A game that was put off and then played is not lost as well.
         played = set(pairs_of(games[has_team & games["status"].isin(PLAYED)]))
         is_replayed = np.array([pair in played for pair in pairs_of(games)])
-        is_void |= is_lost & (games["status"] == "postponed") & is_replayed
-    is_lost &= ~is_void
+        is_void = is_owed & (games["status"] == "postponed") & is_replayed
+    is_lost = is_owed & ~is_void
     is_home, days = games["home_team_id"] == team, games["game_date"]
     return games.assign(
         status=games["status"].mask(is_lost, "forfeit").mask(is_void, "canceled"),
@@ -102,12 +99,10 @@ def seeming_to_have_left(
     for team in (team for pair in pairs_of(results) for team in pair if team in division):
         sides[division[team]] += 1
         sides_at_last_game[team] = sides[division[team]]
-    rounds_missed = {
-        team: (sides[division[team]] - sides_at_last_game[team]) / size[division[team]]
-        for team in sides_at_last_game
-    }
     gone = [
-        team for team in rounds_missed if owed[team] > 1 and rounds_missed[team] >= MISSED_ROUNDS
+        team
+        for team, seen in sides_at_last_game.items()
+        if owed[team] > 1 and sides[division[team]] - seen >= MISSED_ROUNDS * size[division[team]]
     ]
     if gone:
         names = listed["team"][listed["team_id"].isin(gone)].tolist()

@@ -58,7 +58,7 @@ def _room_with(mark: int, knockout: Knockout) -> Room:
     after: set[int | None] = set(giving)  # the matchups whose teams may have it
     for at in (at for level in knockout.rounds for at in level.matchups):
         sides = knockout.matchups[at].sides
-        if any(_last_matchup(e) in after for side in sides for e in _entrants(side, knockout)):
+        if any(_last_matchup(e) in after for side in sides for e in knockout.entrants_of(side)):
             after.add(at)
     least = most = 0
     for entrants, slots, _ in _ways_to(mark, knockout):
@@ -81,11 +81,7 @@ def _ways_to(mark: int, knockout: Knockout) -> Iterator[tuple[Sequence[Entrant],
         if mark in marks
     )
     for (side, marks), count in slots.items():
-        yield _entrants(side, knockout), count, marks
-
-
-def _entrants(side: Entrant, knockout: Knockout) -> Sequence[Entrant]:
-    return knockout.pots[side.pot].entrants if isinstance(side, Drawn) else [side]
+        yield knockout.entrants_of(side), count, marks
 
 
 def _last_matchup(entrant: Entrant) -> int | None:

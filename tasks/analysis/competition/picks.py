@@ -10,8 +10,7 @@ from typing import Any, Self, cast
 import numpy as np
 from duckdb import DuckDBPyConnection
 
-from rams_core.competition.odds.sample import Recorder
-from rams_core.competition.odds.simulation import SEED, batches
+from rams_core.competition.odds.simulation import SEED, Batch, batches
 from rams_core.competition.season import SeasonState
 from rams_core.competition.table.tally import Array
 from rams_core.forecasts.forecaster import Forecaster
@@ -119,15 +118,20 @@ class Keeping:
             for outcome in now.position.outcomes
             if outcome.title or (has_places and outcome.each == "place")
         ]
-        self.games = _next_rounds(now)
+        self.games, self._outcomes, self._teams = _next_rounds(now), kept, teams
         self._row_of = {
             (outcome.name, now.position.ids[team]): row
             for row, (outcome, team) in enumerate(
                 product(kept, teams.tolist()), 2 * len(self.games)
             )
         }
-        numbers = [game["number"] for game in self.games]
-        self.see = Recorder(numbers, [(outcome, teams) for outcome in kept])
+        self._seen: list[Bools] = []
+
+    def see(self, batch: Batch) -> None:
+        """Takes a row for each game's home win, then each one's tie, then each outcome and team."""
+        results = batch.results[:2, [game["number"] for game in self.games]]
+        happened = (outcome.happened(batch.finishes).T[self._teams] for outcome in self._outcomes)
+        self._seen.append(np.vstack([*results, *happened]))
 
     def seasons(self, still_open: Iterable[Open]) -> Seasons:
         outcomes = [
@@ -137,7 +141,7 @@ class Keeping:
         return Seasons(self.games, outcomes, rows.shape[1], np.packbits(rows, axis=1))
 
     def rows(self, outcomes: Sequence[Open]) -> Bools:
-        rows, games = self.see.rows, len(self.games)
+        rows, games = np.hstack(self._seen), len(self.games)
         turned = np.flatnonzero([game["way"] < 0 for game in self.games])
         rows[turned] = ~(rows[turned] | rows[games + turned])
         chosen = (self._row_of[outcome.name, outcome.team_id] for outcome in outcomes)
