@@ -223,9 +223,8 @@ def _week(text: str) -> int | None:
 
 def _one_spelling(games: pd.DataFrame) -> pd.DataFrame:
     """Returns the games with each team's commonest spelling of that season."""
-    counts = Counter(
-        sides_of(games, "season", "team_id", "team").itertuples(index=False, name=None)
-    )
+    sides = sides_of(games, "season", "team_id", "team")
+    counts = Counter(map(tuple, sides.to_numpy().tolist()))
 
     def merit(spelling: tuple[int, str, str]) -> tuple[int, bool, str]:
         text = spelling[-1]

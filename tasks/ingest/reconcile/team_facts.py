@@ -23,7 +23,7 @@ def with_fact(games: pd.DataFrame, fact: str, known: Mapping[Any, str]) -> pd.Da
     """Returns the games with a fact of each side, where it is `known` by season and team id."""
     games = games.copy()
     for side in SIDES:
-        teams = zip(games["season"], games[f"{side}_team_id"], strict=True)
-        values = list(map(known.get, teams, games[f"{side}_{fact}"]))
+        teams = zip(games["season"].tolist(), games[f"{side}_team_id"].tolist(), strict=True)
+        values = list(map(known.get, teams, games[f"{side}_{fact}"].tolist()))
         games[f"{side}_{fact}"] = pd.Series(values, games.index, "str")
     return games
