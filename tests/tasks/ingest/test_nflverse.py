@@ -65,3 +65,9 @@ def test_the_real_file(shared):
     assert (games["home_score"] == games["away_score"]).sum() == 15
     assert games["home_team_id"].nunique() == 32
     assert games["home_team"].str.contains(" ").all()
+
+
+@pytest.mark.parametrize("line, odds", [(150, [2.5]), (-200, [1.5]), (0, []), ("NA", [])])
+def test_a_moneyline_becomes_decimal_odds_unless_it_is_no_price(line, odds):
+    games = parsed(nflverse_csv({"home_moneyline": line}), feed="nflverse").games
+    assert games["home_odds"].dropna().tolist() == odds
