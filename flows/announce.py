@@ -11,7 +11,7 @@ from config.settings import title_of
 from flows.summary import Summary
 from tasks.analysis.ratings.ranking import listed_if_possible, own_ranking
 from tasks.report.markdown import as_markdown
-from tasks.report.views.blocks import View, plain_grid
+from tasks.report.views.blocks import plain_grid
 from tasks.report.views.ranking import USUAL_TOP, post_view
 from warehouse.files import open_published
 from warehouse.rankings import find_ranking, rated_seasons
@@ -23,17 +23,16 @@ RANKINGS_EVENT = "rams.rankings.published"
 
 def show_summary(summary: Summary, faults: Sequence[str]) -> None:
     lines = [["League", "Games changed", "Rankings", "Tables", "Forecasts", "Odds"]]
-    notices = []
+    notices = [f"Failed. {fault}" for fault in faults]
     for name, league in summary.leagues.items():
         games = sum(league.game_counts.values())
         counts = games, len(league.snapshots), league.tables, league.forecasts, league.odds
         lines.append([name, *(f"{count:,}" for count in counts)])
         notices += [f"{name}: {words}" for words in (league.problem, *league.notices) if words]
-    failures = [f"Failed. {fault}" for fault in faults]
-    view: View = [plain_grid(lines, range(1, 6)), *failures, *notices]
     if summary.exported:
-        view.append(f"Partitions exported: {len(summary.exported):,}.")
-    create_markdown_artifact(as_markdown(view), "rams-summary", f"Run {summary.run_id}")
+        notices.append(f"Partitions exported: {len(summary.exported):,}.")
+    page = as_markdown([plain_grid(lines, range(1, 6)), *notices])
+    create_markdown_artifact(page, "rams-summary", f"Run {summary.run_id}")
 
 
 def announce_rankings(settings: Settings, announced: int) -> None:
@@ -43,21 +42,20 @@ def announce_rankings(settings: Settings, announced: int) -> None:
     """
     with open_published(settings.data_dir) as db:
         news = [new for new in snapshots_since(db, announced) if rated_seasons(db, new["league"])]
-        rankings = [find_ranking(db, new["league"]) for new in news]
-        orders = [own_ranking(db, settings, new["league"]) for new in news]
-    for new, ranking, order in zip(news, rankings, orders, strict=True):
-        name, snapshot = new["league"], ranking.snapshot
-        post = post_view(listed_if_possible(ranking, order, USUAL_TOP), title_of(settings, name))
-        key = re.sub("[^a-z0-9]", "-", f"ranking-{name.lower()}")
-        create_markdown_artifact(as_markdown(post), key)
-        emit_event(
-            RANKINGS_EVENT,
-            {
-                "prefect.resource.id": f"rams.league.{name}",
-                "prefect.resource.name": name,
-                "rams.data_dir": str(settings.data_dir),
-            },
-            payload=new | {"season": snapshot["season"], "as_of": str(snapshot["as_of"])},
-        )
+        for new in news:
+            name, ranking = new["league"], find_ranking(db, new["league"])
+            listing = listed_if_possible(ranking, own_ranking(db, settings, name), USUAL_TOP)
+            post = as_markdown(post_view(listing, title_of(settings, name)))
+            create_markdown_artifact(post, re.sub("[^a-z0-9]", "-", f"ranking-{name.lower()}"))
+            emit_event(
+                RANKINGS_EVENT,
+                {
+                    "prefect.resource.id": f"rams.league.{name}",
+                    "prefect.resource.name": name,
+                    "rams.data_dir": str(settings.data_dir),
+                },
+                payload=new
+                | {"season": ranking.snapshot["season"], "as_of": str(ranking.snapshot["as_of"])},
+            )
     if news:
         mark_announced(settings.data_dir, max(new["last_snapshot_id"] for new in news))

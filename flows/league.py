@@ -8,8 +8,10 @@ What each step makes is audited, and is stored only if it passes.
 import logging
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
+from typing import TypeVar
 
 from config.errors import in_runs
 from flows.loading import load_league
@@ -19,7 +21,6 @@ from rams_core.cores import cores
 from rams_core.methods.catalogue import REFUSED_PLUGINS
 from tasks.analysis.archive.snapshots import RatedDay, SeasonJob
 from tasks.analysis.audits.forecasts import audit_matching
-from tasks.analysis.competition.chances import OddsSet
 from tasks.steps.audit import audit_odds_job, audit_ratings, audit_tables
 from tasks.steps.forecast import forecast_league, forecast_recipe
 from tasks.steps.league_recipe import LeagueRecipe
@@ -28,7 +29,6 @@ from tasks.steps.plan import plan, season_batches
 from tasks.steps.simulate import (
     FAILED_AN_AUDIT,
     NOT_MADE,
-    OddsJob,
     plan_odds,
     store_odds,
     taken_back,
@@ -42,8 +42,7 @@ WORKERS = min(cores(), 8)
 PROGRESS_EVERY_SECONDS = 3
 SAVE_EVERY_SECONDS = 20
 
-PendingRatings = Iterable[Callable[[], list[RatedDay]]]
-PendingOdds = Callable[[], list[OddsSet]]
+Started = TypeVar("Started")
 
 
 def update_league(recipe: LeagueRecipe, outcome: LeagueOutcome, run: Run) -> None:
@@ -67,21 +66,21 @@ def update_league(recipe: LeagueRecipe, outcome: LeagueOutcome, run: Run) -> Non
 
 def _rate_seasons(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) -> None:
     """Plans, rates and stores the seasons, a batch at a time."""
-    name, under_way = recipe.name, deque[tuple[list[SeasonJob], PendingRatings]]()
-    for seasons in season_batches(run.settings, name):
-        if jobs := run.engine.step(
-            f"plan {name}", plan, run.settings, name, seasons, recipe.backfill
-        ):
-            under_way.append((jobs, run.engine.rate(jobs)))
-        # One batch stays queued, so that no worker waits while the one before it is stored.
-        if len(under_way) > 1:
-            _store_ratings(run, outcome, *under_way.popleft())
-    for jobs, results in under_way:
+    name, step = recipe.name, run.engine.step
+    batches = (
+        step(f"plan {name}", plan, run.settings, name, seasons, recipe.backfill)
+        for seasons in season_batches(run.settings, name)
+    )
+    # One batch stays queued, so that no worker waits while the one before it is stored.
+    for jobs, results in _ahead_by(1, ((jobs, run.engine.rate(jobs)) for jobs in batches if jobs)):
         _store_ratings(run, outcome, jobs, results)
 
 
 def _store_ratings(
-    run: Run, outcome: LeagueOutcome, jobs: list[SeasonJob], results: PendingRatings
+    run: Run,
+    outcome: LeagueOutcome,
+    jobs: list[SeasonJob],
+    results: Iterable[Callable[[], list[RatedDay]]],
 ) -> None:
     """Waits for a batch's results, and stores them as they come, so that a kill loses little."""
     name, step, unsaved = outcome.league, run.engine.step, list[RatedDay]()
@@ -130,27 +129,27 @@ def _update_forecasts(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) ->
 
 
 def _simulate_odds(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) -> None:
-    """Plans, simulates and stores the odds, with a job under way for each worker."""
-    under_way = deque[tuple[OddsJob, PendingOdds]]()
-    for job in plan_odds(run.settings, recipe.name, recipe.backfill is True):
-        log.info("%s: odds for %s", recipe.name, job.season)
-        under_way.append((job, run.engine.simulate(job)))
-        if len(under_way) > WORKERS:
-            _store_odds(run, outcome, *under_way.popleft())
-    for job, result in under_way:
-        _store_odds(run, outcome, job, result)
+    """Plans, simulates and stores the odds. A day that fails has its older odds taken back."""
+    jobs = plan_odds(run.settings, recipe.name, recipe.backfill is True)
+    for job, result in _ahead_by(WORKERS, ((job, run.engine.simulate(job)) for job in jobs)):
+        log.info("%s: odds for %s", job.league, job.season)
+        sets = [taken_back(day.about, NOT_MADE) for day in job.days]
+        with noting_failure(outcome.errors):
+            made, title = result(), f"audit odds {job.league} {job.season}"
+            findings = run.engine.step(title, audit_odds_job, run.settings.data_dir, job, made)
+            sets = [
+                odds
+                if outcome.passes(job.season, its_findings, f"The odds of {day.about['as_of']}")
+                else taken_back(day.about, FAILED_AN_AUDIT)
+                for day, odds, its_findings in zip(job.days, made, findings, strict=True)
+            ]
+        store_odds(run.settings.data_dir, sets)
 
 
-def _store_odds(run: Run, outcome: LeagueOutcome, job: OddsJob, result: PendingOdds) -> None:
-    """Waits for a job's odds and stores them. A day that fails has its older odds taken back."""
-    sets = [taken_back(day.about, NOT_MADE) for day in job.days]
-    with noting_failure(outcome.errors):
-        made, title = result(), f"audit odds {job.league} {job.season}"
-        findings = run.engine.step(title, audit_odds_job, run.settings.data_dir, job, made)
-        sets = [
-            odds
-            if outcome.passes(job.season, its_findings, f"The odds of {day.about['as_of']}")
-            else taken_back(day.about, FAILED_AN_AUDIT)
-            for day, odds, its_findings in zip(job.days, made, findings, strict=True)
-        ]
-    store_odds(run.settings.data_dir, sets)
+def _ahead_by(count: int, starting: Iterator[Started]) -> Iterator[Started]:
+    """Yields each piece of work in turn, once `count` more have been started or none is left."""
+    under_way = deque(islice(starting, count))
+    for started in starting:
+        under_way.append(started)
+        yield under_way.popleft()
+    yield from under_way

@@ -23,10 +23,9 @@ def logging_to_prefect() -> Iterator[None]:
     if is_served := os.environ.get(SERVED_VARIABLE):
         handlers.append(logging.StreamHandler())
         handlers[-1].setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
-    level = log.level
+    level, others = log.level, log.handlers
     log.setLevel(level or logging.INFO)
-    for handler in handlers:
-        log.addHandler(handler)
+    log.handlers = [*others, *handlers]
     try:
         yield
     except Exception as error:
@@ -35,5 +34,4 @@ def logging_to_prefect() -> Iterator[None]:
         raise
     finally:
         log.setLevel(level)
-        for handler in handlers:
-            log.removeHandler(handler)
+        log.handlers = others

@@ -15,10 +15,10 @@ from config.models import Settings
 from flows.summary import LeagueSummary, RunError
 from rams_core.notices import Notice
 from tasks.analysis.audits.findings import AuditError, Findings, failures
+from warehouse.appending import append_row, next_id
 from warehouse.files import open_master
 from warehouse.games import GameChanges
 from warehouse.publishing import publish
-from warehouse.runs import AuditRow, record_run
 from warehouse.snapshots import StoredSnapshot
 from warehouse.unfinished import mark_published
 
@@ -36,7 +36,8 @@ class LeagueOutcome:
     fingerprint: str | None = None  # of the last recipe that is known to be done
     new_sets: Counter[str] = field(default_factory=Counter)  # of tables, forecasts and odds
     problem: str | None = None
-    audits: dict[str, AuditRow] = field(default_factory=dict)  # by name
+    # By the name of each audit: its last season, or else that of its first failure, with the words.
+    audits: dict[str, tuple[int, str | None]] = field(default_factory=dict)
 
     def passes(self, season: int, findings: Findings, what: str) -> bool:
         """Returns whether `what` may be published, and notes its findings.
@@ -44,11 +45,15 @@ class LeagueOutcome:
         Only an audit's first failure is told, since the rest are likely to have the same cause.
         """
         failed = failures(findings, what)
-        for audit in findings:
-            if audit not in self.audits or not self.audits[audit].message:
-                self.audits[audit] = AuditRow(self.league, season, audit, failed.get(audit))
-                if audit in failed:
-                    self.errors.append(AuditError(f"{failed[audit]} That is not published."))
+        told = {audit for audit, (_, message) in self.audits.items() if message}
+        self.audits |= {
+            audit: (season, failed.get(audit)) for audit in findings if audit not in told
+        }
+        self.errors += [
+            AuditError(f"{message} That is not published.")
+            for audit, message in failed.items()
+            if audit not in told
+        ]
         return not failed
 
     def notice(self, *messages: str) -> None:
@@ -72,13 +77,13 @@ class LeagueOutcome:
 
     @property
     def error(self) -> str | None:
-        if not self.errors:
-            return None
-        first, *others = self.errors
-        told = [first, *(error for error in others if isinstance(error, AuditError))]
+        """Returns the first error and each failed audit in words, or None if nothing failed."""
+        told = self.errors[:1] + [
+            error for error in self.errors[1:] if isinstance(error, AuditError)
+        ]
         untold = len(self.errors) - len(told)
         more = f" {untold} more of its files, days or seasons failed too." if untold else ""
-        return " ".join(map(describe, told)) + more
+        return " ".join(map(describe, told)) + more if told else None
 
     @property
     def summary(self) -> LeagueSummary:
@@ -96,8 +101,10 @@ class LeagueOutcome:
 
 
 def outcomes_for(settings: Settings, *errors: Exception) -> list[LeagueOutcome]:
-    leagues = settings.leagues.items()
-    return [LeagueOutcome(name, league.seasons, errors=[*errors]) for name, league in leagues]
+    return [
+        LeagueOutcome(name, league.seasons, errors=[*errors])
+        for name, league in settings.leagues.items()
+    ]
 
 
 @contextmanager
@@ -146,18 +153,33 @@ def record_failure(
 
 def record(data_dir: Path, started_at: datetime, outcomes: Sequence[LeagueOutcome]) -> int:
     """Stores a row for each league's outcome, and returns the run's number."""
-    rows = [
-        (
-            outcome.league,
-            sum(outcome.summary.game_counts.values()),
-            len(outcome.snapshots),
-            outcome.error,
-            outcome.notices,
-            None if outcome.may_change_with_time else outcome.fingerprint,
-            outcome.seasons,
-        )
-        for outcome in outcomes
-    ]
-    audits = [row for outcome in outcomes for row in outcome.audits.values()]
     with open_master(data_dir) as db:
-        return record_run(db, started_at, rows, audits)
+        run_id = next_id(db, "runs")
+        for outcome in outcomes:
+            append_row(
+                db,
+                "runs",
+                run_id=run_id,
+                league=outcome.league,
+                started_at=started_at,
+                finished_at=utc_now(),
+                is_success=not outcome.errors,
+                games_changed=sum(outcome.summary.game_counts.values()),
+                snapshots_added=len(outcome.snapshots),
+                error=outcome.error,
+                notices=outcome.notices,
+                inputs_hash=None if outcome.may_change_with_time else outcome.fingerprint,
+                seasons=outcome.seasons,
+            )
+            for audit, (season, message) in outcome.audits.items():
+                append_row(
+                    db,
+                    "audits",
+                    run_id=run_id,
+                    league=outcome.league,
+                    season=season,
+                    audit=audit,
+                    is_passed=not message,
+                    message=message,
+                )
+    return run_id

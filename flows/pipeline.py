@@ -4,13 +4,11 @@ fetch -> each league that has changed (league.py) -> publish -> export, report
 """
 
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from config.clock import utc_now
 from config.errors import LeaguesError, RamsError, describe
 from config.models import Backfill, Reading, Settings
 from config.settings import select_leagues, with_their_sources
@@ -66,29 +64,35 @@ def run_steps(
     listed = checked_settings(None, path) if path.is_dir() else checked_settings(path)
     asked = select_leagues(listed, leagues or (), seasons)
     settings, backfills = with_their_sources(asked), dict.fromkeys(asked.leagues, backfill)
-    run = Run(settings, engine or Engine(), frozenset(steps), backfills, Reading(**reading))
     with locked(settings.data_dir):
         mark_begun(settings.data_dir, settings.leagues)
         check_master(settings.data_dir)
         with recording_failure(settings):
-            return _update(run)
+            return _update(
+                Run(settings, engine or Engine(), frozenset(steps), backfills, Reading(**reading))
+            )
 
 
 def _update(run: Run) -> Summary:
-    settings, started_at = run.settings, utc_now()
+    settings, outcomes = run.settings, outcomes_for(run.settings)
     with holding_master(settings.data_dir):
         announced = last_announced(settings.data_dir)
-        outcomes = outcomes_for(settings)
         _note_stopped_runs(settings, outcomes)
         _update_leagues(run, outcomes)
         log.info("Publishing")
-        run_id = record(settings.data_dir, started_at, outcomes)
+        run_id = record(settings.data_dir, run.started_at, outcomes)
     faults = [f"{outcome.league}: {outcome.error}" for outcome in outcomes if outcome.error]
     errors = [error for outcome in outcomes for error in outcome.errors]
 
     # These run even when nothing changed, to finish any run that died before them.
     run.engine.step("publish", publish, settings.data_dir)
-    exported, output_errors = _export_and_report(run, started_at, outcomes)
+    exported, output_errors = list[str](), list[Exception]()
+    if settings.export_dir and "export" in run.steps:
+        from tasks.steps.export import export  # only this needs fsspec
+
+        output_errors += _write_output(run, outcomes, "export", export, exported)
+    if settings.report_dir and "report" in run.steps:
+        output_errors += _write_output(run, outcomes, "report", refresh_report)
     faults += map(describe, output_errors)
     mark_published(settings.data_dir, settings.leagues)
     tidy(settings)
@@ -160,38 +164,25 @@ def _update_if_changed(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) -
         outcome.new_sets[kind] += after.count(kind) - before.count(kind)
 
 
-def _export_and_report(
-    run: Run, started_at: datetime, outcomes: list[LeagueOutcome]
-) -> tuple[list[str], list[Exception]]:
-    """Returns the partitions that were exported, and the failure of the export or of the site."""
-    settings, is_thorough = run.settings, run.reading.refresh
-    exported, export_errors, report_errors = list[str](), list[Exception](), list[Exception]()
-    if settings.export_dir and "export" in run.steps:
-        from tasks.steps.export import export  # only this needs fsspec
+def _write_output(
+    run: Run, outcomes: list[LeagueOutcome], step: str, work: Callable[..., None], *more: object
+) -> list[Exception]:
+    """Runs the export or the report, and returns its failure, if it has one.
 
-        with noting_failure(export_errors):
-            run.engine.step("export", export, settings, exported, is_thorough)
-    for error in export_errors:  # at once, so that the site can show it
-        record_failure(settings, started_at, _blame(outcomes, error))
-    if settings.report_dir and "report" in run.steps:
-        with noting_failure(report_errors):
-            run.engine.step("report", refresh_report, settings, is_thorough)
-    for error in report_errors:
-        record_failure(settings, started_at, _blame(outcomes, error))
-    return exported, export_errors + report_errors
-
-
-def _blame(outcomes: list[LeagueOutcome], error: Exception) -> list[LeagueOutcome]:
-    """Gives the failure of an output to its leagues, or else to all. Returns what to record."""
-    failed = []
-    for outcome in outcomes:
-        fault = (
-            error.faults.get(outcome.league) if isinstance(error, LeaguesError) else describe(error)
-        )
-        if fault:
-            outcome.errors = [RamsError(f"{outcome.error or ''} {fault}".lstrip())]
-            failed.append(replace(outcome, games=[], snapshots=[], fingerprint=None))
-    return failed
+    That is given to its leagues, or else to all, and is published at once for the site to show.
+    """
+    errors = list[Exception]()
+    with noting_failure(errors):
+        run.engine.step(step, work, run.settings, *more, run.reading.refresh)
+    for error in errors:
+        of_all = dict.fromkeys(run.settings.leagues, describe(error))
+        faults = error.faults if isinstance(error, LeaguesError) else of_all
+        failed = [outcome for outcome in outcomes if outcome.league in faults]
+        for outcome in failed:
+            outcome.errors = [RamsError(f"{outcome.error or ''} {faults[outcome.league]}".lstrip())]
+        rows = [replace(outcome, games=[], snapshots=[], fingerprint=None) for outcome in failed]
+        record_failure(run.settings, run.started_at, rows)
+    return errors
 
 
 def _note_problems(settings: Settings, outcomes: list[LeagueOutcome]) -> None:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar, TypeVarTuple
 
+from config.clock import utc_now
 from config.models import Backfill, Reading, Settings
-from flows.outcome import LeagueOutcome, noting_failure
+from flows.outcome import LeagueOutcome
 from flows.summary import Summary
 
 if TYPE_CHECKING:
@@ -30,6 +32,7 @@ class Run:
     steps: frozenset[str]
     backfills: Mapping[str, Backfill]  # by league
     reading: Reading
+    started_at: datetime = field(default_factory=utc_now)
 
 
 class Engine:
@@ -41,9 +44,8 @@ class Engine:
         return work(*arguments)
 
     def league(self, run: Run, outcome: LeagueOutcome, work: Callable[[Run], None]) -> None:
-        """Runs the steps of one league that has something new, and notes any failure."""
-        with noting_failure(outcome.errors):
-            work(run)
+        """Runs the steps of one league that has something new."""
+        work(run)
 
     def rate(self, jobs: Sequence[SeasonJob]) -> Iterable[Callable[[], list[RatedDay]]]:
         """Returns, for each job in order, a call that gives its result."""

@@ -14,7 +14,7 @@ from prefect import task
 from prefect.cache_policies import NO_CACHE
 from prefect.task_runners import ProcessPoolTaskRunner
 
-from flows.cluster import Cluster, connected
+from flows.cluster import connected, wait_for
 from flows.league import WORKERS
 from flows.prefect_engine import PrefectEngine
 from tasks.analysis.archive.snapshots import RatedDay, SeasonJob, rate_days
@@ -46,12 +46,9 @@ class LeagueEngine(PrefectEngine):
     _simulated: int = 0  # games
 
     def rate(self, jobs: Sequence[SeasonJob]) -> Iterable[Callable[[], list[RatedDay]]]:
-        return (future.result for future in self._submit_ratings(jobs))
-
-    def _submit_ratings(self, jobs: Sequence[SeasonJob]) -> Iterable[Any]:
-        """Returns each job's future, in order."""
         if self.dask_scheduler:
-            return map(self._cluster.wait_for, self._cluster.runner.map(rate_season, {"job": jobs}))
+            futures = self._cluster.map(rate_season, {"job": jobs})
+            return (wait_for(self._cluster, future).result for future in futures)
         teams = [len({*job.games["home_team_id"], *job.games["away_team_id"]}) for job in jobs]
         work = sum(count * len(job.days) for count, job in zip(teams, jobs, strict=True))
         if (
@@ -59,23 +56,22 @@ class LeagueEngine(PrefectEngine):
             and work > POOL_PAYS_FROM
             and max(teams) <= MOST_TEAMS_SIDE_BY_SIDE
         ):
-            return self._pool.map(rate_season, {"job": jobs})
-        return (rate_season.submit(job) for job in jobs)
+            return [future.result for future in self._pool.map(rate_season, {"job": jobs})]
+        return (rate_season.submit(job).result for job in jobs)
 
     def simulate(self, job: OddsJob) -> Callable[[], Any]:
-        """Returns a call that gives the job's result. A small job is done here and now."""
+        """Returns a call that gives the job's result. A small job is done by that call."""
         if self.dask_scheduler:
-            future = self._cluster.runner.submit(season_odds, {"job": job})
-            return lambda: self._cluster.wait_for(future).result()
+            future = self._cluster.submit(season_odds, {"job": job})
+            return lambda: wait_for(self._cluster, future).result()
         self._simulated += sum(day.simulations * len(day.recipe.now.games) for day in job.days)
         pays = self._simulated > POOL_PAYS_FROM_GAMES or "_pool" in vars(self)
         if WORKERS > 1 and len(job.days) > 1 and pays:
             return self._pool.submit(season_odds, {"job": job}).result
-        sets = season_odds(job)
-        return lambda: sets
+        return partial(season_odds, job)
 
     @cached_property
-    def _cluster(self) -> Cluster:
+    def _cluster(self) -> Any:
         return self.stack.enter_context(connected(str(self.dask_scheduler)))
 
     @cached_property

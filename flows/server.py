@@ -57,12 +57,9 @@ def own_server(home: Path, port: int | None) -> tuple[str, str]:
         "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "WARNING",
         LOGIN_VARIABLE: login,
     }
-    command = [sys.executable, "-P", "-m", __name__, "server", "start", "--no-prompt"]
-    command += [
-        "--host",
-        HOST,
-        "--port",
-        str(number),
+    command = [
+        *(sys.executable, "-P", "-m", __name__, "server", "start", "--no-prompt"),
+        *("--host", HOST, "--port", str(number)),
         *([] if port else ["--no-ui", "--no-services"]),
     ]
     output = home / ("server.log" if port else "temporary-server.log")

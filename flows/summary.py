@@ -31,18 +31,15 @@ class LeagueSummary:
 
     def __str__(self) -> str:
         behind = f"\n{self.league} is not up to date: {self.problem}." if self.problem else ""
-        return self._changes() + behind
-
-    def _changes(self) -> str:
         if not self.games and not self.snapshots:
-            return f"{self.league}: nothing changed."
+            return f"{self.league}: nothing changed.{behind}"
         games = _counts(self.game_counts, [season.season for season in self.games])
         revised = sum(snapshot.version > 1 for snapshot in self.snapshots)
         snapshots = _counts(
             {"new": len(self.snapshots) - revised, "in a new version": revised},
             [snapshot.season for snapshot in self.snapshots],
         )
-        return f"{self.league} games: {games}.\n{self.league} snapshots: {snapshots}."
+        return f"{self.league} games: {games}.\n{self.league} snapshots: {snapshots}.{behind}"
 
 
 @dataclass(frozen=True)

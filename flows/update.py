@@ -9,6 +9,7 @@ from pathlib import Path
 
 from prefect import flow
 from prefect.context import FlowRunContext
+from prefect.runtime import flow_run
 
 from config.clock import utc_now
 from config.models import Backfill
@@ -22,17 +23,11 @@ LONGEST_NAMES = 60  # characters of leagues and seasons, in a run's name
 
 def _run_name() -> str:
     """Returns a name such as "backfill nfl 2024 2025-09-07 11:00 UTC"."""
-    context = FlowRunContext.get()
-    parameters = (context and context.parameters) or {}
+    parameters = flow_run.parameters
     verb = "backfill" if parameters.get("backfill") else "update"
     chosen = [*(parameters.get("leagues") or ()), *(parameters.get("seasons") or ())]
     names = " ".join(map(str, chosen))[:LONGEST_NAMES]
     return " ".join(filter(None, [verb, names, f"{utc_now():%F %R} UTC"]))
-
-
-def _is_deployed() -> bool:
-    context = FlowRunContext.get()
-    return bool(context and context.flow_run and context.flow_run.deployment_id)
 
 
 @flow(name="rams-update", flow_run_name=_run_name, persist_result=False)
@@ -58,7 +53,8 @@ def update(
         accept_withdrawals: Load a feed even though many stored results have left it.
         accept_scores: Load a feed even though it rewrites many results, or has implausible ones.
     """
-    if not config and _is_deployed():
+    context = FlowRunContext.get()
+    if not config and context and context.flow_run and context.flow_run.deployment_id:
         # The file must exist: a worker's folder may be temporary, and an archive there be lost.
         config = "rams.toml"
     with logging_to_prefect():

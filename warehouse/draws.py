@@ -2,7 +2,7 @@
 
 from duckdb import DuckDBPyConnection
 
-from warehouse.appending import append_numbered
+from warehouse.appending import append_set
 
 
 def listed_draws(db: DuckDBPyConnection, league: str) -> dict[int, str]:
@@ -12,4 +12,4 @@ def listed_draws(db: DuckDBPyConnection, league: str) -> dict[int, str]:
 
 
 def add_draw(db: DuckDBPyConnection, league: str, season: int, draw: str) -> None:
-    append_numbered(db, "listed_draws", "draw_id", league=league, season=season, draw=draw)
+    append_set(db, "listed_draws", {}, league=league, season=season, draw=draw)

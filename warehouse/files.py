@@ -19,6 +19,7 @@ from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_fi
 
 from config.errors import RamsError
 from config.folders import PRIVATE
+from warehouse.queries import quoted
 from warehouse.schema import check_format, is_current, migrate
 
 CHECK_THE_DISK = "Check that the disk has room."
@@ -215,11 +216,6 @@ def attach(path: Path, options: str, remedy: str) -> Iterator[DuckDBPyConnection
         if not is_locked:  # as it is after a user's query
             stack.pop_all()
             _idle.append(instance)
-
-
-def quoted(path: Path) -> str:
-    """Returns a path as an SQL string, since ATTACH takes no parameters."""
-    return "'{}'".format(str(path).replace("'", "''"))
 
 
 def brief(error: duckdb.Error) -> str:

@@ -1,13 +1,10 @@
 """Storing and reading forecasts. Like snapshots, they are only ever appended."""
 
-import json
-from datetime import date
 from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError
-from warehouse.appending import append, append_numbered
 from warehouse.queries import Row, first_record, first_value, records
 from warehouse.rows import Forecast, ForecastSet
 
@@ -22,33 +19,6 @@ def last_load(db: DuckDBPyConnection, league: str) -> int | None:
 def newest_set(db: DuckDBPyConnection, league: str) -> ForecastSet | None:
     query = "FROM forecast_sets WHERE league = ? ORDER BY forecast_id DESC LIMIT 1"
     return first_record(db, query, league)
-
-
-def add_forecasts(
-    db: DuckDBPyConnection,
-    league: str,
-    as_of: date | None,
-    settings: str,
-    fingerprint: str,
-    scores: tuple[str, str],
-    games: "pd.DataFrame",
-    teams: "pd.DataFrame",
-) -> None:
-    """`scores` are the calibration and the track record, in JSON."""
-    forecast_id = append_numbered(
-        db,
-        "forecast_sets",
-        "forecast_id",
-        league=league,
-        as_of=as_of,
-        load_id=last_load(db, league),
-        settings=settings,
-        fingerprint=fingerprint,
-        calibration=json.loads(scores[0]),
-        track_record=scores[1],
-    )
-    append(db, "game_forecasts", games, forecast_id=forecast_id)
-    append(db, "team_forecasts", teams, forecast_id=forecast_id)
 
 
 def made_ahead(db: DuckDBPyConnection, league: str) -> "pd.DataFrame":
@@ -91,10 +61,6 @@ def stranded_games(db: DuckDBPyConnection, league: str) -> "pd.DataFrame":
         FROM known JOIN endings USING (new_season, new_game_id, new_home_team_id, new_away_team_id)
         WHERE ended_by IS NOT NULL"""
     return db.execute(query, [league]).df()
-
-
-def add_moves(db: DuckDBPyConnection, league: str, moves: "pd.DataFrame") -> None:
-    append(db, "game_moves", moves, league=league, load_id=last_load(db, league))
 
 
 def required_set(db: DuckDBPyConnection, league: str) -> ForecastSet:

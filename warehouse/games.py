@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from duckdb import DuckDBPyConnection
 
+from config.clock import utc_now
 from rams_core.games import BONUSES, PLAYED, SIDES
 from rams_core.progress import ABANDONED_AFTER, FINISHED_AFTER
 from warehouse.appending import append_row
@@ -321,4 +322,5 @@ def record_corrected(
             correction=entry,
             season=season,
             game_id=game_id,
+            created_at=utc_now(),
         )

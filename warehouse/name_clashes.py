@@ -9,7 +9,7 @@ from typing import Any
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from warehouse.queries import first_column, first_value
+from warehouse.queries import first_column, first_value, quoted_names
 
 log = logging.getLogger("rams")
 
@@ -17,6 +17,8 @@ _RELATIONS = """SELECT 'TABLE', table_name FROM duckdb_tables()
     WHERE database_name = $1 AND schema_name = 'main'
     UNION ALL SELECT 'VIEW', view_name FROM duckdb_views()
     WHERE database_name = $1 AND schema_name = 'main'"""
+_MACROS_THAT_MATCH = """SELECT DISTINCT function_name FROM duckdb_functions()
+    WHERE database_name = ? AND regexp_matches(macro_definition, ?, 'i') ORDER BY ALL"""
 _NAME = r'(?:"(?:[^"]|"")*"|[^\s"(.]+)'
 _CREATE_VIEW = re.compile(
     rf'(?s)CREATE VIEW {_NAME}(?:\.{_NAME})* (\((?:"[^"]*"|[^")])*\) )?AS (.*)'
@@ -36,9 +38,11 @@ def rename_clashing(
             renamed[name.lower()] = new_name = f"my_{name}"
             db.execute(f'ALTER {kind} {database}.main."{name}" RENAME TO "{new_name}"')
             log.warning("Your %s is now %s, since we use its name.", name, new_name)
+            # DuckDB does not give a macro's text whole, so those cannot be made again.
+            for macro in first_column(db, _MACROS_THAT_MATCH, database, rf"\b{name}\b"):
+                log.warning("If your macro %s reads %s, make it read %s.", macro, name, new_name)
     if renamed:
         _follow_in_views(db, database, renamed, ours)
-        _name_macros(db, database, renamed)
 
 
 def _follow_in_views(
@@ -58,7 +62,7 @@ def _follow_in_views(
         tree = _renamed_in(json.loads(text), renamed, {*map(str.lower, neighbours or ())})
         if tree != json.loads(text):
             select = first_value(db, "SELECT json_deserialize_sql(?)", json.dumps(tree))
-            view = ".".join('"{}"'.format(part.replace('"', '""')) for part in (schema, name))
+            view = quoted_names([schema, name], ".")
             home = first_value(db, "SELECT current_database()")
             db.execute(f"USE {database}")
             try:
@@ -85,12 +89,3 @@ def _renamed_in(node: Any, renamed: Mapping[str, str], hiding: set[str]) -> Any:
         key: _renamed_in(child, renamed, hiding if key == "cte_map" else hiding | common)
         for key, child in node.items()
     }
-
-
-def _name_macros(db: DuckDBPyConnection, database: str, renamed: Mapping[str, str]) -> None:
-    """DuckDB does not give a macro's text whole, so those cannot be made again."""
-    query = """SELECT DISTINCT function_name FROM duckdb_functions()
-        WHERE database_name = ? AND regexp_matches(macro_definition, ?, 'i') ORDER BY ALL"""
-    for name, new_name in renamed.items():
-        for macro in first_column(db, query, database, rf"\b{name}\b"):
-            log.warning("If your macro %s reads %s, make it read %s.", macro, name, new_name)

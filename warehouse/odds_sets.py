@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from datetime import date
 from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
-from warehouse.appending import append, append_numbered
 from warehouse.queries import first_record, first_value, records
 from warehouse.rows import OddsDay
 
@@ -15,14 +15,14 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def odds_sets(db: DuckDBPyConnection, league: str) -> dict[int, dict[date, OddsDay]]:
+def odds_sets(db: DuckDBPyConnection, league: str) -> defaultdict[int, dict[date, OddsDay]]:
     """Returns the stored odds by season and day.
 
     One with a `refusal` has no odds, and takes back that day's.
     """
-    by_season: dict[int, dict[date, OddsDay]] = {}
+    by_season = defaultdict[int, dict[date, OddsDay]](dict)
     for row in records(db, "FROM last_odds_sets WHERE league = ? ORDER BY as_of", league):
-        by_season.setdefault(row["season"], {})[row["as_of"]] = row
+        by_season[row["season"]][row["as_of"]] = row
     return by_season
 
 
@@ -31,15 +31,6 @@ def odds_on(db: DuckDBPyConnection, league: str, season: int, day: date | None) 
     query = """FROM odds_sets WHERE league = ? AND season = ? AND as_of = ?
         QUALIFY odds_id = max(odds_id) OVER () AND refusal IS NULL"""
     return first_record(db, query, league, season, day)
-
-
-def add_odds(
-    db: DuckDBPyConnection, made: OddsDay, teams: pd.DataFrame, odds: pd.DataFrame
-) -> None:
-    """`made` has the columns of odds_sets that are not bookkeeping."""
-    odds_id = append_numbered(db, "odds_sets", "odds_id", **made)
-    append(db, "team_outlooks", teams, odds_id=odds_id)
-    append(db, "team_odds", odds, odds_id=odds_id)
 
 
 def stored_odds(db: DuckDBPyConnection, odds_id: int) -> tuple[pd.DataFrame, pd.DataFrame]:

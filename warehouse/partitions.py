@@ -1,17 +1,16 @@
 """The views by league and season: which may have changed, which did, and their Parquet."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from rams_core.grouping import grouped
 from rams_core.recipe import fingerprint_of
-from warehouse.files import quoted
 from warehouse.holdings import Holding, holdings
-from warehouse.queries import first_column, first_value
-from warehouse.schema import quoted_names
+from warehouse.queries import first_column, first_value, quoted, quoted_names
 from warehouse.users_sql import offered_views
 
 WHOLE_LEAGUE = "all"
@@ -31,15 +30,15 @@ def archive_id(db: DuckDBPyConnection) -> str:
 def marks(db: DuckDBPyConnection) -> dict[str, dict[str, str]]:
     """Returns, by league, a mark for each season and for the whole, which any new row moves."""
     layout = db.execute("SELECT layout_hash(), count(*) FROM plugins").fetchall()
-    parts = defaultdict[str, dict[str, list[Holding]]](dict)
-    for holding in holdings(db):
-        parts[holding.league].setdefault(WHOLE_LEAGUE, []).append(holding)
-        if holding.season is not None:
-            parts[holding.league].setdefault(str(holding.season), []).append(holding)
     return {
-        league: {part: fingerprint_of(layout, held)[:16] for part, held in by_part.items()}
-        for league, by_part in parts.items()
+        league: {part: fingerprint_of(layout, rows)[:16] for part, rows in _parts(held).items()}
+        for league, held in grouped((row.league, row) for row in holdings(db)).items()
     }
+
+
+def _parts(held: list[Holding]) -> dict[str, list[Holding]]:
+    seasons = grouped((str(row.season), row) for row in held if row.season is not None)
+    return {WHOLE_LEAGUE: held} | seasons
 
 
 def partitioned_views(db: DuckDBPyConnection) -> list[str]:
@@ -54,24 +53,18 @@ def take(
     db: DuckDBPyConnection, view: str, league: str, seasons: Collection[int]
 ) -> dict[int, tuple[int, str]]:
     """Hold some of a view's rows to be written. Returns each season's count and checksum."""
-    db.execute(
-        f"""CREATE OR REPLACE TEMP TABLE taken AS SELECT * EXCLUDE (league) FROM {view}
-        WHERE league = ? AND season IN ({", ".join(map(str, map(int, seasons)))})""",
-        [league],
-    )
-    return _checksums(db)
+    query = f"""SELECT * EXCLUDE (league) FROM {view}
+        WHERE league = ? AND season IN ({", ".join(map(str, map(int, seasons)))})"""
+    return _take(db, query, league)
 
 
 def take_publications(db: DuckDBPyConnection) -> tuple[int, str]:
     """Hold that whole table to be written. Returns its count and checksum."""
-    db.execute(
-        "CREATE OR REPLACE TEMP TABLE taken AS SELECT *, NULL::INTEGER AS season FROM publications"
-    )
-    (sums,) = _checksums(db).values()
-    return sums
+    return _take(db, "SELECT *, NULL::INTEGER AS season FROM publications")[None]
 
 
-def _checksums(db: DuckDBPyConnection) -> dict[int, tuple[int, str]]:
+def _take(db: DuckDBPyConnection, select: str, *parameters: str) -> dict[Any, tuple[int, str]]:
+    db.execute(f"CREATE OR REPLACE TEMP TABLE taken AS {select}", parameters)
     rows = db.table("taken")
     # A sum over several threads can differ in its last bits from one run to the next.
     cells = ", ".join(

@@ -24,11 +24,10 @@ from warehouse.files import (
     master_path,
     open_master,
     published_path,
-    quoted,
     replacing,
 )
-from warehouse.queries import first_column, first_value
-from warehouse.schema import check_format, dictionary, migrate, our_relations, quoted_names
+from warehouse.queries import first_column, first_value, quoted, quoted_names
+from warehouse.schema import check_format, dictionary, migrate, our_relations
 from warehouse.snapshots import cells_of
 from warehouse.users_objects import keep_users_objects
 
@@ -64,10 +63,8 @@ def publish(data_dir: Path, *, force: bool = False) -> None:
             # Damage must never reach the file that the master would be restored from.
             sums = _read_everything(db)
             last_sums, has_guests = _as_published(data_dir)
-            with _beside(db, published) as has_last:
-                query = "SELECT path FROM duckdb_databases() WHERE database_name = 'other'"
-                is_held = has_last and not published.samefile(db.execute(query).fetchall()[0][0])
-                if has_last and not force:
+            with _beside(db, published) as last:
+                if last and not force:
                     same = dict(sums.items() & last_sums.items())
                     _refuse_loss(data_dir, _table_lacking_rows(db, exactly=True, but=same))
                     # A run that was killed just after publishing did not get to note that.
@@ -75,7 +72,8 @@ def publish(data_dir: Path, *, force: bool = False) -> None:
                         """INSERT INTO publications
                         FROM other.publications EXCEPT FROM publications ORDER BY ALL"""
                     )
-            if has_last and (has_guests or is_held):
+            is_held = last != published  # by a writer, so that a copy had to be read
+            if last and (has_guests or is_held):
                 has_guests = keep_users_objects(
                     db, published, is_held, _new_folder(data_dir, "written")
                 )
@@ -95,9 +93,9 @@ def _compact(master: Path) -> None:
     """Write it afresh. Each night rewrites every table's last rows, and leaves their room idle."""
     with replacing(master) as draft, attach(master, "READ_ONLY", IF_DAMAGED) as db:
         db.execute(
-            f"ATTACH {quoted(draft)} AS compact ({STORAGE}); COPY FROM DATABASE rams TO compact"
+            f"""ATTACH {quoted(draft)} AS compact ({STORAGE});
+            COPY FROM DATABASE rams TO compact; DETACH compact"""
         )
-        db.execute("DETACH compact")
         shutil.copymode(master, draft)
 
 
@@ -152,20 +150,19 @@ def restore(data_dir: Path, source: Path, force: bool) -> tuple[int, list[Path]]
         with attach(draft, "READ_WRITE", CHECK_THE_DISK) as db:
             migrate(db, source)
             snapshots = len(db.table("snapshots"))
-        replaced = [master, log_of(master)]
+        whole = [path for path in (master, published) if _is_intact(path)]
         # A master that has lost published rows is as good as damaged.
-        is_master_whole = _is_intact(master) and not _lacking_table(master, published)
-        for path, is_whole in ((master, is_master_whole), (published, _is_intact(published))):
-            has_more = is_whole and _lacking_table(draft, path)
-            if has_more and not force:
-                raise RamsError(
-                    f"{path} is intact, and has rows that {source} lacks. "
-                    "To go back all the same, add --force."
-                )
-            if has_more or not is_whole:
-                replaced.append(path)
+        if master in whole and _lacking_table(master, published):
+            whole.remove(master)
+        ahead = [path for path in whole if _lacking_table(draft, path)]
+        if ahead and not force:
+            raise RamsError(
+                f"{ahead[0]} is intact, and has rows that {source} lacks. "
+                "To go back all the same, add --force."
+            )
+        lost = [published] if published in ahead or published not in whole else []
+        kept = [path for path in (master, log_of(master), *lost) if path.exists()]
         folder = _new_folder(data_dir, "replaced")
-        kept = [path for path in dict.fromkeys(replaced) if path.exists()]
         for path in kept:
             folder.mkdir(exist_ok=True)
             # Readers keep the published file until its successor is ready.
@@ -198,30 +195,28 @@ def _lacking_table(path: Path, other: Path, exactly: bool = True) -> str | None:
 
 
 @contextmanager
-def _beside(db: DuckDBPyConnection, path: Path) -> Iterator[bool]:
-    """Attach a warehouse as `other`, and yield whether that worked.
+def _beside(db: DuckDBPyConnection, path: Path) -> Iterator[Path | None]:
+    """Attaches a warehouse as `other`, and yields the file that was opened: itself, or a copy.
 
-    One that cannot be read has nothing to lose.
+    One that cannot be read has nothing to lose, and gives None.
     """
 
-    def opens(file: Path) -> bool:
+    def attached(file: Path) -> Path | None:
         with suppress(duckdb.Error):
             db.execute(f"ATTACH {quoted(file)} AS other (READ_ONLY)")
             db.execute("FROM other.publications").fetchall()
-            return True
+            return file
         db.execute("DETACH DATABASE IF EXISTS other")
-        return False
+        return None
 
     with ExitStack() as stack:
-        is_open = path.exists() and opens(path)
-        if path.exists() and not is_open:
+        opened = attached(path) if path.exists() else None
+        if path.exists() and not opened:
             # Someone who opened it for writing holds a lock, which a copy is free of.
             folder = stack.enter_context(TemporaryDirectory(dir=path.parent))
-            is_open = opens(Path(shutil.copyfile(path, Path(folder, "copy.duckdb"))))
-        try:
-            yield is_open
-        finally:
-            db.execute("DETACH DATABASE IF EXISTS other")
+            opened = attached(Path(shutil.copyfile(path, Path(folder, "copy.duckdb"))))
+        stack.callback(db.execute, "DETACH DATABASE IF EXISTS other")
+        yield opened
 
 
 def _table_lacking_rows(

@@ -1,8 +1,9 @@
 """What all reading of the warehouse shares. Nothing here needs pandas, so queries start quickly."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date, datetime
+from pathlib import Path
 from typing import Any, TypedDict, TypeVar
 
 from duckdb import DuckDBPyConnection
@@ -48,6 +49,15 @@ def unknown_league(db: DuckDBPyConnection, league: str) -> RamsError:
         f"The archive has no ratings for league '{league}'. "
         f"It has: {', '.join(rated_leagues(db)) or 'none yet'}. `rams run LEAGUE` adds one."
     )
+
+
+def quoted(text: str | Path) -> str:
+    """Returns an SQL string, for a statement that takes no parameters, such as ATTACH."""
+    return "'{}'".format(str(text).replace("'", "''"))
+
+
+def quoted_names(names: Iterable[str], separator: str = ", ") -> str:
+    return separator.join('"{}"'.format(name.replace('"', '""')) for name in names)
 
 
 def records(db: DuckDBPyConnection, query: str, *parameters: Any) -> list[Any]:

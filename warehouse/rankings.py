@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
-from itertools import groupby
 from operator import itemgetter
 from statistics import median
 from typing import Any, TypedDict
@@ -183,8 +182,7 @@ def every_version(db: DuckDBPyConnection, league: str, season: int) -> list[Rank
     query = """FROM snapshots SEMI JOIN newest_snapshots USING (league, season, as_of)
         WHERE league = ? AND season = ? ORDER BY as_of, version"""
     snapshots = records(db, query, league, season)
-    by_snapshot = groupby(teams_of(db, snapshots), itemgetter("snapshot_id"))
-    teams = {snapshot_id: list(rows) for snapshot_id, rows in by_snapshot}
+    teams = grouped((team["snapshot_id"], team) for team in teams_of(db, snapshots))
     return [
         as_shown_if_early(
             db,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
-from warehouse.appending import append_numbered
+from warehouse.appending import append_set
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,8 +34,8 @@ def add_replay(
     games: "pd.DataFrame",
     teams: "pd.DataFrame",
 ) -> None:
-    replay_id = append_numbered(
-        db, "replay_sets", "replay_id", league=league, season=season, fingerprint=fingerprint
+    replay_id = append_set(
+        db, "replay_sets", {}, league=league, season=season, fingerprint=fingerprint
     )
     for table, frame in (("game_replays", games), ("team_replays", teams)):
         stored = db.table(table)

@@ -2,23 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
-from typing import NamedTuple, TypedDict, cast
+from typing import TypedDict, cast
 
 from duckdb import DuckDBPyConnection
 
-from warehouse.appending import append_row
 from warehouse.queries import Row, first_column, first_value, records
 from warehouse.schema import NOW
-
-# League, games changed, snapshots added, error, notices, inputs hash, seasons.
-RunRow = tuple[str, int, int, str | None, list[str], str | None, Sequence[int] | None]
-
-
-class AuditRow(NamedTuple):
-    league: str
-    season: int
-    audit: str
-    message: str | None  # None if it passed
 
 
 class LastRuns(TypedDict):
@@ -28,27 +17,6 @@ class LastRuns(TypedDict):
     is_success: bool | None
     notices: list[str]
     last_result_date: date | None
-
-
-def record_run(
-    db: DuckDBPyConnection,
-    started_at: datetime,
-    leagues: Sequence[RunRow],
-    audits: Sequence[AuditRow],
-) -> int:
-    """Stores a row for each league and each audit of a run, and returns the run's number."""
-    ((run_id,),) = db.execute("SELECT coalesce(max(run_id), 0) + 1 FROM runs").fetchall()
-    for row in leagues:
-        db.execute(
-            f"""INSERT INTO runs
-            VALUES ($1, $3, $2, {NOW}, $6::VARCHAR IS NULL, $4, $5, $6, $7, $8, $9)""",
-            [run_id, started_at, *row],
-        )
-    for audit in audits:
-        db.execute(
-            "INSERT INTO audits VALUES ($1, $2, $3, $4, $5::VARCHAR IS NULL, $5)", [run_id, *audit]
-        )
-    return int(run_id)
 
 
 def failed_audits(db: DuckDBPyConnection, league: str) -> list[str]:
@@ -84,8 +52,9 @@ def current_leagues(db: DuckDBPyConnection) -> list[str]:
 
 
 def record_retirement(db: DuckDBPyConnection, league: str) -> None:
-    last_run_id = first_value(db, "SELECT max(run_id) FROM runs") or 0
-    append_row(db, "retirements", league=league, last_run_id=last_run_id)
+    db.execute(
+        f"INSERT INTO retirements SELECT ?, coalesce(max(run_id), 0), {NOW} FROM runs", [league]
+    )
 
 
 def last_runs(db: DuckDBPyConnection, league: str) -> LastRuns:

@@ -19,7 +19,7 @@ from rams_core.methods.declarations import Column, Method
 from rams_core.methods.plugins import is_free, plugin_method
 from warehouse.macros import MACROS
 from warehouse.name_clashes import rename_clashing
-from warehouse.queries import first_column
+from warehouse.queries import first_column, quoted, quoted_names
 
 MIGRATIONS: list[Traversable] = sorted(
     files("warehouse").joinpath("migrations").iterdir(), key=lambda file: file.name
@@ -185,18 +185,14 @@ def method_tables(db: DuckDBPyConnection) -> dict[str, tuple[str, list[str]]]:
     }
 
 
-def quoted_names(names: Iterable[str]) -> str:
-    return ", ".join('"{}"'.format(name.replace('"', '""')) for name in names)
-
-
 @cache
 def dictionary() -> dict[str, dict[str, str]]:
     """Returns what each of the `relations` means, and each of the `columns` but the ratings'."""
     words = tomllib.loads(_packaged("dictionary.toml"))
-    for name in BUILT_IN:
-        words["relations"][f"{name}_ratings"] = (
-            f"One row per team and snapshot, by the method {name}."
-        )
+    words["relations"] |= {
+        f"{name}_ratings": f"One row per team and snapshot, by the method {name}."
+        for name in BUILT_IN
+    }
     return words
 
 
@@ -208,7 +204,9 @@ def _meanings(columns: Iterable[Column]) -> dict[str, str]:
     words = {}
     for column in columns:
         name = column.name
-        words[name] = column.means + " It is stored as its log10." * name.startswith("log10_")
+        words[name] = column.means + (
+            " It is stored as its log10." if name.startswith("log10_") else ""
+        )
         for side in ("home", "away") if column.kind != "flag" else ():
             words[f"{side}_{name}"] = f"The {side} team's {name}, {BEFORE_THE_GAME}"
         if column.kind == "rank":
@@ -232,21 +230,15 @@ def _packaged(name: str) -> str:
 
 
 def _comment(db: DuckDBPyConnection, meanings: dict[str, str]) -> None:
-    def comment(target: str, words: str) -> str:
-        # COMMENT takes no parameters.
-        return "COMMENT ON {} IS '{}';".format(target, words.replace("'", "''"))
-
-    relations = db.execute(
-        """SELECT table_name, if(table_type = 'VIEW', 'VIEW', 'TABLE'), list(column_name)
+    """Describes our tables, views and columns. What a method has left behind keeps its words."""
+    words = dictionary()["relations"]
+    query = """SELECT table_name, if(table_type = 'VIEW', 'VIEW', 'TABLE'), list(column_name)
         FROM information_schema.tables
         JOIN information_schema.columns USING (table_catalog, table_schema, table_name)
-        WHERE table_schema = 'main' GROUP BY ALL"""
-    ).fetchall()
-    # What a method has left behind keeps the words that it had.
-    script = []
-    for name, kind, columns in relations:
-        if words := dictionary()["relations"].get(name):
-            script.append(comment(f"{kind} {name}", words))
-            known = set(columns).intersection(meanings)
-            script += [comment(f'COLUMN {name}."{column}"', meanings[column]) for column in known]
-    db.execute("".join(script))
+        WHERE table_schema = 'main' AND table_name IN (SELECT unnest(?)) GROUP BY ALL"""
+    for name, kind, columns in db.execute(query, [[*words]]).fetchall():
+        of_columns = (
+            f'COMMENT ON COLUMN {name}."{column}" IS {quoted(meanings[column])};'
+            for column in meanings.keys() & columns
+        )
+        db.execute(f"COMMENT ON {kind} {name} IS {quoted(words[name])}; {''.join(of_columns)}")

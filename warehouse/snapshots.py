@@ -79,14 +79,12 @@ def plugin_names(db: DuckDBPyConnection) -> set[str]:
     return set(first_column(db, "SELECT method FROM plugins"))
 
 
-def held_snapshots(db: DuckDBPyConnection, league: str) -> dict[int, dict[date, Held]]:
+def held_snapshots(db: DuckDBPyConnection, league: str) -> dict[tuple[int, date], Held]:
     """Returns, by season and day, the newest version."""
-    query = f"""SELECT season, as_of, snapshot_id, fingerprint, methods, bubble FROM {_WITH_METHODS}
-        WHERE league = ? QUALIFY version = max(version) OVER (PARTITION BY season, as_of)"""
-    by_season: dict[int, dict[date, Held]] = {}
-    for season, as_of, *held in db.execute(query, [league]).fetchall():
-        by_season.setdefault(season, {})[as_of] = Held(*held)
-    return by_season
+    query = f"""SELECT (season, as_of), snapshot_id, fingerprint, methods, bubble
+        FROM {_WITH_METHODS} WHERE league = ?
+        QUALIFY version = max(version) OVER (PARTITION BY season, as_of)"""
+    return {day: Held(*held) for day, *held in db.execute(query, [league]).fetchall()}
 
 
 def late_days(db: DuckDBPyConnection, league: str) -> set[tuple[int, date]]:

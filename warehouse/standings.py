@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError
 from rams_core.progress import Progress
-from warehouse.appending import append, append_numbered, append_row
+from warehouse.appending import append_set
 from warehouse.queries import first_column, first_record, first_value, records
 from warehouse.rows import Freeze, Member, StandingSet, TableTeam
 
@@ -36,35 +36,13 @@ def season_teams(db: DuckDBPyConnection, league: str, season: int) -> list[Membe
 
 
 def add_standings(
-    db: DuckDBPyConnection,
-    league: str,
-    season: int,
-    as_of: date | None,
-    setup: Setup,
-    fingerprint: str,
-    teams: pd.DataFrame | None,
-    missing_games: int,
-    missing_names: Sequence[str] = (),
-    progress: str | None = None,
+    db: DuckDBPyConnection, setup: Setup, parts: Mapping[str, pd.DataFrame], **columns: object
 ) -> int:
-    """Returns the number of the new set. One with None for teams takes the season's table back."""
-    standings_id = append_numbered(
-        db,
-        "standing_sets",
-        "standings_id",
-        league=league,
-        season=season,
-        as_of=as_of,
-        setup=setup.model_dump_json(exclude_defaults=True),
-        fingerprint=fingerprint,
-        missing_games=missing_games,
-        missing_names=missing_names,
-        progress=progress,
-        is_withdrawn=teams is None,
+    """Returns the number of the new set. One with no `parts` takes the season's table back."""
+    described = setup.model_dump_json(exclude_defaults=True)
+    return append_set(
+        db, "standing_sets", parts, setup=described, is_withdrawn=not parts, **columns
     )
-    if teams is not None:
-        append(db, "team_standings", teams, standings_id=standings_id)
-    return standings_id
 
 
 def stored_polls(
@@ -78,25 +56,6 @@ def stored_polls(
     ).fetchall():
         polls.setdefault(poll, {}).setdefault(day, {})[team_id] = rank
     return polls
-
-
-def add_outcome(
-    db: DuckDBPyConnection,
-    standings_id: int,
-    games: pd.DataFrame,
-    titles: pd.DataFrame,
-    polls: pd.DataFrame,
-) -> None:
-    """Stores a table's champions and polls, and what the games' own rows do not say of them."""
-    flagged = games["is_postseason"].map({True: "playoffs", False: "regular"})
-    is_told = ((games["stage"] != flagged) | ~games["is_owed"]) & games["game_id"].notna()
-    stages = games[is_told][["game_id", "stage", "is_owed"]]
-    for table, rows in (("game_stages", stages), ("titles", titles), ("poll_ranks", polls)):
-        append(db, table, rows, standings_id=standings_id)
-
-
-def add_freeze(db: DuckDBPyConnection, label: str, snapshot_id: int, standings_id: int) -> None:
-    append_row(db, "freezes", label=label, snapshot_id=snapshot_id, standings_id=standings_id)
 
 
 def freezes(db: DuckDBPyConnection, league: str, season: int | None = None) -> list[Freeze]:

@@ -5,20 +5,20 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
 from rams_core.names import some_of
-from warehouse.files import brief, log_of, quoted
+from warehouse.files import brief, log_of
 from warehouse.name_clashes import rename_clashing
-from warehouse.schema import dictionary, macro_names, our_relations, quoted_names
+from warehouse.queries import quoted, quoted_names
+from warehouse.schema import dictionary, macro_names, our_relations
 
 log = logging.getLogger("rams")
 
-# In the order in which they can be dropped.
-_CATALOGUE = """FROM (
+# Those of one database, in the order in which they can be dropped.
+_OBJECTS = """FROM (
     SELECT 1 AS turn, 'VIEW' AS kind, database_name, schema_name, view_name AS name
         FROM duckdb_views() WHERE NOT internal
     UNION SELECT 2, 'TABLE', database_name, schema_name, table_name FROM duckdb_tables()
@@ -28,25 +28,17 @@ _CATALOGUE = """FROM (
         FROM duckdb_sequences()
     UNION SELECT 5, 'TYPE', database_name, schema_name, type_name
         FROM duckdb_types() WHERE NOT internal
-) SELECT kind, database_name, schema_name, name
-WHERE database_name IN ('rams', 'old') ORDER BY turn, name"""
+) SELECT kind, schema_name, name WHERE database_name = ? ORDER BY turn, name"""
 
 
-class Entry(NamedTuple):
-    kind: str
-    database: str
-    schema: str
-    name: str
-    is_ours: bool
-
-
-def _entries(db: DuckDBPyConnection) -> list[Entry]:
-    relations = {database: our_relations(db, database) for database in ("rams", "old")}
-    entries = []
-    for kind, database, schema, name in db.execute(_CATALOGUE).fetchall():
-        ours = macro_names() if kind.startswith("MACRO") else relations[database]
-        entries.append(Entry(kind, database, schema, name, schema == "main" and name in ours))
-    return entries
+def _objects(db: DuckDBPyConnection, database: str, *, ours: bool) -> list[tuple[str, str, str]]:
+    """Returns the kind, schema and name of each of our objects, or of each of the user's."""
+    relations, macros = our_relations(db, database), macro_names()
+    return [
+        (kind, schema, name)
+        for kind, schema, name in db.execute(_OBJECTS, [database]).fetchall()
+        if ours == (schema == "main" and name in (macros if "MACRO" in kind else relations))
+    ]
 
 
 def keep_users_objects(db: DuckDBPyConnection, published: Path, is_held: bool, aside: Path) -> bool:
@@ -54,7 +46,11 @@ def keep_users_objects(db: DuckDBPyConnection, published: Path, is_held: bool, a
 
     Where that fails, or the file `is_held` by a writer, it is kept whole in the folder `aside`.
     """
-    why = "A program has it open for writing, and what it writes from now on goes there." * is_held
+    why = (
+        "A program has it open for writing, and what it writes from now on goes there."
+        if is_held
+        else ""
+    )
     with TemporaryDirectory(dir=published.parent) as folder:
         copy = Path(shutil.copyfile(published, Path(folder, "copy.duckdb")))
         with suppress(FileNotFoundError):
@@ -77,25 +73,26 @@ def keep_users_objects(db: DuckDBPyConnection, published: Path, is_held: bool, a
 
 
 def _carry_over(db: DuckDBPyConnection, file: str) -> bool:
-    if all(entry.is_ours for entry in _entries(db)):
+    if not any(_objects(db, database, ours=False) for database in ("old", "rams")):
         return False
     rename_clashing(db, "old", dictionary()["relations"], our_relations(db, "old"))
-    entries = _entries(db)
+    names = [name for _, _, name in _objects(db, "old", ours=False)]
     # A restore can bring a user's objects into the master, and the published ones are newer.
-    for entry in entries:
-        if entry.is_ours == (entry.database == "old"):
-            parts = (quoted_names([part]) for part in (entry.database, entry.schema, entry.name))
-            db.execute(f"DROP {entry.kind} IF EXISTS {'.'.join(parts)} CASCADE")
+    for database, ours in (("old", True), ("rams", False)):
+        for kind, *place in _objects(db, database, ours=ours):
+            db.execute(f"DROP {kind} IF EXISTS {database}.{quoted_names(place, '.')} CASCADE")
     db.execute("COPY FROM DATABASE old TO rams")
-    if names := [entry.name for entry in entries if entry.database == "old" and not entry.is_ours]:
+    if names:
         log.info("Keeping what you wrote into %s: %s", file, some_of(names))
     return True
 
 
 def _copy_rows_alone(db: DuckDBPyConnection) -> None:
-    for kind, database, schema, name in db.execute(_CATALOGUE).fetchall():
-        if (database, kind) == ("old", "TABLE"):
-            table = f"{quoted_names([schema])}.{quoted_names([name])}"
-            with suppress(duckdb.Error):
-                db.execute(f"CREATE SCHEMA IF NOT EXISTS rams.{quoted_names([schema])}")
-                db.execute(f"CREATE TABLE IF NOT EXISTS rams.{table} AS FROM old.{table}")
+    query = "SELECT schema_name, table_name FROM duckdb_tables() WHERE database_name = 'old'"
+    for schema, name in db.execute(f"{query} ORDER BY table_name").fetchall():
+        table = quoted_names([schema, name], ".")
+        with suppress(duckdb.Error):
+            db.execute(
+                f"""CREATE SCHEMA IF NOT EXISTS rams.{quoted_names([schema])};
+                CREATE TABLE IF NOT EXISTS rams.{table} AS FROM old.{table}"""
+            )

@@ -61,17 +61,16 @@ def streamed(db: DuckDBPyConnection, query: str) -> tuple[list[str], Iterator[Se
 
 def _refuse_writing(db: DuckDBPyConnection, query: str) -> None:
     """The warehouse is attached read-only. This refuses whatever could reach another file."""
-    refused = {
-        statement.type.name for statement in db.extract_statements(query)
-    } - HARMLESS_STATEMENTS
-    # COPY can also stand inside a WITH or an EXPLAIN, and a function can run SQL that it is given.
+    kinds = {statement.type.name for statement in db.extract_statements(query)}
     text = query.encode()
-    for start, kind in duckdb.tokenize(query):
-        if kind in (duckdb.token_type.keyword, duckdb.token_type.identifier):
-            refused.update(
-                word.decode() for word in WRITING_WORDS.findall(text[start : start + 60])
-            )
-    if refused:
+    # COPY can also stand inside a WITH or an EXPLAIN, and a function can run SQL that it is given.
+    words = {
+        word.decode()
+        for start, kind in duckdb.tokenize(query)
+        if kind in (duckdb.token_type.keyword, duckdb.token_type.identifier)
+        for word in WRITING_WORDS.findall(text[start : start + 60])
+    }
+    if refused := (kinds - HARMLESS_STATEMENTS) | words:
         raise RamsError(
             f"`rams sql` is read-only, so it does not run {min(refused).upper().strip(chr(34))}. "
             "To save rows, use --out FILE. Read a file as FROM 'file.csv', and "

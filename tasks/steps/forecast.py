@@ -22,15 +22,9 @@ from tasks.analysis.forecasts.track_record import track_record
 from tasks.analysis.forecasts.wider import sources_of
 from tasks.ingest.reconcile import matcher
 from tasks.steps.replay import store_replays
+from warehouse.appending import append, append_set
 from warehouse.files import open_master
-from warehouse.forecasts import (
-    add_forecasts,
-    add_moves,
-    last_load,
-    made_ahead,
-    newest_set,
-    stranded_games,
-)
+from warehouse.forecasts import last_load, made_ahead, newest_set, stranded_games
 from warehouse.games import stored_games
 
 log = logging.getLogger("rams")
@@ -64,23 +58,33 @@ def make_forecasts(recipe: ForecastRecipe) -> MadeForecasts:
 
 def forecast_league(settings: Settings, recipe: ForecastRecipe, every_day: bool) -> list[str]:
     """Returns why there are no forecasts, if that is so, or what they go without."""
-    name = recipe.history.league
-    with open_master(settings.data_dir) as db:
-        last = newest_set(db, name)
     history, fingerprint = recipe.history, recipe.fingerprint
     if history.games.empty:
         return []
+    with open_master(settings.data_dir) as db:
+        last = newest_set(db, history.league)
     try:
-        store_replays(settings.data_dir, settings.leagues[name], history, every_day)
+        store_replays(settings.data_dir, settings.leagues[history.league], history, every_day)
         if last and last["fingerprint"] == fingerprint:
             _walked(history)  # since a new release has kept no state yet
             return []
-        log.info("%s: forecasting", name)
-        as_of, scores, coming, teams = make_forecasts(recipe)
+        log.info("%s: forecasting", history.league)
+        made = make_forecasts(recipe)
     except rams_core.GamesError as error:
         return [f"no forecasts were made. {error}"]
     with open_master(settings.data_dir) as db:
-        add_forecasts(db, name, as_of, recipe.settings, fingerprint, scores, coming, teams)
+        append_set(
+            db,
+            "forecast_sets",
+            {"game_forecasts": made.coming, "team_forecasts": made.teams},
+            league=history.league,
+            as_of=made.as_of,
+            load_id=recipe.load_id,
+            settings=recipe.settings,
+            fingerprint=fingerprint,
+            calibration=json.loads(made.scores[0]),
+            track_record=made.scores[1],
+        )
     return list(history.wider.notices) if history.wider else []
 
 
@@ -91,9 +95,11 @@ def forecast_recipe(settings: Settings, name: str) -> ForecastRecipe:
         described["wider"] = sources
     with open_master(settings.data_dir) as db:
         _follow_games(db, name)
-        history = history_by(db, name, described)
         return ForecastRecipe(
-            history, made_ahead(db, name), json.dumps(described), last_load(db, name)
+            history_by(db, name, described),
+            made_ahead(db, name),
+            json.dumps(described),
+            last_load(db, name),
         )
 
 
@@ -108,13 +114,11 @@ def _follow_games(db: DuckDBPyConnection, name: str) -> None:
     new_key = [f"new_{column}" for column in key]
     for load_id, stranded in stranded_games(db, name).groupby("ended_by"):
         seasons = sorted(set(stranded["new_season"].tolist()))
-        old, new = (
-            stored_games(db, name, seasons, int(str(load_id))),
-            stored_games(db, name, seasons),
-        )
+        old, new = (stored_games(db, name, seasons, before) for before in (int(str(load_id)), None))
         heirs = matcher.heirs(old, new)
         steps = old.loc[heirs.index, key].set_axis(new_key, axis=1).join(heirs)
         moved = stranded.merge(steps, on=new_key, suffixes=("", "_again"))
         moved[new_key] = new.loc[moved["heir"], key].set_axis(moved.index)
         moved["is_turned"] ^= moved["is_turned_again"]
-        add_moves(db, name, moved[[*key, *new_key, "is_turned"]])
+        moves = moved[[*key, *new_key, "is_turned"]]
+        append(db, "game_moves", moves, league=name, load_id=last_load(db, name))

@@ -4,15 +4,17 @@ from datetime import date
 
 import pandas as pd
 
+from config.clock import utc_now
 from config.errors import RamsError
 from config.models import Settings
 from tasks.analysis.competition.standings import Standings, standings_of
 from tasks.analysis.competition.stored_tables import stored_state
 from tasks.analysis.ratings.ranking import gap_in
 from tasks.steps.outputs import amending
+from warehouse.appending import append_row
 from warehouse.files import open_published
 from warehouse.rankings import find_ranking
-from warehouse.standings import add_freeze, add_standings, freezes
+from warehouse.standings import add_standings, freezes
 
 LONGEST_LABEL = 200
 
@@ -35,18 +37,24 @@ def freeze(
         ):
             raise RamsError(f"'{label}' is frozen already, and never changes. Choose another.")
         table = standings_of(stored_state(db, league, snapshot["season"], as_of))
-        day = as_of or max(snapshot["as_of"], table.as_of or date.min)
         number = add_standings(
             db,
-            league,
-            table.season,
-            day,
             table.setup,
-            "",
-            pd.DataFrame(table.teams),
-            table.missing_games,
+            {"team_standings": pd.DataFrame(table.teams)},
+            league=league,
+            season=table.season,
+            as_of=as_of or max(snapshot["as_of"], table.as_of or date.min),
+            fingerprint="",
+            missing_games=table.missing_games,
         )
-        add_freeze(db, label, snapshot["snapshot_id"], number)
+        append_row(
+            db,
+            "freezes",
+            label=label,
+            snapshot_id=snapshot["snapshot_id"],
+            standings_id=number,
+            created_at=utc_now(),
+        )
     if table.as_of and table.as_of < snapshot["as_of"]:
         return table.telling(
             f"The frozen ranking counts playoff games, through {snapshot['as_of']}. For the one "

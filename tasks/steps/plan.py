@@ -48,7 +48,7 @@ def plan(
         bubble, methods = bubble_of(league, games), methods_for(games, chosen_methods(league))
         days = days_to_rate(
             game_days(games, rating_settings, season),
-            {day: was.given(methods, bubble) for day, was in held.get(season, {}).items()},
+            {day: was.given(methods, bubble) for (of, day), was in held.items() if of == season},
             {day for of, day in late if of == season},
             every_week=season == newest or bool(backfill),
             every_day=backfill is True,

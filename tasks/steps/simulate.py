@@ -19,9 +19,10 @@ from tasks.analysis.competition.histories import stored_history
 from tasks.analysis.competition.picks import keep_seasons
 from tasks.analysis.competition.stakes import stakes_of, teams_at_stake, weightiest
 from tasks.analysis.competition.timeline import OddsRecipe, Timeline
+from warehouse.appending import append_set
 from warehouse.files import open_master
 from warehouse.forecasts import last_load, newest_set
-from warehouse.odds_sets import add_odds, odds_sets
+from warehouse.odds_sets import odds_sets
 from warehouse.rows import OddsDay
 from warehouse.standings import newest_sets
 
@@ -69,8 +70,7 @@ def plan_odds(settings: Settings, name: str, every_day: bool) -> Iterator[OddsJo
         history, stored = stored_history(db, name), odds_sets(db, name)
     forecaster, start = None, 0
     for season in sorted(set(history.setups).intersection(league.seasons or history.setups)):
-        held = stored.get(season, {})
-        due = list(_due_days(settings, history, season, held, every_day, is_forecast))
+        due = list(_due_days(settings, history, season, stored[season], every_day, is_forecast))
         games = sum(day.simulations * len(day.recipe.now.games) for day in due)
         size = max(2, len(due) * GAMES_IN_A_JOB // max(1, games))
         for days in (due[at : at + size] for at in range(0, len(due), size)):
@@ -94,11 +94,9 @@ def _due_days(
     league, days = settings.leagues[history.league], history.days(season)
     newest, is_current = days[-1], season >= history.season_at(history.last_day)
     weekly = _weekly_simulations(league, len(history.on(season, newest).games))
-    with_odds = held.keys() & set(days)
+    with_odds = (held.keys() & set(days)).union(history.week_ends(season) if every_day else ())
     if every_day or is_current or held:
         with_odds.add(newest)
-    if every_day:
-        with_odds.update(history.week_ends(season))
     for day in sorted(with_odds):
         last, through = held.get(day), history.read_through(season, day)
         is_today = is_current and day == newest
@@ -167,9 +165,12 @@ def simulate_season(job: OddsJob) -> list[OddsSet]:
         watched = teams_at_stake(now, None) if day.is_today else None
         made, chances = simulated(now, forecaster, day.simulations, watched, day.is_today)
         games = [] if watched is None else weightiest(stakes_of(now, chances, watched))
-        stakes = json.dumps(games[:STORED_STAKES], default=str)
-        fields = json.dumps(fields_of(now))
-        about: OddsDay = {**day.about, **made.about, "stakes": stakes, "fields": fields}
+        about: OddsDay = {
+            **day.about,
+            **made.about,
+            "stakes": json.dumps(games[:STORED_STAKES], default=str),
+            "fields": json.dumps(fields_of(now)),
+        }
         sets.append(made._replace(about=about))
     return sets
 
@@ -177,6 +178,8 @@ def simulate_season(job: OddsJob) -> list[OddsSet]:
 def store_odds(data_dir: Path, sets: list[OddsSet]) -> None:
     with open_master(data_dir) as db:
         for made in sets:
-            add_odds(db, made.about, made.teams, made.odds)
+            append_set(
+                db, "odds_sets", {"team_outlooks": made.teams, "team_odds": made.odds}, **made.about
+            )
             if made.seasons:
                 keep_seasons(db, made.about, made.seasons)

@@ -3,12 +3,12 @@
 import logging
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
 from pathlib import Path
 
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
+from rams_core.grouping import grouped
 from tasks.analysis.archive.snapshots import RatedDay, differences
 from warehouse import snapshots
 from warehouse.files import open_master
@@ -20,8 +20,7 @@ log = logging.getLogger("rams")
 def store(data_dir: Path, name: str, days: Sequence[RatedDay]) -> list[StoredSnapshot]:
     with open_master(data_dir) as db:
         stored, new = list[StoredSnapshot](), _complete_the_unmoved(db, days)
-        for methods, group in groupby(new, lambda day: day.methods):
-            alike = list(group)
+        for methods, alike in grouped((day.methods, day) for day in new).items():
             fits = pd.DataFrame([day.snapshot for day in alike])
             teams = pd.concat(
                 day.teams.assign(

@@ -25,14 +25,14 @@ from tasks.analysis.ratings.beside import poll_rows
 from tasks.ingest.reconcile.rulings import idle_rulings
 from warehouse.files import open_master
 from warehouse.games import league_games
-from warehouse.standings import add_outcome, add_standings, freezes, newest_sets
+from warehouse.standings import add_standings, freezes, newest_sets
 
 
 class MadeTable(NamedTuple):
     standings: Standings
     shortfall: Shortfall
     progress: Progress
-    games: pd.DataFrame  # with each one's stage, and whether it is still owed
+    games: pd.DataFrame  # each one's stage and whether it is owed, where its own row does not say
     titles: pd.DataFrame
 
 
@@ -42,7 +42,10 @@ def make_table(recipe: TableRecipe) -> MadeTable:
     titles = state.teams[state.teams["team_id"].isin(champions)][["division", "team_id", "team"]]
     closed = set(state.listed["game_id"][state.listed["status"].isin(OPEN)]) - set(state.owed_ids)
     games = state.games.assign(is_owed=~state.games["game_id"].isin(closed))
-    return MadeTable(standings, state.shortfall, state.progress, games, titles)
+    flagged = games["is_postseason"].map({True: "playoffs", False: "regular"})
+    is_told = ((games["stage"] != flagged) | ~games["is_owed"]) & games["game_id"].notna()
+    stages = games[is_told][["game_id", "stage", "is_owed"]]
+    return MadeTable(standings, state.shortfall, state.progress, stages, titles)
 
 
 Tables = dict[TableRecipe, MadeTable | None]  # None for one that is to be taken back
@@ -83,21 +86,31 @@ def store_tables(data_dir: Path, tables: Tables) -> list[str]:
     with open_master(data_dir) as db:
         for recipe, made in tables.items():
             league, season, setup = recipe.league, recipe.season, recipe.setup
+            about = {"league": league, "season": season, "fingerprint": recipe.fingerprint}
             if not made:
                 if season in newest_sets(db, league):
-                    add_standings(db, league, season, None, setup, recipe.fingerprint, None, 0)
+                    add_standings(db, setup, {}, **about)
                 continue
-            table, teams = made.standings, pd.DataFrame(made.standings.teams)
-            about = *made.shortfall, made.progress.value
-            number = add_standings(
-                db, league, season, table.as_of, setup, recipe.fingerprint, teams, *about
-            )
             index = TeamIndex(names_in(recipe.games), setup.rules.aliases, setup.former_names)
             polls, unknown_teams = poll_rows(setup.rules.polls, index)
-            add_outcome(db, number, made.games, made.titles, polls)
+            add_standings(
+                db,
+                setup,
+                {
+                    "team_standings": pd.DataFrame(made.standings.teams),
+                    "game_stages": made.games,
+                    "titles": made.titles,
+                    "poll_ranks": polls,
+                },
+                **about,
+                as_of=made.standings.as_of,
+                missing_games=made.shortfall.games,
+                missing_names=made.shortfall.names,
+                progress=made.progress.value,
+            )
             notices += [
                 reworded(notice, f"season {season}: {notice}")
-                for notice in (*table.notices, *unknown_teams)
+                for notice in (*made.standings.notices, *unknown_teams)
                 if not isinstance(notice, Notice) or notice.code != RULES_NOTE
             ]
             for freeze in freezes(db, league, season):

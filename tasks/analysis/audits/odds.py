@@ -6,6 +6,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
+from rams_core.competition.format import Knockout
 from rams_core.competition.odds.outcomes import MARKS
 from rams_core.competition.season import SeasonState
 from rams_core.competition.table.proof import LEAST_BONUS_AT_STAKE
@@ -43,13 +44,14 @@ def audit_odds(
     teams = pd.Index(now.teams["team_id"]).get_indexer(pd.Index(made.odds["team_id"]))
     chances[outcomes.get_indexer(pd.Index(made.odds["outcome"])), teams] = made.odds["probability"]
     findings = first_faults(odds_add_up=_wrong_totals(now, chances))
-    if now.position.playoffs:
-        findings |= first_faults(rounds_in_order=_rounds_out_of_order(now, chances))
+    if playoffs := now.position.playoffs:
+        findings |= first_faults(
+            rounds_in_order=_rounds_out_of_order(now, playoffs.knockout, chances)
+        )
     if before and _has_only_played_on(now, made, before):
         findings |= first_faults(settled_marks=_marks_taken_back(now, made, before))
     if forecasts is not None and made.games is not None and len(made.games):
-        of_the_season = forecasts[forecasts["season"] == now.season]
-        findings |= first_faults(game_chances=_unlike_chances(made.games, of_the_season))
+        findings |= first_faults(game_chances=_unlike_chances(made.games, forecasts, now.season))
     return findings
 
 
@@ -62,12 +64,13 @@ def _wrong_totals(now: SeasonState, chances: np.ndarray) -> Iterator[str]:
             yield f"a chance of {outcome.name} is not between 0 and 1"
 
 
-def _rounds_out_of_order(now: SeasonState, chances: np.ndarray) -> Iterator[str]:
-    outcomes, playoffs = now.position.outcomes, now.position.playoffs
-    assert playoffs
+def _rounds_out_of_order(
+    now: SeasonState, knockout: Knockout, chances: np.ndarray
+) -> Iterator[str]:
+    outcomes = now.position.outcomes
     rows = {outcome.finish - MARKS: row for row, outcome in enumerate(outcomes)}
     for mark in (mark for mark in rows if mark >= 0):
-        for earlier in marks_before(mark, playoffs.knockout).intersection(rows):
+        for earlier in marks_before(mark, knockout).intersection(rows):
             for team in np.flatnonzero(chances[rows[mark]] > chances[rows[earlier]] + TOLERANCE):
                 yield (
                     f"for {now.teams['team'].iloc[team]}, {outcomes[rows[mark]].name} is likelier "
@@ -120,12 +123,12 @@ def _marks_taken_back(now: SeasonState, made: OddsSet, before: OddsSet) -> Itera
         )
 
 
-def _unlike_chances(simulated: pd.DataFrame, forecasts: pd.DataFrame) -> Iterator[str]:
+def _unlike_chances(simulated: pd.DataFrame, forecasts: pd.DataFrame, season: int) -> Iterator[str]:
     """A game whose chances differ has some result too seldom.
 
     None is faulted for coming too often, since in a knockout a tie becomes a win.
     """
-    stated = forecasts[["game_id", *GAME_CHANCES]]
+    stated = forecasts.loc[forecasts["season"] == season, ["game_id", *GAME_CHANCES]]
     games = simulated.merge(stated, on="game_id", suffixes=("", "_stated"))
     seasons = games["seasons"]
     for name in GAME_CHANCES:

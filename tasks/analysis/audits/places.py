@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,21 +11,15 @@ from rams_core.competition.odds.outcomes import CONFERENCE, MARKS, PLACE, SEED, 
 from rams_core.competition.season import SeasonState
 
 
-class Room(NamedTuple):
-    """The places of an outcome. They are a range only where one team could fill two of them."""
-
-    least: int
-    most: int
-
-
-def room_in(outcome: Outcome, state: SeasonState) -> Room:
+def room_in(outcome: Outcome, state: SeasonState) -> tuple[int, int]:
+    """Returns its fewest and most places, which differ only where one team could fill two."""
     position, field = state.position, state.position.field
     knockout = position.playoffs.knockout if position.playoffs else Knockout([])
     if outcome.finish >= MARKS:
         return _room_with(outcome.finish - MARKS, knockout)
     if outcome.finish == CONFERENCE:
         titles = len(position.selection.titles.knockout.champions) if position.selection else 0
-        return Room(titles, titles)
+        return titles, titles
     finishes, is_in = state.places.seed[0], field.is_listed
     if outcome.finish == PLACE:
         finishes = pd.Series(is_in).groupby(field.group).cumsum().to_numpy()
@@ -35,11 +28,11 @@ def room_in(outcome: Outcome, state: SeasonState) -> Room:
     assert outcome.finish in (PLACE, SEED)
     places = int((is_in & (outcome.first <= finishes) & (finishes <= outcome.last)).sum())
     if not outcome.is_prize:
-        return Room(places, places)
+        return places, places
     ranks = [entrant.rank for entrant in knockout.entrants if isinstance(entrant, Place)]
     with_winners = places + len(knockout.champions)
     is_below = min(ranks, default=0) > np.max(outcome.last)
-    return Room(with_winners if is_below else places, with_winners)
+    return with_winners if is_below else places, with_winners
 
 
 def marks_before(mark: int, knockout: Knockout) -> Marks:
@@ -52,7 +45,7 @@ def marks_before(mark: int, knockout: Knockout) -> Marks:
     return Marks.intersection(*held) - {mark} if held else Marks()
 
 
-def _room_with(mark: int, knockout: Knockout) -> Room:
+def _room_with(mark: int, knockout: Knockout) -> tuple[int, int]:
     """Counts the sides that give a mark, less those whose team has it from an earlier matchup."""
     giving = {at for at in range(len(knockout.matchups)) if mark in knockout.marks_of(at)}
     after: set[int | None] = set(giving)  # the matchups whose teams may have it
@@ -65,7 +58,7 @@ def _room_with(mark: int, knockout: Knockout) -> Room:
         came_from = [*map(_last_matchup, entrants)]
         least += max(0, slots - sum(at in after for at in came_from))
         most += min(slots, sum(at not in giving for at in came_from))
-    return Room(least, most)
+    return least, most
 
 
 def _ways_to(mark: int, knockout: Knockout) -> Iterator[tuple[Sequence[Entrant], int, Marks]]:

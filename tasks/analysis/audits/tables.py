@@ -18,10 +18,10 @@ from warehouse.rows import TableTeam
 
 
 def audit_table(table: Standings, champions: Sequence[str]) -> Findings:
-    state, teams = table.state, table.teams
-    assert state
+    assert table.state
     return first_faults(
-        table_records=_wrong_records(state, teams), one_champion=_shared_titles(state, champions)
+        table_records=_wrong_records(table.state, table.teams),
+        one_champion=_shared_titles(table.state, champions),
     )
 
 
@@ -29,9 +29,11 @@ def _wrong_records(state: SeasonState, teams: Sequence[TableTeam]) -> Iterator[s
     games = state.games
     games = games[is_played_by(games, state.day) & games["stage"].isin([REGULAR, SPLIT])]
     signs = np.sign((games["home_score"] - games["away_score"]).to_numpy(float)).tolist()
-    results = Counter[tuple[str, float]]()  # by team, and 1 for a win, 0 for a tie or -1 for a loss
-    for (home, away), sign in zip(pairs_of(games), signs, strict=True):
-        results.update([(home, sign), (away, -sign)])
+    results = Counter(  # by team, and 1 for a win, 0 for a tie or -1 for a loss
+        result
+        for (home, away), sign in zip(pairs_of(games), signs, strict=True)
+        for result in ((home, sign), (away, -sign))
+    )
     for sign, counts in zip((1, 0, -1), state.places.tally.field.unplayed, strict=True):
         unplayed = np.broadcast_to(counts, len(state.teams)).tolist()  # byes and double forfeits
         results.update(

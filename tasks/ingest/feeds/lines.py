@@ -9,7 +9,8 @@ import pandas as pd
 
 from config.errors import RamsError
 from rams_core.games import SIDES
-from warehouse.files import brief, connect, quoted
+from warehouse.files import brief, connect
+from warehouse.queries import quoted
 
 LARGEST_LINE = 150
 
