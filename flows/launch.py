@@ -41,8 +41,7 @@ def run_update(
         from flows.update import update
 
         chosen = list(settings.leagues), list(seasons) if seasons else None
-        summary: Summary = update(config, *chosen, backfill, **dict(reading or Reading()))
-        return summary
+        return update(config, *chosen, backfill, **dict(reading or Reading()))
 
 
 @contextmanager

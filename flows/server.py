@@ -27,6 +27,11 @@ STOP_SECONDS = 10
 LOGIN_VARIABLE = "PREFECT_SERVER_API_AUTH_STRING"
 RUNS_KEPT_FOR = timedelta(30)
 MOST_TEMPORARY_BYTES = 20_000_000
+# This keeps Prefect's database small. The warehouse has the lasting record of runs.
+VACUUMING = {
+    "PREFECT_SERVER_SERVICES_DB_VACUUM_ENABLED": "events,flow_runs",
+    "PREFECT_SERVER_SERVICES_DB_VACUUM_RETENTION_PERIOD": str(RUNS_KEPT_FOR.total_seconds()),
+}
 
 
 @cache
@@ -47,12 +52,14 @@ def own_server(home: Path, port: int | None) -> tuple[str, str]:
     home.mkdir(parents=True, exist_ok=True)
     home.chmod(0o700)
     login = os.environ.get(LOGIN_VARIABLE) or _login(login_path(home))
-    if os.environ["PREFECT_HOME"] == str(home):
-        _forget_old_runs(home, is_temporary=not port)
+    is_our_home = os.environ["PREFECT_HOME"] == str(home)
+    if is_our_home and not port:
+        _forget_old_runs(home)
     environment = {
         # By default any web page that the user visits could call the API.
         "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": address,
         "PREFECT_SERVER_UI_API_URL": "/api",
+        **(VACUUMING if is_our_home and port else {}),
         **os.environ,
         "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "WARNING",
         LOGIN_VARIABLE: login,
@@ -103,14 +110,8 @@ def _login(path: Path) -> str:
     return login
 
 
-def _forget_old_runs(home: Path, is_temporary: bool) -> None:
-    """Keeps Prefect's database small. The warehouse has the lasting record of runs."""
-    if not is_temporary:
-        vacuum = "PREFECT_SERVER_SERVICES_DB_VACUUM"
-        os.environ.setdefault(f"{vacuum}_ENABLED", "events,flow_runs")
-        os.environ.setdefault(f"{vacuum}_RETENTION_PERIOD", str(RUNS_KEPT_FOR.total_seconds()))
-        return
-    # A temporary server drops no runs, and has no UI to show them in. So it starts afresh.
+def _forget_old_runs(home: Path) -> None:
+    """A temporary server drops no runs, and has no UI to show them in. So it starts afresh."""
     mark, files = home / "started-afresh", list(home.glob("prefect.db*"))
     is_old = not mark.exists() or time.time() - mark.stat().st_mtime > RUNS_KEPT_FOR.total_seconds()
     if is_old or sum(file.stat().st_size for file in files) > MOST_TEMPORARY_BYTES:

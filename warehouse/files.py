@@ -139,18 +139,14 @@ def replacing(path: Path, *, read_only: bool = False) -> Iterator[Path]:
             os.fsync(file.fileno())
         if read_only:
             draft.chmod(draft.stat().st_mode & 0o444)
-        _swap(draft, path)
+        try:
+            draft.replace(path)
+        except PermissionError:
+            if not path.is_file():
+                raise
+            _swap_as_windows_allows(draft, path)
     finally:
         _remove(draft, log_of(draft))
-
-
-def _swap(draft: Path, path: Path) -> None:
-    try:
-        draft.replace(path)
-    except PermissionError:
-        if not path.is_file():
-            raise
-        _swap_as_windows_allows(draft, path)
 
 
 # A virus scanner or a short query lets go within seconds.

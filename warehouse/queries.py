@@ -4,11 +4,12 @@ import json
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any, TypedDict, TypeVar
+from typing import Any, TypeVar
 
 from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError
+from warehouse.rows import OfSeason
 
 # A row whose columns are open, such as an answer's export. Those in warehouse.rows are fixed.
 Row = dict[str, Any]
@@ -16,12 +17,10 @@ AnyRow = TypeVar("AnyRow", bound=Mapping[str, Any])
 SCORES = {"home_score", "away_score", "points_for", "points_against", "score_difference"}
 
 
-class Snapshot(TypedDict):
+class Snapshot(OfSeason):
     """What is read of a row of `snapshots`."""
 
     snapshot_id: int
-    league: str
-    season: int
     week: int
     as_of: date
     version: int

@@ -167,14 +167,20 @@ def find_ranking(
             )
         unrated_day = later["day"]
     last_day = max(day["as_of"] for day in days if day["season"] == snapshot["season"])
-    is_last = not published_at and (snapshot["as_of"], snapshot["version"]) == (
-        last_day,
-        len(versions),
+    is_last = (
+        not published_at and snapshot["as_of"] == last_day and snapshot["version"] == len(versions)
     )
     missing = stored_shortfall(db, league, snapshot["season"]) if is_last else (0, [])
-    ranking = Ranking(snapshot, teams_of(db, [snapshot]), len(versions), unrated_day, *missing)
-    years = named_years(db, league, snapshot["season"])
-    return as_shown_if_early(db, replace(ranking, methods=methods_of(db, snapshot), years=years))
+    ranking = Ranking(
+        snapshot,
+        teams_of(db, [snapshot]),
+        len(versions),
+        unrated_day,
+        *missing,
+        methods=methods_of(db, snapshot),
+        years=named_years(db, league, snapshot["season"]),
+    )
+    return as_shown_if_early(db, ranking)
 
 
 def every_version(db: DuckDBPyConnection, league: str, season: int) -> list[Ranking]:

@@ -117,10 +117,13 @@ class Stake(Fixture, Team):
     root_for: str | None
 
 
-class StandingSet(TypedDict):
-    standings_id: int
+class OfSeason(TypedDict):
     league: str
     season: int
+
+
+class StandingSet(OfSeason):
+    standings_id: int
     as_of: date | None
     setup: str  # a `Setup`, in JSON
     fingerprint: str
@@ -153,11 +156,9 @@ class ForecastSet(TypedDict):
     track_record: str | None  # in JSON
 
 
-class OddsDay(TypedDict):
+class OddsDay(OfSeason):
     """A row of odds_sets. Odds that are only asked for lack what storing adds."""
 
-    league: str
-    season: int
     as_of: date
     simulations: int
     outcome_titles: str  # in JSON
@@ -171,11 +172,9 @@ class OddsDay(TypedDict):
     refusal: NotRequired[str | None]
 
 
-class SeasonMark(TypedDict):
+class SeasonMark(OfSeason):
     """A season that the site has pages for."""
 
-    league: str
-    season: int
     first_year: int
     last_year: int
     overdue_through: date | None

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
-from typing import TypedDict, cast
+from typing import Literal, TypedDict, cast
 
 from duckdb import DuckDBPyConnection
 
@@ -41,13 +41,9 @@ def last_fingerprint(db: DuckDBPyConnection, league: str) -> str | None:
     return first_value(db, query, league)
 
 
-def leagues_run(db: DuckDBPyConnection) -> list[str]:
-    query = "SELECT league FROM runs EXCEPT SELECT league FROM retired_leagues ORDER BY 1"
-    return first_column(db, query)
-
-
-def current_leagues(db: DuckDBPyConnection) -> list[str]:
-    query = "SELECT league FROM snapshots EXCEPT SELECT league FROM retired_leagues ORDER BY 1"
+def current_leagues(db: DuckDBPyConnection, table: Literal["snapshots", "runs"]) -> list[str]:
+    """Returns the leagues that have been rated, or that have been run, and are not retired."""
+    query = f"SELECT league FROM {table} EXCEPT SELECT league FROM retired_leagues ORDER BY 1"
     return first_column(db, query)
 
 

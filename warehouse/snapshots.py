@@ -134,8 +134,9 @@ def add_snapshots(
     ).df()
     append(db, "team_ratings", ratings[db.table("team_ratings").columns])
     add_methods(db, ratings, methods, ())
-    rows = db.execute("SELECT season, as_of, version FROM numbered").fetchall()
-    return [StoredSnapshot(*row) for row in rows]
+    return [
+        StoredSnapshot(**row) for row in records(db, "SELECT season, as_of, version FROM numbered")
+    ]
 
 
 def add_methods(

@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 from config.errors import RamsError
 from rams_core.progress import Progress
 from warehouse.appending import append_set
-from warehouse.queries import first_column, first_record, first_value, records
+from warehouse.queries import first_column, first_value, records
 from warehouse.rows import Freeze, Member, StandingSet, TableTeam
 
 if TYPE_CHECKING:
@@ -91,8 +91,7 @@ def champions_of(db: DuckDBPyConnection, standings_id: int) -> list[str]:
 
 def stored_shortfall(db: DuckDBPyConnection, league: str, season: int) -> tuple[int, list[str]]:
     """Returns how many results the season lacks by its newest table, and the names of some."""
-    query = """SELECT missing_games, missing_names FROM standing_sets
+    query = """SELECT coalesce(missing_games, 0), coalesce(missing_names, []) FROM standing_sets
         ANTI JOIN freezes USING (standings_id)
         WHERE league = ? AND season = ? ORDER BY standings_id DESC LIMIT 1"""
-    newest = first_record(db, query, league, season) or {}
-    return newest.get("missing_games") or 0, newest.get("missing_names") or []
+    return db.execute(query, [league, season]).fetchone() or (0, [])

@@ -4,12 +4,12 @@ from config.errors import RamsError
 from config.models import Settings
 from tasks.steps.outputs import amending
 from warehouse.files import open_published
-from warehouse.runs import current_leagues, leagues_run, record_retirement
+from warehouse.runs import current_leagues, record_retirement
 
 
 def retire(settings: Settings, league: str) -> None:
     with open_published(settings.data_dir) as db:
-        current = sorted({*current_leagues(db), *leagues_run(db)})
+        current = sorted({*current_leagues(db, "snapshots"), *current_leagues(db, "runs")})
     if league not in current:
         raise RamsError(
             f"'{league}' is not a current league. Those are: {', '.join(current) or 'none'}."

@@ -17,9 +17,10 @@ log = logging.getLogger("rams")
 
 def tidy(settings: Settings) -> None:
     with open_master(settings.data_dir) as db:
-        loaded, notices = loaded_files(db), left_behind(db, settings)
-        superseded = superseded_files(db)
-        drop_all_but(settings.data_dir, [*current_leagues(db), *settings.leagues])
+        loaded, superseded = loaded_files(db), superseded_files(db)
+        for notice in left_behind(db, settings):
+            log.warning("%s", notice)
+        drop_all_but(settings.data_dir, [*current_leagues(db, "snapshots"), *settings.leagues])
     # A restore can be undone, so what it set aside keeps its files too.
     for path in replaced_archives(settings.data_dir):
         with suppress(StorageError), attach(path, "READ_ONLY", "") as db:
@@ -29,5 +30,3 @@ def tidy(settings: Settings) -> None:
     for files in superseded:
         with suppress(OSError):  # as on a full disk, where they stay as they are
             archive.pack(files)
-    for notice in notices:
-        log.warning("%s", notice)

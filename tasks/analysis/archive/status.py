@@ -26,7 +26,6 @@ from warehouse.runs import (
     current_leagues,
     failed_audits,
     last_runs,
-    leagues_run,
     overdue_games,
     whole_run_failed,
 )
@@ -68,7 +67,10 @@ class HealthReport(Answer):
 
 
 def status(db: DuckDBPyConnection, settings: Settings, names: Sequence[str]) -> HealthReport:
-    leagues = [_health(db, settings, name) for name in names or settings.leagues or leagues_run(db)]
+    leagues = [
+        _health(db, settings, name)
+        for name in names or settings.leagues or current_leagues(db, "runs")
+    ]
     notices = [
         f"{name} {season}: {incomplete(made['missing_games'], made['missing_names'] or ())}"
         for name in (health.league for health in leagues)
@@ -156,7 +158,7 @@ def left_behind(db: DuckDBPyConnection, settings: Settings) -> list[str]:
     return [
         f"{name} is in the current rankings, and not in the settings. "
         f"`rams retire {shlex.quote(name)}` takes it out, and keeps its history."
-        for name in current_leagues(db)
+        for name in current_leagues(db, "snapshots")
         if name not in kept
     ] + [
         f"{folder} has what was written into an earlier rams.duckdb. Delete it once you have "

@@ -36,12 +36,12 @@ def audit_stored(
         games, setup = league_games(db, league, season), stored_setup(db, league, season)
         recipe = TableRecipe(league, season, games, setup, table_versions(setup))
         if about["fingerprint"] == recipe.fingerprint:
-            number, table = (
-                about["standings_id"],
-                standings_of(SeasonState.of(league, games, setup)),
+            table = standings_of(SeasonState.of(league, games, setup))
+            stored = replace(table, teams=table_rows_of(db, about["standings_id"]))
+            yield (
+                f"The table of {season}",
+                audit_table(stored, champions_of(db, about["standings_id"])),
             )
-            table = replace(table, teams=table_rows_of(db, number))
-            yield f"The table of {season}", audit_table(table, champions_of(db, number))
     if newest_set(db, league):
         history = stored_history(db, league)
         yield "The forecast", audit_matching(history)
