@@ -17,8 +17,9 @@ def last_load(db: DuckDBPyConnection, league: str) -> int | None:
 
 
 def newest_set(db: DuckDBPyConnection, league: str) -> ForecastSet | None:
-    query = "FROM forecast_sets WHERE league = ? ORDER BY forecast_id DESC LIMIT 1"
-    return first_record(db, query, league)
+    return first_record(
+        db, "FROM forecast_sets WHERE league = ? ORDER BY forecast_id DESC LIMIT 1", league
+    )
 
 
 def made_ahead(db: DuckDBPyConnection, league: str) -> "pd.DataFrame":

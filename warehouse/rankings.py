@@ -106,8 +106,9 @@ def results_of(team: Mapping[str, Any]) -> int:
 
 
 def rated_seasons(db: DuckDBPyConnection, league: str) -> list[int]:
-    query = "SELECT DISTINCT season FROM newest_snapshots WHERE league = ? ORDER BY season"
-    return first_column(db, query, league)
+    return first_column(
+        db, "SELECT DISTINCT season FROM newest_snapshots WHERE league = ? ORDER BY season", league
+    )
 
 
 def last_results(db: DuckDBPyConnection, league: str, as_of: date | None = None) -> dict[int, date]:

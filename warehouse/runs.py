@@ -43,8 +43,9 @@ def last_fingerprint(db: DuckDBPyConnection, league: str) -> str | None:
 
 def current_leagues(db: DuckDBPyConnection, table: Literal["snapshots", "runs"]) -> list[str]:
     """Returns the leagues that have been rated, or that have been run, and are not retired."""
-    query = f"SELECT league FROM {table} EXCEPT SELECT league FROM retired_leagues ORDER BY 1"
-    return first_column(db, query)
+    return first_column(
+        db, f"SELECT league FROM {table} EXCEPT SELECT league FROM retired_leagues ORDER BY 1"
+    )
 
 
 def record_retirement(db: DuckDBPyConnection, league: str) -> None:

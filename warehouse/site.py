@@ -85,8 +85,9 @@ def champions(db: DuckDBPyConnection, league: str) -> defaultdict[int, dict[str,
 
 
 def odds_days(db: DuckDBPyConnection, league: str, season: int) -> list[OddsDay]:
-    query = "FROM newest_odds_sets WHERE league = ? AND season = ? ORDER BY as_of"
-    return records(db, query, league, season)
+    return records(
+        db, "FROM newest_odds_sets WHERE league = ? AND season = ? ORDER BY as_of", league, season
+    )
 
 
 def final_ratings(db: DuckDBPyConnection, league: str, rank: str) -> list[Row]:

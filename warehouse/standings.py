@@ -79,10 +79,11 @@ def find_freeze(db: DuckDBPyConnection, league: str, label: str, season: int | N
 
 
 def table_rows_of(db: DuckDBPyConnection, standings_id: int) -> list[TableTeam]:
-    query = (
-        "SELECT * EXCLUDE (standings_id) FROM team_standings WHERE standings_id = ? ORDER BY rowid"
+    return records(
+        db,
+        "SELECT * EXCLUDE (standings_id) FROM team_standings WHERE standings_id = ? ORDER BY rowid",
+        standings_id,
     )
-    return records(db, query, standings_id)
 
 
 def champions_of(db: DuckDBPyConnection, standings_id: int) -> list[str]:
