@@ -23,7 +23,7 @@ LONGEST_NAMES = 60  # characters of leagues and seasons, in a run's name
 
 def _run_name() -> str:
     """Returns a name such as "backfill nfl 2024 2025-09-07 11:00 UTC"."""
-    parameters = flow_run.parameters
+    parameters = flow_run.parameters or {}
     verb = "backfill" if parameters.get("backfill") else "update"
     chosen = [*(parameters.get("leagues") or ()), *(parameters.get("seasons") or ())]
     names = " ".join(map(str, chosen))[:LONGEST_NAMES]

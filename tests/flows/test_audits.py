@@ -239,6 +239,18 @@ def test_a_past_day_that_failed_is_tried_again(rams, stored, county, spoil, monk
     assert rams.sql("SELECT count(DISTINCT as_of) FROM odds") == [(2,)]
 
 
+def test_odds_that_fail_in_prefects_own_thread_are_taken_back(rams, county, prefect, monkeypatch):
+    with_rules()
+    county(league(2))
+    rams("run")
+    county(league(1))
+    monkeypatch.setattr(SeasonState, "odds", lambda *_, **__: 1 / 0)
+    assert "ZeroDivisionError" in rams.error("run")
+    newest = "SELECT refusal FROM last_odds_sets WHERE season = 2025 ORDER BY as_of DESC LIMIT 1"
+    assert rams.sql(newest) == [("The last run could not make them.",)]
+    assert rams.sql("FROM odds WHERE season = 2025") == []
+
+
 def test_verify_passes_over_a_table_that_is_only_outdated(rams, stored, county):
     stored(league(2))
     county(league(1))
