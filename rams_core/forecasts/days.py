@@ -74,7 +74,8 @@ def days_of(games: pd.DataFrame) -> list[Day]:
 
 def sides_of(frame: pd.DataFrame, prefix: str = "") -> list[Side]:
     columns = [prefix + what for what in ("team_id", *Side._fields[1:])]
-    return [Side(*row) for row in frame.reindex(columns=columns).astype(object).fillna("").values]
+    cells = frame.reindex(columns=columns).to_numpy(object)
+    return list(map(Side._make, np.where(pd.isna(cells), "", cells).tolist()))
 
 
 def market_chances(games: pd.DataFrame) -> tuple[Floats, Floats]:

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
+from itertools import islice
 from pathlib import Path
 
 import pandas as pd
@@ -70,10 +71,10 @@ def plan_odds(settings: Settings, name: str, every_day: bool) -> Iterator[OddsJo
         history, stored = stored_history(db, name), odds_sets(db, name)
     forecaster, start = None, 0
     for season in sorted(set(history.setups).intersection(league.seasons or history.setups)):
-        due = list(_due_days(settings, history, season, stored[season], every_day, is_forecast))
-        games = sum(day.simulations * len(day.recipe.now.games) for day in due)
-        size = max(2, len(due) * GAMES_IN_A_JOB // max(1, games))
-        for days in (due[at : at + size] for at in range(0, len(due), size)):
+        due = _due_days(settings, history, season, stored[season], every_day, is_forecast)
+        for first in due:  # the workers start on a job while the next one's days are worked out
+            size = max(2, GAMES_IN_A_JOB // max(1, first.simulations * len(first.recipe.now.games)))
+            days = [first, *islice(due, size - 1)]
             first_day, last_day = days[0].recipe.through, days[-1].recipe.through
             # Seasons may overlap, and a forecaster cannot walk back.
             has_same_start = start == history.first_remembered(season)
