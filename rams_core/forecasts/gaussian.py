@@ -3,7 +3,8 @@
 from collections.abc import Hashable, Mapping
 
 import numpy as np
-from scipy.linalg import blas, lapack
+from scipy.linalg import lapack
+from scipy.sparse import csr_array
 
 from rams_core.schedule import Floats, Ints
 
@@ -64,14 +65,14 @@ class Gaussian:
 
     def observe(self, places: Ints, signs: Floats, surprise: Floats, layer: int = 0) -> None:
         """Each such sum was seen, with noise of variance 1, to exceed its mean by `surprise`."""
-        covariance = self.covariance[layer]
-        cross = np.vecmat(signs, covariance[places])
+        covariance, starts = self.covariance[layer], np.arange(0, places.size + 1, places.shape[1])
+        sums = csr_array((signs.ravel(), places.ravel(), starts), (len(signs), len(covariance)))
+        cross = sums @ covariance
         root, _ = lapack.dpotrf(np.vecdot(cross[:, places], signs) + np.eye(len(signs)), lower=True)
         solved, _ = lapack.dtrtrs(root, np.column_stack([cross, surprise]), lower=True)
         gain = solved[:, :-1]
         self.mean[layer] += solved[:, -1] @ gain
-        # In place, since copying the covariance each day would take longer than updating it.
-        blas.dgemm(-1, gain, gain, 1, covariance.T, trans_a=True, overwrite_c=True)
+        covariance -= gain.T @ gain  # of which numpy works out only one triangle
 
 
 class _Means(Gaussian):
