@@ -40,7 +40,9 @@ def rename_clashing(
             log.warning("Your %s is now %s, since we use its name.", name, new_name)
             # DuckDB does not give a macro's text whole, so those cannot be made again.
             for macro in first_column(db, _MACROS_THAT_MATCH, database, rf"\b{name}\b"):
-                log.warning("If your macro %s reads %s, make it read %s.", macro, name, new_name)
+                log.warning(
+                    "If your macro %s reads %s, make it read %s.", macro, name.lower(), new_name
+                )
     if renamed:
         _follow_in_views(db, database, renamed, ours)
 
