@@ -48,6 +48,17 @@ def test_a_draw_is_kept_as_its_places_are_filled(rams):
     assert "Elm" in Path("site/cup/2024/bracket.html").read_text()
 
 
+def test_predict_tells_of_a_leg_that_is_still_typed_as_places(rams):
+    rams.configure('[leagues.cup]\nurl = "cup.csv"\nsport = "soccer"\nsimulations = 300')
+    rows = "Semi-final,Ash,Bay,2-0", "Semi-final,Dee,Elm,1-0", "Final,Ash,Dee"
+    for second_leg, hosts in (("W2,W1", ["Ash"]), ("Dee,Ash", ["Ash", "Dee"])):
+        Path("cup.csv").write_text(HEADER + listed(*rows, f"Final,{second_leg}"))
+        rams("run")
+        assert [game["home_team"] for game in rams.json("predict", "cup")] == hosts
+        is_told = "1 game is listed with a place in the draw" in rams("predict", "cup").err
+        assert is_told == (len(hosts) == 1)
+
+
 def test_leagues_combine_and_a_cup_learns_from_them(rams):
     header = "date,home,away,score\n"
     Path("north.csv").write_text(

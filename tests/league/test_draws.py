@@ -63,6 +63,14 @@ def test_a_score_beside_places_is_of_the_winners_over_both_legs(cup, final):
     assert ties(cup("bracket", rows))[-1] == ("Ash", "Dee", 1, "Ash")
 
 
+@pytest.mark.parametrize("numbers", [("1", "2"), ("3", "4"), ("1", "4")])
+def test_two_legs_go_by_the_number_that_the_draw_names(cup, numbers):
+    legs = *SEMIS, "Semi-final,Bay,Ash", "Semi-final,Elm,Dee"
+    *semis, final = cup("bracket", [*legs, "Final,W{},W{}".format(*numbers)])
+    assert tuple(row["match"] for row in semis) == numbers
+    assert (final["place"], final["other_place"]) == tuple(f"W{number}" for number in numbers)
+
+
 def test_a_score_beside_a_rounds_winner_makes_no_team_of_those_words(rams, cup):
     rows = "SF1,Ash,Bay,2-0", "SF2,Dee,Elm,1-0", "Final,Winner SF1,Winner SF2,0-1"
     assert ties(cup("bracket", rows))[-1] == ("Ash", "Dee", 1, "Dee")

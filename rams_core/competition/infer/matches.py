@@ -117,6 +117,7 @@ class _Gathering:
         self._rows, self._by_number = rows, {n: row for row in rows for n in row.numbers}
         self._team_at = {near[0]: team for team, near in places.items()}
         self._latest: dict[Side, ListedMatch] = {}  # of each team, and of each other side
+        named = {number for row in rows for number in (*row.fed_by(True), *row.fed_by(False))}
         for row in rows:
             row.sides = [*map(self._renumbered, row.sides)]
             if match := self._earlier_leg(row):
@@ -126,6 +127,8 @@ class _Gathering:
                 if None in row.sides:
                     row.has_the_bye = self._team_of(row.sides[0] or row.sides[1])
             self._latest |= dict.fromkeys(self._keys(row), match)
+        for match in self.matches:  # each goes by the leg that the draw itself names
+            match.numbers.sort(key=lambda number: number not in named)
         for match in self.matches:
             match.sides = [*map(self._renumbered, match.sides)]
 

@@ -6,12 +6,16 @@ from dataclasses import dataclass, replace
 from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError
+from rams_core.notices import counted
 from tasks.analysis.answers import Answer, Rows
 from tasks.analysis.question import Question
 from tasks.analysis.source import LeagueSource
 from warehouse import forecasts
+from warehouse.draws import rows_between_places
 from warehouse.queries import Row, stored_settings
 from warehouse.rows import Forecast, ForecastSet
+
+LATER = "will be forecast once both teams are named. `rams bracket` gives each tie's chances."
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,7 +60,12 @@ def ask_outlook(
         coming = fresh_outlook(source, asked, pair, is_neutral)
     else:
         coming = stored_outlook(db, source.name)
-    return coming if pair else _narrowed(db, coming, asked.week, asked.top)
+    if pair:
+        return coming
+    if not asked.as_of and (count := rows_between_places(db, source.name, coming.made["as_of"])):
+        words = f"{counted(count, 'game')} listed with a place in the draw for a team, and {LATER}"
+        coming = replace(coming, notices=[*coming.notices, words])
+    return _narrowed(db, coming, asked.week, asked.top)
 
 
 def stored_outlook(db: DuckDBPyConnection, league: str) -> Outlook:
