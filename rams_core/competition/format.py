@@ -1,8 +1,10 @@
 """A season's stages in order of play, and what a knockout is made of."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, count
 from math import inf
 from typing import Literal, NamedTuple, Self
 
@@ -10,6 +12,7 @@ from rams_core.competition.rounds import is_for_a_place
 from rams_core.competition.rules import Playoffs, Rules
 from rams_core.competition.sides import Named, Places
 from rams_core.competition.stage_rules import StageRule
+from rams_core.grouping import grouped
 
 # The names of stages, which are also the values of a game's `stage`.
 REGULAR, PLAYOFFS = "regular", "playoffs"
@@ -18,36 +21,30 @@ CONFERENCE = "conference"  # the conferences' title games and tournaments
 CUP = "cup"  # of a game in no stage: a knockout game in mid-season, or a bowl
 
 
-class KnockoutStage(NamedTuple):
-    seeding: Playoffs | None = None  # how teams get seeds, where they enter by those
-    rounds: Sequence[StageRule] = ()  # who meets whom. With none, the best seeds meet last
-    is_partial: bool = False  # its rounds are not known to lead to a final
-
-
 class Format(NamedTuple):
     """The stages that follow a season's table, in order of play."""
 
     split: StageRule | None
     has_conferences: bool  # whose champions come from title games or tournaments
-    playoffs: KnockoutStage | None
+    has_playoffs: bool = False
+    seeding: Playoffs | None = None  # how teams get seeds, where they enter the playoffs by those
+    rounds: Sequence[StageRule] = ()  # who meets whom. With none, the best seeds meet last
 
     @classmethod
-    def of(cls, rules: Rules, playoffs: KnockoutStage | None = None) -> Self:
-        """Returns the stages that the rules stand for, with any `playoffs` in place of theirs."""
-        if not playoffs and (rules.playoffs or rules.rounds):
-            playoffs = KnockoutStage(rules.playoffs or _seeding_of(rules.rounds), rules.rounds)
-        split = next((rule for rule in rules.stages if rule.split), None)
-        return cls(split, bool(rules.conferences or rules.selecting), playoffs)
-
-    @property
-    def seeding(self) -> Playoffs | None:
-        return self.playoffs.seeding if self.playoffs else None
+    def of(cls, rules: Rules, is_unseeded: bool = False) -> Self:
+        """Returns the stages that the rules stand for. Places in an unseeded draw are no seeds."""
+        return cls(
+            split=next((rule for rule in rules.stages if rule.split), None),
+            has_conferences=bool(rules.conferences or rules.selecting),
+            has_playoffs=bool(rules.playoffs or rules.rounds),
+            seeding=rules.playoffs or (None if is_unseeded else _seeding_of(rules.rounds)),
+            rounds=rules.rounds,
+        )
 
     @property
     def prize(self) -> str | None:
         """Returns what the winner of the playoffs gets, if that is not the title."""
-        rounds = self.playoffs.rounds if self.playoffs else ()
-        return next((rule.prize for rule in reversed(rounds) if rule.prize), None)
+        return next((rule.prize for rule in reversed(self.rounds) if rule.prize), None)
 
 
 def _seeding_of(rounds: Sequence[StageRule]) -> Playoffs | None:
@@ -160,56 +157,46 @@ class Knockout:
         return len(self.matchups) - 1
 
     @cached_property
-    def entrants(self) -> list[Entrant]:
-        """Returns every entrant that goes on: to a matchup, a pot or a title."""
-        sides = [side for matchup in self.matchups for side in matchup.sides]
-        return [
-            *sides,
-            *(entrant for pot in self.pots for entrant in pot.entrants),
-            *self.champions,
-        ]
-
-    @cached_property
-    def going_on(self) -> frozenset[Entrant]:
-        return frozenset(self.entrants)
+    def entrants(self) -> Counter[Entrant]:
+        """Counts the entrants that go on: to a matchup, a pot or a title."""
+        sides = (side for matchup in self.matchups for side in matchup.sides)
+        return Counter(chain(sides, *(pot.entrants for pot in self.pots), self.champions))
 
     @cached_property
     def rounds(self) -> list[Round]:
-        rounds, drawn = list[Round](), set[int]()
-        for depth in sorted({matchup.depth for matchup in self.matchups}):
-            numbers = [at for at, matchup in enumerate(self.matchups) if matchup.depth == depth]
-            sides = (side for at in numbers for side in self.matchups[at].sides)
-            pots = {side.pot for side in sides if isinstance(side, Drawn)}
-            rounds.append(Round(numbers, sorted(pots - drawn)))
-            drawn |= pots
-        return rounds
+        at_depth = grouped((matchup.depth, at) for at, matchup in enumerate(self.matchups))
+        depths_of_pot = grouped(
+            (side.pot, matchup.depth)
+            for matchup in self.matchups
+            for side in matchup.sides
+            if isinstance(side, Drawn)
+        )
+        drawn_at = grouped((min(depths), pot) for pot, depths in sorted(depths_of_pot.items()))
+        return [Round(at_depth[depth], drawn_at.get(depth, [])) for depth in sorted(at_depth)]
 
     @cached_property
     def round_marks(self) -> dict[str, int]:
         """Returns the mark of each round by its name, in order of play."""
         depths = {m.name: m.depth for m in sorted(self.matchups, key=lambda m: m.depth)}
-        names = sorted(depths, key=depths.__getitem__)
-        return {name: at for at, name in enumerate(names, FIRST_ROUND)}
+        return dict(zip(sorted(depths, key=depths.__getitem__), count(FIRST_ROUND), strict=False))
 
     @cached_property
     def end_marks(self) -> dict[Entrant, Marks]:
         """Returns what is won at the end: each title, and the place that a game was for."""
-        marks = dict.fromkeys(self.champions, Marks([TITLE, ENTERED]))
-        for at, matchup in enumerate(self.matchups):
-            if is_for_a_place(matchup.name) and Winner(at) not in self.going_on:
-                marks[Winner(at)] = Marks([self.round_marks[matchup.name]])
-        return marks
+        return dict.fromkeys(self.champions, Marks([TITLE, ENTERED])) | {
+            Winner(at): Marks([self.round_marks[matchup.name]])
+            for at, matchup in enumerate(self.matchups)
+            if is_for_a_place(matchup.name) and Winner(at) not in self.entrants
+        }
 
     def entrants_of(self, side: Entrant) -> Sequence[Entrant]:
         """Returns the entrants that may fill a side: those of its pot, or else just itself."""
         return self.pots[side.pot].entrants if isinstance(side, Drawn) else [side]
 
     def marks_of(self, at: int) -> Marks:
-        """Returns what both teams of a matchup have achieved by being in it."""
+        """Returns what both teams of a matchup have by being in it. A place must still be won."""
         matchup = self.matchups[at]
-        marks = Marks([self.round_marks[matchup.name]])
-        if matchup.to_go == 0:
-            marks -= self.end_marks.get(Winner(at), Marks())
+        marks = Marks([self.round_marks[matchup.name]]) - self.end_marks.get(Winner(at), Marks())
         return marks if matchup.is_play_in else marks | {ENTERED}
 
     @cached_property

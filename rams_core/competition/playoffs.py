@@ -13,7 +13,6 @@ from rams_core.competition.format import (
     PLAYOFFS,
     SPLIT,
     Knockout,
-    KnockoutStage,
     Pool,
 )
 from rams_core.competition.knockout.candidates import Candidates
@@ -46,15 +45,15 @@ class SeasonPlayoffs(SeasonTable):
     @cached_property
     def known_pairings(self) -> list[Pairing]:
         """Returns the matchups whose teams the source has named, or a finished table has."""
-        teams, stage = self.teams, self.format.playoffs
-        if not stage or stage.is_partial:
+        teams, shape = self.teams, self.format
+        if not shape.has_playoffs or self.setup.is_draw_partial:
             return []
         sure = set(teams["team_id"])  # of their places, if the bracket shows them in any
         if listed_field := self.setup.listed_field:
             sure -= set(listed_field.guessed)
-        elif stage.seeding and (selection := self.selection) and self.setup.rules.playoffs:
+        elif shape.seeding and (selection := self.selection) and self.setup.rules.playoffs:
             sure = sure if selection.is_due and not selection.is_a_guess else set()
-        elif stage.seeding:
+        elif shape.seeding:
             division = teams["division"].fillna("")
             is_open = division.isin(division[self.is_playing & teams["is_listed"]])
             sure -= set(teams["team_id"][is_open])
@@ -142,7 +141,7 @@ class SeasonPlayoffs(SeasonTable):
 
     @cached_property
     def _bracket(self) -> tuple[Bracket | None, list[Notice]]:
-        if not self.format.playoffs:
+        if not self.format.has_playoffs:
             return None, []
         seeds, notices = self._own_seeds, []
         if (frozen := self.official_seeds) and frozen.seeds != seeds:
@@ -160,11 +159,11 @@ class SeasonPlayoffs(SeasonTable):
 
         A seed has its team as the table stands, and a place in a table only once that is finished.
         """
-        stage, teams, takings = self.format.playoffs, self.teams, {}
-        if not (stage and (knockout := self._knockout(stage, seeds))):
+        teams, takings = self.teams, {}
+        if not (knockout := self._knockout(seeds)):
             return None
         ranks = {team: range(seeds.get(team, 0), seeds.get(team, 0) + 1) for team in self.names}
-        if not stage.seeding:
+        if not self.format.seeding:
             playing = set(teams["team_id"][self.is_playing & teams["is_listed"]])
             for pool in knockout.pools:
                 final = {team: range(self.ranks[team], self.ranks[team] + 1) for team in pool.teams}
@@ -175,16 +174,16 @@ class SeasonPlayoffs(SeasonTable):
             )
         candidates = Candidates(knockout, ranks, takings, self.withdrawn, seeds)
         bracket = bracket_of(knockout, candidates, self.meetings)
-        return replace(bracket, champions=[], astray=[]) if stage.is_partial else bracket
+        return replace(bracket, champions=[], astray=[]) if self.setup.is_draw_partial else bracket
 
-    def _knockout(self, stage: KnockoutStage, seeds: Mapping[str, int]) -> Knockout | None:
-        pools = self._seeded_pools(seeds) if stage.seeding else self.groups
-        if stage.seeding and not (pools or self.setup.listed_field):
+    def _knockout(self, seeds: Mapping[str, int]) -> Knockout | None:
+        pools = self._seeded_pools(seeds) if self.format.seeding else self.groups
+        if self.format.seeding and not (pools or self.setup.listed_field):
             return None
-        if stage.rounds:
+        if self.format.rounds:
             find = index_of(self.teams, self.setup).loosely
-            return written_knockout(stage.rounds, pools, find, self.setup)
-        return seeded_knockout(stage.seeding, pools, seeds) if stage.seeding else None
+            return written_knockout(self.format.rounds, pools, find, self.setup)
+        return seeded_knockout(self.format.seeding, pools, seeds) if self.format.seeding else None
 
     def _seeded_pools(self, seeds: Mapping[str, int]) -> list[Pool]:
         """Returns each set of teams that vie for the same seeds, if any of them has one."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rams_core.competition.format import CUP, PLAYOFFS
+from rams_core.competition.format import CUP, PLAYOFFS, Format
 from rams_core.competition.knockout.champions import playoff_winners
 from rams_core.competition.knockout.position import KnockoutPosition
 from rams_core.competition.odds.outcomes import PLACE
@@ -51,7 +51,7 @@ class SeasonState(SupposableSeason):
         """Returns whether the title goes by the table, and not by this season's playoffs or the
         like."""
         rules = self.setup.rules
-        if self.format.playoffs or not rules.has_title:
+        if self.format.has_playoffs or not rules.has_title:
             return bool(self.format.prize)
         if self.has_misfits(VISITORS) and not rules.table.regular_games:
             return False  # such uneven schedules make no race, as in the NFL of 1920
@@ -92,7 +92,7 @@ class SeasonState(SupposableSeason):
         setup, rules = self.setup, self.setup.rules
         is_over = (setup.is_finished or setup.is_followed) and self.is_newest
         has_title = rules.has_title and not setup.rating_settings.get("window_days")
-        if self.format.playoffs or not (is_over and has_title and self.meetings):
+        if self.format.has_playoffs or not (is_over and has_title and self.meetings):
             return []
         is_leader = self.teams["is_listed"] & (shared_ranks(self.places) == 1)
         leaders = set(self.teams["team_id"][is_leader])
@@ -131,7 +131,7 @@ class SeasonState(SupposableSeason):
         owed = self.games[self.games["game_id"].isin(self.owed_ids)]
         if (owed["game_date"] > results["game_date"].max()).any():  # even if its feed has stalled
             return Progress.UNDER_WAY
-        has_a_winner = self.format.playoffs and self.champions() and not self.is_first_champion
+        has_a_winner = self.format.has_playoffs and self.champions() and not self.is_first_champion
         if self.needs_a_forecast or (self.owed.lacking and not has_a_winner):
             return Progress.CLOSED if setup.is_abandoned else Progress.UNDER_WAY
         return Progress.CLOSED if setup.is_finished else Progress.PLAYED_OUT
@@ -205,7 +205,7 @@ class SeasonState(SupposableSeason):
             games_as_arrays(self.owed.fixtures, teams, None),
             games_as_arrays(self.section_fixtures, teams, None) if self.is_to_split else None,
             setup.rules,
-            self.format if bracket else self.format._replace(playoffs=None),
+            self.format if bracket else Format(self.format.split, self.format.has_conferences),
             ids,
             self.owed.unlisted,
             self.owed.is_unsure,
@@ -232,7 +232,7 @@ class SeasonState(SupposableSeason):
             return "It has no seasons to win."
         if self.owed.lacking and not self.supposing:
             return self.owed.lacking
-        if not self.format.playoffs or self.format.playoffs.is_partial:
+        if not self.format.has_playoffs or self.setup.is_draw_partial:
             return None
         if (bracket := self.bracket()) and bracket.astray:
             return bracket.astray_words(self.names)

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, field_validator
 
-from rams_core.competition.format import Format, KnockoutStage
+from rams_core.competition.format import Format
 from rams_core.competition.rules import COMMITTEE, Playoffs, Poll, Rules
 from rams_core.competition.stage_rules import Slot, Stages
 from rams_core.errors import GamesError
@@ -69,14 +69,6 @@ class ListedField(BaseModel):
     seeds: dict[str, int] = {}  # by team id
     guessed: tuple[str, ...] = ()  # the teams whose seeds the source has not given
 
-    def as_a_stage(self, playoffs: Playoffs | None) -> KnockoutStage:
-        if not self.stages:
-            return KnockoutStage(playoffs)
-        # Its seeds are then as the league calls them, and several teams may share each.
-        lines = max(self.seeds.values(), default=0)
-        seeding = Playoffs.model_construct(places=lines, per="league", by=COMMITTEE)
-        return KnockoutStage(seeding, self.stages)
-
 
 class OfficialSeeds(BaseModel):
     label: str
@@ -127,18 +119,18 @@ class Setup(BaseModel):
 
     @property
     def format(self) -> Format:
-        rules, playoffs = self.rules, None
-        if self.listed_field:
-            playoffs = self.listed_field.as_a_stage(rules.playoffs)
-        elif self.is_draw_partial or self.is_unseeded:
-            playoffs = KnockoutStage(rules.playoffs, rules.rounds, self.is_draw_partial)
-        return Format.of(rules, playoffs)
+        shape = Format.of(self.rules, self.is_unseeded or self.is_draw_partial)
+        if (real := self.listed_field) and real.stages:
+            # Its seeds are then as the league calls them, and several teams may share each.
+            lines = max(real.seeds.values(), default=0)
+            seeding = Playoffs.model_construct(places=lines, per="league", by=COMMITTEE)
+            return shape._replace(has_playoffs=True, seeding=seeding, rounds=real.stages)
+        return shape._replace(has_playoffs=shape.has_playoffs or self.is_draw_partial)
 
     @property
     def has_own_entrants(self) -> bool:
         """Returns whether its knockout can be shown with no seeds from its table."""
-        stage = self.format.playoffs
-        return bool(stage and (self.listed_field or not stage.seeding))
+        return self.format.has_playoffs and bool(self.listed_field or not self.format.seeding)
 
     @property
     def remarks(self) -> list[str]:

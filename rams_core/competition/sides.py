@@ -98,14 +98,13 @@ def side_of(written: str) -> Outcomes | Places | None:
     text = " ".join(written.casefold().split())
     if text.startswith(NAMED) or len(text) > 400:
         return None
-    options = [_read_outcome(part.strip()) for part in text.split("/")]
-    if len({option and option.is_winner for option in options}) == 1 and options[0]:
-        return Outcomes(
-            tuple(option.numbers[0] for option in options if option), options[0].is_winner
-        )
+    options = [_first_match(_OUTCOMES, part.strip()) for part in text.split("/")]
+    if len({option and option["way"][0] for option in options}) == 1 and options[0]:
+        numbers = tuple(match_label(option["number"]) for option in options if option)
+        return Outcomes(numbers, options[0]["way"][0] == "w")
     if re.fullmatch(r"\d+( ?/ ?\d+)+", text):
         return Places(tuple(map(int, text.split("/"))), (), written)
-    if not (match := next(filter(None, (pattern.fullmatch(text) for pattern in _PLACES)), None)):
+    if not (match := _first_match(_PLACES, text)):
         return None
     digits, captured = re.match(r"\d+", match["rank"]), match.groupdict()
     rank = (
@@ -117,9 +116,8 @@ def side_of(written: str) -> Outcomes | Places | None:
     return Places((rank,), tuple(filter(None, map(group_label, groups))), written) if rank else None
 
 
-def _read_outcome(text: str) -> Outcomes | None:
-    match = next(filter(None, (pattern.fullmatch(text) for pattern in _OUTCOMES)), None)
-    return match and Outcomes((match_label(match["number"]),), match["way"][0] == "w")
+def _first_match(patterns: list[re.Pattern[str]], text: str) -> re.Match[str] | None:
+    return next(filter(None, (pattern.fullmatch(text) for pattern in patterns)), None)
 
 
 def group_label(name: str) -> str:

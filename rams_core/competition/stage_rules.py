@@ -3,13 +3,13 @@
 import datetime
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, Field, field_validator, model_validator
 
 from rams_core.competition.rule_model import Count, RuleModel, require_odd
-from rams_core.competition.sides import Named, Outcomes, Side, match_label, read_side
+from rams_core.competition.sides import Outcomes, Side, match_label, read_side
 
 SIDES_WORDS = (
     "A side is a team, or the like of 1A, 5th Division 1, 3A/B/C, 1*, 4, 9/10, W7, L7 or W1/W2"
@@ -22,6 +22,8 @@ _MATCHUP = re.compile(
 class _TwoSides(BaseModel):
     first: Side
     second: Side
+    number: str | None = None
+    hosts: tuple[str, ...] | None = None  # the teams that would be at home there
 
     @field_validator("first", "second", mode="before")
     @classmethod
@@ -37,29 +39,18 @@ class Slot(_TwoSides):
     """A row of a fixture list that is no game of two teams: it names a place, or is a bye."""
 
     names: dict[str, str] = {}  # of a side that is a team, by its id
-    number: str | None = None
     day: datetime.date | None = None
     start_time: str | None = None  # as HH:MM
     round: str | None = None
     is_neutral: bool = False
-    hosts: tuple[str, ...] | None = None  # the teams that would be at home there
     share: float | None = None  # of a win, that a bye is given
-
-    def with_teams(self, rename: Callable[[str], str]) -> Self:
-        """Returns the row with another name for each side that is a team."""
-        teams = {key: side for key, side in self if isinstance(side, Named)}
-        return self.model_copy(
-            update={key: Named(rename(team.name)) for key, team in teams.items()}
-        )
 
 
 class Match(RuleModel, _TwoSides):
     """One matchup. What it leaves unsaid is as its stage says."""
 
-    number: str | None = None
     games: Count | None = None  # 2 for two legs
     neutral: bool | None = None
-    hosts: tuple[str, ...] | None = None
     is_double: bool = False  # the first side must be beaten twice
 
     @model_validator(mode="before")
@@ -114,22 +105,25 @@ def numbered_matches(stages: Sequence[StageRule]) -> Iterator[tuple[StageRule, s
             count = int(match.number) if match.number and match.number.isdecimal() else count + 1
             numbers.append(match_label(match.number or str(count)))
             yield stage, numbers[-1], match
-        sides = [side for match in matches for side in match.sides]
         # A game for third place comes between the semi-finals and the final.
-        if not all(isinstance(side, Outcomes) and not side.is_winner for side in sides):
+        if not all(isinstance(s, Outcomes) and not s.is_winner for m in matches for s in m.sides):
             feeding = numbers
 
 
-def _matches_of_winners(stage: StageRule, numbers: list[str]) -> list[Match]:
+def _matches_of_winners(stage: StageRule, numbers: list[str]) -> Sequence[Match]:
     if not numbers or len(numbers) % 2:
         raise ValueError(
             f"the stage '{stage.name}' would have the winners of {len(numbers)} ties. Give it ties "
             f"such as ['1A v 2B'], or a split. {SIDES_WORDS}"
         )
-    sides = [Outcomes((number,), True) for number in numbers]
-    if stage.draw == "open":
-        sides = [Outcomes(tuple(numbers), True)] * len(numbers)
-    return [Match(first=a, second=b) for a, b in zip(sides[::2], sides[1::2], strict=True)]
+    return matches_between(
+        [Outcomes(tuple(numbers) if stage.draw == "open" else (n,), True) for n in numbers]
+    )
+
+
+def matches_between(sides: Sequence[Side]) -> tuple[Match, ...]:
+    """Returns a match of the first two sides, one of the next two, and so on."""
+    return tuple(Match(first=a, second=b) for a, b in zip(sides[::2], sides[1::2], strict=True))
 
 
 def _check_stages(stages: tuple[StageRule, ...]) -> tuple[StageRule, ...]:

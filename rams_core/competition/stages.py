@@ -38,9 +38,12 @@ def staged(games: pd.DataFrame, rules: Rules) -> pd.DataFrame:
     if shape.split:  # by the sections that the source names, or else by the first part's length
         if has_length and not is_split.any():
             is_split = _is_past_its_length(games, is_league, rules)
-    elif has_length and not table.playoffs_are_marked and (table.regular_games or shape.playoffs):
+    elif (
+        has_length and not table.playoffs_are_marked and (table.regular_games or shape.has_playoffs)
+    ):
         is_late |= _is_past_its_length(games, is_league, rules)
-    is_cup |= _is_in_mid_season(games, is_late, is_cup)
+    if is_late.any():
+        is_cup |= _is_in_mid_season(games, is_late, is_cup)
     return games.assign(
         stage=np.select(
             [is_conference_knockout, is_cup, is_late, is_split],
@@ -58,8 +61,6 @@ def in_stage(games: pd.DataFrame, *stages: str) -> pd.DataFrame:
 def _is_in_mid_season(games: pd.DataFrame, is_late: pd.Series, is_cup: pd.Series) -> pd.Series:
     """Returns which knockout games come before a league game of one of their teams."""
     is_firm = games["status"].isin(LISTED)
-    if not is_late.any():
-        return is_late
     league = games[is_firm & ~is_late & ~is_cup]
     last = sides_of(league, "team_id", "game_date").groupby("team_id")["game_date"].max()
     home, away = (last.reindex(games[f"{side}_team_id"]).to_numpy() for side in SIDES)

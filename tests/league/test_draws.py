@@ -223,6 +223,13 @@ def test_a_team_is_named_after_a_bye_that_a_place_had(cup):
     assert marks(cup("odds", rows), "knockout")["Ash"] is True
 
 
+def test_a_loser_whose_opponent_would_have_lost_a_bye_keeps_its_own_place(cup):
+    winners = "WB 1,1st,BYE", "WB 1,2nd,3rd", "WB 2,W16,W17"
+    rows = cup("bracket", [*LEAGUE, *winners, "LB 1,L16,L17", "LB 2,W19,L18", "Final,W18,W20"])
+    places = {row["match"]: (row["place"], row["other_place"]) for row in rows}
+    assert (places["18"], places["20"]) == (("place 1", "W17"), ("L17", "L18"))
+
+
 def test_a_second_leg_may_name_a_best_third(cup):
     legs = "Quarter-final,Ash,Fir,3-0", "Quarter-final,3B/C,1A"
     others = ["Quarter-final,1B,3A/C", "Quarter-final,1C,2A", "Quarter-final,2B,2C"]

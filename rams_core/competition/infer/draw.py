@@ -1,25 +1,22 @@
 """The draw that a season's knockout games and slots stand for."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from fractions import Fraction
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 from rams_core.competition import rounds
-from rams_core.competition.infer.matches import ListedMatch, listed_matches
+from rams_core.competition.infer.matches import ListedMatch, free_numbers, listed_matches
 from rams_core.competition.knockout.meetings import Meeting
 from rams_core.competition.knockout.paths import Paths
 from rams_core.competition.rules import Playoffs
 from rams_core.competition.setup import DrawError, Guess
-from rams_core.competition.sides import ANY, Outcomes, Places, Side, group_label
+from rams_core.competition.sides import ANY, Outcomes, Places, Side
 from rams_core.competition.stage_rules import Match, Slot, StageRule
-from rams_core.competition.table.membership import (
-    index_of,
-)
 from rams_core.competition.table.season_table import SeasonTable
+from rams_core.grouping import grouped
 
 MOST_KNOCKOUT_ROWS = 4096
 FIRST_LEGS = Guess(
@@ -42,14 +39,12 @@ class ListedDraw:
         self.guesses = list[Guess]()
         if (rows := len(table.meetings) + len(slots)) > MOST_KNOCKOUT_ROWS:
             raise DrawError(f"The draw has {rows:,} ties, and the limit is {MOST_KNOCKOUT_ROWS:,}.")
-        places, find = _places(table), index_of(table.teams, table.setup).exactly
-        names = {team: name for slot in slots for team, name in slot.names.items()} | table.names
-        slots = [slot.with_teams(lambda name: find(name) or name) for slot in slots]
-        self._matches = listed_matches(table.games, table.meetings, slots, places, names)
+        self._playing = {team for meeting in table.meetings for team in meeting.teams}
+        self._matches = listed_matches(table, slots)
         self._add_later_rounds()
         self._by_number = {match.number: match for match in self._matches}
-        self._paths = Paths([match.step for match in self._matches])
-        self.is_whole = self._leads_to_a_final(has_table=bool(places))
+        self._paths = Paths(self._matches)
+        self.is_whole = self._leads_to_a_final()
         self._guess_second_finals()
         vague = {
             m.name
@@ -79,12 +74,10 @@ class ListedDraw:
 
     def _add_later_rounds(self) -> None:
         """Completes a bracket whose last listed matches name their rounds."""
-        matches = self._matches
-        last = Paths([match.step for match in matches]).last
-        left = {step.number: rounds.matchups_to_go(step.round) or 0 for step in last}
+        matches, free = self._matches, free_numbers(self._matches)
+        left = {last.number: rounds.matchups_to_go(last.round) or 0 for last in Paths(matches).last}
         if not all(left.values()) or sum(Fraction(2, 2**n) for n in left.values()) != 1:
             return
-        number = max(int(n) if n.isdecimal() else 0 for match in matches for n in match.numbers)
         for to_go in range(max(left.values()), 1, -1):
             feeders = tuple(feeder for feeder in left if left[feeder] == to_go)
             sides: list[Side] = [Outcomes((feeder,), True) for feeder in feeders]
@@ -93,22 +86,21 @@ class ListedDraw:
                 self._guess("The later rounds are not listed, so the odds draw them by lot.", True)
             named = (m.name for m in matches if rounds.matchups_to_go(m.round) == to_go - 1)
             name = next(named, rounds.usual_name(to_go - 1))
-            for _ in range(len(feeders) // 2):
-                matches.append(ListedMatch(name, date.max, sides, [str(number := number + 1)]))
-                left[str(number)] = to_go - 1
+            for number in islice(free, len(feeders) // 2):
+                matches.append(ListedMatch(name, sides, [number], date.max))
+                left[number] = to_go - 1
 
-    def _leads_to_a_final(self, has_table: bool) -> bool:
-        last = [self._by_number[step.number] for step in self._paths.last]
+    def _leads_to_a_final(self) -> bool:
+        last, table = self._paths.last, self._table
         if said := {rounds.matchups_to_go(match.round) for match in last} - {None}:
             return 1 in said
-        playing = {team for meeting in self._table.meetings for team in meeting.teams}
-        has_all_teams = self._playoffs and len(playing) == self._playoffs.places
-        is_the_end = self._table.setup.is_finished or has_all_teams or not has_table
+        has_all_teams = self._playoffs and len(self._playing) == self._playoffs.places
+        is_the_end = table.setup.is_finished or has_all_teams or not table.groups
         return all(match.slots for match in last) or bool(len(last) == 1 and is_the_end)
 
     def _guess_second_finals(self) -> None:
         """Where the losers' side has its own winner, the final may have been played twice."""
-        for match in (self._by_number[step.number] for step in self._paths.last):
+        for match in self._paths.last:
             is_beaten = [
                 isinstance(side, Outcomes) and self._paths.beaten.issuperset(side.numbers)
                 for side in match.sides
@@ -138,28 +130,31 @@ class ListedDraw:
 
     def _guess_lengths(self) -> dict[str, int]:
         """Returns the games in each match, or 0 for a series whose length nothing shows."""
-        lengths, of_round = dict[str, int](), dict[str, int]()
         first_legs = [] if self._has_slots else seeming_first_legs(self._table)
-        played_on = {
-            n for m in self._matches if m.meeting for way in (True, False) for n in m.fed_by(way)
+        played_on = {n for match in self._matches if match.meeting for n in match.fed_by()}
+        lengths = {
+            match.number: self._shown_length(match, match.number in played_on, first_legs)
+            for match in self._matches
         }
+        of_round = grouped(
+            (self._names[match.number], lengths[match.number])
+            for match in self._matches
+            if not (match.meeting and match.meeting.may_be_replayed)
+        )
         for match in self._matches:
-            is_over = self._table.setup.is_finished or match.number in played_on
-            if length := self._shown_length(match, is_over, first_legs):
-                lengths[match.number], name = length, self._names[match.number]
-                if not (match.meeting and match.meeting.may_be_replayed):
-                    of_round[name] = max(length, of_round.get(name, 0))
-        for match in (match for match in self._matches if match.number not in lengths):
-            before = max((lengths[feeder] for feeder in match.fed_by(True)), default=1)
-            lengths[match.number] = of_round.get(self._names[match.number]) or self._like(
-                match, before
+            lengths[match.number] = (
+                lengths[match.number]
+                or max(of_round.get(self._names[match.number], [0]))
+                or self._like(match, max((lengths[n] for n in match.fed_by(True)), default=1))
             )
         return lengths
 
     def _shown_length(
-        self, match: ListedMatch, is_over: bool, first_legs: Sequence[Meeting]
-    ) -> int | None:
+        self, match: ListedMatch, is_played_on: bool, first_legs: Sequence[Meeting]
+    ) -> int:
+        """Returns the length that the settings or a match's own rows show, or else 0."""
         meeting, playoffs = match.meeting, self._playoffs
+        is_over = is_played_on or self._table.setup.is_finished
         if match.is_double:
             return 1
         if playoffs and (playoffs.legs or max(playoffs.best_of) > 1):
@@ -178,9 +173,9 @@ class ListedDraw:
             return 2
         if meeting and meeting.overruns(1) and is_over:
             self._guess("A series is as long as the wins that took it show.")
-            return 2 * int(max(meeting.tallies(1, *meeting.teams))) - 1
+            return 2 * int(max(meeting.wins)) - 1
         is_done = meeting and is_over and meeting.played_on and not meeting.may_be_replayed
-        return 1 if is_done or match.slots else None
+        return 1 if is_done or match.slots else 0
 
     def _like(self, match: ListedMatch, before: int) -> int:
         """Returns the length of a match that nothing shows, by that of the round `before`."""
@@ -196,8 +191,7 @@ class ListedDraw:
     def _stages(self) -> Iterator[StageRule]:
         places = [side for m in self._matches for side in m.sides if isinstance(side, Places)]
         ranks = Counter(rank for place in places for rank in place.ranks)
-        has_pot = any(place.room > 1 for place in places)
-        by_merit = self._rank_by_merit(ranks, has_pot) if self.is_whole else None
+        by_merit = self._rank_by_merit(ranks, places) if self.is_whole else None
         away_goals, prize = _has_away_goals(self._table.meetings), None
         if away_goals:
             self._guess("Each level tie went to the team with more away goals, so those count.")
@@ -210,22 +204,19 @@ class ListedDraw:
             apart: Any = ("group",) if any(ANY in side.groups for side in sides) else ()
             yield StageRule(name=name, ties=ties, apart=apart, away_goals=away_goals, prize=prize)
 
-    def _rank_by_merit(self, ranks: Mapping[int, int], has_pot: bool) -> int | None:
+    def _rank_by_merit(self, ranks: Mapping[int, int], places: Sequence[Places]) -> int | None:
         """Returns the lowest place that gets in, if that is only from the best of the groups."""
         lowest, groups = max(ranks, default=0), len(self._table.groups)
         is_even = all(ranks.get(rank) == groups for rank in range(1, lowest))
         if not (lowest > 1 and is_even and ranks[lowest] < groups):
             return None
-        if has_pot:
+        if any(place.room > 1 for place in places):  # a pot
             return lowest
         teams = self._table.regular_table.teams.query(f"group_rank == {lowest}")
         figure = "table_points" if teams["table_points"].any() else "win_percentage"
-        is_in = teams["team_id"].isin(
-            [team for meeting in self._table.meetings for team in meeting.teams]
-        )
-        records = teams[[figure, "score_difference"]]
-        got_in, left = (records[kind].to_numpy().tolist() for kind in (is_in, ~is_in))
-        if not (got_in and left and min(got_in) >= max(left)):
+        rows = teams[["team_id", figure, "score_difference"]].to_numpy()
+        records = grouped((team in self._playing, record) for team, *record in rows)
+        if len(records) < 2 or min(records[True]) < max(records[False]):
             return None
         self._guess(f"The best teams in place {lowest} of a group went on, so those go by merit.")
         return lowest
@@ -255,32 +246,18 @@ class ListedDraw:
         )
 
 
-def _places(table: SeasonTable) -> dict[str, list[Places]]:
-    """Returns each listed team's place as a draw writes it, and then the two beside that."""
-    places, groups = dict[str, list[Places]](), table.groups
-    titles = Counter(group.title for group in groups)
-    for at, (title, teams, *_) in enumerate(groups):
-        is_plain = title and titles[title] == 1 and re.fullmatch(r"[\w ]+", title)
-        label = group_label(title) if title and is_plain else f"#{at}"
-        for team in teams:
-            near = (table.ranks[team] + step for step in (0, -1, 1))
-            where = (label,) if len(groups) > 1 else ()
-            places[team] = [Places((rank,), where) for rank in near if 0 < rank <= len(teams)]
-    return places
-
-
 def seeming_first_legs(table: SeasonTable) -> list[Meeting]:
     """Returns the last round's meetings, if each is one game of soccer at the lower team's home."""
     last = [meeting for meeting in table.meetings if meeting.round == table.meetings[-1].round]
     are_apart = len({team for meeting in last for team in meeting.teams}) == 2 * len(last)
-    if table.setup.sport != "soccer" or len(last) < 2 or not are_apart:
-        return []
-    for (home, away), games in ((meeting.teams, meeting.games) for meeting in last):
-        share_a_table = any({home, away} <= {*group.teams} for group in table.groups)
-        is_lower = share_a_table and table.ranks[home] > table.ranks[away]
-        if len(games) > 1 or games[0].is_neutral or not is_lower:
-            return []
-    return last
+    are_at_the_lower = table.setup.sport == "soccer" and all(
+        len(meeting.games) == 1
+        and not meeting.games[0].is_neutral
+        and any({*meeting.teams} <= {*group.teams} for group in table.groups)
+        and table.ranks[meeting.teams[0]] > table.ranks[meeting.teams[1]]
+        for meeting in last
+    )
+    return last if len(last) > 1 and are_apart and are_at_the_lower else []
 
 
 def _has_away_goals(meetings: Sequence[Meeting]) -> bool:
@@ -289,7 +266,7 @@ def _has_away_goals(meetings: Sequence[Meeting]) -> bool:
         meeting
         for meeting in meetings
         if len(meeting.results) == 2 and meeting.has_two_legs(1) and meeting.ahead_on_away_goals
-        if len(set(meeting.tallies(2, *meeting.teams))) == 1 and meeting.winner(2)
+        if not meeting.ahead_by(meeting.tallies(2)) and meeting.winner(2)
     ]
     return bool(level) and all(
         meeting.winner(2) == meeting.ahead_on_away_goals and not meeting.results[-1].by_shootout

@@ -1,9 +1,9 @@
 """A committee's real field, from the playoff games and the seeds that a source lists."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date
+from itertools import product
 
 import pandas as pd
 from pydantic import ValidationError
@@ -16,10 +16,11 @@ from rams_core.competition.knockout.seeded import seeds_down_the_bracket
 from rams_core.competition.rules import COMMITTEE, Opening, Playoffs
 from rams_core.competition.setup import DrawError, Guess, ListedField, Setup, Shown
 from rams_core.competition.sides import Named, Outcomes, Side
-from rams_core.competition.stage_rules import Match, StageRule, numbered_matches
+from rams_core.competition.stage_rules import Match, StageRule, matches_between, numbered_matches
 from rams_core.competition.stages import in_stage, staged
 from rams_core.competition.table.season_table import SeasonTable
 from rams_core.games import PLAYED, games_each
+from rams_core.grouping import grouped
 
 NAMED_BEFORE = pd.Timedelta(days=5)  # its first game, an NCAA basketball field is, at the most
 OPENING_SLACK = 12  # a source may leave out the opening games
@@ -79,8 +80,7 @@ def _with_seeds(
 def _day_of_the_field(games: pd.DataFrame, playoffs: Playoffs | None) -> date | None:
     """Returns the day after the last game that a committee can have seen."""
     first = in_stage(games, PLAYOFFS)["game_date"].min()
-    earlier = in_stage(games, CONFERENCE)
-    earlier = earlier if len(earlier) else in_stage(games, REGULAR)
+    earlier = in_stage(games, CONFERENCE if len(in_stage(games, CONFERENCE)) else REGULAR)
     seen = earlier["game_date"][earlier["status"].isin(PLAYED) & (earlier["game_date"] < first)]
     if seen.empty:
         return None
@@ -95,23 +95,20 @@ def _regional_draw(shown: Shown, playoffs: Playoffs) -> list[StageRule]:
 
     Two teams with one seed meet in an opening game. Which regions meet is left to a lot.
     """
-    lines = defaultdict[tuple[str, int], list[Named]](list)
-    for team, region in shown.regions.items():
-        lines[region, shown.seeds[team]].append(Named(team))
+    lines = grouped(((where, shown.seeds[t]), Named(t)) for t, where in shown.regions.items())
     regions, depth = sorted({*shown.regions.values()}), len(playoffs.rounds) - 2
-    order = [lines[region, seed] for region in regions for seed in seeds_down_the_bracket(depth)]
+    order = [lines.get(line, []) for line in product(regions, seeds_down_the_bracket(depth))]
     if len(regions) != playoffs.teams_per_seed or not {*map(len, order)} <= {1, 2}:
         return []
     openers, sides = list[Match](), list[Side]()
     for first, *second in order:
         openers += [Match(first=first, second=team) for team in second]
         sides.append(Outcomes((str(len(openers)),), True) if second else first)
-    opening = StageRule(name=(playoffs.opening or Opening()).name, ties=tuple(openers))
-    ties = tuple(Match(first=a, second=b) for a, b in zip(sides[::2], sides[1::2], strict=True))
     first_round, *regional, semi_finals, final = playoffs.rounds
+    opening = StageRule(name=(playoffs.opening or Opening()).name, ties=tuple(openers))
     return [
         *([opening] if openers else []),
-        StageRule(name=first_round, ties=ties),
+        StageRule(name=first_round, ties=matches_between(sides)),
         *(StageRule(name=name) for name in regional),
         StageRule(name=semi_finals, draw="open"),
         StageRule(name=final),
@@ -138,5 +135,4 @@ def _with_real_hosts(
         )
         sites = {"neutral": True, "hosts": hosts if is_early or stage.name == first_hosted else ()}
         ties = (match for rule, _, match in numbered_matches(stages) if rule is stage)
-        hosted_ties = tuple(match.model_copy(update=sites) for match in ties)
-        yield StageRule(name=stage.name, ties=hosted_ties)
+        yield StageRule(name=stage.name, ties=tuple(tie.model_copy(update=sites) for tie in ties))

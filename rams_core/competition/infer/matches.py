@@ -1,30 +1,29 @@
 """A source's knockout games and slots, as matches whose sides name the earlier matches."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from graphlib import CycleError, TopologicalSorter
 from itertools import count
 
-import pandas as pd
-
 from rams_core.competition.knockout.meetings import Meeting, is_one_round
 from rams_core.competition.knockout.paths import Paths, Step
 from rams_core.competition.rounds import matchups_to_go, round_title
-from rams_core.competition.setup import DrawError
-from rams_core.competition.sides import Named, Outcomes, Places, Side, match_label
+from rams_core.competition.setup import DrawError, Shown
+from rams_core.competition.sides import Named, Outcomes, Places, Side, group_label, match_label
 from rams_core.competition.stage_rules import Slot
+from rams_core.competition.table.membership import index_of
+from rams_core.competition.table.season_table import SeasonTable
+from rams_core.grouping import grouped
 
 
 @dataclass(eq=False)
-class ListedMatch:
+class ListedMatch(Step):
     """All the rows of one matchup: its real games, and the slots that stand for games."""
 
-    round: str | None
     day: date
-    sides: list[Side]
-    numbers: list[str]  # of its rows. Later matches name it by the first
     meeting: Meeting | None = None
     slots: list[Slot] = field(default_factory=list)
     rows_to_come: int = 0  # those of its slots that are no real game yet
@@ -33,80 +32,83 @@ class ListedMatch:
     teams_at_places: set[Side] = field(default_factory=set)  # sides that were given by name
 
     @property
-    def number(self) -> str:
-        return self.numbers[0]
-
-    @property
     def name(self) -> str | None:
         return round_title(self.round)
 
     @property
-    def step(self) -> Step:
-        return Step(self.number, self.round, self.sides)
-
-    def fed_by(self, is_winner: bool) -> list[str]:
-        """Returns the numbers of the matches whose winners, or whose losers, may be in it."""
-        fed = (side for side in self.sides if isinstance(side, Outcomes))
-        return [number for side in fed if side.is_winner == is_winner for number in side.numbers]
+    def leader(self) -> str | None:
+        """Returns its winner, if none of its rows is still to be a game."""
+        return self.meeting.leader if self.meeting and not self.rows_to_come else None
 
 
-def listed_matches(
-    games: pd.DataFrame,
-    meetings: Sequence[Meeting],
-    slots: Sequence[Slot],
-    places: Mapping[str, Sequence[Places]],
-    names: Mapping[str, str],
-) -> list[ListedMatch]:
-    """Returns the matches with each after its feeders, or raises `DrawError`.
-
-    `places` has each team's place in its table, and then those that it might have had.
-    """
-    matches = _Gathering(_rows(games, meetings, slots), places).matches
-    _refuse_two_rows_in_a_round(matches, names)
+def listed_matches(table: SeasonTable, slots: Sequence[Slot]) -> list[ListedMatch]:
+    """Returns the matches with each after its feeders, or raises `DrawError`."""
+    places = _places(table)
+    matches = _Gathering(_rows(table, slots), places).matches
+    _refuse_two_rows_in_a_round(matches, Shown(slots=tuple(slots)).entrants | table.names)
     _link(matches, places)
-    matches = _without_resets(matches)
-    by_number = {match.number: match for match in matches}
-    order = TopologicalSorter({m.number: m.fed_by(True) + m.fed_by(False) for m in matches})
+    by_number = _without_resets(matches)
+    order = TopologicalSorter({number: match.fed_by() for number, match in by_number.items()})
     try:
-        depth = Paths([by_number[number].step for number in order.static_order()]).depth
+        depth = Paths([by_number[number] for number in order.static_order()]).depth
     except CycleError as error:
         first, *others = error.args[1]
         fault = "leads back to itself" if len(others) > 1 else "names its own winner or loser"
         raise DrawError(f"In the draw, match {first} {fault}.") from None
-    return sorted(matches, key=lambda match: depth[match.number])
+    return sorted(by_number.values(), key=lambda match: depth[match.number])
 
 
-def _rows(
-    games: pd.DataFrame,
-    meetings: Sequence[Meeting],
-    slots: Sequence[Slot],
-) -> list[ListedMatch]:
+def _places(table: SeasonTable) -> dict[str, list[Places]]:
+    """Returns each listed team's place as a draw writes it, and then the two beside that."""
+    places, titles = dict[str, list[Places]](), Counter(group.title for group in table.groups)
+    for at, (title, teams, *_) in enumerate(table.groups):
+        is_plain = title and titles[title] == 1 and re.fullmatch(r"[\w ]+", title)
+        label = group_label(title) if title and is_plain else f"#{at}"
+        where = (label,) if len(table.groups) > 1 else ()
+        for team in teams:
+            near = (table.ranks[team] + step for step in (0, -1, 1))
+            places[team] = [Places((rank,), where) for rank in near if 0 < rank <= len(teams)]
+    return places
+
+
+def _rows(table: SeasonTable, slots: Sequence[Slot]) -> list[ListedMatch]:
     """Returns a match for each meeting and each slot, by date, and each with a number."""
-    facts, real = games.reindex(columns=["game_date", "match_number"]), list[ListedMatch]()
-    for meeting in meetings:
-        its_rows = facts.loc[meeting.rows]
-        numbers = [*map(match_label, its_rows["match_number"].dropna())]
-        day = min(its_rows["game_date"].dropna().dt.date, default=date.min)
-        sides: list[Side] = [*map(Named, meeting.teams)]
-        real.append(ListedMatch(meeting.round, day, sides, numbers, meeting))
+    facts = table.games.reindex(columns=["game_date", "match_number"])
+    real = [
+        ListedMatch(
+            meeting.round,
+            [*map(Named, meeting.teams)],
+            [*map(match_label, facts["match_number"][meeting.rows].dropna())],
+            min(facts["game_date"][meeting.rows].dropna().dt.date, default=date.min),
+            meeting,
+        )
+        for meeting in table.meetings
+    ]
     by_number, byes, to_come = {n: match for match in real for n in match.numbers}, [], []
+    find = index_of(table.teams, table.setup).exactly
     for slot in slots:
-        sides, numbers = [*slot.sides], [match_label(slot.number or "")]
+        sides = [Named(find(s.name) or s.name) if isinstance(s, Named) else s for s in slot.sides]
+        numbers = [match_label(slot.number or "")]
         if played := by_number.get(numbers[0]):  # the slot, as an archive first had it
             played.sides = played.sides if played.slots else sides
             played.slots.append(slot)
         elif None in sides:
-            byes.append(ListedMatch(slot.round, slot.day or date.min, sides, numbers, None, [slot]))
+            byes.append(ListedMatch(slot.round, sides, numbers, slot.day or date.min, None, [slot]))
         else:
             to_come.append(
-                ListedMatch(slot.round, slot.day or date.max, sides, numbers, None, [slot], 1)
+                ListedMatch(slot.round, sides, numbers, slot.day or date.max, None, [slot], 1)
             )
     rows = sorted([*byes, *real, *to_come], key=lambda row: row.day)
-    taken = [int(number) for row in rows for number in row.numbers if number.isdecimal()]
-    free = map(str, count(1 + max(taken, default=0)))
+    free = free_numbers(rows)
     for row in rows:
         row.numbers = [*filter(None, row.numbers)] or [next(free)]
     return rows
+
+
+def free_numbers(matches: Sequence[ListedMatch]) -> Iterator[str]:
+    """Returns the numbers that follow all of theirs."""
+    taken = (int(number) for match in matches for number in match.numbers if number.isdecimal())
+    return map(str, count(1 + max(taken, default=0)))
 
 
 class _Gathering:
@@ -115,9 +117,9 @@ class _Gathering:
     def __init__(self, rows: Sequence[ListedMatch], places: Mapping[str, Sequence[Places]]) -> None:
         self.matches: list[ListedMatch] = []
         self._rows, self._by_number = rows, {n: row for row in rows for n in row.numbers}
-        self._team_at = {near[0]: team for team, near in places.items()}
+        self._team_at: dict[Side, Side] = {near[0]: Named(team) for team, near in places.items()}
         self._latest: dict[Side, ListedMatch] = {}  # of each team, and of each other side
-        named = {number for row in rows for number in (*row.fed_by(True), *row.fed_by(False))}
+        named = {number for row in rows for number in row.fed_by()}
         for row in rows:
             row.sides = [*map(self._renumbered, row.sides)]
             if match := self._earlier_leg(row):
@@ -155,16 +157,13 @@ class _Gathering:
 
     def _team_of(self, side: Side) -> Side:
         """Returns the team that a side stands for today, where that is known."""
-        if isinstance(side, Places) and side in self._team_at:
-            return Named(self._team_at[side])
         if isinstance(side, Outcomes) and side.room == 1:
             match = self._by_number[side.numbers[0]]
             if match.has_the_bye and side.is_winner:
                 return match.has_the_bye
-            if match.meeting and not match.rows_to_come and (leader := match.meeting.leader):
-                (other,) = {*match.meeting.teams} - {leader}
-                return Named(leader if side.is_winner else other)
-        return side
+            if match.meeting and (leader := match.leader):
+                return Named(leader if side.is_winner else min({*match.meeting.teams} - {leader}))
+        return self._team_at.get(side, side)
 
     def _keys(self, row: ListedMatch) -> list[Side]:
         teams = map(Named, row.meeting.teams) if row.meeting else map(self._team_of, row.sides)
@@ -185,13 +184,13 @@ class _Gathering:
         match = matches[0]
         if not match or match is not matches[1] or (match.meeting and row.meeting):
             return None
-        is_fed = match.number in (*row.fed_by(True), *row.fed_by(False))
+        is_fed = match.number in row.fed_by()
         return match if is_one_round(match.round, row.round) and not is_fed else None
 
     def _join(self, match: ListedMatch, row: ListedMatch) -> None:
         teams = [*map(self._team_of, match.sides)]
-        new = [side for side in row.sides if side and side not in match.sides]
-        for side in sorted((s for s in new if not isinstance(s, Named)), key=lambda s: s.room):
+        new = [s for s in row.sides if isinstance(s, Outcomes | Places) and s not in match.sides]
+        for side in sorted(new, key=lambda side: side.room):
             named = [at for at in (0, 1) if isinstance(match.sides[at], Named)]
             if named:  # the draw's word for a side outranks the team that now has it
                 match.sides[max(named, key=lambda at: teams[at] == self._team_of(side))] = side
@@ -203,17 +202,18 @@ class _Gathering:
 
 
 def _refuse_two_rows_in_a_round(matches: Sequence[ListedMatch], names: Mapping[str, str]) -> None:
-    seen: dict[tuple[Side, int], ListedMatch] = {}
-    for match in matches:
-        for side in match.sides:
-            if not (isinstance(side, Named) and (to_go := matchups_to_go(match.round))):
-                continue
-            first = seen.setdefault((side, to_go), match)
-            if first is not match and None in (*first.sides, *match.sides):
-                raise DrawError(
-                    f"{names.get(side.name, side.name)} has both a bye and a game in the "
-                    f"{match.name}, as matches {first.number} and {match.number}. Remove one."
-                )
+    rows_of = grouped(
+        ((side.name, matchups_to_go(match.round)), match)
+        for match in matches
+        for side in match.sides
+        if isinstance(side, Named) and matchups_to_go(match.round)
+    )
+    for (team, _), (first, *others) in rows_of.items():
+        if clashing := [match for match in others if None in (*first.sides, *match.sides)]:
+            raise DrawError(
+                f"{names.get(team, team)} has both a bye and a game in the {clashing[0].name}, "
+                f"as matches {first.number} and {clashing[0].number}. Remove one."
+            )
 
 
 def _link(matches: Sequence[ListedMatch], places: Mapping[str, Sequence[Places]]) -> None:
@@ -221,14 +221,12 @@ def _link(matches: Sequence[ListedMatch], places: Mapping[str, Sequence[Places]]
     said = {side for match in matches for side in match.sides}
     last: dict[str, ListedMatch] = {}
     for match in matches:
-        sides = *match.sides, match.has_the_bye
-        teams = [side.name for side in sides if isinstance(side, Named)]
+        teams = [side.name for side in (*match.sides, match.has_the_bye) if isinstance(side, Named)]
         for at, side in enumerate(match.sides):
             if not isinstance(side, Named):
                 continue
             if earlier := last.get(side.name):
-                winner = Outcomes((earlier.number,), True)
-                leader = earlier.meeting and not earlier.rows_to_come and earlier.meeting.leader
+                leader, winner = earlier.leader, Outcomes((earlier.number,), True)
                 is_winner = leader == side.name if leader else winner not in said
                 match.sides[at] = Outcomes((earlier.number,), is_winner)
             else:
@@ -239,8 +237,8 @@ def _link(matches: Sequence[ListedMatch], places: Mapping[str, Sequence[Places]]
         last |= dict.fromkeys(match.meeting.teams if match.meeting else teams, match)
 
 
-def _without_resets(matches: list[ListedMatch]) -> list[ListedMatch]:
-    """Returns the matches, less any second final.
+def _without_resets(matches: list[ListedMatch]) -> dict[str, ListedMatch]:
+    """Returns the matches by their numbers, less any second final.
 
     A match of one match's winner and loser is played only if the unbeaten side has lost that.
     """
@@ -257,4 +255,4 @@ def _without_resets(matches: list[ListedMatch]) -> list[ListedMatch]:
             else side
             for side in match.sides
         ]
-    return list(kept.values())
+    return kept

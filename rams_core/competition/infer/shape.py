@@ -18,16 +18,12 @@ from rams_core.competition.setup import DrawError, Guess, Setup, Shown, Sites
 from rams_core.competition.sides import ANY, Places, group_label
 from rams_core.competition.stage_rules import StageRule
 from rams_core.competition.stages import in_stage, staged
-from rams_core.competition.table.membership import (
-    links_of,
-    table_parts,
-    tables_of,
-    teams_of,
-)
+from rams_core.competition.table.membership import links_of, table_parts, tables_of, teams_of
 from rams_core.competition.table.owed import meetings_each
 from rams_core.competition.table.season_table import SeasonTable
 from rams_core.competition.table.steps import OF_SCORES
 from rams_core.games import LISTED, games_each, is_scored, pairs_of
+from rams_core.grouping import grouped
 
 MOST_GROUP_GAMES = 6  # of a team in a cup, such as home and away in a group of four
 MOST_HOSTS = 3  # with more, nobody can tell who would be at home in a later round
@@ -41,8 +37,9 @@ def inferred(
     `is_by_the_book` says that the rules' knockout is a rule book's, and not the user's own.
     """
     counts_all = "bye" in (setup.rules.table.points or {})
-    byes = tuple(bye for bye in shown.byes if counts_all or bye.share is not None)
-    setup = setup.noting(*shown.guesses, byes=byes)
+    setup = setup.noting(
+        *shown.guesses, byes=tuple(bye for bye in shown.byes if counts_all or bye.share is not None)
+    )
     if setup.refusal or setup.rating_settings.get("window_days"):
         return setup
     has_scores = is_scored(games).any() or not games["is_unscored"].any()
@@ -55,8 +52,10 @@ def inferred(
         why = "Some rounds are named as a conference's own, so each conference has a champion."
         setup = setup.with_rules(Guess(why), conferences={EVERY: Conference()})
     if is_by_the_book and _is_another_tournaments_draw(games, setup.rules):
-        why = "The rule book's draw is for other groups than these, so it is not used."
-        setup = setup.with_rules(Guess(why), stages=())
+        setup = setup.with_rules(
+            Guess("The rule book's draw is for other groups than these, so it is not used."),
+            stages=(),
+        )
     if setup.format.has_conferences and not setup.rules.rounds:
         setup = with_listed_field(games, setup, shown)
     else:
@@ -98,12 +97,14 @@ def _with_linked_sets(games: pd.DataFrame, setup: Setup) -> Setup:
     links, ids = links_of(regular, listed["team_id"].tolist())
     if table_parts(listed, table) or links.is_early or not links.component[links.is_ranked].any():
         return setup
-    why = (
-        "No game links these sets of teams, so each has a table of its own. A column named "
-        "Division or Group would name them, and per = [] in the table's settings joins them."
+    return setup.noting(
+        Guess(
+            "No game links these sets of teams, so each has a table of its own. A column named "
+            "Division or Group would name them, and per = [] in the table's settings joins them.",
+            is_told=True,
+        ),
+        linked_sets={team: f"Set {n + 1}" for team, n in zip(ids, links.component, strict=True)},
     )
-    sets = {team: f"Set {number + 1}" for team, number in zip(ids, links.component, strict=True)}
-    return setup.noting(Guess(why, True), linked_sets=sets)
 
 
 def _with_split(games: pd.DataFrame, setup: Setup) -> Setup:
@@ -116,10 +117,13 @@ def _with_split(games: pd.DataFrame, setup: Setup) -> Setup:
     if len(table.groups) != 1 or not (sizes := _section_sizes(table, later)):
         return setup
     times = max(Counter(map(frozenset, pairs_of(later))).values())
-    split = StageRule(name="Split", split=sizes, round_robin=min(times, 20))
     why = "By the names of its rounds the league splits, and all points are taken to carry over."
     return _with_length(table, setup).with_rules(
-        Guess(why, True), stages=[split, *setup.rules.stages]
+        Guess(why, True),
+        stages=[
+            StageRule(name="Split", split=sizes, round_robin=min(times, 20)),
+            *setup.rules.stages,
+        ],
     )
 
 
@@ -130,8 +134,10 @@ def _with_length(table: SeasonTable, setup: Setup) -> Setup:
     if rules.round_robin or rules.regular_games or not (times or played.nunique() == 1):
         return setup
     length = {"round_robin": times} if times else {"regular_games": int(played.max())}
-    why = "Its teams have equal schedules and a later stage, so all its games are listed."
-    return setup.with_rules(Guess(why), table=rules.model_copy(update=length))
+    return setup.with_rules(
+        Guess("Its teams have equal schedules and a later stage, so all its games are listed."),
+        table=rules.model_copy(update=length),
+    )
 
 
 def _is_another_tournaments_draw(games: pd.DataFrame, rules: Rules) -> bool:
@@ -144,16 +150,13 @@ def _with_draw(games: pd.DataFrame, setup: Setup, shown: Shown, is_by_the_book: 
     """Slots that name places outrank the rules' knockout, which outranks one as played."""
     rules, is_late = setup.rules, games["is_postseason"].astype(bool)
     names_places = any(isinstance(side, Places) for slot in shown.slots for side in slot.sides)
-    is_listed = names_places or bool(is_late.all())
-    if rules.rounds:
-        is_listed = is_listed and bool(shown.slots)
-    elif not rules.playoffs:
-        is_listed = bool(is_listed or shown.slots or games["round"][is_late].notna().any())
-    if is_listed:
+    outranks = names_places or (is_late.all() and (shown.slots or not rules.rounds))
+    is_shown = shown.slots or games["round"][is_late].notna().any()
+    if outranks or (is_shown and not (rules.playoffs or rules.rounds)):
         return _with_listed_draw(games, setup, shown)
     if rules.playoffs and is_late.any() and not is_by_the_book:
         setup = _with_first_legs(games, setup, rules.playoffs)
-        setup = _with_another_system(games, setup, rules.playoffs.places)
+        return _with_another_system(games, setup, rules.playoffs.places)
     return setup
 
 
@@ -163,24 +166,23 @@ def _with_listed_draw(games: pd.DataFrame, setup: Setup, shown: Shown) -> Setup:
     if not (len(late) or shown.slots) or late["tournament"].nunique() > 1:
         return setup
     if _has_several_cups(table.meetings):
-        why = "A team plays an early round after a later one, so there is no draw."
-        return setup.noting(Guess(why))
+        return setup.noting(
+            Guess("A team plays an early round after a later one, so there is no draw.")
+        )
+    setup = setup.noting(entrants=shown.entrants)
     try:
         draw = ListedDraw(table, shown.slots, setup.rules.playoffs)
-        stages = [*table.setup.rules.stages, *draw.stages]
-        drawn = setup.with_rules(*draw.guesses, playoffs=None, stages=stages)
-    except (DrawError, ValidationError) as error:
-        why = str(error)
-        if isinstance(error, ValidationError):
-            why = error.errors()[0]["msg"].replace("Value error,", "The draw cannot be read:")
-            why += ". Check that each team is spelled the same in every row"
-        guess = Guess(why.removesuffix(".") + ".", True)
-        return setup.noting(guess, entrants=shown.entrants, is_draw_partial=True)
-    drawn = drawn.noting(
-        entrants=shown.entrants,
-        is_draw_partial=not draw.is_whole,
-        is_unseeded=not Format.of(setup.rules).seeding,
-    )
+        drawn = setup.with_rules(
+            *draw.guesses, playoffs=None, stages=[*table.setup.rules.stages, *draw.stages]
+        ).noting(is_draw_partial=not draw.is_whole, is_unseeded=not Format.of(setup.rules).seeding)
+    except DrawError as error:
+        return setup.noting(Guess(str(error), True), is_draw_partial=True)
+    except ValidationError as error:
+        why = error.errors()[0]["msg"].replace("Value error,", "The draw cannot be read:")
+        return setup.noting(
+            Guess(f"{why}. Check that each team is spelled the same in every row.", True),
+            is_draw_partial=True,
+        )
     if shown.slots:
         return _with_length(table, drawn)
     return drawn.noting(Guess("Nothing gives the draw, so the bracket is as it was played."))
@@ -201,8 +203,7 @@ def _with_another_system(games: pd.DataFrame, setup: Setup, places: int) -> Setu
     late = in_stage(state.listed, PLAYOFFS)
     is_longer = len({*map(frozenset, pairs_of(late))}) >= places - 1
     bracket = state.bracket() if is_longer and len(games_each(late)) == places else None
-    has_one_pool = bracket and len(bracket.knockout.pools) == 1
-    if not (bracket and has_one_pool and any(pairing.at is None for pairing in bracket.astray)):
+    if not bracket or len(bracket.knockout.pools) != 1 or all(p.matchup for p in bracket.astray):
         return setup
     as_played = _with_listed_draw(games, setup, Shown())
     why = "The playoffs are not a plain bracket of the seeds, so they are shown as played."
@@ -216,8 +217,9 @@ def _with_sites(games: pd.DataFrame, setup: Setup) -> Setup:
     abroad = games_each(games[is_neutral & games["is_postseason"].astype(bool)]).index
     hosts = sorted(set(games["home_team_id"][~is_neutral]).difference(abroad))
     if not all(rule.neutral or match.neutral for rule in stages for match in rule.ties):
-        why = "Most games are at neutral sites, so the knockout's are taken to be."
-        setup = setup.noting(Guess(why))
+        setup = setup.noting(
+            Guess("Most games are at neutral sites, so the knockout's are taken to be.")
+        )
     return setup.noting(sites=Sites(True, tuple(hosts) if len(hosts) <= MOST_HOSTS else ()))
 
 
@@ -268,10 +270,10 @@ def _section_sizes(table: SeasonTable, later: pd.DataFrame) -> dict[str, int]:
 
 def _has_several_cups(meetings: Sequence[Meeting]) -> bool:
     """Returns whether a team has played an earlier round after a later one, as on a tennis tour."""
-    left: dict[str, int] = {}
-    for meeting in meetings:
-        if to_go := rounds.matchups_to_go(meeting.round):
-            if any(left.get(team, to_go) < to_go for team in meeting.teams):
-                return True
-            left |= dict.fromkeys(meeting.teams, to_go)
-    return False
+    rounds_left = grouped(
+        (team, to_go)
+        for meeting in meetings
+        if (to_go := rounds.matchups_to_go(meeting.round))
+        for team in meeting.teams
+    )
+    return any(left != sorted(left, reverse=True) for left in rounds_left.values())

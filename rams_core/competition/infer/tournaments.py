@@ -8,9 +8,7 @@ import pandas as pd
 from rams_core.competition import rounds
 from rams_core.competition.sides import Outcomes, Places
 from rams_core.competition.stage_rules import Slot
-from rams_core.competition.table.membership import (
-    links_of,
-)
+from rams_core.competition.table.membership import links_of
 from rams_core.games import LISTED, pairs_of
 
 LEAST_UNNAMED_GAMES = 5  # of a bracket that only its match numbers and results show to be one

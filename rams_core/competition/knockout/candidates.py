@@ -1,6 +1,8 @@
 """Which teams may be at each entrant of a knockout, as its matchups are settled round by round."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from math import inf
 from typing import NamedTuple
 
@@ -14,8 +16,8 @@ Holding = Mapping[str, Marks]
 class Takings(NamedTuple):
     """What finished tables show of a pot that leaves some of its entrants out."""
 
-    slots: Sequence[Collection[str]]  # per slot, the teams that may get it
-    sure: Collection[str]  # of a slot
+    slots: Sequence[Collection[str]] = ()  # per slot, the teams that may get it
+    sure: Collection[str] = ()  # of a slot
 
 
 class Candidates:
@@ -31,19 +33,24 @@ class Candidates:
     ) -> None:
         self._knockout, self._takings, self.withdrawn = knockout, takings, withdrawn
         self.seeds = dict(seeds)  # that the teams play as
+        named = {e: {e.name: Marks()} for e in knockout.entrants if isinstance(e, Named)}
+        placed = {
+            e: dict.fromkeys(
+                (t for t in knockout.pools[e.pool].teams if e.rank in ranks[t]), Marks()
+            )
+            for e in knockout.entrants
+            if isinstance(e, Place)
+        }
+        self.entrants = Counter(chain(*named.values(), *placed.values()))  # that each team may be
+        may_be_out = {
+            team: Marks()
+            for team in ranks
+            if self.entrants[team] < len(ranks[team]) and Named(team) not in named
+        }
         # The entrants that have yet to play, or that go no further. None has those that are out.
-        self._open: dict[Entrant | None, Holding] = {}
-        ranks_left = {team: len(ranks[team]) for team in ranks}
-        for entrant in knockout.entrants:
-            if isinstance(entrant, Named):
-                self._open[entrant], ranks_left[entrant.name] = {entrant.name: Marks()}, 0
-            elif isinstance(entrant, Place):
-                pool = knockout.pools[entrant.pool].teams
-                teams = [team for team in pool if entrant.rank in ranks[team]]
-                self._open[entrant] = dict.fromkeys(teams, Marks())
-                ranks_left |= {team: ranks_left[team] - 1 for team in teams}
-        self.entrants = {team for holding in self._open.values() for team in holding}
-        self._open[None] = {team: Marks() for team, left in ranks_left.items() if left > 0}
+        self._open: dict[Entrant | None, Holding] = dict(
+            [*named.items(), *placed.items(), (None, may_be_out)]
+        )
 
     def rounds(self) -> Iterator[list[int]]:
         """Yields the matchups of each round, all of which must then be settled."""
@@ -57,8 +64,7 @@ class Candidates:
 
     def only(self, entrant: Entrant) -> str | None:
         """Returns the team of an entrant that can be no other."""
-        teams = self.of(entrant)
-        return min(teams) if len(teams) == 1 else None
+        return min(self.of(entrant)) if len(self.of(entrant)) == 1 else None
 
     def put(self, entrant: Entrant, team: str) -> None:
         """Gives an entrant its real team. Any that it displaces goes where that would have been.
@@ -71,7 +77,7 @@ class Candidates:
         for key in self._open if displaced else [None]:
             if team not in (elsewhere := self._open[key]):
                 continue
-            last = inf if key in self._knockout.going_on else max(elsewhere[team], default=-1)
+            last = inf if key in self._knockout.entrants else max(elsewhere[team], default=-1)
             kept = {t: Marks(m for m in marks if m <= last) for t, marks in displaced.items()}
             ways_here += [{team: elsewhere[team] | (displaced[t] - kept[t])} for t in displaced]
             rest = {other: marks for other, marks in elsewhere.items() if other != team}
@@ -94,28 +100,28 @@ class Candidates:
 
     def sure_marks(self) -> Holding:
         """Returns, once every round is settled, the marks that each team has wherever it ends."""
-        holdings = dict(self._open)
-        for entrant, won in self._knockout.end_marks.items():
-            holdings[entrant] = {team: marks | won for team, marks in holdings[entrant].items()}
+        holdings = self._open | {
+            entrant: {team: marks | won for team, marks in self._open[entrant].items()}
+            for entrant, won in self._knockout.end_marks.items()
+        }
         only = (holdings[entrant] for entrant in self._knockout.champions if self.only(entrant))
         return {**_merged(holdings.values()), **_merged(only)}
 
     def _fill(self, at: int) -> None:
-        pot, takings = self._knockout.pots[at], self._takings.get(at)
+        pot, takings = self._knockout.pots[at], self._takings.get(at, Takings())
         holdings = [self._open.pop(entrant) for entrant in pot.entrants]
         if pot.is_by_seed:
             slots = self._by_seed(holdings)
         else:
             merged = {open_to: _merged(holdings[n] for n in open_to) for open_to in set(pot.slots)}
             slots = [merged[open_to] for open_to in pot.slots]
-        for slot, holding in enumerate(slots):
-            taken = [team for team in holding if team in takings.slots[slot]] if takings else []
-            self._open[Drawn(at, slot)] = {team: holding[team] for team in taken} or holding
+        for slot, teams in enumerate(takings.slots):
+            slots[slot] = {t: marks for t, marks in slots[slot].items() if t in teams} or slots[
+                slot
+            ]
+        self._open |= {Drawn(at, slot): holding for slot, holding in enumerate(slots)}
         if pot.leaves_some_out:
-            sure = takings.sure if takings else ()
-            left_out = {
-                team: marks for team, marks in _merged(holdings).items() if team not in sure
-            }
+            left_out = {t: marks for t, marks in _merged(holdings).items() if t not in takings.sure}
             self._open[None] = _merged([self._open[None], left_out])
 
     def _by_seed(self, holdings: Sequence[Holding]) -> list[Holding]:

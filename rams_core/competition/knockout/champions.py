@@ -1,12 +1,12 @@
 """Who won playoffs that no rules describe."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import pandas as pd
 
 from rams_core.competition.knockout.meetings import Meeting
 from rams_core.competition.table.membership import links_of
+from rams_core.grouping import grouped
 
 
 def playoff_winners(
@@ -20,11 +20,11 @@ def playoff_winners(
     links, ids = links_of(games, [])
     linked_set = dict(zip(ids, links.component.tolist(), strict=True))
     division = dict(zip(teams["team_id"], teams["division"].fillna(""), strict=True))
-    if any(len({*map(division.get, matchup.teams)}) > 1 for matchup in meetings):
-        division = {}
-    playoffs = defaultdict[tuple[int, str | None], list[Meeting]](list)
-    for matchup in meetings:
-        playoffs[linked_set[matchup.teams[0]], division.get(matchup.teams[0])].append(matchup)
+    are_apart = all(len({*map(division.get, matchup.teams)}) == 1 for matchup in meetings)
+    playoffs = grouped(
+        ((linked_set[m.teams[0]], division.get(m.teams[0]) if are_apart else None), m)
+        for m in meetings
+    )
     return [_sole_survivor(matchups, leaders) for matchups in playoffs.values()]
 
 
@@ -39,13 +39,10 @@ def _sole_survivor(matchups: Sequence[Meeting], leaders: set[str]) -> str | None
     }
     if len(unbeaten) != 1 or not all(map(_winner, matchups)) or entrants.isdisjoint(leaders):
         return None
-    (survivor,) = unbeaten
-    final = next(matchup for matchup in reversed(matchups) if survivor in matchup.teams)
+    final = next(matchup for matchup in reversed(matchups) if unbeaten & {*matchup.teams})
     # A last series that took fewer wins than an earlier one may only have been cut short.
-    needed = max(
-        (_most_wins(matchup) for matchup in matchups if len(matchup.results) > 2), default=0
-    )
-    return survivor if _most_wins(final) >= needed else None
+    needed = max((max(m.wins) for m in matchups if len(m.results) > 2), default=0)
+    return _winner(final) if max(final.wins) >= needed else None
 
 
 def _winner(matchup: Meeting) -> str | None:
@@ -54,10 +51,5 @@ def _winner(matchup: Meeting) -> str | None:
         return matchup.played_on
     if matchup.has_two_legs(1):
         return matchup.winner(1)
-    last = matchup.results[-1].winner
-    wins = Counter(game.winner for game in matchup.results if game.winner)
-    return last if last and 2 * wins[last] > wins.total() else None
-
-
-def _most_wins(matchup: Meeting) -> int:
-    return max(sum(game.winner == team for game in matchup.results) for team in matchup.teams)
+    ahead = matchup.ahead_by(matchup.wins)
+    return ahead if ahead == matchup.results[-1].winner else None

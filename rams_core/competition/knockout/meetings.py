@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import pairwise
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from rams_core.competition import rounds
 from rams_core.games import is_played_by
+from rams_core.grouping import grouped
 
 
 class Game(NamedTuple):
@@ -62,17 +64,22 @@ class Meeting:
         """Returns its winner where no rules give its length. In a series that is whoever has most
         wins, or the first team if neither has more."""
         if self.overruns(1) and not self.played_on:
-            wins = self.tallies(1, *self.teams)
-            return self.teams[wins[1] > wins[0]]
+            return self.ahead_by(self.wins) or self.teams[0]
         return self.winner(1)
+
+    @property
+    def wins(self) -> list[float]:
+        return [sum(game.winner == team for game in self.results) for team in self.teams]
+
+    def ahead_by(self, figures: Sequence[float]) -> str | None:
+        """Returns the team that has the greater of two figures, unless they are level."""
+        return None if figures[0] == figures[1] else self.teams[figures[1] > figures[0]]
 
     def has_two_legs(self, best_of: int) -> bool:
         """Returns whether the matchup has two legs: by the rules, or because they give it one game
         and it has one at each home or names a first leg."""
-        if best_of == 2:
-            return True
         if best_of > 1 or len(self.games) > 2 or rounds.is_of_a_series(self.round):
-            return False
+            return best_of == 2
         return rounds.is_a_first_leg(self.round) or len({game.home for game in self.games}) == 2
 
     def overruns(self, best_of: int) -> bool:
@@ -85,39 +92,30 @@ class Meeting:
         is_named_so = best_of == 1 and rounds.is_of_a_series(self.round)
         return is_named_so or any(2 * wins[team] > best_of for team in self.teams)
 
-    def tallies(self, best_of: int, *teams: str) -> list[float]:
+    def tallies(self, best_of: int) -> list[float]:
         """Returns each team's wins in a series, or else its goals."""
         if best_of > 2 or self.overruns(best_of):
-            return [sum(game.winner == team for game in self.results) for team in teams]
+            return self.wins
         games = self.results if self.has_two_legs(best_of) else self.results[-1:]
-        return [round(sum(game.score_of(team) for game in games), 6) for team in teams]
+        return [round(sum(game.score_of(team) for game in games), 6) for team in self.teams]
 
     @property
     def ahead_on_away_goals(self) -> str | None:
-        first_goals, second_goals = (
-            sum(
-                game.score_of(team)
-                for game in self.results
-                if game.away == team and not game.is_neutral
-            )
-            for team in self.teams
+        hosted = [game for game in self.results if not game.is_neutral]
+        return self.ahead_by(
+            [sum(g.score_of(t) for g in hosted if g.away == t) for t in self.teams]
         )
-        return None if first_goals == second_goals else self.teams[second_goals > first_goals]
 
     def winner(self, best_of: int, away_goals: bool = False) -> str | None:
-        results = self.results
-        if self.overruns(best_of) or (self.has_two_legs(best_of) and len(results) < 2):
+        if self.overruns(best_of) or (self.has_two_legs(best_of) and len(self.results) < 2):
             return self.played_on
-        if self.has_two_legs(best_of):
-            goals, first_leg, last_leg = self.tallies(best_of, *self.teams), results[0], results[-1]
-            if goals[0] != goals[1] and first_leg.scores and last_leg.scores:
-                return self.teams[goals[1] > goals[0]]
-            if away_goals and (ahead := self.ahead_on_away_goals) and not last_leg.by_shootout:
-                return ahead
-            is_clear = first_leg.winner in (None, last_leg.winner)
-            return last_leg.by_shootout or (last_leg.winner if is_clear else None) or self.played_on
-        wins = Counter(game.winner for game in results)
-        return next((team for team in self.teams if 2 * wins[team] > best_of), self.played_on)
+        if not self.has_two_legs(best_of):
+            return self.ahead_by(self.wins) if 2 * max(self.wins) > best_of else self.played_on
+        first, *_, last = self.results
+        by_aggregate = self.ahead_by(self.tallies(2)) if first.scores and last.scores else None
+        by_away_goals = self.ahead_on_away_goals if away_goals else None
+        by_last_leg = last.winner if first.winner in (None, last.winner) else None
+        return by_aggregate or last.by_shootout or by_away_goals or by_last_leg or self.played_on
 
 
 def meetings_of(knockout: pd.DataFrame, day: date | None, is_today: bool) -> list[Meeting]:
@@ -172,64 +170,68 @@ def _games_in_order(knockout: pd.DataFrame, day: date | None) -> list[Game]:
     A day goes by its start times if all its games have one, then by their numbers, and then by
     their rounds. A game with no number follows those that have one.
     """
-    keyed_games, known = [], knockout.assign(is_played=is_played_by(knockout, day))
-    times = known.reindex(columns=["start_time"])["start_time"]
-    is_timed = times.notna().groupby(known["game_date"], dropna=False).transform("all")
-    known = known.assign(start_time=times.astype(object).where(is_timed, ""))
-    known = known.astype(object).where(known.notna(), None)
-    for label, row in zip(known.index, known.to_dict("records"), strict=True):
-        home, away, scores, winner = row["home_team_id"], row["away_team_id"], None, None
-        by_shootout = {"home": home, "away": away}.get(row["is_played"] and row["shootout_winner"])
-        if row["is_played"]:
-            scored, allowed = row["home_score"], row["away_score"]
-            winner = by_shootout if scored == allowed else home if scored > allowed else away
-            has_score = row["status"] == "final" and not row["is_unscored"]
-            scores = (scored, allowed) if has_score else None
-        name = row["round"]
-        to_go = 1 if rounds.is_for_a_place(name) else rounds.matchups_to_go(name) or len(known)
-        game = Game(
-            label,
-            home,
-            away,
-            is_neutral=bool(row["is_neutral"]),
-            round=name,
-            status=row["status"],
-            is_marked=bool(row["is_postseason"]),
-            is_played=row["is_played"],
-            scores=scores,
-            winner=winner,
-            by_shootout=by_shootout,
-            shootout_score=row.get("shootout_score") if by_shootout else None,
-            went_to_overtime=row["is_played"] and row["decided_in"] == "overtime",
-            day=row["game_date"] and row["game_date"].date(),
-        )
-        number = re.search(r"\d+", row.get("match_number") or "")
-        when = str(row["game_date"]), row["start_time"]
-        keyed_games.append(((when, int(number[0]) if number else inf, -to_go), game))
-    return [game for _, game in sorted(keyed_games, key=lambda keyed: keyed[0])]
+    times = knockout.reindex(columns=["start_time"])["start_time"]
+    is_timed = times.notna().groupby(knockout["game_date"], dropna=False).transform("all")
+    known = knockout.assign(
+        label=knockout.index,
+        is_played=is_played_by(knockout, day),
+        start_time=times.astype(object).where(is_timed, ""),
+    )
+    rows = known.astype(object).where(known.notna(), None).to_dict("records")
+    return [*map(_game_of, sorted(rows, key=_turn_of))]
+
+
+def _turn_of(row: Mapping[Hashable, Any]) -> tuple[str, str, float, float]:
+    number, name = re.search(r"\d+", row.get("match_number") or ""), row["round"]
+    to_go = 1 if rounds.is_for_a_place(name) else rounds.matchups_to_go(name) or inf
+    return str(row["game_date"]), row["start_time"], int(number[0]) if number else inf, -to_go
+
+
+def _game_of(row: Mapping[Hashable, Any]) -> Game:
+    home, away, scores, winner = row["home_team_id"], row["away_team_id"], None, None
+    by_shootout = {"home": home, "away": away}.get(row["is_played"] and row["shootout_winner"])
+    if row["is_played"]:
+        scored, allowed = scores = row["home_score"], row["away_score"]
+        winner = by_shootout if scored == allowed else home if scored > allowed else away
+    return Game(
+        row["label"],
+        home,
+        away,
+        is_neutral=bool(row["is_neutral"]),
+        round=row["round"],
+        status=row["status"],
+        is_marked=bool(row["is_postseason"]),
+        is_played=row["is_played"],
+        scores=scores if row["status"] == "final" and not row["is_unscored"] else None,
+        winner=winner,
+        by_shootout=by_shootout,
+        shootout_score=row.get("shootout_score") if by_shootout else None,
+        went_to_overtime=row["is_played"] and row["decided_in"] == "overtime",
+        day=row["game_date"] and row["game_date"].date(),
+    )
 
 
 def _note_who_played_on(meetings: Sequence[Meeting]) -> None:
     """Sets `played_on` of each begun matchup from which just one team went on to a matchup that is
     not for beaten teams."""
-    following: dict[str, Meeting] = {}
-    next_meetings: dict[Meeting, dict[str, Meeting]] = {}
-    for meeting in reversed(meetings):
-        next_meetings[meeting] = {
-            team: following[team] for team in meeting.teams if team in following
-        }
-        following |= dict.fromkeys(meeting.teams, meeting)
-    for_the_beaten = {meeting for meeting in meetings if rounds.is_for_a_place(meeting.round)} | {
-        next_of_team[team]
-        for meeting, next_of_team in next_meetings.items()
-        for team in next_of_team
-        if meeting.results and meeting.winner(1) not in (None, team)
+    each_teams = grouped((team, meeting) for meeting in meetings for team in meeting.teams)
+    following = {
+        (meeting, team): later
+        for team in each_teams
+        for meeting, later in pairwise(each_teams[team])
     }
-    for meeting, next_of_team in next_meetings.items():
-        onward = [team for team, later in next_of_team.items() if later not in for_the_beaten]
-        if len(next_of_team) == 1 and all(
-            rounds.is_for_a_place(later.round) for later in next_of_team.values()
-        ):
-            onward = [team for team in meeting.teams if team not in next_of_team]
+    for_the_beaten = {
+        later
+        for (meeting, team), later in following.items()
+        if rounds.is_for_a_place(later.round)
+        or (meeting.results and meeting.winner(1) not in (None, team))
+    }
+    for meeting in meetings:
+        nexts = {
+            team: following[meeting, team] for team in meeting.teams if (meeting, team) in following
+        }
+        onward = [team for team, later in nexts.items() if later not in for_the_beaten]
+        if len(nexts) == 1 and all(rounds.is_for_a_place(later.round) for later in nexts.values()):
+            onward = [team for team in meeting.teams if team not in nexts]
         if meeting.results and len(onward) == 1:
             meeting.played_on = onward[0]

@@ -1,5 +1,6 @@
 """A matchup with its teams, and whatever its source has of its games."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -71,20 +72,19 @@ class Pairing:
         """Returns each side's goals, or its wins in a series, once there is a score to show."""
         if not (self.meeting and any(game.scores or self.length > 2 for game in self.results)):
             return None
-        return self.meeting.tallies(self.length, *self.known_teams)
+        tallies = self.meeting.tallies(self.length)
+        return tallies if self.teams == self.meeting.teams else tallies[::-1]
 
     @property
     def first_site(self) -> int:
         """Returns the site of its first game by the format, or 0 where that goes by records."""
         assert self.matchup
-        hosting = self.matchup.hosting
-        if hosting.by == "seed":
-            first, second = (seed or np.iinfo(int).max for seed in self.seeds)
-        elif hosting.by == "first_side":
-            first, second = 0, 1
-        else:
-            first, second = (int(team not in hosting.teams) for team in self.teams)
-        return int(site_of(self.matchup, first, second))
+        by_name = [int(team not in self.matchup.hosting.teams) for team in self.teams]
+        claims: dict[str, Sequence[int]] = {
+            "first_side": (0, 1),
+            "seed": [seed or np.iinfo(int).max for seed in self.seeds],
+        }
+        return int(site_of(self.matchup, *claims.get(self.matchup.hosting.by, by_name)))
 
 
 def site_of(matchup: Matchup, first: ArrayLike, second: ArrayLike) -> Ints:

@@ -1,35 +1,47 @@
 """How the numbered matches of a draw lead to one another."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 from rams_core.competition.rounds import is_for_a_place, matchups_to_go
 from rams_core.competition.sides import Outcomes, Side
 
 
-class Step(NamedTuple):
-    number: str
+@dataclass(eq=False)
+class Step:
+    """A match of a draw, whose sides may name the winners and losers of others."""
+
     round: str | None
-    sides: Sequence[Side]
+    sides: list[Side]
+    numbers: list[str]  # of its rows. Later matches name it by the first
+
+    @property
+    def number(self) -> str:
+        return self.numbers[0]
+
+    def fed_by(self, is_winner: bool | None = None) -> list[str]:
+        """Returns the numbers of the matches whose winners, losers, or either may be in it."""
+        fed = (side for side in self.sides if isinstance(side, Outcomes))
+        return [n for side in fed if is_winner in (None, side.is_winner) for n in side.numbers]
 
 
-class Paths:
+AnyStep = TypeVar("AnyStep", bound=Step)
+
+
+class Paths(Generic[AnyStep]):
     """Each step comes after those that it names. All that is found goes by a step's number."""
 
-    def __init__(self, steps: Sequence[Step]) -> None:
+    def __init__(self, steps: Sequence[AnyStep]) -> None:
         self.depth: dict[str, int] = {}
         self.beaten = set[str]()  # those that only teams which have lost can be in
-        leads_to: dict[str, str] = {}
-        for number, _, sides in steps:
-            fed = [side for side in sides if isinstance(side, Outcomes)]
-            earlier = (self.depth[feeder] for side in fed for feeder in side.numbers)
-            self.depth[number] = 1 + max(earlier, default=0)
-            leads_to |= {
-                feeder: number for side in fed if side.is_winner for feeder in side.numbers
-            }
-            if fed and all(self._has_lost(side) for side in sides if side):
-                self.beaten.add(number)
+        for step in steps:
+            self.depth[step.number] = 1 + max((self.depth[n] for n in step.fed_by()), default=0)
+            is_fed = step.fed_by() and all(isinstance(s, Outcomes) for s in step.sides if s)
+            if is_fed and self.beaten.issuperset(step.fed_by(True)):
+                self.beaten.add(step.number)
 
+        leads_to = {feeder: step.number for step in steps for feeder in step.fed_by(True)}
         # Those whose winners go no further, less any that is only for a place.
         self.last = [
             step
@@ -41,11 +53,6 @@ class Paths:
         self.finals = [step.number for step in named or self.last]
         # The matches to win for a title, this one included. One that leads to none is absent.
         self.to_go = dict.fromkeys(self.finals, 1)
-        for number, *_ in reversed(steps):
-            if leads_to.get(number) in self.to_go:
-                self.to_go[number] = self.to_go[leads_to[number]] + 1
-
-    def _has_lost(self, side: Side) -> bool:
-        if not isinstance(side, Outcomes):
-            return False
-        return not side.is_winner or self.beaten.issuperset(side.numbers)
+        for step in reversed(steps):
+            if leads_to.get(step.number) in self.to_go:
+                self.to_go[step.number] = self.to_go[leads_to[step.number]] + 1

@@ -1,25 +1,26 @@
 """A knockout as it stands. What happened outranks what the format would give."""
 
-from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import chain
 
 from rams_core.competition.format import Knockout, Matchup
 from rams_core.competition.knockout.candidates import Candidates
 from rams_core.competition.knockout.meetings import Meeting
 from rams_core.competition.knockout.pairing import Pairing
 from rams_core.competition.rounds import is_for_a_place, matchups_to_go, round_title
+from rams_core.grouping import grouped
 from rams_core.notices import Notice, counted
 
 
 @dataclass
 class Bracket:
     knockout: Knockout
-    pairings: list[Pairing] = field(default_factory=list)  # the format's, and then the others
-    champions: list[str] = field(default_factory=list)
-    overruled: list[Pairing] = field(default_factory=list)  # real, and not as the format gives
+    pairings: list[Pairing]  # the format's, and then the others
+    champions: list[str]
+    overruled: list[Pairing]  # real, and not as the format gives
     # Those that are longer than the format says, or have no sure place and an unbeaten team.
-    astray: list[Pairing] = field(default_factory=list)
+    astray: list[Pairing]
 
     def astray_words(self, names: Mapping[str, str]) -> Notice:
         example = " v ".join(names[team] for team in self.astray[0].known_teams)
@@ -31,23 +32,19 @@ class Bracket:
         )
 
 
-def bracket_of(
-    knockout: Knockout,
-    candidates: Candidates,
-    meetings: Sequence[Meeting],
-) -> Bracket:
-    bracket, pairings = Bracket(knockout), dict[int, Pairing]()
+def bracket_of(knockout: Knockout, candidates: Candidates, meetings: Sequence[Meeting]) -> Bracket:
     waiting, beaten = _Waiting(knockout, candidates, meetings), set[str]()
+    placed: dict[int, Pairing] = {}  # in order of play
     for matchups in candidates.rounds():
         real = dict(waiting.place_round(matchups, beaten))
         for at in matchups:
-            matchup, (meeting, is_as_given) = knockout.matchups[at], real.get(at, (None, True))
+            matchup = knockout.matchups[at]
             teams = tuple(map(candidates.only, matchup.sides))
             staying = [team for team in teams if team not in candidates.withdrawn]
-            pairings[at] = pairing = Pairing(
+            placed[at] = pairing = Pairing(
                 matchup.name,
                 teams,
-                meeting,
+                real.get(at),
                 at,
                 matchup,
                 waiting.title_of(matchup.pools),
@@ -57,32 +54,40 @@ def bracket_of(
             candidates.settle(at, pairing.winner)
             if pairing.winner:
                 beaten |= {*pairing.known_teams} - {pairing.winner}
-            if not is_as_given:
-                bracket.overruled.append(pairing)
-            is_too_long = meeting and not matchup.is_double and meeting.overruns(matchup.best_of)
-            if is_too_long or meeting in waiting.doubtful:
-                bracket.astray.append(pairing)
 
-    bracket.pairings = [pairings[at] for at in sorted(pairings)]
-    playing = (team for pairing in bracket.pairings for team in pairing.known_teams)
-    unbeaten = candidates.entrants.union(playing) - beaten
-    for meeting in waiting.left:
-        pairing = Pairing(
+    others = {
+        meeting: Pairing(
             round_title(meeting.round) or "Other",
             meeting.teams,
             meeting,
             pool=waiting.title_of(waiting.pools_of(meeting)),
             seeds=tuple(map(candidates.seeds.get, meeting.teams)),
         )
-        bracket.pairings.append(pairing)
-        if unbeaten.intersection(meeting.teams) and not waiting.is_for_no_title(meeting):
-            bracket.astray.append(pairing)
-
-    champions = [team for team in map(candidates.only, knockout.champions) if team]
-    finals = (p for p in bracket.pairings if p.meeting and matchups_to_go(p.meeting.round) == 1)
-    beyond_doubt = {pairing.winner for pairing in finals}
-    bracket.champions = [team for team in champions if not bracket.astray or team in beyond_doubt]
-    return bracket
+        for meeting in meetings
+        if meeting not in waiting.teams_given
+    }
+    unbeaten = set(candidates.entrants).union(*(p.known_teams for p in placed.values())) - beaten
+    astray = [
+        pairing
+        for pairing in placed.values()
+        if pairing.meeting in waiting.doubtful
+        or (pairing.meeting and not pairing.is_double and pairing.meeting.overruns(pairing.best_of))
+    ]
+    astray += [
+        pairing
+        for meeting, pairing in others.items()
+        if unbeaten.intersection(meeting.teams) and not waiting.is_for_no_title(meeting)
+    ]
+    pairings = [*(placed[at] for at in sorted(placed)), *others.values()]
+    won_a_final = {p.winner for p in pairings if p.meeting and matchups_to_go(p.meeting.round) == 1}
+    champions = filter(None, map(candidates.only, knockout.champions))
+    return Bracket(
+        knockout,
+        pairings,
+        [team for team in champions if not astray or team in won_a_final],
+        [p for p in placed.values() if p.meeting and waiting.teams_given[p.meeting] < 2],
+        astray,
+    )
 
 
 class _Waiting:
@@ -92,16 +97,18 @@ class _Waiting:
         self, knockout: Knockout, candidates: Candidates, meetings: Sequence[Meeting]
     ) -> None:
         self._knockout, self._candidates = knockout, candidates
-        self.left, self.doubtful = dict.fromkeys(meetings), set[Meeting]()
+        self.doubtful = set[Meeting]()  # that may be of either of two rounds
+        self.teams_given: dict[Meeting, int] = {}  # by the format, of each that is placed
         bracketed = {pool for matchup in knockout.matchups for pool in matchup.pools}
         self._pool = {team: pool for pool in bracketed for team in knockout.pools[pool].teams}
         self._names = {name.casefold() for name in knockout.round_marks}
-        self._queues = defaultdict[str, deque[Meeting]](deque)
         kinds = {(m.name, m.to_go, m.pools): m for m in knockout.matchups}.values()
-        for meeting in meetings:
-            if any(self._agrees(meeting, matchup) is not False for matchup in kinds):
-                for team in meeting.teams:
-                    self._queues[team].append(meeting)
+        self._queues = grouped(
+            (team, meeting)
+            for meeting in meetings
+            if any(self._agrees(meeting, matchup) is not False for matchup in kinds)
+            for team in meeting.teams
+        )
 
     def pools_of(self, meeting: Meeting) -> set[int]:
         return {self._pool[team] for team in meeting.teams if team in self._pool}
@@ -116,35 +123,33 @@ class _Waiting:
 
     def place_round(
         self, matchups: Sequence[int], beaten: set[str]
-    ) -> Iterator[tuple[int, tuple[Meeting, bool]]]:
-        """Yields each matchup that has a real meeting, and whether the format gave its teams.
+    ) -> Iterator[tuple[int, Meeting]]:
+        """Yields each matchup that has a real meeting, with that meeting.
 
         Meetings that have both of a matchup's teams are placed first, and then those with one.
         """
-        candidates, unfilled = (
-            self._candidates,
-            {at: self._knockout.matchups[at] for at in matchups},
-        )
+        unfilled = {at: self._knockout.matchups[at] for at in matchups}
         next_of = {
             team: queue[0]
             for team, queue in self._queues.items()
             if queue and all(self._queues[other][0] is queue[0] for other in queue[0].teams)
         }
         sides = (side for matchup in unfilled.values() for side in matchup.sides)
-        resting = (candidates.entrants - beaten).difference(*map(candidates.of, sides))
+        resting = set(self._candidates.entrants).difference(
+            beaten, *map(self._candidates.of, sides)
+        )
         for least in (2, 1, 0):
             for at, matchup in list(unfilled.items()):
-                first, second = map(candidates.of, matchup.sides)
-                near = [*first, *second] if least else list(next_of)
+                near = chain(*map(self._candidates.of, matchup.sides)) if least else next_of
                 for meeting in dict.fromkeys(next_of[team] for team in near if team in next_of):
                     shared, teams = self._in_order(meeting, matchup)
                     if shared >= least and self._fits(meeting, matchup, shared, resting):
                         for side, team in zip(matchup.sides, teams, strict=True):
-                            candidates.put(side, team)
-                            self._queues[team].popleft()
-                            del next_of[team]
-                        del unfilled[at], self.left[meeting]
-                        yield at, (meeting, shared == 2)
+                            self._candidates.put(side, team)
+                            del self._queues[team][0], next_of[team]
+                        del unfilled[at]
+                        self.teams_given[meeting] = shared
+                        yield at, meeting
                         break
 
     def _in_order(self, meeting: Meeting, matchup: Matchup) -> tuple[int, Sequence[str]]:

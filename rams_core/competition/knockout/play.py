@@ -1,6 +1,5 @@
 """Playing out a knockout in many seasons at once, from wherever the real one has got to."""
 
-import re
 from collections.abc import Collection
 
 import numpy as np
@@ -13,7 +12,6 @@ from rams_core.competition.knockout.series import CLEAR_LEAD, Luck, Played, Site
 from rams_core.competition.sides import Named
 from rams_core.competition.table.places import Places
 from rams_core.competition.table.tally import Array
-from rams_core.names import COUNTRY
 from rams_core.schedule import Ints
 
 MOST_REDRAWS = 2000  # after which a draw is taken to be impossible, and stands as it is
@@ -68,7 +66,7 @@ class PlayedOut:
         displaced, seasons, achieved = self._open.pop(entrant), self._seasons, self.achieved
         is_out = displaced != team
         for key, teams in self._open.items() if is_out.any() else ():
-            if key in self._position.knockout.going_on:
+            if key in self._position.knockout.entrants:
                 is_out &= teams != team
             np.copyto(teams, displaced, where=teams == team)
         if is_out.any():
@@ -87,11 +85,9 @@ class PlayedOut:
             is_won = first == position.number[so_far.winner]
         else:
             assert self._luck
-            prospects, strengths, rng = self._luck
             known = [position.number[team] for team in so_far.known_teams] if so_far else []
-            listed = prospects.listed_games(rng, strengths, *known) if known else []
             host = self._host(matchup, first, second)
-            played = play_matchup(self._luck, matchup, first, second, host, so_far, listed)
+            played = play_matchup(self._luck, matchup, first, second, host, so_far, known)
             is_won = played.is_won
             if gone := [position.number[team] for team in position.withdrawn]:
                 is_won = (is_won | np.isin(second, gone)) & ~np.isin(first, gone)
@@ -127,24 +123,17 @@ class PlayedOut:
             self._open |= {Drawn(at, slot): drawn for slot, drawn in enumerate(slots.T)}
             if not pot.is_by_seed:
                 by_lot[at] = teams, columns, slots
-        apart = [knockout.matchups[at] for at in level.matchups if knockout.matchups[at].apart]
-        kinds = {kind: self._kinds(kind) for matchup in apart for kind in matchup.apart}
+        kinds = {"group": self._places.tally.field.group, "country": self._position.countries}
+        matchups = (knockout.matchups[at] for at in level.matchups)
+        apart = [(kinds[kind], *matchup.sides) for matchup in matchups for kind in matchup.apart]
         for _ in range(MOST_REDRAWS if by_lot else 0):
             for at, (teams, chosen, slots) in by_lot.items():
                 columns = in_slots(knockout.pots[at], chosen[seasons], rng)
                 slots[seasons] = teams[seasons[:, None], columns]
-            clashes = np.zeros(len(seasons), bool)
-            for matchup in apart:
-                first, second = (self._open[side][seasons] for side in matchup.sides)
-                for kind in matchup.apart:
-                    clashes |= kinds[kind][first] == kinds[kind][second]
-            if not len(seasons := seasons[clashes]):
+            clashes = [
+                kind[self._open[first][seasons]] == kind[self._open[second][seasons]]
+                for kind, first, second in apart
+            ]
+            if not np.any(clashes):
                 return
-
-    def _kinds(self, kind: str) -> Ints:
-        """Returns a number per team, which those of one group or one country share."""
-        if kind == "group":
-            return self._places.tally.field.group
-        names = self._position.names.values()
-        countries = [said[1] if (said := re.search(COUNTRY, name)) else name for name in names]
-        return np.unique(countries, return_inverse=True)[1]
+            seasons = seasons[np.any(clashes, axis=0)]

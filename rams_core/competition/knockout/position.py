@@ -1,5 +1,6 @@
 """A knockout from wherever the real one has got to: what the proof and the odds both read."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +10,8 @@ import numpy as np
 from rams_core.competition.format import FIRST_ROUND, Entrant, Knockout
 from rams_core.competition.knockout.candidates import Candidates, Takings
 from rams_core.competition.knockout.pairing import Pairing
-from rams_core.schedule import Bools
+from rams_core.names import COUNTRY
+from rams_core.schedule import Bools, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,12 @@ class KnockoutPosition:
     @cached_property
     def pairings(self) -> dict[int | None, Pairing]:
         return {pairing.at: pairing for pairing in self.known}
+
+    @cached_property
+    def countries(self) -> Ints:
+        """Returns a number per team, which those of one country share."""
+        said = [m[1] if (m := re.search(COUNTRY, name)) else name for name in self.names.values()]
+        return np.unique(said, return_inverse=True)[1]
 
     @property
     def marks(self) -> int:
@@ -44,8 +52,9 @@ class KnockoutPosition:
         """
         knockout, number = self.knockout, self.number
         may, must = np.zeros((2, self.marks, len(number)), bool)
-        ranks_of = dict(zip(number, ranks, strict=True))
-        candidates = Candidates(knockout, ranks_of, takings, self.withdrawn, {})
+        candidates = Candidates(
+            knockout, dict(zip(number, ranks, strict=True)), takings, self.withdrawn, {}
+        )
 
         def allow(entrant: Entrant, marks: Collection[int]) -> None:
             may[np.ix_(list(marks), [number[team] for team in candidates.of(entrant)])] = True

@@ -54,20 +54,23 @@ def in_slots(pot: Pot, chosen: Ints, rng: Generator) -> Ints:
 
 def takings_of(knockout: Knockout, final: Places, ids: Sequence[str]) -> dict[int, Takings]:
     """Returns whom the pots of places take. `final` has the finished tables, under some lots."""
-    takings, number = {}, {team: at for at, team in enumerate(ids)}
-    for at, pot in enumerate(knockout.pots):
-        if not (pot.leaves_some_out and all(isinstance(e, Place) for e in pot.entrants)):
-            continue
-        team_at = teams_at_places(knockout, final.group_rank, number)
-        teams = np.column_stack([team_at[entrant] for entrant in pot.entrants])
-        slots, taken = [set[str]() for _ in pot.slots], list[set[str]]()
-        for season, chosen in zip(teams, best_of_pot(pot, teams, final).tolist(), strict=True):
-            taken.append({ids[team] for team in season[chosen]})
-            filling = pot.fillings.get(tuple(chosen))
-            for slot, may_get_it in enumerate(slots):
-                may_get_it |= {ids[season[filling[slot]]]} if filling else taken[-1]
-        takings[at] = Takings(slots, set.intersection(*taken))
-    return takings
+    return {
+        at: _takings(pot, knockout, final, ids)
+        for at, pot in enumerate(knockout.pots)
+        if pot.leaves_some_out and all(isinstance(entrant, Place) for entrant in pot.entrants)
+    }
+
+
+def _takings(pot: Pot, knockout: Knockout, final: Places, ids: Sequence[str]) -> Takings:
+    team_at = teams_at_places(knockout, final.group_rank, {team: n for n, team in enumerate(ids)})
+    teams = np.column_stack([team_at[entrant] for entrant in pot.entrants])
+    slots, taken = [set[str]() for _ in pot.slots], list[set[str]]()
+    for season, chosen in zip(teams, best_of_pot(pot, teams, final).tolist(), strict=True):
+        taken.append({ids[team] for team in season[chosen]})
+        filling = pot.fillings.get(tuple(chosen))
+        for slot, may_get_it in enumerate(slots):
+            may_get_it |= {ids[season[filling[slot]]]} if filling else taken[-1]
+    return Takings(slots, set.intersection(*taken))
 
 
 @lru_cache(4096)

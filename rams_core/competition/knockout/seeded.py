@@ -35,7 +35,7 @@ def seeded_knockout(rules: Playoffs, pools: Sequence[Pool], seeded: Collection[s
         winners.append(add_bracket(knockout, entrants, pool, rules, later_rounds=int(has_final)))
     if has_final:
         depth = 1 + max((matchup.depth for matchup in knockout.matchups), default=0)
-        final = _matchup(rules, (winners[0], winners[1]), frozenset([0, 1]), depth, 1)
+        final = _matchup(rules, (winners[0], winners[1]), {0, 1}, depth, 1)
         winners = [Winner(knockout.add(final))]
     knockout.champions.extend(winners)
     return knockout
@@ -59,15 +59,15 @@ def add_bracket(
         if rules.reseed and depth > 1:
             slots = [tuple(range(len(alive)))] * len(alive)
             knockout.pots.append(Pot([*filter(None, alive)], slots, is_by_seed=True))
-            pot = len(knockout.pots) - 1
-            alive = [Drawn(pot, seed - 1) for seed in seeds_down_the_bracket(left)]
-        pairs, alive = zip(alive[::2], alive[1::2], strict=True), []
-        for first, second in pairs:
-            if first and second:
-                about = frozenset([pool]), depth, left + later_rounds
-                alive.append(Winner(knockout.add(_matchup(rules, (first, second), *about))))
-            else:
-                alive.append(first)
+            alive = [
+                Drawn(len(knockout.pots) - 1, seed - 1) for seed in seeds_down_the_bracket(left)
+            ]
+        alive = [
+            Winner(knockout.add(_matchup(rules, (a, b), {pool}, depth, left + later_rounds)))
+            if a and b
+            else a
+            for a, b in zip(alive[::2], alive[1::2], strict=True)
+        ]
     assert alive[0]
     return alive[0]
 
@@ -85,19 +85,25 @@ def _rounds_for(entrants: int) -> int:
 
 
 def _matchup(
-    rules: Playoffs, sides: tuple[Entrant, Entrant], pools: frozenset[int], depth: int, to_go: int
+    rules: Playoffs, sides: tuple[Entrant, Entrant], pools: set[int], depth: int, to_go: int
 ) -> Matchup:
-    name = LAST_ROUNDS[to_go - 1] if to_go <= len(LAST_ROUNDS) else f"Round {depth}"
-    if depth <= len(rules.rounds):
-        name = rules.rounds[depth - 1]
+    usual = LAST_ROUNDS[to_go - 1] if to_go <= len(LAST_ROUNDS) else f"Round {depth}"
     best_of, hosting = rules.games_in(depth), Hosting("seed" if len(pools) == 1 else "record")
     if rules.hosted_rounds is None:
         is_hosted = to_go > 1 or best_of > 1
     else:
         is_hosted = depth <= rules.hosted_rounds or best_of == 2
         hosting = hosting._replace(worst_seed=rules.hosting_seeds)
-    hosting = hosting if is_hosted else Hosting("name")
-    return Matchup(name, sides, depth, to_go, hosting, best_of, rules.away_goals, pools)
+    return Matchup(
+        rules.rounds[depth - 1] if depth <= len(rules.rounds) else usual,
+        sides,
+        depth,
+        to_go,
+        hosting if is_hosted else Hosting("name"),
+        best_of,
+        rules.away_goals,
+        frozenset(pools),
+    )
 
 
 def _after_play_in(knockout: Knockout, seeds: list[Entrant], pool: int) -> list[Entrant]:
@@ -105,9 +111,18 @@ def _after_play_in(knockout: Knockout, seeds: list[Entrant], pool: int) -> list[
     to_go = _rounds_for(len(seeds) - 2) + 1
 
     def game(first: Entrant, second: Entrant, depth: int, seed: int | None) -> int:
-        about = "Play-in", (first, second), depth, to_go - depth, Hosting("seed")
-        matchup = Matchup(*about, pools=frozenset([pool]), is_play_in=True, winner_seed=seed)
-        return knockout.add(matchup)
+        return knockout.add(
+            Matchup(
+                "Play-in",
+                (first, second),
+                depth,
+                to_go - depth,
+                Hosting("seed"),
+                pools=frozenset([pool]),
+                is_play_in=True,
+                winner_seed=seed,
+            )
+        )
 
     upper = game(seeds[-4], seeds[-3], -1, len(seeds) - 3)
     lower = game(seeds[-2], seeds[-1], -1, None)

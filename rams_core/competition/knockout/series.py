@@ -40,12 +40,14 @@ def play_matchup(
     second: Ints,
     host: Site,
     so_far: Pairing | None = None,
-    listed: Sequence[DrawnGame] = (),
+    known: Sequence[int] = (),
 ) -> Played:
-    """Plays what is left of a matchup, whose next games may be `listed` with their scores.
+    """Plays what is left of a matchup. If its teams are `known`, its next games may be listed.
 
     `host` has the first game, or the first two of a long series.
     """
+    prospects, strengths, rng = luck
+    listed = prospects.listed_games(rng, strengths, *known) if known else []
     so_far = so_far or Pairing(matchup.name, (None, None), matchup=matchup)
     sites, length = _sites(so_far, host), so_far.length
     first_tally, second_tally = (length > 1 and so_far.tallies) or (0, 0)
@@ -53,7 +55,6 @@ def play_matchup(
         legs: list[Scores] = [(first_tally, second_tally), (0, 0)]
         return _two_legs(luck, matchup, first, second, sites, legs[: len(so_far.results)], listed)
 
-    prospects, strengths, rng = luck
     sites, leads = sites[_next_game(so_far) :], list[Floats]()
     for at, site in enumerate(sites):
         # A listed game has its score already, and is left to chance only if that is level.
@@ -112,9 +113,9 @@ def _two_legs(
     legs += [prospects.goals(rng, strengths, first, second, site) for site in sites[len(legs) :]]
     lead = sum(scored - allowed for scored, allowed in legs) + np.zeros(len(first))
     if matchup.away_goals and played < 2:
-        with_sites = zip(legs, sites, strict=True)
         away = sum(
-            scored * (site < 0) - allowed * (site > 0) for (scored, allowed), site in with_sites
+            scored * (site < 0) - allowed * (site > 0)
+            for (scored, allowed), site in zip(legs, sites, strict=True)
         )
         lead = np.where(lead == 0, away, lead)
     late = rng.random(len(lead)) < prospects.chance(strengths, first, second, sites[1], True)

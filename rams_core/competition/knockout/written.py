@@ -1,6 +1,6 @@
 """The knockout that rounds which are written out stand for, among one season's tables and teams."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from rams_core.competition.format import (
@@ -23,6 +23,7 @@ from rams_core.competition.stage_rules import SIDES_WORDS, StageRule, numbered_m
 from rams_core.names import some_of
 
 MOST_NAMED = 3  # of the matches whose winners a side's label lists
+NOBODY = None, ""  # the entrant and the label of a bye
 
 
 def written_knockout(
@@ -33,13 +34,13 @@ def written_knockout(
 ) -> Knockout:
     """Returns the knockout, or raises `DrawError`. `find` gives the id of a team that is named."""
     matches = list(numbered_matches(rounds))
-    paths = Paths([Step(number, rule.name, match.sides) for rule, number, match in matches])
+    paths = Paths([Step(rule.name, [*match.sides], [number]) for rule, number, match in matches])
     knockout, entrants = Knockout(groups), _Entrants(groups, find)
     for rule, number, match in matches:
-        (first, first_label), (second, second_label) = map(entrants.of, match.sides)
+        (first, first_label), (second, second_label) = sides = [*map(entrants.of, match.sides)]
+        winner, loser = Outcomes((number,), True), Outcomes((number,), False)
         if not (first and second):  # a bye
-            entrants.outcomes[number] = first or second, None
-            entrants.labels[number] = first_label or second_label
+            entrants.known |= {winner: sides[0] if first else sides[1], loser: NOBODY}
             continue
         to_go, best_of = paths.to_go.get(number, 0), match.games or rule.games
         usual = setup.sites.is_neutral or (to_go <= 1 and best_of == 1)
@@ -47,36 +48,36 @@ def written_knockout(
         hosts = (
             setup.sites.hosts if match.hosts is None else [*filter(None, map(find, match.hosts))]
         )
-        matchup = Matchup(
-            rule.name,
-            (first, second),
-            paths.depth[number],
-            to_go,
-            Hosting("name", hosts) if is_neutral else Hosting("first_side"),
-            best_of,
-            rule.away_goals,
-            apart=rule.apart,
-            is_double=match.is_double,
-            number=number,
-            labels=(first_label, second_label),
+        at = knockout.add(
+            Matchup(
+                rule.name,
+                (first, second),
+                paths.depth[number],
+                to_go,
+                Hosting("name", hosts) if is_neutral else Hosting("first_side"),
+                best_of,
+                rule.away_goals,
+                apart=rule.apart,
+                is_double=match.is_double,
+                number=number,
+                labels=(first_label, second_label),
+            )
         )
-        at = knockout.add(matchup)
-        entrants.outcomes[number] = Winner(at), Loser(at)
-    knockout.champions.extend(filter(None, (entrants.outcomes[n][0] for n in paths.finals)))
+        entrants.known |= {winner: (Winner(at), str(winner)), loser: (Loser(at), str(loser))}
+    knockout.champions.extend(entrants.from_matches(paths.finals, is_winner=True))
     for at, pot in enumerate(entrants.pots()):
-        fillings = _fillings(pot, at, knockout, setup.rules.third_places)
-        knockout.pots.append(pot._replace(fillings=dict(fillings)))
-    if any(uses > 1 for uses in Counter(knockout.entrants).values()):
+        if table := setup.rules.third_places:
+            pot = pot._replace(fillings=dict(_fillings(pot, at, knockout, table)))
+        knockout.pots.append(pot)
+    if any(uses > 1 for uses in knockout.entrants.values()):
         raise DrawError("The draw has one team or place in two ties.")
     return knockout
 
 
 def _fillings(
-    pot: Pot, at: int, knockout: Knockout, table: ThirdPlaces | None
+    pot: Pot, at: int, knockout: Knockout, table: ThirdPlaces
 ) -> Iterator[tuple[tuple[int, ...], list[int]]]:
     """Yields the rows of a published table of third places, if it is for this pot's sides."""
-    if not table:
-        return
     pool = {label.upper(): n for n, group in enumerate(knockout.pools) for label in group.labels}
     opponent = {
         side: other
@@ -95,22 +96,22 @@ def _fillings(
 class _Entrants:
     def __init__(self, groups: Sequence[Pool], find: Callable[[str], str | None]) -> None:
         self._groups, self._find = groups, find
-        self.outcomes: dict[str, tuple[Entrant | None, Entrant | None]] = {}  # by a match's number
-        self.labels: dict[str, str] = {}  # of the side that has a bye, likewise
+        # The winner and the loser of each match so far.
+        self.known: dict[Side, tuple[Entrant | None, str]] = {}
         self._slots = defaultdict[object, list[list[Entrant]]](list)  # by pot
+
+    def from_matches(self, numbers: Sequence[str], is_winner: bool) -> list[Entrant]:
+        """Returns the winners or the losers of some matches. A bye has no loser."""
+        return [*filter(None, (self.known[Outcomes((n,), is_winner)][0] for n in numbers))]
 
     def of(self, side: Side) -> tuple[Entrant | None, str]:
         """Returns a side's entrant, which is None for a bye, and what to call it."""
-        if side is None:
-            return None, ""
+        if side is None or side in self.known:
+            return self.known.get(side, NOBODY)
         if isinstance(side, Outcomes):
-            entrants = [self.outcomes[number][not side.is_winner] for number in side.numbers]
-            if len(entrants) == 1:
-                return entrants[0], self.labels.get(side.numbers[0], str(side))
-            drawn = self._drawn(
-                (frozenset(side.numbers), side.is_winner), [*filter(None, entrants)]
-            )
-            return drawn, str(side) if len(entrants) <= MOST_NAMED else "by draw"
+            pot = frozenset(side.numbers), side.is_winner
+            drawn = self._drawn(pot, self.from_matches(side.numbers, side.is_winner))
+            return drawn, str(side) if side.room <= MOST_NAMED else "by draw"
         if isinstance(side, Places) and (tables := self._tables(side)):
             return self._place(side, tables)
         name = side.name if isinstance(side, Named) else side.text or str(side)
@@ -147,15 +148,17 @@ class _Entrants:
         return []
 
     def _place(self, side: Places, tables: list[int]) -> tuple[Entrant, str]:
-        pools = {at: self._groups[at] for at in tables}
         places: list[Entrant] = [
-            Place(at, rank) for at in tables for rank in side.ranks if rank <= len(pools[at].teams)
+            Place(at, rank)
+            for at in tables
+            for rank in side.ranks
+            if rank <= len(self._groups[at].teams)
         ]
         if not places:
             raise DrawError(f"The draw has place {max(side.ranks)}, and no table is so long.")
         ranks, titles = (
             "/".join(map(str, side.ranks)),
-            [pool.title or "" for pool in pools.values()],
+            [self._groups[at].title or "" for at in dict.fromkeys(tables)],
         )
         if len(self._groups) == 1:
             label = f"place {ranks}"

@@ -89,7 +89,7 @@ def with_entrants(teams: pd.DataFrame, knockout: pd.DataFrame, setup: Setup) -> 
     """Returns `teams` with any that only a draw has. Those in it or listed are `is_in`."""
     if setup.format.seeding and not setup.listed_field:  # another division's playoffs are not its
         knockout = knockout[has_any(knockout, *teams["team_id"][teams["is_listed"]])]
-    names = dict(names_in(knockout)) if setup.format.playoffs else {}
+    names = dict(names_in(knockout)) if setup.format.has_playoffs else {}
     names |= _other_entrants(dict(zip(teams["team_id"], teams["team"], strict=True)) | names, setup)
     if new := sorted(names.keys() - {*teams["team_id"]}):
         more = pd.DataFrame({"team_id": new, "team": map(names.get, new), "is_listed": False})

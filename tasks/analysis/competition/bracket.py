@@ -1,10 +1,11 @@
 """The playoffs that a draw or a table's seeds give, filled in with the results so far."""
 
 import json
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
+from itertools import starmap
 from operator import itemgetter
 
 from config.errors import RamsError
@@ -14,7 +15,7 @@ from rams_core.competition.knockout.placing import Bracket
 from rams_core.competition.knockout.written import MOST_NAMED
 from rams_core.competition.odds.side_chances import SideChance
 from rams_core.competition.rounds import is_for_a_place
-from rams_core.competition.rules import COMMITTEE
+from rams_core.competition.rules import COMMITTEE, Playoffs
 from rams_core.competition.season import SeasonState
 from rams_core.competition.setup import Setup
 from rams_core.competition.sides import Side
@@ -61,10 +62,7 @@ class PlayoffPicture(Answer):
             ties = json.loads(odds().get("tie_chances") or "{}")
         except (GamesError, RamsError) as error:
             return replace(self, notices=[*self.notices, f"No chances are given. {error}"])
-        chances = {
-            int(number): [SideChance(*side) for side in sides] for number, sides in ties.items()
-        }
-        return replace(self, chances=chances)
+        return replace(self, chances={int(at): [*starmap(SideChance, ties[at])] for at in ties})
 
     @property
     def rows(self) -> list[Row]:
@@ -72,28 +70,26 @@ class PlayoffPicture(Answer):
 
     def seeds_of(self, tie: Pairing) -> list[int | None]:
         """Returns its seeds as the league calls them."""
-        setup = self.standings.setup
-        if not setup.format.seeding:
-            return [None, None]
+        setup, seeding = self.standings.setup, self.standings.setup.format.seeding
         guessed = setup.listed_field.guessed if setup.listed_field and tie.meeting else ()
         return [
-            setup.format.seeding.line_of(seed) if seed and team not in guessed else None
+            seeding.line_of(seed) if seeding and seed and team not in guessed else None
             for team, seed in zip(tie.teams, tie.seeds, strict=True)
         ]
 
     @cached_property
     def team_of_side(self) -> dict[Side, str]:
         """Returns the team that each side of a written draw has, where that is sure."""
-        state, teams = self.standings.state, dict[Side, str]()
-        if not (state and (stage := state.format.playoffs)):
-            return teams
-        sure = state.known_pairings if stage.seeding else self.ties
-        known = {pairing.matchup.number: pairing for pairing in sure if pairing.matchup}
-        for _, number, match in numbered_matches(stage.rounds):
-            if pairing := known.get(number):
-                sides = zip(match.sides, pairing.teams, strict=True)
-                teams |= {side: team for side, team in sides if team and side and side.room == 1}
-        return teams
+        if not (state := self.standings.state):
+            return {}
+        sure = state.known_pairings if state.format.seeding else self.ties
+        teams = {pairing.matchup.number: pairing.teams for pairing in sure if pairing.matchup}
+        return {
+            side: team
+            for _, number, match in numbered_matches(state.format.rounds)
+            for side, team in zip(match.sides, teams.get(number, ()), strict=False)
+            if team and side and side.room == 1
+        }
 
     @cached_property
     def title_games(self) -> list[TitleGame]:
@@ -115,7 +111,6 @@ class PlayoffPicture(Answer):
         `ranks` are those of the ranking that seeds the field, if one does.
         """
         table, first_out = self.standings, list(self.bubble.get(FIRST_OUT, ()))
-        pools = grouped((table.pool_of(team), team) for team in table.teams)
 
         def nearness(team: TableTeam) -> tuple[float, ...]:
             if first_out:
@@ -131,11 +126,11 @@ class PlayoffPicture(Answer):
         return {
             name: sorted((team for team in teams if team["seed"]), key=itemgetter("seed"))
             + sorted((team for team in teams if not team["seed"]), key=nearness)[:BUBBLE]
-            for name, teams in pools.items()
+            for name, teams in grouped((table.pool_of(team), team) for team in table.teams).items()
         }
 
     def _row(self, tie: Pairing) -> Row:
-        matchup, prefixes = tie.matchup, ("", "other_")
+        matchup, chances, prefixes = tie.matchup, self.chances_in(tie), ("", "other_")
         row: Row = {
             "pool": tie.pool,
             "round_number": max(0, matchup.depth) if matchup else None,
@@ -143,17 +138,26 @@ class PlayoffPicture(Answer):
             "best_of": tie.best_of,
         }
         for prefix, team, seed in zip(prefixes, tie.teams, self.seeds_of(tie), strict=True):
-            wins = sum(game.winner == team for game in tie.results) if tie.results else None
-            cells = {"seed": seed, "team_id": team, "team": self.names.get(team or "")}
-            row |= {f"{prefix}{key}": value for key, value in (cells | {"wins": wins}).items()}
-        winner = self.names.get(tie.winner or "")
-        row |= {"result": result_of(tie), "winner": winner, "winner_id": tie.winner}
+            row |= {
+                f"{prefix}seed": seed,
+                f"{prefix}team_id": team,
+                f"{prefix}team": self.names.get(team or ""),
+                f"{prefix}wins": sum(g.winner == team for g in tie.results)
+                if tie.results
+                else None,
+            }
+        row |= {
+            "result": result_of(tie),
+            "winner": self.names.get(tie.winner or ""),
+            "winner_id": tie.winner,
+        }
         for side, prefix in enumerate(prefixes):
-            chances = self.chances_in(tie) if tie.teams[side] else ()
             row[f"{prefix}place"] = (matchup and matchup.labels[side]) or None
-            row[f"{prefix}p_win"] = chances[side].wins if chances else None
-        shootout = tie.results[-1].shootout_score if tie.results else None
-        return row | {"match": matchup.number if matchup else None, "shootout_score": shootout}
+            row[f"{prefix}p_win"] = chances[side].wins if chances and tie.teams[side] else None
+        return row | {
+            "match": matchup.number if matchup else None,
+            "shootout_score": tie.results[-1].shootout_score if tie.results else None,
+        }
 
 
 def result_of(tie: Pairing) -> str | None:
@@ -165,22 +169,38 @@ def result_of(tie: Pairing) -> str | None:
     return "forfeit" if tie.results[-1].status == "forfeit" else "no score"
 
 
-def _referred_to(bracket: Bracket) -> Iterator[int]:
-    """Yields the ties whose losers, or whose winners by a lot among few, are yet to be known."""
-    for tie in bracket.pairings:
-        for team, side in zip(tie.teams, tie.matchup.sides if tie.matchup else (), strict=False):
-            pot = bracket.knockout.pots[side.pot] if isinstance(side, Drawn) else None
-            if not team and isinstance(side, Loser) and tie.matchup and tie.matchup.number:
-                yield side.matchup
-            elif not team and pot and not pot.is_by_seed and len(pot.entrants) <= MOST_NAMED:
-                yield from (e.matchup for e in pot.entrants if isinstance(e, Winner | Loser))
+def _referred_to(bracket: Bracket) -> set[int]:
+    """Returns the ties whose losers, or whose winners by a lot among few, are yet to be known."""
+    open_sides = (
+        bracket.knockout.entrants_of(side)
+        for tie in bracket.pairings
+        if tie.matchup and tie.matchup.number
+        for team, side in zip(tie.teams, tie.matchup.sides, strict=True)
+        if not team and isinstance(side, Drawn | Loser)
+    )
+    return {
+        entrant.matchup
+        for entrants in open_sides
+        if len(entrants) <= MOST_NAMED
+        for entrant in entrants
+        if isinstance(entrant, Winner | Loser)
+    }
+
+
+def _choosing(setup: Setup) -> Playoffs | None:
+    """Returns the playoffs, if their field is neither the top of a table nor the real one."""
+    rules = None if setup.listed_field else setup.rules.playoffs
+    return rules if rules and (rules.is_selected or setup.is_projected) else None
 
 
 def _bubble(state: SeasonState) -> dict[str, list[str]]:
     """Returns the last teams in and the first out, where one field is chosen."""
-    rules = None if state.setup.listed_field else state.setup.rules.playoffs
-    is_chosen = rules and (rules.is_selected or state.setup.is_projected) and not rules.group_places
-    if not (is_chosen and state.selection) or len(pools := state.selection.bubbles) != 1:
+    rules = _choosing(state.setup)
+    if (
+        not (rules and state.selection)
+        or rules.group_places
+        or len(pools := state.selection.bubbles) != 1
+    ):
         return {}
     teams, seeds, is_automatic = (column[0] for column in pools[0])
     ids = state.teams["team_id"].to_numpy()[teams]
@@ -194,32 +214,25 @@ def _bubble(state: SeasonState) -> dict[str, list[str]]:
 
 def whose_field(setup: Setup) -> str | None:
     """Returns whose choice a field is, in words."""
-    rules = setup.rules
-    if setup.listed_field or not (
-        rules.playoffs and (rules.playoffs.is_selected or setup.is_projected)
-    ):
+    if not (rules := _choosing(setup)):
         return None
-    if (by := rules.playoffs.by) in rules.polls:
-        return "By the poll" if by == "poll" else f"By the poll {by}"
-    return (
-        "Whom the committee would pick today, by our model of it"
-        if by == COMMITTEE
-        else f"Who deserves a place, by {by}"
-        if setup.is_projected
-        else f"Seeded by {by}"
-    )
+    if rules.by in setup.rules.polls:
+        return "By the poll" if rules.by == "poll" else f"By the poll {rules.by}"
+    if rules.by == COMMITTEE:
+        return "Whom the committee would pick today, by our model of it"
+    return f"Who deserves a place, by {rules.by}" if setup.is_projected else f"Seeded by {rules.by}"
 
 
 def playoffs_of(standings: Standings, state: SeasonState | None = None) -> PlayoffPicture:
     """Returns a table's playoffs. An official table keeps its own seeds."""
     state, seeds = state or standings.state, standings.seeds
     assert state
-    stage, seeding = standings.setup.format.playoffs, standings.setup.format.seeding
+    has_playoffs, seeding = standings.setup.format.has_playoffs, standings.setup.format.seeding
     has_entrants = standings.setup.has_own_entrants or standings.official or seeds
     official = seeds if standings.official and seeds else None
     if not (bracket := state.bracket(official) if has_entrants else None):
-        why = " ".join(standings.notices) if stage else "Its rules have no playoffs."
-        what = "bracket" if stage and not seeding else "seeds"
+        why = " ".join(standings.notices) if has_playoffs else "Its rules have no playoffs."
+        what = "bracket" if has_playoffs and not seeding else "seeds"
         raise RamsError(f"{standings.league} has no {what} in {standings.season_name}. {why}")
     notices = [notice for notice in standings.notices if getattr(notice, "code", "") != "not_begun"]
     if bracket.overruled:
@@ -233,27 +246,27 @@ def playoffs_of(standings: Standings, state: SeasonState | None = None) -> Playo
     if bracket.astray:
         notices.append(bracket.astray_words(state.names))
     played = state.games["game_date"][is_played_by(state.games, state.day)].dropna().dt.date
-    as_of = (
-        standings.as_of
-        if standings.official
-        else max(filter(None, [standings.as_of, *played]), default=None)
-    )
-    whole = PlayoffPicture(
+    days = [standings.as_of] if standings.official else [standings.as_of, *played]
+    return PlayoffPicture(
         standings,
-        bracket.pairings,
+        _ties_of_the_part(bracket, standings),
         state.names,
         notices,
-        as_of,
+        max(filter(None, days), default=None),
         _bubble(state),
         bracket.champions,
-        referred_to=set(_referred_to(bracket)),
+        referred_to=_referred_to(bracket),
     )
+
+
+def _ties_of_the_part(bracket: Bracket, standings: Standings) -> list[Pairing]:
+    """Returns the ties of the pools whose seeds a reader has asked for."""
     if not any(tie.pool for tie in bracket.pairings):
-        return whole
+        return bracket.pairings
     shown = {team["team_id"] for team in standings.part.among(standings.teams) if team["seed"]}
     pools = {tie.pool for tie in bracket.pairings if shown & {*tie.teams} and tie.at is not None}
     if not standings.part.chosen:
         pools.add(None)  # the ties between pools
     elif bracket.knockout.joins_pools:
         pools.discard(None)
-    return replace(whole, ties=[tie for tie in bracket.pairings if tie.pool in pools])
+    return [tie for tie in bracket.pairings if tie.pool in pools]

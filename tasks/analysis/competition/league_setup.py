@@ -53,9 +53,10 @@ def setups_of(
         if len(games_a_team) or setup.has_own_entrants:
             setups[season] = setup.model_copy(update={"last_season": last})
         if len(games_a_team):
-            had_playoffs = len(in_stage(its_games, PLAYOFFS)) > 0 and not setup.format.prize
             last = LastSeason(
-                games=games_a_team.median(), teams=len(games_a_team), had_playoffs=had_playoffs
+                games=games_a_team.median(),
+                teams=len(games_a_team),
+                had_playoffs=len(in_stage(its_games, PLAYOFFS)) > 0 and not setup.format.prize,
             )
     return setups
 
@@ -75,18 +76,14 @@ def setup_of(
     league = league.model_copy(update={"rules": league.rules or shown.rules})
     rules = _rules(league, games)
     for kind in ("deduct", "order", "withdraw"):
-        rulings = [ruling for ruling in getattr(corrections, kind) if ruling.season == season]
         rules[kind] = [
-            *(
-                ruling
-                for ruling in rules.get(kind, ())
-                if ruling["date"] <= last + RULINGS_FOLLOW_WITHIN
-            ),
-            *(
-                ruling.model_dump(exclude={"season"})
-                for ruling in rulings
-                if not is_pending(ruling, league)
-            ),
+            ruling
+            for ruling in rules.get(kind, ())
+            if ruling["date"] <= last + RULINGS_FOLLOW_WITHIN
+        ] + [
+            ruling.model_dump(exclude={"season"})
+            for ruling in getattr(corrections, kind)
+            if ruling.season == season and not is_pending(ruling, league)
         ]
     rules["polls"] = {
         name: poll_lists(path, league, season, games["game_date"], is_past=is_followed)
@@ -125,11 +122,17 @@ def _overrides(league: League, corrections: Corrections, games: pd.DataFrame) ->
     first, last = date.max, date.min
     if len(days):
         first, last = days.min().date() - MOVED_BY, days.max().date() + MOVED_BY
-    texts = [] if league.hosts is None else [repr(league.hosts)]
-    for entry in (*corrections.add, *corrections.fix, *corrections.forfeit, *corrections.leave_out):
-        if entry.game_id in ids or (entry.date and first <= entry.date <= last):
-            texts.append(entry.kind + entry.model_dump_json(exclude={"note"}, exclude_none=True))
-    return tuple(texts)
+    texts = tuple(
+        entry.kind + entry.model_dump_json(exclude={"note"}, exclude_none=True)
+        for entry in (
+            *corrections.add,
+            *corrections.fix,
+            *corrections.forfeit,
+            *corrections.leave_out,
+        )
+        if entry.game_id in ids or (entry.date and first <= entry.date <= last)
+    )
+    return texts if league.hosts is None else (repr(league.hosts), *texts)
 
 
 def bubble_of(league: League, games: pd.DataFrame) -> int | None:
@@ -156,8 +159,9 @@ def with_field(setup: Setup, games: pd.DataFrame, field: str | None, poll: Path 
             games["game_date"],
         )
         return setup.seeded_by("poll", {"poll": lists})
-    ways = {"deserved": ordering_by(setup.ranking).rank, COMMITTEE: COMMITTEE}
-    ways |= {name: name for name in (*setup.rules.polls, *BUILT_IN_RANKS)}
+    ways = {"deserved": ordering_by(setup.ranking).rank} | {
+        name: name for name in (COMMITTEE, *setup.rules.polls, *BUILT_IN_RANKS)
+    }
     if field and field not in ways:
         raise RamsError(f"There is no field '{field}'. Choose from {', '.join(ways)}.")
     polls = {name: lists for name, lists in setup.rules.polls.items() if name == field != COMMITTEE}
@@ -179,12 +183,11 @@ def _rules(league: League, games: pd.DataFrame) -> dict[str, Any]:
         rules = rules_in(league.rules, None if pd.isna(first) else first.date())
     elif league.sport in USUAL_POINTS:
         rules["table"]["points"] = USUAL_POINTS[league.sport]
-    usual = rules["table"].get("points") or {}
     changes = dict(given)
     if "tiebreakers" in given:  # the user's list is then the only one
         changes = dict.fromkeys(("tiebreakers_for_three", "tiebreakers_across_groups")) | given
     if isinstance(given.get("points"), dict) and "win" not in given["points"]:
-        changes["points"] = usual | given["points"]
+        changes["points"] = (rules["table"].get("points") or {}) | given["points"]
     if given.get("by") == "percentage" and "points" not in given:
         changes["points"] = None
     later = league.model_dump(include={"playoffs", "stages"}, exclude_none=True)
@@ -203,6 +206,5 @@ def _rules(league: League, games: pd.DataFrame) -> dict[str, Any]:
     if isinstance(length, int) and rules["table"].get("playoffs_are_marked", is_marked):
         regular = games[games["status"].isin(LISTED) & ~games["is_postseason"]]
         listed = int(games_each(regular).median()) if len(regular) else 0
-        marked = {"playoffs_are_marked": True, "regular_games": max(length, listed)}
-        rules = overlaid(rules, {"table": marked})
+        rules["table"] |= {"playoffs_are_marked": True, "regular_games": max(length, listed)}
     return rules

@@ -25,31 +25,34 @@ class Shape(Answer):
     @property
     def reasons(self) -> list[str]:
         """Returns the season's guesses, and then what its table assumes of its length today."""
-        reasons = [guess.reason for guess in self.state.setup.guesses]
-        return reasons + [n for n in self.state.owed.notices if n.code == "unknown_length"]
+        return [
+            *(guess.reason for guess in self.state.setup.guesses),
+            *(notice for notice in self.state.owed.notices if notice.code == "unknown_length"),
+        ]
 
     @property
     def settings(self) -> str:
         """Returns the season's stages as the keys of a league in rams.toml."""
-        rules, (split, _, playoffs) = self.state.setup.rules, self.state.format
+        rules, split = self.state.setup.rules, self.state.format.split
         length = {"round_robin", "regular_games", "regular_season_ends", "per"}
-        rounds = playoffs.rounds if playoffs and not rules.playoffs else ()
-        sections = [split.model_dump(exclude_defaults=True)] if split else []
+        rounds = () if rules.playoffs else self.state.format.rounds
         keys = {
             "table": rules.table.model_dump(include=length, exclude_none=True),
             "conferences": {name: _given(dict(own)) for name, own in rules.conferences.items()},
             "playoffs": rules.playoffs and rules.playoffs.model_dump(exclude_defaults=True),
-            "stages": [*sections, *map(self._round, rounds)],
+            "stages": [*map(self._stage, filter(None, (split, *rounds)))],
         }
         return tomli_w.dumps({"leagues": {"NAME": {k: v for k, v in keys.items() if v}}})
 
     @property
     def rows(self) -> Rows:
-        rows = [{"kind": "guess", "text": reason} for reason in self.reasons]
-        return [*rows, {"kind": "settings", "text": self.settings}]
+        return [
+            *({"kind": "guess", "text": reason} for reason in self.reasons),
+            {"kind": "settings", "text": self.settings},
+        ]
 
-    def _round(self, rule: StageRule) -> dict[str, Any]:
-        """Returns a round's keys. What all of its ties share is said once."""
+    def _stage(self, rule: StageRule) -> dict[str, Any]:
+        """Returns a stage's keys. What all of its ties share is said once."""
         keys = rule.model_dump(exclude={"ties"}, exclude_defaults=True)
         lengths = {match.games or rule.games for match in rule.ties}
         sites = {match.neutral for match in rule.ties}
@@ -57,7 +60,7 @@ class Shape(Answer):
             keys |= {"legs": 2} if games == 2 else {"best_of": games}
         if len(sites) == 1 and None not in sites:
             keys["neutral"] = sites.pop()
-        elif rule.neutral is None and self.state.setup.sites.is_neutral:
+        elif rule.neutral is None and not rule.split and self.state.setup.sites.is_neutral:
             keys["neutral"] = True
         ties = [self._tie(match, len(lengths) > 1, keys.get("neutral")) for match in rule.ties]
         return keys | ({"ties": ties} if ties else {})

@@ -64,11 +64,9 @@ def caption(season: SeasonSite, playoffs: PlayoffPicture) -> str:
 
 def pools(season: SeasonSite, playoffs: PlayoffPicture) -> Iterator[Drawn]:
     for pool, members in groupby(playoffs.ties, attrgetter("pool")):
-        ties, others = list[Pairing](), list[Pairing]()
-        for tie in members:
-            (others if tie.at is None or is_for_a_place(tie.round) else ties).append(tie)
-        apart = [(tie.round, _tie(season, playoffs, tie)) for tie in others]
-        yield Drawn(pool or "", *_laid_out(season, playoffs, ties), apart)
+        apart = grouped((tie.at is None or is_for_a_place(tie.round), tie) for tie in members)
+        others = [(tie.round, _tie(season, playoffs, tie)) for tie in apart.get(True, [])]
+        yield Drawn(pool or "", *_laid_out(season, playoffs, apart.get(False, [])), others)
 
 
 def _laid_out(
@@ -111,11 +109,10 @@ def _laid_out(
         Round(title, in_columns[number], heights[block[column.index(number)]])
         for number, title in enumerate(titles)
     ]
-    lines = (
+    return rounds, "".join(
         f"M{column[source] + 0.5} {middle(source)}H{column[at]}V{middle(at)}h.5"
         for source, at in links
     )
-    return rounds, "".join(lines)
 
 
 def _tie(
@@ -149,14 +146,13 @@ def _leg(playoffs: PlayoffPicture, tie: Pairing, game: Game) -> str:
 
 def _note(season: SeasonSite, playoffs: PlayoffPicture, tie: Pairing) -> str:
     """Returns its number if another tie names that, how it was decided, or when it goes on."""
-    notes, last = [], tie.results[-1] if tie.results and tie.length <= 2 else None
-    if tie.matchup and tie.at in playoffs.referred_to:
-        notes.append(f"Match {tie.matchup.number}")
-    if last and last.went_to_overtime:
-        notes.append(endings_of(season.cover.sport)["overtime"])
-    if tie.winner and (mark := mark_of(tie)):
-        score = last.shootout_score if last and mark == "p" else None
-        notes.append(paragraph(playoffs.names[tie.winner], MARKS[mark], score))
-    if (game := tie.next_game) and tie.length != 2:
-        notes.append(day(game.day, False))
-    return " \u00b7 ".join(notes)
+    last = tie.results[-1] if tie.results and tie.length <= 2 else None
+    mark, game = mark_of(tie), tie.next_game if tie.length != 2 else None
+    score = last.shootout_score if last and mark == "p" else None
+    notes = (
+        f"Match {tie.matchup.number}" if tie.matchup and tie.at in playoffs.referred_to else "",
+        endings_of(season.cover.sport)["overtime"] if last and last.went_to_overtime else "",
+        paragraph(playoffs.names[tie.winner], MARKS[mark], score) if tie.winner and mark else "",
+        day(game.day, False) if game else "",
+    )
+    return " \u00b7 ".join(filter(None, notes))

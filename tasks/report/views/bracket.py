@@ -1,11 +1,12 @@
 """A knockout, drawn as a tree for a terminal, and the words that the site's bracket shares."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from itertools import groupby
 from operator import attrgetter
 
 from rams_core.competition.format import Winner
+from rams_core.competition.knockout.meetings import Game
 from rams_core.competition.knockout.pairing import Pairing
 from rams_core.competition.rounds import is_for_a_place
 from tasks.analysis.competition.bracket import PlayoffPicture
@@ -27,11 +28,6 @@ MARKS = {"p": "won the shoot-out", "a": "won on away goals", "w": "won with no s
 
 
 def bracket_view(playoffs: PlayoffPicture) -> View:
-    drawings = [
-        Drawing(text)
-        for pool, ties in groupby(playoffs.ties, attrgetter("pool"))
-        for text in (plain(pool or ""), drawn(_trees(playoffs, list(ties))))
-    ]
     prize, names = playoffs.standings.setup.format.prize or "champion", playoffs.names
     won = ", ".join(
         names[team] for team in playoffs.winners if any(team in tie.teams for tie in playoffs.ties)
@@ -49,9 +45,17 @@ def bracket_view(playoffs: PlayoffPicture) -> View:
     may_change = any(odds.is_there < 1 for odds in named)
     return [
         Heading(playoffs.title),
-        *drawings,
+        *(
+            Drawing(text)
+            for pool, ties in groupby(playoffs.ties, attrgetter("pool"))
+            for text in (plain(pool or ""), drawn(_trees(playoffs, list(ties))))
+        ),
         f"{prize[0].upper()}{prize[1:]}: {won}" if won else "",
-        "\n".join(filter(None, (_shootout(playoffs, tie) for tie in playoffs.ties))),
+        "\n".join(
+            _shootout(tie.results[-1], names)
+            for tie in playoffs.ties
+            if tie.results and tie.results[-1].shootout_score
+        ),
         *([title_games_grid(playoffs)] if playoffs.title_games else []),
         *(
             f"{title}: {', '.join(names[team] for team in teams)}."
@@ -71,13 +75,11 @@ def bracket_view(playoffs: PlayoffPicture) -> View:
     ]
 
 
-def _shootout(playoffs: PlayoffPicture, tie: Pairing) -> str:
-    last = tie.results[-1] if tie.results else None
-    if not (last and last.by_shootout and last.shootout_score):
-        return ""
-    loser = last.away if last.by_shootout == last.home else last.home
-    winner, score = playoffs.names[last.by_shootout], last.shootout_score
-    return plain(f"{winner} won the shoot-out against {playoffs.names[loser]}, {score}.")
+def _shootout(game: Game, names: Mapping[str, str]) -> str:
+    winner, loser = sorted((game.home, game.away), key=lambda team: team != game.by_shootout)
+    return plain(
+        f"{names[winner]} won the shoot-out against {names[loser]}, {game.shootout_score}."
+    )
 
 
 def title_games_grid(
@@ -108,20 +110,19 @@ def title_games_grid(
 def feeders_of(ties: Sequence[Pairing]) -> list[list[int | None]]:
     """Returns, per tie and side, the place in `ties` of the one that its team came through."""
     won_by: dict[str | None, int] = {}
-    by_number, unused, feeders = {tie.at: at for at, tie in enumerate(ties)}, set[int](), []
+    by_number = {tie.at: at for at, tie in enumerate(ties)}
+    unused, feeders = set[int](), list[list[int | None]]()
     for at, tie in enumerate(ties):
-        sides = []
+        feeders.append([])
         for side, team in enumerate(tie.teams):
             entrant = tie.matchup and tie.matchup.sides[side]
             source = by_number.get(entrant.matchup) if isinstance(entrant, Winner) else None
+            last_won = won_by.pop(team, None)
             if team and (source is None or ties[source].winner not in (None, team)):
-                source = won_by.get(team)
-            sides.append(source if source in unused else None)
+                source = last_won
+            feeders[at].append(source if source in unused else None)
             unused -= {source}
-        feeders.append(sides)
         unused.add(at)
-        for team in tie.teams:
-            won_by.pop(team, None)
         won_by[tie.winner] = at
     return feeders
 

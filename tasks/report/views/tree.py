@@ -1,8 +1,9 @@
 """Ties that lead to one another, drawn with lines. A tree too wide for the page is cut in parts."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, groupby, zip_longest
 
 from rich.cells import cell_len, set_cell_size
 
@@ -10,32 +11,30 @@ WIDTH, MOST_ROUNDS, SHORTEST_NAME = 80, 3, 16
 JOINT = 5  # the width of the lines between two rounds
 
 
-class Branch(NamedTuple):
+@dataclass(frozen=True)
+class Branch:
     round: str
     sides: Sequence[tuple[str, str, "Branch | None"]]  # a name, a score, and the tie that it won
     number: str = ""  # where another tie names it, and no line leads there
 
-    @property
-    def height(self) -> int:
-        return 1 + max(before.height if before else 0 for *_, before in self.sides)
-
-    def at(self, level: int) -> list["Branch"]:
-        """Returns the ties that are so many rounds before it."""
-        earlier = (before for *_, before in self.sides if before)
-        return [tie for before in earlier for tie in before.at(level - 1)] if level else [self]
+    @cached_property
+    def levels(self) -> list[list["Branch"]]:
+        """Returns itself, then the ties of the round before it, and so on."""
+        earlier = (before.levels for *_, before in self.sides if before)
+        return [[self], *([*chain(*ties)] for ties in zip_longest(*earlier, fillvalue=[]))]
 
 
 def drawn(trees: Sequence[Branch]) -> str:
-    ties = [tie for tree in trees for level in range(tree.height) for tie in tree.at(level)]
-    widths = sorted(_widths(ties))
+    widths = sorted(_widths(tie for tree in trees for tie in chain(*tree.levels)))
     usual = max(SHORTEST_NAME, widths[len(widths) * 3 // 4])
     rounds = MOST_ROUNDS if MOST_ROUNDS * (usual + JOINT) <= WIDTH + 2 else MOST_ROUNDS - 1
     parts = []
     for tree in trees:
-        first = (tree.height - 1) % rounds + 1  # the last rounds, which the others leave over
-        cuts = [*reversed(range(first, tree.height, rounds)), 0]
+        first = (len(tree.levels) - 1) % rounds + 1  # the last rounds, which the others leave over
         parts += [
-            (tie, min(tie.height, rounds if cut else first)) for cut in cuts for tie in tree.at(cut)
+            (tie, min(len(tie.levels), rounds if cut else first))
+            for cut in [*reversed(range(first, len(tree.levels), rounds)), 0]
+            for tie in tree.levels[cut]
         ]
     return "\n\n".join(
         _block([tree for tree, _ in alike], titles)
@@ -48,15 +47,14 @@ def _widths(ties: Iterable[Branch]) -> list[int]:
 
 
 def _titles(tree: Branch, rounds: int) -> list[str]:
-    each = (dict.fromkeys(tie.round for tie in tree.at(level)) for level in range(rounds))
-    return [" / ".join(names) for names in each][::-1]
+    return [" / ".join(dict.fromkeys(t.round for t in ties)) for ties in tree.levels[:rounds]][::-1]
 
 
 def _block(trees: Sequence[Branch], titles: Sequence[str]) -> str:
     """Returns trees of the same rounds, one under another."""
     rounds = len(titles)
     widths = [
-        max(cell_len(title), *_widths(tie for tree in trees for tie in tree.at(level)))
+        max(cell_len(title), *_widths(tie for tree in trees for tie in tree.levels[level]))
         for title, level in zip(titles, reversed(range(rounds)), strict=True)
     ]
     while sum(widths) + rounds * JOINT > WIDTH + 3 and max(widths) > SHORTEST_NAME:
