@@ -34,26 +34,27 @@ class Parser(ArgumentParser):
         for entry in options:
             if isinstance(entry, Option):
                 self.add_argument(entry.name, **entry.how)
-                continue
-            group = (
-                self.add_argument_group(entry.title)
-                if entry.title
-                else self.add_mutually_exclusive_group()
-            )
-            for option in entry.options:
-                group.add_argument(option.name, **option.how)
+            else:
+                group = (
+                    self.add_argument_group(entry.title)
+                    if entry.title
+                    else self.add_mutually_exclusive_group()
+                )
+                for option in entry.options:
+                    group.add_argument(option.name, **option.how)
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"error: {message}. See `{self.prog} --help`.\n")
 
 
 def build_parser() -> Parser:
-    lead = "Ratings, tables and odds for any league. Most people need only these"
     parser = Parser(
         EVERYWHERE,
         prog="rams",
         usage="rams [options] COMMAND ...",
-        description=_listed(lead, FIRST_COMMANDS),
+        description=_listed(
+            "Ratings, tables and odds for any league. Most people need only these", FIRST_COMMANDS
+        ),
         epilog="\n\n".join(_listed(f"to {aim}", names) for aim, names in OTHER_COMMANDS.items()),
         formatter_class=RawDescriptionHelpFormatter,
     )
@@ -63,12 +64,11 @@ def build_parser() -> Parser:
         prog="rams", dest="command", metavar="COMMAND", required=True, help=SUPPRESS
     )
     for name, command in COMMANDS.items():
-        description = f"{command.summary[0].upper()}{command.summary[1:]}."
         commands.add_parser(
             name,
             options=[*command.options, *EVERYWHERE],
             usage=" ".join([f"rams {name}", *_plain_arguments(command.options), "[options]"]),
-            description=description,
+            description=f"{command.summary[0].upper()}{command.summary[1:]}.",
             epilog=command.epilog,
         )
     return parser

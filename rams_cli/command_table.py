@@ -231,7 +231,12 @@ COMMANDS = {
     "tune": Command(
         "fit the forecast's constants to a league's history",
         "trials:print_constants",
-        [LEAGUE, Option("--through", "N", "the last season to fit on", type=values.season)],
+        [
+            LEAGUE,
+            Option(
+                "--through", "N", "the last season to fit on", dest="season", type=values.season
+            ),
+        ],
     ),
     "sql": Command(
         "query the warehouse, read-only",

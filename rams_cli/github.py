@@ -15,6 +15,10 @@ from config.errors import RamsError
 from config.settings import DEFAULT_PATH, built_in_leagues, load_settings, write_starter
 
 WORKFLOW = Path(".github/workflows/ratings.yml")
+NAME_THE_SOURCE = (
+    "Under Secrets and variables, give Actions the variable RAMS_SOURCE: what pip installs rams "
+    "from, such as git+https://github.com/OWNER/rams-ratings@COMMIT."
+)
 
 
 def set_up_github(config: Path | None, leagues: Sequence[str]) -> str:
@@ -38,34 +42,32 @@ def set_up_github(config: Path | None, leagues: Sequence[str]) -> str:
     )
     WORKFLOW.parent.mkdir(parents=True, exist_ok=True)
     WORKFLOW.write_text(workflow + "\n", "utf-8", newline="\n")
-    lines.append(f"Wrote {WORKFLOW}. It has not yet been tried on GitHub itself.")
     with Path(".gitignore").open("a", encoding="utf-8") as ignored:
         ignored.write(f"\n/{data_dir}/\n")
-    lines.append(f"Added {data_dir} to .gitignore, since it has a login and your sources' files.")
     lines += [
-        f"{name} will be rated and not published, since its source's terms forbid that."
-        for name, league in settings.leagues.items()
-        if not league.may_republish
+        f"Wrote {WORKFLOW}. It has not yet been tried on GitHub itself.",
+        f"Added {data_dir} to .gitignore, since it has a login and your sources' files.",
+        *(
+            f"{name} will be rated and not published, since its source's terms forbid that."
+            for name, league in settings.leagues.items()
+            if not league.may_republish
+        ),
     ]
-    steps = [] if settings.leagues else [f"List your leagues in {DEFAULT_PATH}."]
     built_in = {league.url.get_secret_value() for league in built_in_leagues().values()}
-    steps += [
-        f"The url of {name} may hold a key. If so, write ${{NAME}} in its place, and pass the "
-        "secret NAME to the workflow's step Run."
-        for name, url in addresses.items()
-        if is_address(url) and shown(url) != url
-        if url not in built_in and not re.search(VARIABLE, url)
-    ]
-    steps += [
+    steps = [
+        *([] if settings.leagues else [f"List your leagues in {DEFAULT_PATH}."]),
+        *(
+            f"The url of {name} may hold a key. If so, write ${{NAME}} in its place, and pass the "
+            "secret NAME to the workflow's step Run."
+            for name, url in addresses.items()
+            if is_address(url) and shown(url) != url
+            if url not in built_in and not re.search(VARIABLE, url)
+        ),
         f"Commit and push {DEFAULT_PATH}, .gitignore, the workflow, and your leagues' own files.",
         "In the repository's settings, under Pages, choose the source GitHub Actions.",
+        *([] if source else [NAME_THE_SOURCE]),
+        "On the Actions tab, run the workflow once. It then runs every night.",
     ]
-    if not source:
-        steps.append(
-            "Under Secrets and variables, give Actions the variable RAMS_SOURCE: what pip "
-            "installs rams from, such as git+https://github.com/OWNER/rams-ratings@COMMIT."
-        )
-    steps.append("On the Actions tab, run the workflow once. It then runs every night.")
     return "\n".join([*lines, "", *(f"{n}. {step}" for n, step in enumerate(steps, 1))])
 
 

@@ -40,12 +40,15 @@ def repeatable(name: str, metavar: str, help: str, **how: Any) -> Option:
 
 
 def by(*others: str, default_is: str = "the league's own", **how: Any) -> Option:
-    help = (
+    return Option(
+        "--by",
+        "COLUMN",
         "rams_rank for the best season, predictive_rank for the strongest team now, standard_rank "
         "by wins and losses, blind_seed for seeding, or any other rank or rating "
-        f"(default: {default_is})"
+        f"(default: {default_is})",
+        choices=[*ORDERINGS, *others],
+        **how,
     )
-    return Option("--by", "COLUMN", help, choices=[*ORDERINGS, *others], **how)
 
 
 def leagues(how_many: str) -> Option:

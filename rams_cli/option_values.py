@@ -13,10 +13,8 @@ def points(text: str) -> dict[str, float]:
     if not re.fullmatch(r"[\d.]+(-[\d.]+){2,3}", text):
         raise ArgumentTypeError(f"'{text}' is not like 3-1-0 or 3-2-1-0")
     values = [float(value) for value in text.split("-")]
-    if len(values) == 3:
-        return dict(zip(("win", "draw", "loss"), values, strict=True))
-    kinds = ("win", "overtime_win", "overtime_loss", "loss")
-    return dict(zip(kinds, values, strict=True)) | {"draw": values[2]}
+    between = ("draw",) if len(values) == 3 else ("overtime_win", "overtime_loss")
+    return dict(zip(("win", *between, "loss"), values, strict=True)) | {"draw": values[-2]}
 
 
 def positive(text: str) -> int:
@@ -54,10 +52,10 @@ def column(text: str) -> tuple[str, str]:
     return role.strip().lower(), header
 
 
-def value(text: str) -> tuple[str, str, str]:
+def value(text: str) -> tuple[str, tuple[str, str]]:
     if not (parts := re.fullmatch(r"(.+?):(.*)=(.*)", text)):
         raise ArgumentTypeError(f"'{text}' is not like gameType:3=playoff")
-    return parts[1], parts[2], parts[3]
+    return parts[1], (parts[2], parts[3])
 
 
 def moment(text: str) -> datetime:

@@ -1,22 +1,25 @@
 """From the options that commands share to a league's source, and the question that it is asked."""
 
 from argparse import Namespace
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from config.addresses import is_address
 from config.errors import RamsError
 from config.models import League, Settings
 from config.rulebooks import USUAL_POINTS
 from config.settings import built_in_leagues, validated
+from rams_core.grouping import grouped
 from rams_ratings import Archive
 from rams_ratings.keywords import YearsByLeague, seasons_of
 from tasks.analysis.checked_settings import checked_settings
 from tasks.analysis.question import Question
 from tasks.analysis.source import LeagueSource
+
+if TYPE_CHECKING:
+    from tasks.analysis.file_source import FileSource
 
 Result = TypeVar("Result")
 More = ParamSpec("More")
@@ -39,38 +42,31 @@ def ask(
     **named: More.kwargs,
 ) -> Result:
     """Returns the answer to a command's question, from the league or the file that it names."""
-    asked = question_of(arguments)
-    with source_of(arguments, asked.season) as source:
-        return answer(source, asked, *more, **named)
-
-
-@contextmanager
-def source_of(arguments: Namespace, season: int | None = None) -> Iterator[LeagueSource]:
-    archive = archive_of(arguments)
+    asked, archive = question_of(arguments), archive_of(arguments)
     if is_a_file(arguments, archive.settings):
-        from tasks.analysis.file_source import FileSource  # it needs pandas
-
-        given = {"url": arguments.league, **file_options(arguments)}
-        yield FileSource(validated(League, given, "The options"), archive.settings, season)
-    else:
-        with archive.source(arguments.league) as source:
-            yield source
+        return answer(_file_of(arguments, archive.settings, asked.season), asked, *more, **named)
+    with archive.source(arguments.league) as source:
+        return answer(source, asked, *more, **named)
 
 
 def number_seasons(arguments: Namespace) -> None:
     """Puts its league's number in the place of each --season that is given as two years."""
-    archive, options = archive_of(arguments), vars(arguments)
-    names = filter(None, options.get("leagues") or [options.get("league")])
-    years_by_league = partial(archive.season_years, [*names])
-    if is_a_file(arguments, archive.settings):
-        years_by_league = partial(_years_of_the_file, arguments)
-    numbers = seasons_of(arguments.season, years_by_league)
+    numbers = seasons_of(arguments.season, partial(_season_years, arguments))
     arguments.season = numbers if isinstance(arguments.season, list) else numbers[0]
 
 
-def _years_of_the_file(arguments: Namespace) -> YearsByLeague:
-    with source_of(arguments) as source:
-        return {source.name: source.season_years()}
+def _season_years(arguments: Namespace) -> YearsByLeague:
+    archive, options = archive_of(arguments), vars(arguments)
+    if is_a_file(arguments, archive.settings):
+        return {"file": _file_of(arguments, archive.settings).season_years()}
+    return archive.season_years([*filter(None, options.get("leagues") or [options.get("league")])])
+
+
+def _file_of(arguments: Namespace, settings: Settings, season: int | None = None) -> "FileSource":
+    from tasks.analysis.file_source import FileSource  # it needs pandas
+
+    given = {"url": arguments.league, **file_options(arguments)}
+    return FileSource(validated(League, given, "The options"), settings, season)
 
 
 def file_options(arguments: Namespace) -> dict[str, Any]:
@@ -87,14 +83,11 @@ def file_options(arguments: Namespace) -> dict[str, Any]:
     for role, header in arguments.column:
         if columns.setdefault(role, header) != header:
             raise RamsError(f"--column gives {role} two headers, {columns[role]} and {header}.")
-    meanings: dict[str, dict[str, str]] = {}
-    for header, value, meaning in arguments.value:
-        meanings.setdefault(header, {})[value] = meaning
     points, usual = options.get("points"), USUAL_POINTS.get(arguments.sport, {})
     if points and "overtime_loss" in usual:  # hockey's 2-1-0
         points = {"overtime_loss": points["draw"]} | points
-    points = given(**points or {}, no_result=options.get("no_result_points"))
-    rules = given(
+    table = given(
+        points=given(**points or {}, no_result=options.get("no_result_points")),
         tiebreakers=options.get("tiebreakers"),
         round_robin=options.get("round_robin"),
         regular_games=options.get("regular_games"),
@@ -108,8 +101,8 @@ def file_options(arguments: Namespace) -> dict[str, Any]:
             if key in League.model_fields.keys() - {"simulations"}
         },
         columns=columns,
-        values=meanings,
-        table=given(points=points, **rules),
+        values={header: dict(meanings) for header, meanings in grouped(arguments.value).items()},
+        table=table,
         playoffs=given(
             places=options.get("places"),
             by=options.get("seed_by"),

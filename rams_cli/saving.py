@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError
 from config.models import Settings
-from rams_cli.tables import print_query
+from rams_cli.tables import print_rows
 from rams_cli.terminal import notice
 from rams_cli.workbook import write_workbook
 from tasks.report.outputs import note_export, refuse_overwriting, refuse_replacing
@@ -61,4 +61,12 @@ def put_query(db: DuckDBPyConnection, query: str, form: str, draft: Path, title:
     elif form == "xlsx":
         write_workbook(draft, title, *streamed(db, query))
     else:
-        print_query(*streamed(db, query), form)
+        columns, rows = streamed(db, query)
+        print_rows(columns, ([*map(_whole, row)] for row in rows), form)
+
+
+def _whole(value: object) -> object:
+    """Scores are stored with room for decimals, so any whole number is printed as one."""
+    return (
+        int(value) if type(value) is float and value.is_integer() and abs(value) < 1e15 else value
+    )

@@ -28,30 +28,17 @@ def print_answer(
     notice(*getattr(answer, "notices", ()))
 
 
+def print_records(records: Rows, form: str) -> None:
+    """Records of several kinds make one table, with blanks."""
+    columns = list(dict.fromkeys(column for row in records for column in row))
+    print_rows(columns, [[row.get(column) for column in columns] for row in records], form)
+
+
 def print_rows(columns: Sequence[str], rows: Iterable[Sequence[Any]], form: str) -> None:
     if form == "table":
         _print_table(columns, rows)
     else:
         (write_csv if form == "csv" else write_json)(sys.stdout, columns, rows)
-
-
-def print_query(columns: Sequence[str], rows: Iterable[Sequence[Any]], form: str) -> None:
-    """Scores are stored with room for decimals, so any whole number is printed as one."""
-
-    def whole(value: Any) -> Any:
-        return (
-            int(value)
-            if type(value) is float and value.is_integer() and abs(value) < 1e15
-            else value
-        )
-
-    print_rows(columns, ([*map(whole, row)] for row in rows), form)
-
-
-def print_records(records: Rows, form: str) -> None:
-    """Records of several kinds make one table, with blanks."""
-    columns = list(dict.fromkeys(column for row in records for column in row))
-    print_rows(columns, [[row.get(column) for column in columns] for row in records], form)
 
 
 def _print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

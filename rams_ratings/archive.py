@@ -149,8 +149,7 @@ class Archive:
         """Returns a query's rows. Each ? in the query takes one of `parameters`."""
         values = [one.item() if hasattr(one, "item") else one for one in parameters]  # as NumPy's
         with self.connect() as db:
-            frame: pd.DataFrame = run_query(db, query, values).df()
-            return frame
+            return run_query(db, query, values).df()
 
     def listing(self, league: str, **choice: Any) -> Listing:
         """Returns the answer that `rams show` prints.

@@ -6,49 +6,49 @@ from rich.filesize import decimal
 
 from config.errors import RamsError
 from rams_cli.options import archive_of
-from rams_cli.tables import print_records
+from rams_cli.tables import print_answer
 from rams_cli.terminal import notice
 from rams_core.notices import counted
-from tasks.analysis.archive.status import Health
-from tasks.report.terminal import wrapped
+from tasks.analysis.archive.status import Health, HealthReport
+from tasks.report.views.blocks import View, paragraph
 
 MOST_LISTED = 5
 
 
 def print_verification(arguments: Namespace) -> None:
     report = archive_of(arguments).verify(arguments.leagues, arguments.season or ())
-    if arguments.format == "table":
-        for check in (check for check in report.checks if check.difference):
-            print(
-                wrapped(f"{check.league} {check.as_of} version {check.version}: {check.difference}")
-            )
-        print(report.title)
-    else:
-        print_records(report.rows, arguments.format)
+    lines = [
+        f"{check.league} {check.as_of} version {check.version}: {check.difference}"
+        for check in report.checks
+        if check.difference
+    ]
+    print_answer(report, lambda _: ["\n".join([*lines, report.title])], arguments.format)
     notice(*report.failed_audits)
-    faults = []
-    if count := report.count("different"):
-        faults.append(f"{count:,} of the snapshots cannot be rebuilt as stored.")
-    if report.failed_audits:
-        faults.append(f"{counted(len(report.failed_audits), 'audit')} failed.")
-    if faults:
+    different, failed = report.count("different"), len(report.failed_audits)
+    if different or failed:
         raise RamsError(
-            f"{' '.join(faults)} If the warehouse was edited or damaged, "
-            "`rams restore BACKUP` puts a good copy back."
+            paragraph(
+                f"{different:,} of the snapshots cannot be rebuilt as stored." if different else "",
+                f"{counted(failed, 'audit')} failed." if failed else "",
+                "If the warehouse was edited or damaged, "
+                "`rams restore BACKUP` puts a good copy back.",
+            )
         )
 
 
 def print_status(arguments: Namespace) -> None:
     report = archive_of(arguments).status(*arguments.leagues)
-    if arguments.format == "table":
-        print("\n\n".join(wrapped("\n".join(_lines(one))) for one in report.leagues))
-        parts = ", ".join(f"{name} {decimal(size)}" for name, size in report.sizes.items())
-        print(wrapped(f"\nOn disk: {decimal(sum(report.sizes.values()))} ({parts})"))
-    else:
-        print_records(report.rows, arguments.format)
-    notice(*report.notices)
+    print_answer(report, _status_view, arguments.format)
     if any(health.problem for health in report.leagues):
         raise RamsError(report.title)
+
+
+def _status_view(report: HealthReport) -> View:
+    parts = ", ".join(f"{name} {decimal(size)}" for name, size in report.sizes.items())
+    return [
+        *("\n".join(_lines(health)) for health in report.leagues),
+        f"On disk: {decimal(sum(report.sizes.values()))} ({parts})",
+    ]
 
 
 def _lines(status: Health) -> list[str]:

@@ -9,8 +9,6 @@ from flows.demo import LEAGUE, prepare_demo
 from flows.launch import run_update
 from rams_cli.summary import print_summary
 
-QUERY = "SELECT as_of FROM snapshots"
-
 
 def main(arguments: Namespace) -> None:
     path = prepare_demo(arguments.dir)
@@ -30,7 +28,7 @@ On its odds page you can pick the winners of the coming games. Or try next:
   {rams} explain {LEAGUE} "Elm Bay" {config}
   {rams} odds {LEAGUE} {config}
   {rams} predict {LEAGUE} {config}
-  {rams} sql "{QUERY}" {config}
+  {rams} sql "SELECT as_of FROM snapshots" {config}
   {rams} rate {scores} --top 5
 
 Or change a score in {scores}, and watch new versions appear:

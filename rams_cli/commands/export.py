@@ -1,7 +1,6 @@
 """`rams sql` and `rams export`, which print or save rows."""
 
 from argparse import Namespace
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,6 @@ from rams_cli.saving import SUFFIXES, format_of, put_query, saving
 from rams_cli.tables import print_answer
 from rams_cli.terminal import notice
 from rams_cli.workbook import check_fits_a_sheet
-from rams_core.names import some_of
 from tasks.analysis.answers import as_frame
 from tasks.analysis.ratings.asked_ranking import ask_ranking
 from tasks.analysis.ratings.ranking import Listing
@@ -61,13 +59,16 @@ def _put_ranking(source: ArchiveSource, arguments: Namespace, form: str, draft: 
         arguments.top = arguments.top or USUAL_TOP
     answer = ask_ranking(source, question_of(arguments))
     if isinstance(answer, Listing):
-        answer = _under_other_names(source, answer, arguments.names) if arguments.names else answer
+        if arguments.names:
+            from tasks.analysis.ratings.beside import under_other_names  # it needs pandas
+
+            answer = under_other_names(source, answer, arguments.names)
         view: Any = partial(post_view, title=title_of(source.settings, source.name))
+        rows = answer.short_rows
     elif arguments.names:
         raise RamsError("--names is for a stored ranking, which the forecast's is not.")
     else:
-        view = forecast_ranking_view
-    rows = answer.short_rows if isinstance(answer, Listing) else answer.rows
+        view, rows = forecast_ranking_view, answer.rows
     if form in ("parquet", "xlsx"):
         source.db.register("ranking", as_frame(rows))
         query = "SELECT * REPLACE (as_of::DATE AS as_of) FROM ranking"
@@ -75,16 +76,3 @@ def _put_ranking(source: ArchiveSource, arguments: Namespace, form: str, draft: 
         notice(*answer.notices)
     else:
         print_answer(answer, view, form, rows)
-
-
-def _under_other_names(source: ArchiveSource, listing: Listing, path: Path) -> Listing:
-    from tasks.analysis.ratings.beside import names_from  # it needs pandas
-
-    names, remarks = names_from(source, listing.ranking, path)
-    if unnamed := [row["team"] for row in listing.short_rows if row["team_id"] not in names]:
-        remarks.append(f"{path} has no name for {some_of(unnamed)}, so ours stands.")
-    teams = [
-        team | {"team": names.get(team["team_id"], team["team"])} for team in listing.ranking.teams
-    ]
-    ranking = replace(listing.ranking, teams=teams)
-    return replace(listing, ranking=ranking, remarks=[*listing.remarks, *remarks])

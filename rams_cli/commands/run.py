@@ -29,6 +29,6 @@ def main(arguments: Namespace) -> None:
         print(f"\nThe site is up to date. Open {front}", file=sys.stderr)
 
 
+@reporting_failure()
 def serve_leagues(arguments: Namespace) -> None:
-    with reporting_failure():
-        serve(arguments.config, arguments.leagues)
+    serve(arguments.config, arguments.leagues)

@@ -5,7 +5,6 @@ from argparse import Namespace
 from config.errors import RamsError
 from rams_cli.options import ask
 from rams_cli.tables import print_answer
-from rams_cli.terminal import notice
 from tasks.analysis.ratings.compare import compare_teams
 from tasks.analysis.ratings.explain import explain
 from tasks.analysis.ratings.side_by_side import side_by_side
@@ -15,9 +14,7 @@ from tasks.report.views.side_by_side import side_by_side_view
 
 
 def print_explanation(arguments: Namespace) -> None:
-    explanation = ask(arguments, explain, arguments.team)
-    print_answer(explanation, explain_view, arguments.format)
-    notice(*explanation.listing.notices)
+    print_answer(ask(arguments, explain, arguments.team), explain_view, arguments.format)
 
 
 def print_comparison(arguments: Namespace) -> None:
@@ -28,6 +25,4 @@ def print_comparison(arguments: Namespace) -> None:
     if len(arguments.teams) != 2 or arguments.poll or arguments.top:
         raise RamsError("Name two teams. To compare rankings, as with --poll or --top, name none.")
     arguments.by = arguments.orders and arguments.orders[-1]
-    comparison = ask(arguments, compare_teams, *arguments.teams)
-    print_answer(comparison, compare_view, arguments.format)
-    notice(*comparison.listing.notices)
+    print_answer(ask(arguments, compare_teams, *arguments.teams), compare_view, arguments.format)

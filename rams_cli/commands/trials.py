@@ -3,12 +3,10 @@
 import json
 import re
 from argparse import Namespace
-from functools import partial
 
 from rams_cli.options import archive_of
 from rams_cli.tables import print_answer, print_records
 from rams_cli.terminal import notice
-from rams_ratings.keywords import season_of
 from tasks.analysis.answers import as_rows
 from tasks.analysis.forecasts.backtest import tune
 from tasks.report.views.backtest import backtest_view
@@ -23,11 +21,10 @@ def print_backtest(arguments: Namespace) -> None:
 
 
 def print_constants(arguments: Namespace) -> None:
-    name, archive = arguments.league, archive_of(arguments)
-    through = season_of(arguments.through, partial(archive.season_years, [name]))
-    with archive.source(name) as source:
-        constants, last = tune(source, through)
+    name = arguments.league
+    with archive_of(arguments).source(name) as source:
+        constants, last = tune(source, arguments.season)
     key = name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else json.dumps(name, ensure_ascii=False)
-    print(f"[leagues.{key}.forecast]")
-    print("\n".join(f"{constant} = {value}" for constant, value in constants.items()))
+    lines = (f"{constant} = {value}" for constant, value in constants.items())
+    print(f"[leagues.{key}.forecast]", *lines, sep="\n")
     notice(f"Add that to rams.toml. Only seasons after {last} are a fair test of it.")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any
@@ -20,15 +19,15 @@ MOST_PRINTED = 32
 Rows = Sequence[Mapping[str, Any]]
 
 
-class Answer(ABC):
-    @property
-    @abstractmethod
-    def title(self) -> str: ...
+class Answer:
+    if TYPE_CHECKING:  # each answer has these two, as fields or as properties
 
-    @property
-    @abstractmethod
-    def rows(self) -> Rows:
-        """Returns the rows that the answer's command prints in CSV and JSON."""
+        @property
+        def title(self) -> str: ...
+
+        @property
+        def rows(self) -> Rows:
+            """Returns the rows that the answer's command prints in CSV and JSON."""
 
     @property
     def printed(self) -> Sequence[str]:

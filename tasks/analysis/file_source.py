@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -35,6 +35,7 @@ from tasks.analysis.competition.league_setup import bubble_of, setup_of, setups_
 from tasks.analysis.competition.timeline import Timeline
 from tasks.analysis.forecasts.wider import sources_of
 from tasks.analysis.question import Question
+from tasks.analysis.ratings.ranking import Listing
 from tasks.analysis.source import LeagueSource
 from tasks.ingest.results_file import ResultsFile
 from warehouse.files import open_published, published_path
@@ -74,6 +75,7 @@ class FileSource(LeagueSource):
         return cast(dict[int, date], results.groupby("season")["game_date"].max().dt.date.to_dict())
 
     def season_years(self) -> dict[int, tuple[int, int]]:
+        """Returns the first and the last year of each season's games."""
         games = self.file.games
         years = games["game_date"].dt.year.dropna().groupby(games["season"]).agg(["min", "max"])
         return {season: (first, last) for season, first, last in years.itertuples()}
@@ -96,8 +98,33 @@ class FileSource(LeagueSource):
 
     @cached_property
     def timeline(self) -> Timeline:
-        games, (league, others, merges) = self.file.take(), self._learning_from()
-        return file_history(league, games, self.name, self.file.shown, others, merges)
+        """Returns its history, with any stored league or other file that its forecasts learn from.
+
+        It takes that one's sport if need be.
+        """
+        games, league, listed = self.file.take(), self.league, self.file.shown
+        if not (name := league.forecast_from):
+            return file_history(league, games, self.name, listed)
+        if is_address(name) or Path(name).is_file():
+            file = ResultsFile(League(url=SecretStr(name)), None, self.settings.fetch)
+            presets = built_in_leagues().values()
+            like = {preset.forecast_like for preset in presets if preset.feed == file.league.feed}
+            wider = file.league.model_copy(
+                update={"forecast_like": like.pop() if len(like) == 1 else None}
+            )
+            others, merges = {file.name: file.take(quiet=True)}, {}
+        else:
+            sources = sources_of(self.settings, "", league)
+            assert sources
+            with open_published(published_path(self.settings.data_dir)) as db:
+                others = {other: games_with_readings(db, other) for other in sources["leagues"]}
+                if all(stored.empty for stored in others.values()):
+                    raise unknown_league(db, name)
+            wider, merges = known_leagues(self.settings).get(name, league), sources["merge"]
+        taken = {key: getattr(league, key) or getattr(wider, key) for key in INHERITED}
+        return file_history(
+            league.model_copy(update=taken), games, self.name, listed, others, merges
+        )
 
     def rated_games(self, asked: Question) -> pd.DataFrame:
         """Returns the games of the season meant, and any others that its last window reaches."""
@@ -108,23 +135,23 @@ class FileSource(LeagueSource):
                 f"{self.name} has no game with a final score{by}, so there is nothing to rate."
             )
         if season not in last_days:
-            have = in_runs(sorted(last_days))
-            raise RamsError(f"{self.name} has no results in season {season}, only in {have}.")
+            raise RamsError(
+                f"{self.name} has no results in season {season}, "
+                f"only in {in_runs(sorted(last_days))}."
+            )
         is_rated = self.file.games["season"] == season
         if window := self.league.window_days:
-            last = pd.Timestamp(last_days[season])
-            first = last - pd.Timedelta(days=window - 1)
-            is_rated |= self.file.games["game_date"].between(first, last)
+            age = pd.Timestamp(last_days[season]) - self.file.games["game_date"]
+            is_rated |= age.dt.days.between(0, window - 1)
         return self.file.take(is_rated)
 
-    def ranking(self, asked: Question) -> Ranking:
-        if asked.week is not None:
-            asked = self._at_end_of_week(asked)
+    def listing(self, asked: Question) -> Listing:
         season = self.season_meant(asked)
-        games = self.rated_games(Question(season=season, as_of=asked.as_of))
-        methods = asked.methods_shown(asked.by or self.setup_in(season).ranking)
-        ranking = rate_games(self.league, games, asked.as_of, methods)
-        state = self._state_behind(ranking, asked.as_of)
+        as_of = asked.as_of if asked.week is None else self._end_of_week(season, asked.week)
+        games = self.rated_games(Question(season=season, as_of=as_of))
+        by = asked.by or self.setup_in(season).ranking
+        ranking = rate_games(self.league, games, as_of, asked.methods_shown(by))
+        state = self.state(Question(season=ranking.snapshot["season"], as_of=as_of))
         missing_games, missing_names = state.shortfall
         years = named_years(state.games["game_date"], state.games["stage"] == REGULAR)
         ranking = replace(
@@ -132,57 +159,25 @@ class FileSource(LeagueSource):
         )
         with suppress(GamesError):  # a file may have a ranking and no table
             if ranking.is_early:
-                return ranking.marked_if_final(self.last_results(None), bool(state.champions()))
-        return ranking
+                ranking = ranking.marked_if_final(self.last_results(None), bool(state.champions()))
+        members = _members(ranking, state) if asked.part.chosen else []
+        return Listing(ranking, by, asked.top, part=asked.part, members=members)
 
-    def usual_order(self, ranking: Ranking) -> str:
-        return self.setup_in(ranking.snapshot["season"]).ranking
-
-    def members(self, ranking: Ranking) -> Sequence[Member]:
-        listed = as_rows(self._state_behind(ranking, ranking.snapshot["as_of"]).table().teams)
-        # A window of days also rates teams that have no game in the season.
-        rated = [team | {"group_name": None} for team in ranking.teams]
-        return list({team["team_id"]: cast(Member, team) for team in (*rated, *listed)}.values())
-
-    def _at_end_of_week(self, asked: Question) -> Question:
-        season = self.season_meant(asked)
+    def _end_of_week(self, season: int, week: int) -> date:
         games = self.rated_games(Question(season=season))
         if games["game_date"].isna().any():
             raise RamsError(f"{self.name} has no dates, so it has no ranking of a week.")
         results = in_rating_order(games[is_played_by(games, None)])
         ends = {day.week: day.as_of for day in game_days(results, {}, season)}
-        if asked.week not in ends:
-            raise RamsError(f"{self.name} has no week {asked.week}, only {in_runs(sorted(ends))}.")
-        return asked.model_copy(update={"season": season, "as_of": ends[asked.week]})
+        if week not in ends:
+            raise RamsError(f"{self.name} has no week {week}, only {in_runs(sorted(ends))}.")
+        return ends[week]
 
-    def _state_behind(self, ranking: Ranking, as_of: date | None) -> SeasonState:
-        return self.state(Question(season=ranking.snapshot["season"], as_of=as_of))
 
-    def _learning_from(self) -> tuple[League, dict[str, pd.DataFrame], dict[str, str]]:
-        """Returns the league, the games of those that its forecasts learn from, and their merges.
-
-        Its `forecast_from` is a stored league or another file, whose sport it takes if need be.
-        """
-        if not (name := self.league.forecast_from):
-            return self.league, {}, {}
-        if is_address(name) or Path(name).is_file():
-            file = ResultsFile(League(url=SecretStr(name)), None, self.settings.fetch)
-            presets = built_in_leagues().values()
-            like = {preset.forecast_like for preset in presets if preset.feed == file.league.feed}
-            wider = file.league.model_copy(
-                update={"forecast_like": like.pop() if len(like) == 1 else None}
-            )
-            others, merges = {file.name: file.take(quiet=True)}, {}
-        else:
-            with open_published(published_path(self.settings.data_dir)) as db:
-                sources = sources_of(self.settings, "", self.league)
-                assert sources
-                others = {other: games_with_readings(db, other) for other in sources["leagues"]}
-                if all(games.empty for games in others.values()):
-                    raise unknown_league(db, name)
-            wider, merges = known_leagues(self.settings).get(name, self.league), sources["merge"]
-        taken = {key: getattr(self.league, key) or getattr(wider, key) for key in INHERITED}
-        return self.league.model_copy(update=taken), others, merges
+def _members(ranking: Ranking, state: SeasonState) -> list[Member]:
+    """Returns the table's teams, and any that a window of days rates with no game in the season."""
+    teams = *(team | {"group_name": None} for team in ranking.teams), *as_rows(state.table().teams)
+    return list({team["team_id"]: cast(Member, team) for team in teams}.values())
 
 
 def rate_games(

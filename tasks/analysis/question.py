@@ -1,7 +1,7 @@
 """What a reader asks of a league: which day, which teams, and on what suppositions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any, cast
@@ -22,13 +22,7 @@ from warehouse.rankings import When
 class Part:
     """One division, conference or group of a league, or else all of it."""
 
-    division: str | None = None
-    conference: str | None = None
-    group: str | None = None
-
-    @property
-    def chosen(self) -> dict[str, str]:
-        return {kind: str(name) for kind, name in vars(self).items() if name is not None}
+    chosen: dict[str, str] = field(default_factory=dict)  # the name of each kind, widest first
 
     def among(self, teams: Sequence[AnyRow]) -> list[AnyRow]:
         """Returns those of `teams` that are in this part, in any letter case."""
@@ -89,11 +83,12 @@ class Question(Section):
 
     @property
     def part(self) -> Part:
-        return Part(self.division, self.conference, self.group)
+        names = {"division": self.division, "conference": self.conference, "group": self.group}
+        return Part({kind: str(name) for kind, name in names.items() if name is not None})
 
     @property
     def adjustments(self) -> Adjustments:
-        return Adjustments.of(self.adjust, self.ratings)
+        return Adjustments(self.adjust, self.ratings)
 
     @property
     def whose_field(self) -> tuple[str | None, Path | None]:

@@ -6,7 +6,7 @@ A stored ranking needs no pandas, so whatever does is imported only when it is a
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -16,10 +16,10 @@ from duckdb import DuckDBPyConnection
 from config.errors import RamsError, in_runs
 from config.models import League, Settings
 from tasks.analysis.question import Question
-from tasks.analysis.ratings.ranking import own_ranking
-from warehouse.games import league_games, season_years
-from warehouse.rankings import Ranking, find_ranking, last_results
-from warehouse.rows import Member, OddsDay
+from tasks.analysis.ratings.ranking import Listing, own_ranking
+from warehouse.games import league_games
+from warehouse.rankings import find_ranking, last_results
+from warehouse.rows import OddsDay
 from warehouse.standings import season_teams
 
 if TYPE_CHECKING:
@@ -68,8 +68,9 @@ class LeagueSource(ABC):
         from tasks.analysis.competition.league_setup import with_field
 
         if (season := self.season_meant(asked)) not in self.seasons:
-            have = in_runs(self.seasons)
-            raise RamsError(f"{self.name} has no table for season {season}. It has {have}.")
+            raise RamsError(
+                f"{self.name} has no table for season {season}. It has {in_runs(self.seasons)}."
+            )
         games = self.games_in(season)
         setup = with_field(self.setup_in(season), games, *asked.whose_field)
         return SeasonState.of(self.name, games, setup, asked.as_of)
@@ -84,10 +85,6 @@ class LeagueSource(ABC):
         """Returns the day of each season's last result by a day, for those that have one."""
 
     @abstractmethod
-    def season_years(self) -> dict[int, tuple[int, int]]:
-        """Returns the first and the last year of each season's games."""
-
-    @abstractmethod
     def games_in(self, season: int) -> pd.DataFrame: ...
 
     @abstractmethod
@@ -98,15 +95,8 @@ class LeagueSource(ABC):
     def timeline(self) -> Timeline: ...
 
     @abstractmethod
-    def ranking(self, asked: Question) -> Ranking: ...
-
-    @abstractmethod
-    def usual_order(self, ranking: Ranking) -> str:
-        """Returns the column that the league lists its teams by."""
-
-    @abstractmethod
-    def members(self, ranking: Ranking) -> Sequence[Member]:
-        """Returns the division, conference and group of a ranking's teams."""
+    def listing(self, asked: Question) -> Listing:
+        """Returns the ranking of the day meant, in the order asked for or the league's own."""
 
     def stored_odds(self) -> Mapping[int, Mapping[date, OddsDay]]:
         """Returns the odds that runs have stored, by season and day."""
@@ -133,9 +123,6 @@ class ArchiveSource(LeagueSource):
     def last_results(self, as_of: date | None) -> Mapping[int, date]:
         return last_results(self.db, self.name, as_of)
 
-    def season_years(self) -> dict[int, tuple[int, int]]:
-        return season_years(self.db, self.name)
-
     def games_in(self, season: int) -> pd.DataFrame:
         return league_games(self.db, self.name, season)
 
@@ -150,14 +137,11 @@ class ArchiveSource(LeagueSource):
 
         return stored_history(self.db, self.name)
 
-    def ranking(self, asked: Question) -> Ranking:
-        return find_ranking(self.db, self.name, **asked.when)
-
-    def usual_order(self, ranking: Ranking) -> str:
-        return own_ranking(self.db, self.settings, self.name)
-
-    def members(self, ranking: Ranking) -> Sequence[Member]:
-        return season_teams(self.db, self.name, ranking.snapshot["season"])
+    def listing(self, asked: Question) -> Listing:
+        ranking, part = find_ranking(self.db, self.name, **asked.when), asked.part
+        by = asked.by or own_ranking(self.db, self.settings, self.name)
+        teams = season_teams(self.db, self.name, ranking.snapshot["season"]) if part.chosen else []
+        return Listing(ranking, by, asked.top, part=part, members=teams)
 
     def stored_odds(self) -> Mapping[int, Mapping[date, OddsDay]]:
         from warehouse.odds_sets import odds_sets

@@ -144,6 +144,8 @@ def test_adjusting_a_team_moves_its_games_by_so_many_points_and_no_others(rams, 
     made = forecast(GAMES, sport="football", ratings=own, adjust={other: 3})
     assert made.pairing(team, other, neutral=True)["expected_margin"] == approx(4)
 
+    said = rams("predict", "county", "--adjust", f"{team[:-1]} -4").err
+    assert said.count(f"is taken for {team}") == 1
     assert "a sign and points" in rams.error("predict", "county", "--adjust", f"{team} 4")
     assert "No team 'Nobody'" in rams.error("odds", "county", "--adjust", "Nobody -4")
     with pytest.raises(RamsError, match="in points of the score"):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from rams_core import simulate_league
 from tests.league.test_cups import HEADER, groups, listed
 
 
@@ -18,3 +19,10 @@ def test_its_records_are_those_of_every_other_ranking(rams, day, ash):
 
     by_forecast = records("--by", "forecast_rating")
     assert by_forecast == records() and by_forecast["Ash"] == ash
+
+
+def test_a_week_of_a_file_is_its_last_day(rams):
+    simulate_league(teams=8, weeks=5).games.to_csv("games.csv", index=False)
+    command = "rate", "games.csv", "--sport", "football", "--by", "forecast_rating"
+    by_week = rams(*command, "--week", 2).out
+    assert by_week == rams(*command, "--as-of", "2025-09-13").out != rams(*command).out

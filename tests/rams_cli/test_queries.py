@@ -69,6 +69,13 @@ print(slow & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", script]).endswith(b"set()\n")
 
 
+def test_an_all_time_list_does_not_wait_for_scipy(rams, archive):
+    script = """import sys
+from rams_cli.main import main
+assert main(["history", "county"]) == 0 and "scipy" not in sys.modules"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
 def test_a_query_with_no_warehouse_says_how_to_make_one(rams):
     assert "rams run LEAGUE" in rams.error("show", "nfl")
 

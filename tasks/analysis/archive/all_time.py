@@ -8,13 +8,11 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any, Literal
 
-import numpy as np
 from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError, in_runs
 from rams_core.grouping import grouped
 from rams_core.names import folded
-from rams_core.ranks import rank_by
 from tasks.analysis.answers import Answer
 from tasks.analysis.question import Question
 from tasks.analysis.ratings.orderings import ordering_by
@@ -34,8 +32,8 @@ SLACK = 60  # days by which two windows may overlap, since a year's last game is
 class AllTime(Answer):
     kind: Literal["seasons", "team", "upsets"]
     sport: str | None
-    heading: str
-    entries: list[Any]  # rows of `team_seasons`, or else of `upsets`
+    title: str
+    rows: list[Any]  # of `team_seasons`, or else of `upsets`
     notices: Sequence[str] = ()
     window_days: int | None = None  # if so, each row is of the days up to its as_of
     rating: str = "strength"  # that dominance is of
@@ -44,14 +42,6 @@ class AllTime(Answer):
         *("all_time_rank", "season", "team", "wins", "losses", "dominance"),
         *("game_date", "home_team", "away_team", "home_score", "away_score", "p_winner"),
     )
-
-    @property
-    def title(self) -> str:
-        return self.heading
-
-    @property
-    def rows(self) -> list[Row]:
-        return self.entries
 
 
 def all_time(
@@ -77,19 +67,14 @@ def all_time(
         ranks = _ranks_by_dominance(every)
     every = [row | {"rank": ranks.get((row["season"], row["team_id"]))} for row in every]
     span = f"{league}, {in_runs(sorted({row['season'] for row in every}))}"
-    named = [row for row in ends if team and folded(team) == folded(row["team"])]
-    if named and not {row["team_id"] for row in named} & {row["team_id"] for row in every}:
-        raise RamsError(f"{named[0]['team']} has had no rank in any season of {league}.")
-    team_id = _franchise(every, team, league) if team else None
-    franchise = sorted(
-        (row for row in every if row["team_id"] == team_id), key=itemgetter("season")
-    )
+    franchise = _franchise(every, ends, team, league) if team else []
     if upsets:
         whose = f" in the games of {franchise[-1]['team']}" if franchise else ""
         if rating != "strength":
             raise RamsError(
                 f"An upset's chance is by strength. Add dolphin to the ratings of {league}."
             )
+        team_id = franchise[0]["team_id"] if franchise else None
         games = history.upsets(db, league, team_id, top or USUAL_TOP)
         return AllTime("upsets", sport, f"{span}: the greatest upsets{whose}", games)
     if franchise:
@@ -106,8 +91,9 @@ def all_time(
     best = [row for row in every if row["all_time_rank"]]
     notices = left_out(every, window) if best else []
     best = (best or [row for row in every if row["component"] == 1])[: top or USUAL_TOP]
-    heading = f"{span}: the best {unit_of(window)}"
-    return AllTime("seasons", sport, heading, best, notices, window, rating)
+    return AllTime(
+        "seasons", sport, f"{span}: the best {unit_of(window)}", best, notices, window, rating
+    )
 
 
 def ranked_seasons(
@@ -132,6 +118,10 @@ def ranked_seasons(
 
 def _ranks_by_dominance(rows: Sequence[Row]) -> dict[tuple[int, str], int]:
     """Returns each team's rank within its season and set."""
+    import numpy as np
+
+    from rams_core.ranks import rank_by  # it needs SciPy, which the usual lists do not wait for
+
     rated = (row for row in rows if row["dominance"] is not None)
     return {
         (row["season"], row["team_id"]): int(rank)
@@ -169,19 +159,22 @@ def left_out(rows: Sequence[Row], window_days: int | None) -> list[str]:
 
 def rank_in_words(rank: int | None, component: int | None) -> str:
     """Returns a season's rank, with its set where that is not the largest."""
-    return f"{rank}{f' in set {component}' * ((component or 1) > 1)}" if rank else ""
+    return f"{rank} in set {component}" if rank and (component or 1) > 1 else str(rank or "")
 
 
-def _franchise(seasons: Sequence[Row], text: str, league: str) -> str:
-    """Returns the team that is meant, by its id or today's name, or else by any name that it has
-    had."""
+def _franchise(seasons: Sequence[Row], ends: Sequence[Row], text: str, league: str) -> list[Row]:
+    """Returns the seasons of the team that is meant, in order.
+
+    It is known by its id or today's name, or else by any name that it has had. `ends` also has the
+    teams that had no rank.
+    """
     ordered = sorted(seasons, key=itemgetter("season"))
     last = {row["team_id"]: row for row in ordered}
-    is_its = [row for row in ordered if folded(text) == folded(row["team"])]
-    today = [row for row in is_its if row["season"] == ordered[-1]["season"]]
-    named = {row["team_id"]: row for row in today or is_its}
-    return str(
-        find_team(list((named if text not in last and named else last).values()), text, league)[
-            "team_id"
-        ]
-    )
+    rated = [row for row in ends if folded(text) == folded(row["team"])]
+    if rated and not any(row["team_id"] in last for row in rated):
+        raise RamsError(f"{rated[0]['team']} has had no rank in any season of {league}.")
+    so_called = [row for row in ordered if folded(text) == folded(row["team"])]
+    today = [row for row in so_called if row["season"] == ordered[-1]["season"]]
+    named = {row["team_id"]: row for row in today or so_called if text not in last}
+    team_id = find_team(list((named or last).values()), text, league)["team_id"]
+    return [row for row in ordered if row["team_id"] == team_id]

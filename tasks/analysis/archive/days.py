@@ -46,10 +46,8 @@ def game_days(games: pd.DataFrame, settings: Mapping[str, Any], season: int) -> 
     flags = zip(rows, is_barred.tolist(), games["is_unscored"].isin([True]), strict=True)
     for row, barred, is_unscored in flags:
         row[_DIVISIONS] = [name and name.lower() for name in row[_DIVISIONS]]
-        if any(barred):
-            row += barred
-        if is_unscored:
-            row.append("unscored")
+        row += barred if any(barred) else []
+        row += ["unscored"] if is_unscored else []
     weeks = games["week"].where(games["season"] == season, -1).tolist()
 
     is_postseason, played = games["is_postseason"].tolist(), Counter[int]()
@@ -83,11 +81,12 @@ def _week(last: int, today: Counter[int], played: Counter[int], furthest: float)
 
     So weeks never go back, and skip only with the calendar, or to a round that is half played.
     """
-
-    def is_due(week: int) -> bool:
-        return week <= max(last + 1, furthest) or 2 * played[week] > max(played.values())
-
-    return max(last, max(filter(is_due, sorted(today)), key=today.__getitem__, default=0))
+    due = [
+        week
+        for week in sorted(today)
+        if week <= max(last + 1, furthest) or 2 * played[week] > max(played.values())
+    ]
+    return max(last, max(due, key=today.__getitem__, default=0))
 
 
 def _by_calendar(days: Sequence[GameDay], day: date) -> int:

@@ -1,9 +1,11 @@
 """What differs between two snapshots of a season: the games, and who moved."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
+
+from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError, in_runs
 from rams_core.methods.catalogue import METHODS
@@ -16,7 +18,7 @@ from tasks.analysis.source import LeagueSource
 from warehouse.games import GAME_COLUMNS, results_behind
 from warehouse.queries import Row, Snapshot, stored_settings
 from warehouse.rankings import Ranking, When, find_ranking, ranking_before
-from warehouse.snapshots import BUBBLE_METHOD, Held, seasons_corrected_since, snapshots_with_methods
+from warehouse.snapshots import BUBBLE_METHOD, seasons_corrected_since, snapshots_with_methods
 
 # What a correction can change in a game, beside its date and score.
 DETAILS = (
@@ -58,23 +60,26 @@ class Difference(Answer):
 
     @property
     def title(self) -> str:
-        season = f"{self.after.snapshot['league']}, season {self.after.season_name}"
-        return f"{season}: {_name(self.before)} to {_name(self.after)}"
+        return (
+            f"{self.after.snapshot['league']}, season {self.after.season_name}: "
+            f"{_name(self.before)} to {_name(self.after)}"
+        )
 
     @property
     def rows(self) -> Rows:
-        rank, moves = self.ordering.rank, list[Row]()
-        for move in self.moves:
-            row: Row = {"change": "moved", "team_id": move.team_id, "team": move.team}
-            row |= {
-                f"{rank}_before": move.rank_before,
-                rank: move.rank,
-                f"{rank}_change": move.rank_change,
+        rank = self.ordering.rank
+        moves = [
+            {"change": "moved", "team_id": move.team_id, "team": move.team}
+            | {f"{rank}_before": move.rank_before, rank: move.rank}
+            | {f"{rank}_change": move.rank_change}
+            | {
+                key: value
+                for name, (before, after) in move.ratings.items()
+                for key, value in ((f"{name}_before", before), (name, after))
             }
-            for name, (before, after) in move.ratings.items():
-                row |= {f"{name}_before": before, name: after}
-            moves.append(row)
-        return moves + [game._asdict() for game in self.games]
+            for move in self.moves
+        ]
+        return [*moves, *(game._asdict() for game in self.games)]
 
 
 def diff(source: LeagueSource, asked: Question, old: When, new: When) -> Difference:
@@ -96,9 +101,7 @@ def diff(source: LeagueSource, asked: Question, old: When, new: When) -> Differe
             f"Name two days of one season, after `rams backfill {league}` if need be."
         )
     results = (as_rows(results_behind(db, side.snapshot)) for side in (before, after))
-    sides = snapshots_with_methods(db, [side.snapshot["snapshot_id"] for side in (before, after)])
-    held = {snapshot["snapshot_id"]: (snapshot, methods) for snapshot, methods in sides}
-    causes = other_causes(*(held[side.snapshot["snapshot_id"]] for side in (before, after)))
+    (causes,) = other_causes(db, [(before.snapshot, after.snapshot)])
     notices = [*causes, *filter(None, map(gap_in, (before, after)))]
     if not (season or old or new) and (others := seasons_corrected_since(db, after.snapshot)):
         notices.append(f"Season {in_runs(others)} has changed since. --season compares that one.")
@@ -121,8 +124,7 @@ def _team_moves(before: Ranking, after: Ranking, ordering: Ordering) -> list[Mov
         ranks = was.get(rank), now.get(rank)
         ratings = {name: (was.get(name), now.get(name)) for name in names}
         gaps = (abs((then or 0) - (since or 0)) for then, since in ratings.values())
-        is_same = ranks[0] == ranks[1] and max(gaps) < 1e-9
-        if any(ranks) and not is_same:
+        if any(ranks) and (ranks[0] != ranks[1] or max(gaps) >= 1e-9):
             change = was[rank] - now[rank] if all(ranks) else None
             moves.append(Move(team_id, team["team"], *ranks, change, ratings))
     return sorted(moves, key=lambda move: (-abs(move.rank_change or 0), move.rank or 0))
@@ -137,47 +139,51 @@ def game_changes(before: Iterable[Row], after: Iterable[Row]) -> list[GameChange
     changes = []
     for game_id, game in (old | new).items():
         was, now = old.get(game_id), new.get(game_id)
-        if was == now:
-            continue
-        others = []
-        if was and now and _summary(was) == _summary(now):
-            others = [key for key in DETAILS if was[key] != now[key]]
-        change = "corrected" if was and now else "added" if now else "withdrawn"
-        texts = (_summary(side, *others) if side else None for side in (was, now))
-        changes.append(GameChange(change, game_id, game["game_date"], *texts))
+        if was != now:
+            looks_alike = was and now and _summary(was) == _summary(now)
+            details = [key for key in DETAILS if looks_alike and old[game_id][key] != game[key]]
+            change = "corrected" if was and now else "added" if now else "withdrawn"
+            texts = (_summary(side, *details) if side else None for side in (was, now))
+            changes.append(GameChange(change, game_id, game["game_date"], *texts))
     return sorted(changes, key=lambda change: (change.game_date, change.game_id))
 
 
-def other_causes(*sides: tuple[Snapshot, Held]) -> list[str]:
-    """Returns changes of settings or of methods, which move ratings with no change of games."""
-    (old, was), (new, now) = ((stored_settings(snapshot), held) for snapshot, held in sides)
-    if was.methods.get(BUBBLE_METHOD) == now.methods.get(BUBBLE_METHOD):  # or one was not noted
-        old["The last playoff place"], new["The last playoff place"] = was.bubble, now.bubble
-    causes = [
-        _change(key, old.get(key), new.get(key))
-        for key in sorted(old | new)
-        if old.get(key) != new.get(key)
-    ]
-    # A release can change them all, and a line for each would bury the rest.
-    names = dict.fromkeys([*METHODS, *was.methods, *now.methods])
-    if moved := [name for name in names if was.methods.get(name) != now.methods.get(name)]:
-        first, *others = moved
-        words = _change(f"The version of {first}", was.methods.get(first), now.methods.get(first))
-        causes.append(f"{words} Also changed: {some_of(others)}." if others else words)
-    return causes
+def other_causes(
+    db: DuckDBPyConnection, pairs: Sequence[tuple[Snapshot, Snapshot]]
+) -> Iterator[list[str]]:
+    """Yields, for each pair, the changes of settings or of methods, which move ratings with no
+    change of games."""
+    ids = [snapshot["snapshot_id"] for pair in pairs for snapshot in pair]
+    made_from = {held.snapshot_id: held for _, held in snapshots_with_methods(db, ids)}
+    for pair in pairs:
+        (old, was), (new, now) = ((stored_settings(s), made_from[s["snapshot_id"]]) for s in pair)
+        if was.methods.get(BUBBLE_METHOD) == now.methods.get(BUBBLE_METHOD):  # or one was not noted
+            old["The last playoff place"], new["The last playoff place"] = was.bubble, now.bubble
+        causes = list(_changes(sorted(old | new), old, new).values())
+        # A release can change them all, and a line for each would bury the rest.
+        if moved := _changes([*METHODS, *was.methods, *now.methods], was.methods, now.methods):
+            first, *others = moved
+            also = f" Also changed: {some_of(others)}." if others else ""
+            causes.append(f"The version of {moved[first]}{also}")
+        yield causes
 
 
-def _change(name: str, *values: object) -> str:
-    old, new = ("unset" if value is None else value for value in values)
-    return f"{name} went from {old} to {new}."
+def _changes(keys: Iterable[str], old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, str]:
+    """Returns a sentence for each of the keys whose value has changed."""
+    values = {key: (old.get(key), new.get(key)) for key in keys}
+    return {
+        key: f"{key} went from {'unset' if was is None else was} to "
+        f"{'unset' if now is None else now}."
+        for key, (was, now) in values.items()
+        if was != now
+    }
 
 
 def _summary(game: Mapping[Any, Any], *details: str) -> str:
-    score = f"{game['home_score']}-{game['away_score']}"
     notes = [
-        *["neutral"] * game["is_neutral"],
-        *["forfeit"] * (game["status"] == "forfeit"),
+        *(["neutral"] if game["is_neutral"] else []),
+        *(["forfeit"] if game["status"] == "forfeit" else []),
         *(f"{key} {game[key] or 'none'}" for key in details),
     ]
-    text = f"{game['game_date']:%F} {game['home_team']} {score} {game['away_team']}"
+    text = "{game_date:%F} {home_team} {home_score}-{away_score} {away_team}".format(**game)
     return f"{text} ({', '.join(notes)})" if notes else text

@@ -1,12 +1,12 @@
 """What has become of the teams whose names or ids are no longer in a season's games."""
 
-from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
+from rams_core.grouping import grouped
 from tasks.ingest.reconcile.matcher import team_heirs
 from warehouse.games import lost_names, stored_games
 
@@ -35,7 +35,5 @@ def renames(db: DuckDBPyConnection, league: str) -> list[Rename]:
 
 def former_names(db: DuckDBPyConnection, league: str) -> dict[int, dict[str, str]]:
     """Returns, by season, the id that each name which is no longer in its games has now."""
-    ids = defaultdict[int, dict[str, str]](dict)
-    for rename in renames(db, league):
-        ids[rename.season][rename.team] = rename.heir_id
-    return ids
+    by_season = grouped((old.season, (old.team, old.heir_id)) for old in renames(db, league))
+    return {season: dict(heirs) for season, heirs in by_season.items()}

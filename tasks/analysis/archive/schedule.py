@@ -5,11 +5,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
+from operator import itemgetter
 
 from rams_core.competition.stage_rules import Slot
 from rams_core.games import PLAYED
 from rams_core.grouping import grouped
-from tasks.analysis.answers import Answer, Rows
+from tasks.analysis.answers import Rows
 from tasks.analysis.teams import sides_of
 from warehouse.rows import Forecast, Game
 
@@ -22,18 +23,14 @@ OF_A_GAME = (
 OF_A_FORECAST = ("p_home_win", "p_tie", "p_away_win", "expected_home_score", "expected_away_score")
 
 
-@dataclass(frozen=True, repr=False)
-class Schedule(Answer):
+@dataclass(frozen=True)
+class Schedule:
     games: Sequence[Game]  # in order of play
     earlier: Sequence[Game]  # the results of other seasons that a window of days reaches
     forecasts: Mapping[str, Forecast]  # by game id
     overdue_through: date | None  # the last day of a fixture whose score is late
     listed: Collection[str]  # the teams whose games are of interest. With none, all are
     slots: Sequence[Slot] = ()  # of its draw, as those were first listed
-
-    @property
-    def title(self) -> str:
-        return f"The games, with results through {self.last_day}"
 
     @property
     def rows(self) -> Rows:
@@ -94,8 +91,7 @@ class Schedule(Answer):
     @property
     def upsets(self) -> list[Game]:
         """Returns the upsets, the least likely first."""
-        games = filter(is_upset, self._of_interest(self.results))
-        return sorted(games, key=lambda game: game["p_winner"])
+        return sorted(filter(is_upset, self._of_interest(self.results)), key=itemgetter("p_winner"))
 
     def _of_interest(self, games: Sequence[Game]) -> list[Game]:
         return [

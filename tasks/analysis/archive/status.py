@@ -1,6 +1,7 @@
 """Whether each league is being kept up to date."""
 
 import shlex
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -87,16 +88,13 @@ def disk_use(settings: Settings) -> dict[str, int]:
     lake = settings.export_dir and settings.export_dir.get_secret_value()
     parts |= {"site": settings.report_dir} if settings.report_dir else {}
     parts |= {"lake": Path(lake)} if lake and not is_address(lake) else {}
-    sizes = {}
+    sizes = defaultdict[str, dict[int, int]](dict)  # by part and inode
     for name, part in parts.items():
-        by_inode = {}
         for path in (part, *part.rglob("*")):
             with suppress(OSError):  # a run may be replacing it, or it may be another user's
                 if S_ISREG((about := path.stat()).st_mode):
-                    by_inode[about.st_ino] = about.st_size
-        if by_inode:
-            sizes[name] = sum(by_inode.values())
-    return sizes
+                    sizes[name][about.st_ino] = about.st_size
+    return {name: sum(by_inode.values()) for name, by_inode in sizes.items()}
 
 
 def problems(db: DuckDBPyConnection, settings: Settings, names: Sequence[str]) -> dict[str, str]:

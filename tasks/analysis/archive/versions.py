@@ -13,7 +13,6 @@ from tasks.analysis.archive.diff import GameChange, game_changes, other_causes
 from tasks.analysis.archive.renames import renames
 from warehouse.queries import Row, Snapshot, stored_settings
 from warehouse.site import revisions
-from warehouse.snapshots import snapshots_with_methods
 
 MOST_GAMES = 8
 KEPT_BY_A_RENAME = "game_date", "home_score", "away_score", "is_neutral", "status"
@@ -28,8 +27,6 @@ def causes(db: DuckDBPyConnection, snapshots: Sequence[Snapshot]) -> dict[int, l
     pairs = [(old, new) for old, new in pairwise(snapshots) if old["as_of"] == new["as_of"]]
     if not pairs:
         return {}
-    ids = [snapshot["snapshot_id"] for pair in pairs for snapshot in pair]
-    held = {side[0]["snapshot_id"]: side for side in snapshots_with_methods(db, ids)}
     league, season = snapshots[0]["league"], snapshots[-1]["season"]
     years = ceil(max(_window(snapshot).days for snapshot in snapshots) / 365)
     every_state = revisions(db, league, snapshots[0]["season"] - years, season)
@@ -38,16 +35,17 @@ def causes(db: DuckDBPyConnection, snapshots: Sequence[Snapshot]) -> dict[int, l
         rename.team_id: rename.heir_id for rename in renames(db, league) if rename.season == season
     }
     told = {}
-    for old, new in pairs:
+    for (old, new), words in zip(pairs, other_causes(db, pairs), strict=True):
         touched = [states for states in games.values() if states[-1]["load_id"] > old["load_id"]]
         before, after = _results(touched, old), _results(touched, new)
-        renamed = _renamed(_names(before), _names(after), heirs)
+        renamed = _renamed(before, after, heirs)
         changes = game_changes(*_beyond(renamed, before, after))
-        words = other_causes(held[old["snapshot_id"]], held[new["snapshot_id"]])
-        words += [f"Renamed: {was} is now {now}." for was, now in renamed.items()]
-        words += map(_in_words, changes[:MOST_GAMES])
-        words += [f"And {len(changes) - MOST_GAMES:,} more."] * (len(changes) > MOST_GAMES)
-        told[new["snapshot_id"]] = words or [NO_OTHER_CAUSE]
+        told[new["snapshot_id"]] = [
+            *words,
+            *(f"Renamed: {was} is now {now}." for was, now in renamed.items()),
+            *map(_in_words, changes[:MOST_GAMES]),
+            *([f"And {len(changes) - MOST_GAMES:,} more."] if changes[MOST_GAMES:] else []),
+        ] or [NO_OTHER_CAUSE]
     return told
 
 
@@ -70,11 +68,12 @@ def _window(snapshot: Snapshot) -> timedelta:
     return timedelta(stored_settings(snapshot).get("window_days") or 0)
 
 
-def _names(games: Sequence[Row]) -> dict[str, str]:
-    return {game[f"{side}_team_id"]: game[f"{side}_team"] for game in games for side in SIDES}
-
-
-def _renamed(old: dict[str, str], new: dict[str, str], heirs: dict[str, str]) -> dict[str, str]:
+def _renamed(before: list[Row], after: list[Row], heirs: dict[str, str]) -> dict[str, str]:
+    """Returns the new name of each team that has one, by its old name."""
+    old, new = (
+        {game[f"{side}_team_id"]: game[f"{side}_team"] for game in games for side in SIDES}
+        for games in (before, after)
+    )
     now = {name: new.get(key) or new.get(heirs.get(key, ""), name) for key, name in old.items()}
     return {was: name for was, name in now.items() if was != name}
 

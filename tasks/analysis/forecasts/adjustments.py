@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 from config.errors import RamsError
 
@@ -21,19 +20,13 @@ FORM = re.compile(r"\s*(.*?[^\s:=])[\s:=]+([-+\u2212\u2013])\s*(\d+[.,]?\d*|\.\d
 MOST_NAMED = 6
 
 
-@dataclass(frozen=True)
 class Adjustments:
     """Teams are as the user named them."""
 
-    changes: Sequence[tuple[str, float]] = ()
-    ratings: Sequence[tuple[str, float]] = ()
-
-    @classmethod
-    def of(cls, adjust: Adjust, ratings: Mapping[str, float] | None) -> Self:
-        if isinstance(adjust, str):
-            adjust = [adjust]
-        changes = [*map(_read, adjust)] if isinstance(adjust, Sequence) else _pairs(adjust)
-        return cls(changes, _pairs(ratings))
+    def __init__(self, adjust: Adjust, ratings: Mapping[str, float] | None) -> None:
+        given = [adjust] if isinstance(adjust, str) else adjust
+        self.changes = [*map(_read, given)] if isinstance(given, Sequence) else _pairs(given)
+        self.ratings = _pairs(ratings)
 
     def __bool__(self) -> bool:
         return bool(self.changes or self.ratings)
@@ -48,20 +41,21 @@ class Adjustments:
         def id_of(name: str) -> str:
             return name if name in names else str(find_team(known, name, where)["team_id"])
 
-        changes = dict[str, float]()
+        changes, ratings = defaultdict[str, float](float), dict[str, float]()
         for name, points in self.changes:
-            changes[id_of(name)] = changes.get(id_of(name), 0) + points
-        ids = [id_of(name) for name, _ in self.ratings]
-        for twice in (team for team, count in Counter(ids).items() if count > 1):
-            raise RamsError(f"{names[twice]} is given two ratings.")
-        ratings = {team: rating for team, (_, rating) in zip(ids, self.ratings, strict=True)}
+            changes[id_of(name)] += points
+        for name, rating in self.ratings:
+            if (team := id_of(name)) in ratings:
+                raise RamsError(f"{names[team]} is given two ratings.")
+            ratings[team] = rating
         forecaster.adjust(season, teams, changes, ratings)
         said = [f"{names[team]} {points:+g}" for team, points in changes.items()]
         listed = ", ".join(said) if len(said) <= MOST_NAMED else f"{len(said):,} teams"
-        return " ".join(
-            [f"Your ratings stand for {len(ratings):,} of {len(names):,} teams."] * bool(ratings)
-            + [f"The margin of every game to come is adjusted: {listed}."] * bool(said)
+        sentences = (
+            f"Your ratings stand for {len(ratings):,} of {len(names):,} teams." if ratings else "",
+            f"The margin of every game to come is adjusted: {listed}." if changes else "",
         )
+        return " ".join(filter(None, sentences))
 
 
 def _read(text: str) -> tuple[str, float]:

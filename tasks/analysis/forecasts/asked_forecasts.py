@@ -12,7 +12,7 @@ from rams_core.competition.table.membership import links_of
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.forecasts.league import pairing_of
 from rams_core.forecasts.projection import teams_and_records
-from rams_core.games import LISTED, SIDES, is_played_by
+from rams_core.games import LISTED, is_played_by
 from tasks.analysis.answers import as_rows
 from tasks.analysis.competition.chances import BEST_FIRST
 from tasks.analysis.competition.timeline import Timeline
@@ -38,31 +38,27 @@ def fresh_outlook(
     as_of, adjustments = asked.as_of, asked.adjustments
     season = source.season_of_forecast(Question(as_of=as_of or history.last_day))
     forecaster, where = history.forecaster(season).through(as_of or date.max), f"{league} {season}"
-    games, notices, entrants = forecaster.ordered, list[str](), history.entrants(season)
+    games, notices = forecaster.ordered, list[str]()
     if adjustments:
         listed = games[(games["season"] == season) & games["status"].isin(LISTED)]
-        teams = pd.concat([teams_and_records(listed), entrants], ignore_index=True)
+        teams = pd.concat([teams_and_records(listed), history.entrants(season)], ignore_index=True)
         notices.append(adjustments.apply(forecaster, season, teams, where))
-    if pair and not (as_of or adjustments):
-        return _pairing(
-            stored_outlook(db, league), history, season, forecaster, pair, is_neutral, None
+    if as_of or adjustments:
+        made, coming, teams = projected(history, forecaster, as_of)
+        read = games["game_date"][made.walked.index]
+        key = {"league": league, "as_of": read.max().date() if len(read) else None}
+        ahead = coming[~(coming["game_date"] < read.max())]
+        shown = teams[teams["season"].isin([teams["season"].max(), *ahead["season"]])]
+        shown = shown.sort_values(["season", *BEST_FIRST], ascending=[True, False, False, False])
+        rows = history.games[ABOUT_A_GAME].merge(
+            ahead[["season", "game_id", *coming.columns.difference(ABOUT_A_GAME, sort=False)]]
         )
-    made, coming, teams = projected(history, forecaster, as_of)
-
-    read = games["game_date"][made.walked.index]
-    key = {"league": league, "as_of": read.max().date() if len(read) else None}
-    ahead = coming[~(coming["game_date"] < read.max())]
-    shown = teams[
-        (teams["season"] == teams["season"].max()) | teams["season"].isin(ahead["season"])
-    ]
-    shown = shown.sort_values(["season", *BEST_FIRST], ascending=[True, False, False, False])
-    about = cast(ForecastSet, required_set(db, league) | key)
-    rows = history.games[ABOUT_A_GAME].merge(
-        ahead[["season", "game_id", *coming.columns.difference(ABOUT_A_GAME, sort=False)]]
-    )
-    rows["expected_total"] = rows["expected_home_score"] + rows["expected_away_score"]
-    game_rows, team_rows = ([key | row for row in as_rows(frame)] for frame in (rows, shown))
-    outlook = Outlook(about, game_rows, team_rows, len(coming) - len(ahead), notices, False)
+        rows["expected_total"] = rows["expected_home_score"] + rows["expected_away_score"]
+        game_rows, team_rows = ([key | row for row in as_rows(frame)] for frame in (rows, shown))
+        about = cast(ForecastSet, required_set(db, league) | key)
+        outlook = Outlook(about, game_rows, team_rows, len(coming) - len(ahead), notices, False)
+    else:
+        outlook = stored_outlook(db, league)
     return (
         _pairing(outlook, history, season, forecaster, pair, is_neutral, as_of) if pair else outlook
     )
@@ -86,22 +82,26 @@ def _pairing(
         *outlook.notices,
         *_if_unlinked(games[is_played_by(games, as_of)], known, home, away),
     ]
-    sides = {
-        f"{side}_{name}": team[name]
-        for side, team in zip(SIDES, (home, away), strict=True)
-        for name in ("team_id", "team")
-    }
-    chances = pairing_of(
-        forecaster, pd.DataFrame(teams), home["team_id"], away["team_id"], is_neutral
+    meeting = home["team_id"], away["team_id"], is_neutral
+    chances = pairing_of(forecaster, pd.DataFrame(teams), *meeting)
+    fixtures = (
+        game
+        for game in outlook.games
+        if (game["home_team_id"], game["away_team_id"], game["is_neutral"]) == meeting
     )
-    asked = home["team_id"], away["team_id"], is_neutral
-    for listed in outlook.games:
-        if (listed["home_team_id"], listed["away_team_id"], listed["is_neutral"]) == asked:
-            chances = {name: listed.get(name) for name in chances}
-            notices.append(f"This is the forecast of their game on {listed['game_date']}.")
-            break
-    key = {"league": outlook.made["league"], "as_of": outlook.made["as_of"]}
-    game = {**key, **sides, "is_neutral": is_neutral, **chances}
+    if listed := next(fixtures, None):
+        chances = {name: listed.get(name) for name in chances}
+        notices.append(f"This is the forecast of their game on {listed['game_date']}.")
+    game = {
+        "league": outlook.made["league"],
+        "as_of": outlook.made["as_of"],
+        "home_team_id": home["team_id"],
+        "home_team": home["team"],
+        "away_team_id": away["team_id"],
+        "away_team": away["team"],
+        "is_neutral": is_neutral,
+        **chances,
+    }
     return replace(outlook, games=[cast(Forecast, game)], notices=notices, is_stored=False)
 
 

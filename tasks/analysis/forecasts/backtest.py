@@ -9,7 +9,7 @@ from itertools import count
 
 import numpy as np
 import pandas as pd
-from duckdb import DuckDBPyConnection
+from pydantic import SecretStr
 
 import rams_core
 from config.errors import RamsError, in_runs
@@ -69,20 +69,23 @@ class Backtest(Answer):
 
 
 def backtest(source: ArchiveSource, seasons: Sequence[int]) -> Backtest:
-    db, name, league = source.db, source.name, _league_on_trial(source)
-    games = final_games(db, name, seasons)
-    years = sorted(set(scored_games(games, league, seasons)["season"]))
+    league, games = _on_trial(source, seasons)
+    stored = sorted(set(games["season"]))
+    # In the first season no method has any history, so by default that one is not scored.
+    is_judged = games["season"].isin(seasons or stored[1:] or stored)
+    is_judged &= is_within(games, league.ranked_division)
+    if not (years := sorted(set(games["season"][is_judged]))):
+        raise RamsError("No game is between two ranked teams, so there is nothing to score.")
     forecaster, final_leads = _forecaster(source, league, games), []
-    memory, hashes = TRIALS_KEPT.beside(db, name), row_hashes(games)
+    memory, hashes = TRIALS_KEPT.beside(source.db, source.name), row_hashes(games)
     trials = started_trials(games, league, years, memory)
     for last, season in sorted((games["game_date"][games["season"] == y].max(), y) for y in years):
         read = league.forecast_settings, hashes[games["game_date"] <= last].sum()
         make = partial(_leads, forecaster, season, last.date())
-        rows = games.index[games["season"] == season]
         signs = make() if league.forecast_from else memory.of(f"leads-{season}", read, make)
-        final_leads.append(pd.Series(signs, rows))
+        final_leads.append(pd.Series(signs, games.index[games["season"] == season]))
     games = games.join(with_scorelines(forecaster.through().past, league.sport))
-    scored = scored_games(games, league, seasons)
+    scored = games[is_judged]
     forecasts, leads = all_forecasts(games, league, trials)
 
     margin = (scored["home_score"] - scored["away_score"]).astype(float)
@@ -90,17 +93,31 @@ def backtest(source: ArchiveSource, seasons: Sequence[int]) -> Backtest:
     past = ((leads.mul(np.sign(margin), axis=0) + 1) / 2).mul(margin != 0, axis=0).mean()
     card = scoring.scorecard(forecasts, scored)
     card.insert(card.columns.tolist().index("winners_picked") + 1, PAST, card["method"].map(past))
-    return Backtest(name, years, card, scoring.calibration_bins(scored["p_home_win"], margin))
+    return Backtest(
+        source.name, years, card, scoring.calibration_bins(scored["p_home_win"], margin)
+    )
 
 
-def _league_on_trial(source: ArchiveSource) -> League:
-    """Returns the league as the settings now have it, or else as it was last rated."""
+def _on_trial(source: ArchiveSource, seasons: Sequence[int]) -> tuple[League, pd.DataFrame]:
+    """Returns the league as the settings now have it, or else as it was last rated, and its final
+    games through the last of `seasons`."""
     db, name = source.db, source.name
     if source.settings.path or name in built_in_leagues():
         league = select_leagues(source.settings, [name]).leagues[name]
         sport = league.sport or rated_with(db, name).get("sport")  # as its file implied
-        return league.model_copy(update={"sport": sport})
-    return League.model_validate({"url": name, **stored_settings(find_ranking(db, name).snapshot)})
+        league = league.model_copy(update={"sport": sport})
+    else:
+        league = League(url=SecretStr(name), **stored_settings(find_ranking(db, name).snapshot))
+    games = games_with_readings(db, name).query("status == 'final'")
+    if games.empty:
+        raise unknown_league(db, name)
+    games = games[is_scored(games) | (not is_scored(games).any())]
+    stored = sorted(set(games["season"]))
+    if absent := sorted(set(seasons) - set(stored)):
+        raise RamsError(
+            f"{name} has no results in season {in_runs(absent)}, only in {in_runs(stored)}."
+        )
+    return league, games[games["season"] <= max(seasons or stored)]
 
 
 def _forecaster(source: ArchiveSource, league: League, games: pd.DataFrame) -> Forecaster:
@@ -121,8 +138,7 @@ def _leads(forecaster: Forecaster, season: int, last: date) -> Floats:
 
 def past_forecasts(source: ArchiveSource, seasons: Sequence[int]) -> pd.DataFrame:
     """Returns each final game, as today's model forecasts it from earlier days."""
-    league = _league_on_trial(source)
-    games = final_games(source.db, source.name, seasons)
+    league, games = _on_trial(source, seasons)
     past = _forecaster(source, league, games).through().past
     games = games.join(with_scorelines(past, league.sport))
     return games.loc[games["season"].isin(seasons or games["season"]), PER_GAME]
@@ -130,40 +146,14 @@ def past_forecasts(source: ArchiveSource, seasons: Sequence[int]) -> pd.DataFram
 
 def tune(source: ArchiveSource, through: int | None) -> tuple[dict[str, float], int]:
     """Returns the forecast's constants, and the last season that they were fitted on."""
-    settings, rounds = _league_on_trial(source).forecast_settings, count(1)
-    games = final_games(source.db, source.name, [through] if through else [])
+    league, games = _on_trial(source, [through] if through else [])
+    rounds = count(1)
     constants = rams_core.tune(
         games,
-        **{key: value for key, value in settings.items() if key != "scores_only"},
+        **{key: value for key, value in league.forecast_settings.items() if key != "scores_only"},
         on_round=lambda: log.info("%s: fitting, round %d", source.name, next(rounds)),
     )
     return constants, int(games["season"].max())
-
-
-def final_games(db: DuckDBPyConnection, name: str, seasons: Sequence[int]) -> pd.DataFrame:
-    """Returns the league's final games, through the last of `seasons`."""
-    games = games_with_readings(db, name).query("status == 'final'")
-    if games.empty:
-        raise unknown_league(db, name)
-    games = games[is_scored(games) | (not is_scored(games).any())]
-    stored = sorted(set(games["season"]))
-    if absent := sorted(set(seasons) - set(stored)):
-        raise RamsError(
-            f"{name} has no results in season {in_runs(absent)}, only in {in_runs(stored)}."
-        )
-    return games[games["season"] <= max(seasons or stored)]
-
-
-def scored_games(games: pd.DataFrame, league: League, seasons: Sequence[int]) -> pd.DataFrame:
-    """Returns the games to score.
-
-    By default, they are all but the first season's, in which no method has any history.
-    """
-    stored = sorted(set(games["season"]))
-    chosen = games[games["season"].isin(seasons or stored[1:] or stored)]
-    if (chosen := chosen[is_within(chosen, league.ranked_division)]).empty:
-        raise RamsError("No game is between two ranked teams, so there is nothing to score.")
-    return chosen
 
 
 def all_forecasts(

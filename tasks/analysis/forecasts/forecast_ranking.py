@@ -23,31 +23,22 @@ RECORD = ["wins", "losses", "ties"]
 
 @dataclass(frozen=True, repr=False)
 class ForecastRanking(Answer):
-    league: str
+    title: str
     sport: str | None
-    season_name: str
-    as_of: date | None  # None before the first game
-    teams: list[Row]
-    notices: Sequence[str] = ()
+    rows: list[Row]
+    notices: Sequence[str]
 
     printed = ("forecast_rank", "team", "wins", "losses", "ties", FORECAST_RATING)
-
-    @property
-    def title(self) -> str:
-        when = f"through {self.as_of}" if self.as_of else "before the first game"
-        return f"{self.league}, season {self.season_name}, {when}, by forecast rating"
-
-    @property
-    def rows(self) -> list[Row]:
-        return self.teams
 
 
 def ask_forecast_ranking(source: LeagueSource, asked: Question) -> ForecastRanking:
     of_a_snapshot = "version", "published_at", "official", "what_if", "poll"
     asked.refuse(f"{FORECAST_RATING} is not stored in versions", *of_a_snapshot)
     if asked.week is not None:
-        snapshot = source.ranking(asked).snapshot
-        asked = asked.model_copy(update={"season": snapshot["season"], "as_of": snapshot["as_of"]})
+        # Only its day is wanted, and the usual table is the quickest to make.
+        usual = Question(**asked.when, by="rams_rank", format="table")
+        day = source.listing(usual).ranking.snapshot
+        asked = asked.model_copy(update={"season": day["season"], "as_of": day["as_of"]})
     history, season, as_of = source.timeline, source.season_of_forecast(asked), asked.as_of
     games = history.games[history.games["season"] == season]
     if games.empty or (season in history.setups and not games["is_postseason"].all()):
@@ -56,12 +47,12 @@ def ask_forecast_ranking(source: LeagueSource, asked: Question) -> ForecastRanki
         if teams.empty:
             raise RamsError(f"{history.league} has no team that is eligible and has enough games.")
     else:  # a knockout, or several leagues combined
-        is_in = is_played_by(games, as_of)
         teams = every = pd.concat(
             [teams_and_records(games), history.entrants(season)], ignore_index=True
         ).assign(group_name=None)
         eve = games["game_date"].min() - pd.Timedelta(days=1)
-        through = min(max([eve, *games["game_date"][is_in]]).date(), as_of or date.max)
+        last = max([eve, *games["game_date"][is_played_by(games, as_of)]])
+        through = min(last.date(), as_of or date.max)
     rating = history.forecaster(season).through(through).rater(season, every)()
     # As in every ranking, a record has each result by the day, and so those of the playoffs.
     records = teams_and_records(games.assign(is_postseason=~is_played_by(games, through)))
@@ -73,8 +64,10 @@ def ask_forecast_ranking(source: LeagueSource, asked: Question) -> ForecastRanki
     rows = asked.part.among(as_rows(teams.sort_values(["forecast_rank", "team_id"])))[: asked.top]
     sport = history.forecast_settings["sport"]
     name = season_name(season, named_years(games["game_date"], ~games["is_postseason"]), sport)
-    is_begun = is_played_by(games, through).any()
-    rows, notices = [key | team for team in rows], history.wider.notices if history.wider else ()
+    when = f"through {through}" if is_played_by(games, through).any() else "before the first game"
     return ForecastRanking(
-        history.league, sport, name, through if is_begun else None, rows, notices
+        f"{history.league}, season {name}, {when}, by forecast rating",
+        sport,
+        [key | team for team in rows],
+        history.wider.notices if history.wider else (),
     )

@@ -31,9 +31,8 @@ class Outlook(Answer):
 
     @property
     def title(self) -> str:
-        day = self.made["as_of"]
-        basis = f"from results through {day}" if day else "before any result"
-        return f"{self.made['league']}, {basis}"
+        league, day = self.made["league"], self.made["as_of"]
+        return f"{league}, from results through {day}" if day else f"{league}, before any result"
 
     @property
     def rows(self) -> Rows:
@@ -79,10 +78,9 @@ def _narrowed(db: DuckDBPyConnection, now: Outlook, week: int | None, top: int |
     games, teams = now.games, now.teams
     if week is not None:
         season = games[0]["season"] if games else teams[-1]["season"]
-        is_its = [game for game in games if (game["season"], game["week"]) == (season, week)]
-        coming = {game["game_id"] for game in is_its}
+        coming = {g["game_id"]: g for g in games if (g["season"], g["week"]) == (season, week)}
         made = forecasts.week_of(db, now.made["league"], season, week) if now.is_stored else []
-        games = [game for game in made if game["game_id"] not in coming] + is_its
+        games = [game for game in made if game["game_id"] not in coming] + [*coming.values()]
         if not games:
             raise RamsError(
                 f"No game of week {week} of {season} "

@@ -12,6 +12,7 @@ from rams_core.competition.table.owed import as_fixtures
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.forecasts.league import Forecasts, forecasts_by
 from rams_core.forecasts.ordering import in_order_of_play
+from rams_core.forecasts.projection import teams_and_records
 from rams_core.games import OPEN, PLAYED, is_between, is_played_by
 from tasks.analysis.competition.timeline import Timeline
 
@@ -42,9 +43,8 @@ def projected(history: Timeline, forecaster: Forecaster, as_of: date | None = No
         now, _ = history.asked(season, as_of)
         parts.append(_as_forecast(now))
         if points and now.teams["is_listed"].any() and not now.setup.refusal:
-            teams = now.table().teams
-            own = zip(teams["team_id"], teams["table_points"], strict=True)
-            points_now |= {(season, team): so_far for team, so_far in own}
+            own = now.table().teams.set_index("team_id")["table_points"]
+            points_now |= {(season, str(team)): so_far for team, so_far in own.items()}
 
     games = pd.concat(parts, ignore_index=True)
     made = forecasts_by(forecaster, in_order_of_play(games, forecaster.scores_only), points)
@@ -63,14 +63,11 @@ def _over_the_window(teams: pd.DataFrame, results: pd.DataFrame, days: int) -> p
     rated = results[results["game_date"] > results["game_date"].max() - pd.Timedelta(days=days)]
     teams = teams.copy()
     for season, own in teams.groupby("season"):
-        earlier = rated[rated["season"] < season]
-        lead = np.sign(earlier["home_score"] - earlier["away_score"]).to_numpy(float)
-        ids = np.append(earlier["home_team_id"], earlier["away_team_id"])
-        for kind, sign in (("wins", 1), ("losses", -1), ("ties", 0)):
-            counts = pd.Series(ids[np.append(lead, -lead) == sign]).value_counts()
-            more = counts.reindex(own["team_id"], fill_value=0).to_numpy()
+        earlier = teams_and_records(rated[rated["season"] < season].assign(is_postseason=False))
+        for kind in ("wins", "losses", "ties"):
+            more = earlier.set_index("team_id")[kind].reindex(own["team_id"], fill_value=0)
             for column in own.filter(regex=f"^(projected_)?{kind}").columns:
-                teams.loc[own.index, column] += more
+                teams.loc[own.index, column] += more.to_numpy(int)
     return teams
 
 

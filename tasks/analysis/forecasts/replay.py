@@ -33,8 +33,8 @@ class _Watch:
     def __init__(self, forecaster: Forecaster, recipe: ReplayRecipe) -> None:
         season, has_seasons = recipe.season, recipe.team_ids is not None
         # Where anyone may turn up later in the year, zero is set by those who have played lately.
-        games = forecaster.ordered
-        games = games[games["season"].between(season - (not has_seasons), season)]
+        first = season if has_seasons else season - 1
+        games = forecaster.ordered[forecaster.ordered["season"].between(first, season)]
         teams = teams_and_records(games[games["status"].isin(LISTED)])
         self.recipe, self.rate = recipe, forecaster.rater(season, teams)
         self.ids, self.has_seasons = pd.Index(teams["team_id"]), has_seasons
@@ -59,10 +59,9 @@ class _Watch:
     def replay(self, past: pd.DataFrame) -> Replay:
         columns = [f"{side}_forecast_rating" for side in SIDES]
         games = pd.DataFrame(self.before.T, self.played.index, columns)[self.is_own]
-        games = games.join(past, how="inner")
         rows = [(day, *team) for day, ratings in self.after.items() for team in ratings.items()]
         teams = pd.DataFrame(rows, columns=["as_of", "team_id", "forecast_rating"])
-        return Replay(games, teams)
+        return Replay(games.join(past, how="inner"), teams)
 
 
 def replays(

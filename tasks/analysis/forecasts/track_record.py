@@ -23,13 +23,11 @@ def track_record(past: pd.DataFrame, ahead: pd.DataFrame, division: str | None) 
     # In the first season, a forecast has nothing to go by.
     is_first = (games["season"] == games["season"].min()) & (games["season"].nunique() > 1)
     for kind, made in (("ahead", stored), ("replayed", games[~is_first])):
-        ours, years = losses(made, games), made["season"]
+        ours = losses(made, games)
         for measure in MEASURES:
             both = pd.DataFrame({"ours": ours[measure], "market": market[measure]})
-            both = both.dropna(subset="ours")
-            both = both.dropna() if both["market"].notna().any() else both
-            if len(both):
-                span = {"first": years[both.index].min(), "last": years[both.index].max()}
+            both = both.dropna() if len(both.dropna()) else both.dropna(subset="ours")
+            if len(years := made["season"][both.index]):
                 about = {"kind": kind, "measure": measure, "games": len(both)}
-                rows.append(about | span | both.mean().to_dict())
+                rows.append(about | {"first": years.min(), "last": years.max()} | dict(both.mean()))
     return as_rows(pd.DataFrame(rows))

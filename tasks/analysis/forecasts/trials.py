@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -71,8 +72,7 @@ def _made(recipes: Sequence[TrialRecipe]) -> Iterator[Trials]:
     from joblib import Parallel, delayed  # unlike multiprocessing, it needs no guard in a script
 
     pool = Parallel(workers, return_as="generator", pre_dispatch="all", max_nbytes=None)
-    made: Iterator[Trials] = pool(map(delayed(_make_trials), recipes))
-    return made
+    return cast(Iterator[Trials], pool(map(delayed(_make_trials), recipes)))
 
 
 def _make_trials(recipe: TrialRecipe) -> Trials:

@@ -13,7 +13,7 @@ from config.settings import known_leagues
 from rams_core.competition.setup import Setup
 from rams_core.competition.table.membership import only_in_the_draw
 from rams_core.forecasts.forecaster import Wider
-from rams_core.games import SIDES, names_in
+from rams_core.games import SIDES, names_in, sides_of
 from rams_core.names import last_name, some_of
 from tasks.ingest.reconcile.across import joined
 from warehouse.readings import games_with_readings
@@ -59,21 +59,18 @@ def wider_than(
 
     The teams that only the draws of `setups` name are matched too.
     """
-    absent = [name for name, own in others.items() if own.empty]
-    notices = [f"Its forecasts go without {some_of(absent)}, of which no game is stored."] * bool(
-        absent
-    )
-    if games.empty or len(absent) == len(others):
-        return Wider(games[:0], {}, notices)
     stored = {name: own for name, own in others.items() if len(own)}
+    absent = some_of([name for name in others if name not in stored])
+    notices = [f"Its forecasts go without {absent}, of which no game is stored."] if absent else []
+    if games.empty or not stored:
+        return Wider(games[:0], {}, notices)
     shift = _seasons_ahead(games, pd.concat(stored.values(), ignore_index=True))
     stored = {name: own.assign(season=own["season"] + shift) for name, own in stored.items()}
     entrants = _entrants_as_games(games, setups or {})
     every, divisions, doubts = joined({"": pd.concat([games, entrants]), **stored}, merges)
 
-    is_own, own_ids = every["league"] == "", dict[str, str]()
-    for side in SIDES:
-        own_ids |= every[is_own][[f"{side}_team_id", f"{side}_own_id"]].to_numpy().tolist()
+    is_own = every["league"] == ""
+    own_ids: dict[str, str] = dict(sides_of(every[is_own], "team_id", "own_id").to_numpy().tolist())
 
     def as_own(team: str) -> str:
         return own_ids.get(team, f"wider {team}")
@@ -100,10 +97,12 @@ def _entrants_as_games(games: pd.DataFrame, setups: Mapping[int, Setup]) -> pd.D
     for season, setup in setups.items():
         listed = games[games["season"] == season] if setup.entrants else games[:0]
         if len(listed) and (names := only_in_the_draw(listed, setup)):
-            merged = [last_name(name, setup.former_names) for name in names.values()]
-            teams = {f"{side}_team_id": list(names) for side in SIDES}
-            teams |= {f"{side}_team": merged for side in SIDES}
-            rows.append(listed.iloc[[0] * len(names)].assign(**teams))
+            ids, merged = list(names), [last_name(n, setup.former_names) for n in names.values()]
+            rows.append(
+                listed.iloc[[0] * len(ids)].assign(
+                    home_team_id=ids, away_team_id=ids, home_team=merged, away_team=merged
+                )
+            )
     return pd.concat(rows)
 
 

@@ -1,12 +1,14 @@
 """Why one team is above another in a ranking, and which results made the difference."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
 from rams_core.rating import rate_so_far
-from tasks.analysis.answers import as_rows
+from tasks.analysis.answers import Answer, as_rows
 from tasks.analysis.ratings.orderings import Ordering
+from tasks.analysis.ratings.ranking import Listing
 from tasks.analysis.teams import TeamGame, games_of
 from warehouse.queries import Row, stored_settings
 from warehouse.rankings import Ranking
@@ -25,6 +27,23 @@ class Appeal:
     decisive: list[tuple[Row, TeamGame]]  # each, if reversed, would put `below` ahead
     tried: int
     candidates: int  # the wins of `above` and the losses of `below`
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Account(Answer):
+    """An answer about some teams of one ranking."""
+
+    listing: Listing
+    appeal: Appeal | None
+    placings: Sequence[str]  # in the league's table
+
+    @property
+    def ranking(self) -> Ranking:
+        return self.listing.ranking
+
+    @property
+    def notices(self) -> list[str]:
+        return self.listing.notices
 
 
 def appeal(ranking: Ranking, results: pd.DataFrame, ordering: Ordering, *teams: Row) -> Appeal:
@@ -51,24 +70,22 @@ def appeal(ranking: Ranking, results: pd.DataFrame, ordering: Ordering, *teams: 
         return ordering.sort(pair)[0] is pair[1]
 
     decisive = [games[row] for row in sorted(closest) if turns_them(row)]
-    tiebreak = _tiebreak(ranking, results, above, below) if "blind_seed" in ordering.keys else None
+    is_shared = "blind_seed" in ordering.keys and above["blind_rank"] == below["blind_rank"]
+    tiebreak = _tiebreak(ranking, results, above, below) if is_shared else None
     return Appeal(ordering, above, below, tiebreak, decisive, len(closest), len(games))
 
 
-def _tiebreak(ranking: Ranking, results: pd.DataFrame, above: Row, below: Row) -> str | None:
-    if above["blind_rank"] != below["blind_rank"]:
-        return None
+def _tiebreak(ranking: Ranking, results: pd.DataFrame, above: Row, below: Row) -> str:
     sharing = {t["team_id"] for t in ranking.teams if t["blind_rank"] == above["blind_rank"]}
-    records, shares = [], []
-    for team in (above, below):
-        own = [
-            g.outcome
-            for g in games_of(results, team["team_id"]).values()
-            if g.opponent_id in sharing
-        ]
-        records.append("-".join(str(own.count(mark)) for mark in "WLT"[: 2 + ("T" in own)]))
-        shares.append((own.count("W") - own.count("L")) / max(1, len(own)))
-    if shares[0] != shares[1]:
+    outcomes = [
+        [game.outcome for game in games.values() if game.opponent_id in sharing]
+        for games in (games_of(results, team["team_id"]) for team in (above, below))
+    ]
+    if len({(own.count("W") - own.count("L")) / max(1, len(own)) for own in outcomes}) > 1:
+        records = (
+            "-".join(str(own.count(mark)) for mark in ("WLT" if "T" in own else "WL"))
+            for own in outcomes
+        )
         return f"the record among the teams that share it, {' to '.join(records)}"
     if above["is_seed_by_lot"] and below["is_seed_by_lot"]:
         return "a fixed lot"

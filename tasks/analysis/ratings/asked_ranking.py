@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from tasks.analysis.question import Question
@@ -10,7 +9,6 @@ from tasks.analysis.ratings.orderings import FORECAST_RATING
 from tasks.analysis.ratings.ranking import Listing, still_offered
 from tasks.analysis.source import LeagueSource
 from warehouse.rankings import Ranking
-from warehouse.rows import Member
 from warehouse.standings import find_freeze, newest_sets
 
 if TYPE_CHECKING:
@@ -27,8 +25,6 @@ def ask_ranking(source: LeagueSource, asked: Question) -> Listing | ForecastRank
 
 
 def ask_listing(source: LeagueSource, asked: Question) -> Listing:
-    supposed, remarks, label = list[str](), list[str](), None
-    members: Sequence[Member]
     if asked.official:
         from tasks.analysis.competition.stored_tables import official
 
@@ -37,26 +33,20 @@ def ask_listing(source: LeagueSource, asked: Question) -> Listing:
         asked.refuse("An official ranking is fixed", *others)
         ranking, frozen = official(db, find_freeze(db, source.name, asked.official, asked.season))
         by = asked.by or still_offered(db, frozen.setup.ranking)
-        label, remarks, members = frozen.official, [*frozen.notices], frozen.teams
+        listing = Listing(
+            ranking, by, asked.top, (), asked.part, frozen.teams, frozen.official, frozen.notices
+        )
     else:
-        ranking = source.ranking(asked)
-        by = asked.by or source.usual_order(ranking)
-        members = source.members(ranking) if asked.part.chosen else []
+        listing = source.listing(asked)
     if asked.what_if:
-        from tasks.analysis.competition.asked_tables import supposing
-        from tasks.analysis.ratings.what_if import suppose
+        from tasks.analysis.ratings.what_if import supposed_listing
 
-        real, db = ranking, source.archive_for("--what-if")
-        methods = asked.methods_shown(by).intersection(real.methods)
-        ranking, supposed = suppose(db, real, asked.what_if, methods)
-        if table := table_beside(source, real):
-            remarks.append(supposing(table, asked.what_if)[1])
+        listing = supposed_listing(source, listing, asked, table_beside(source, listing.ranking))
     if asked.poll:
         from tasks.analysis.ratings.beside import with_polls
 
-        ranking, unknown_teams = with_polls(source, ranking, asked.poll)
-        remarks += unknown_teams
-    return Listing(ranking, by, asked.top, supposed, asked.part, members, label, remarks)
+        listing = with_polls(source, listing, asked.poll)
+    return listing
 
 
 def table_beside(

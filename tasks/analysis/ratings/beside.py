@@ -1,8 +1,9 @@
-"""A poll's ranks, to set beside ours."""
+"""Other people's lists: a poll's ranks to set beside ours, and a publisher's names."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
+from operator import itemgetter
 from pathlib import Path
 
 import pandas as pd
@@ -10,9 +11,11 @@ import pandas as pd
 from config.errors import RamsError
 from rams_core.competition.rules import Poll
 from rams_core.names import TeamIndex, some_of
+from tasks.analysis.ratings.ranking import Listing
 from tasks.analysis.source import LeagueSource
 from tasks.ingest.aliases import team_index
 from tasks.ingest.polls import listed_names, poll_lists
+from warehouse.queries import Row
 from warehouse.rankings import Ranking
 from warehouse.standings import stored_polls
 
@@ -20,59 +23,68 @@ LONGEST_SEASON = timedelta(180)
 DAYS_TO_PUBLISH = 3  # after the games that a list is of
 
 
-class NoListError(RamsError):
-    """A poll had no list by a ranking's day."""
-
-
-def with_polls(
-    source: LeagueSource, ranking: Ranking, polls: Sequence[str]
-) -> tuple[Ranking, list[str]]:
-    """Returns the ranking with a column for each poll, and any notices.
+def with_polls(source: LeagueSource, listing: Listing, polls: Sequence[str]) -> Listing:
+    """Returns the listing with a column for each poll.
 
     A lone poll's column is `poll_rank`. Each of several has its name in front, as `ap_poll_rank`.
     """
-    teams, notices = ranking.teams, list[str]()
-    for poll, name in poll_titles(polls).items():
-        column = f"{name}_poll_rank" if len(polls) > 1 else "poll_rank"
-        ranks, told = poll_ranks(source, ranking, poll)
-        teams = [team | {column: ranks.get(team["team_id"])} for team in teams]
-        notices += told
-    return replace(ranking, teams=teams), notices
-
-
-def poll_titles(polls: Sequence[str]) -> dict[str, str]:
-    stems = [Path(poll).stem for poll in polls]
-    return dict(zip(polls, stems if len({*stems}) == len(stems) else polls, strict=True))
+    ranks, notices = poll_ranks(source, listing.ranking, polls)
+    columns = {title: f"{title}_poll_rank" if len(polls) > 1 else "poll_rank" for title in ranks}
+    teams = [
+        team | {column: ranks[title].get(team["team_id"]) for title, column in columns.items()}
+        for team in listing.ranking.teams
+    ]
+    return _with_teams(listing, teams, notices)
 
 
 def poll_ranks(
-    source: LeagueSource, ranking: Ranking, poll: str
-) -> tuple[dict[str, int], list[str]]:
-    """Returns the ranks by team id in its newest list by the ranking's day, and any notices.
+    source: LeagueSource, ranking: Ranking, named: Sequence[str]
+) -> tuple[dict[str, dict[str, int]], list[str]]:
+    """Returns, by poll's title and team id, the newest ranks by the ranking's day, and any notices.
 
-    A poll is one of the league's settings, or else one that is stored, or else a file.
+    A poll is one of the league's settings, or else one that is stored, or else a file. With none
+    named, they are those of the league's that had a list by then.
     """
     season, day = ranking.snapshot["season"], ranking.snapshot["as_of"]
-    path = source.league.polls.get(poll, Path(poll))
     stored = stored_polls(source.archive_for("--poll"), source.name, season)
-    if poll in stored and poll not in source.league.polls:
-        lists: Sequence[Poll] = [Poll(date=when, ranks=own) for when, own in stored[poll].items()]
-    else:
-        days = pd.Series(pd.to_datetime([day - LONGEST_SEASON, day]))
-        is_past = poll in source.league.polls and season < max(source.last_results(None))
-        lists = poll_lists(path, source.league, season, days, is_past)
-    if not (known := [one for one in lists if ((one.date or day) - day).days <= DAYS_TO_PUBLISH]):
-        raise NoListError(f"{path} has no list of season {season} by {day}.")
-    names = max(known, key=lambda one: one.date or date.max).ranks
-    teams, notices = teams_named(list(names), _index(source, ranking), f"The poll {poll}")
-    return {team: int(names[name]) for team, name in teams.items()}, notices
+    polls = named or [*(source.league.polls or stored)]
+    are_stems_apart = len({Path(poll).stem for poll in polls}) == len(polls)
+    ranks, notices = dict[str, dict[str, int]](), list[str]()
+    for poll in dict.fromkeys(polls):
+        path, is_set = source.league.polls.get(poll, Path(poll)), poll in source.league.polls
+        if poll in stored and not is_set:
+            lists: Sequence[Poll] = [Poll(date=at, ranks=own) for at, own in stored[poll].items()]
+        else:
+            days = pd.Series(pd.to_datetime([day - LONGEST_SEASON, day]))
+            is_past = is_set and season < max(source.last_results(None))
+            lists = poll_lists(path, source.league, season, days, is_past)
+        if known := [one for one in lists if ((one.date or day) - day).days <= DAYS_TO_PUBLISH]:
+            names = max(known, key=lambda one: one.date or date.max).ranks
+            teams, told = teams_named(list(names), _index(source, ranking), f"The poll {poll}")
+            title = Path(poll).stem if are_stems_apart else poll
+            ranks[title] = {team: int(names[name]) for team, name in teams.items()}
+            notices += told
+        elif named:
+            raise RamsError(f"{path} has no list of season {season} by {day}.")
+    return ranks, notices
 
 
-def names_from(
-    source: LeagueSource, ranking: Ranking, path: Path
-) -> tuple[dict[str, str], list[str]]:
-    """Returns, by team id, what a user's list calls the team, and any notices."""
-    return teams_named(listed_names(path, source.league), _index(source, ranking), str(path))
+def under_other_names(source: LeagueSource, listing: Listing, path: Path) -> Listing:
+    """Returns the listing with its teams as a user's list calls them."""
+    index = _index(source, listing.ranking)
+    names, remarks = teams_named(listed_names(path, source.league), index, str(path))
+    if unnamed := [row["team"] for row in listing.short_rows if row["team_id"] not in names]:
+        remarks.append(f"{path} has no name for {some_of(unnamed)}, so ours stands.")
+    teams = [
+        team | {"team": names.get(team["team_id"], team["team"])} for team in listing.ranking.teams
+    ]
+    return _with_teams(listing, teams, remarks)
+
+
+def _with_teams(listing: Listing, teams: list[Row], remarks: Sequence[str]) -> Listing:
+    return replace(
+        listing, ranking=replace(listing.ranking, teams=teams), remarks=[*listing.remarks, *remarks]
+    )
 
 
 def teams_named(
@@ -107,5 +119,4 @@ def poll_rows(
 
 
 def _index(source: LeagueSource, ranking: Ranking) -> TeamIndex:
-    teams = [(team["team_id"], team["team"]) for team in ranking.teams]
-    return team_index(teams, source.league.rules)
+    return team_index(map(itemgetter("team_id", "team"), ranking.teams), source.league.rules)

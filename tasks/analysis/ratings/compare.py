@@ -1,43 +1,32 @@
 """Two teams of one snapshot, side by side."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-
-import pandas as pd
 
 import rams_core
 from config.errors import RamsError
 from rams_core.games import in_rating_order
-from tasks.analysis.answers import Answer, Rows, as_rows
+from rams_core.grouping import grouped
+from tasks.analysis.answers import Rows, as_rows
 from tasks.analysis.competition.standings import placings
 from tasks.analysis.question import Question
-from tasks.analysis.ratings.appeal import Appeal, appeal
+from tasks.analysis.ratings.appeal import Account, appeal
 from tasks.analysis.ratings.asked_ranking import ask_listing, table_beside
-from tasks.analysis.ratings.ranking import Listing
 from tasks.analysis.source import LeagueSource
 from tasks.analysis.teams import TeamGame, find_team, games_of, where
 from warehouse.games import results_behind
 from warehouse.queries import Row, stored_settings
-from warehouse.rankings import Ranking
 
 
 @dataclass(frozen=True, repr=False)
-class Comparison(Answer):
-    """Each figure is from the first team's side."""
+class Comparison(Account):
+    """Each figure is from the first team's side. Teams of different lists have no `appeal`."""
 
-    listing: Listing
     teams: tuple[Row, Row]
     point_spread: float | None
     log10_odds: float | None
     chances: dict[str, float | None]  # by route, that it is the better team
     meetings: list[TeamGame]
     common_opponents: list[tuple[list[TeamGame], list[TeamGame]]]  # each team's games against one
-    appeal: Appeal | None  # unless they are not in one list
-    placings: Sequence[str]
-
-    @property
-    def ranking(self) -> Ranking:
-        return self.listing.ranking
 
     printed = ("team", "other_team", "point_spread", "p_fixed_opponents", "p_score_blind")
 
@@ -70,10 +59,10 @@ class Comparison(Answer):
 
 def compare_teams(source: LeagueSource, asked: Question, *names: str) -> Comparison:
     listing = ask_listing(source, asked)
-    results = results_behind(source.archive_for("compare"), listing.ranking.snapshot)
     ranking, ordering = listing.ranking, listing.ordering
+    results = in_rating_order(results_behind(source.archive_for("compare"), ranking.snapshot))
     a, b = (find_team(ranking.teams, name, where(ranking)) for name in names)
-    pair, results = (a["team_id"], b["team_id"]), in_rating_order(results)
+    pair = a["team_id"], b["team_id"]
     try:
         chances = rams_core.compare(results, [pair], **stored_settings(ranking.snapshot))
     except rams_core.GamesError as error:
@@ -83,23 +72,19 @@ def compare_teams(source: LeagueSource, asked: Question, *names: str) -> Compari
         is_known = a["component"] == b["component"] and None not in (a[column], b[column])
         return a[column] - b[column] if is_known else None
 
-    ours, theirs = (_by_opponent(results, team) for team in pair)
+    ours, theirs = (
+        grouped((game.opponent_id, game) for game in games_of(results, team).values())
+        for team in pair
+    )
     is_one_list = any({*pair} <= {team["team_id"] for team in listed} for listed in listing.ranked)
     return Comparison(
-        listing,
         (a, b),
         gap("point_rating"),
         gap("log10_winning_propensity"),
         as_rows(chances.iloc[:, 2:])[0],
         ours.get(b["team_id"], []),
         [(ours[team], theirs[team]) for team in ours if team in theirs],
-        appeal(ranking, results, ordering, a, b) if is_one_list else None,
-        placings(table_beside(source, ranking, listing.official), *pair),
+        listing=listing,
+        appeal=appeal(ranking, results, ordering, a, b) if is_one_list else None,
+        placings=placings(table_beside(source, ranking, listing.official), *pair),
     )
-
-
-def _by_opponent(results: pd.DataFrame, team_id: str) -> dict[str, list[TeamGame]]:
-    games: dict[str, list[TeamGame]] = {}
-    for game in games_of(results, team_id).values():
-        games.setdefault(game.opponent_id, []).append(game)
-    return games

@@ -1,24 +1,22 @@
 """Why one team of a snapshot is rated as it is."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import rams_core
 from rams_core.games import in_rating_order
 from rams_core.methods.catalogue import RANKS
-from tasks.analysis.answers import Answer, Rows, as_rows
+from tasks.analysis.answers import Rows, as_rows
 from tasks.analysis.competition.standings import placings
 from tasks.analysis.question import Question
-from tasks.analysis.ratings.appeal import Appeal, appeal
+from tasks.analysis.ratings.appeal import Account, appeal
 from tasks.analysis.ratings.asked_ranking import ask_listing, table_beside
-from tasks.analysis.ratings.ranking import Listing, is_ranked
+from tasks.analysis.ratings.ranking import is_ranked
 from tasks.analysis.source import LeagueSource
 from tasks.analysis.teams import TeamGame, find_team, games_of, where
 from tasks.analysis.won_lost import records
 from warehouse.games import results_behind
 from warehouse.queries import Row, stored_settings
-from warehouse.rankings import Ranking
 
 NEIGHBOURS_EACH_SIDE = 2
 
@@ -39,17 +37,12 @@ class Neighbour(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Explanation(Answer):
-    listing: Listing
+class Explanation(Account):
+    """Its `appeal` is against the team just above, or for the first, the one below."""
+
     team: Row
     games: list[tuple[TeamGame, Worth]]
     neighbours: list[Neighbour]
-    appeal: Appeal | None  # against the team just above, or for the first, the one below
-    placings: Sequence[str]
-
-    @property
-    def ranking(self) -> Ranking:
-        return self.listing.ranking
 
     printed = ("part", "opponent", "score", "median_likelihood_worth", "p_fixed_opponents")
 
@@ -57,7 +50,7 @@ class Explanation(Answer):
     def title(self) -> str:
         team, ordering = self.team, self.listing.ordering
         parts, record = records(self.listing.sport, [team])
-        record += f" ({parts})" * (parts != "W-L")
+        record += "" if parts == "W-L" else f" ({parts})"
         place, title = team[ordering.rank], RANKS[ordering.rank].title
         rank = f", {title}{' rank' * ordering.rank.endswith('_rank')} {place}" if place else ""
         return f"{self.listing.title}\n\n{team['team']}: {record}{rank}"
@@ -89,10 +82,12 @@ def explain(source: LeagueSource, asked: Question, name: str) -> Explanation:
         share = 0.0 if game.margin is None else (game.margin + rating) / scored
         games.append((game, Worth(rank, rating, share, worth.get(row))))
 
-    unranked = ordering.sort(other for other in ranking.teams if not is_ranked(other))
-    lists = [[teams[other["team_id"]] for other in listed] for listed in listing.ranked]
-    lists += map(ordering.sort, ranking.lists)
-    peers = next((listed for listed in lists if team in listed), unranked)
+    lists = [
+        *([teams[other["team_id"]] for other in listed] for listed in listing.ranked),
+        *map(ordering.sort, ranking.lists),
+        ordering.sort(other for other in ranking.teams if not is_ranked(other)),
+    ]
+    peers = next(listed for listed in lists if team in listed)
     place, reach = peers.index(team), NEIGHBOURS_EACH_SIDE
     near = peers[max(0, place - reach) : place] + peers[place + 1 : place + reach + 1]
     pairs = [(team["team_id"], other["team_id"]) for other in near]
@@ -107,11 +102,14 @@ def explain(source: LeagueSource, asked: Question, name: str) -> Explanation:
         )
         for other, chance in zip(near, chances, strict=True)
     ]
-    against_rival = None
-    if team[ordering.rank] and near:
-        upper = max(0, place - 1)  # the first team's rival is the one below
-        against_rival = appeal(ranking, results, ordering, *peers[upper : upper + 2])
-    table = table_beside(source, ranking, listing.official)
+    rivals = peers[max(0, place - 1) :][:2]  # the first team's rival is the one below
     return Explanation(
-        listing, team, games, neighbours, against_rival, placings(table, team["team_id"])
+        team,
+        games,
+        neighbours,
+        listing=listing,
+        appeal=appeal(ranking, results, ordering, *rivals)
+        if team[ordering.rank] and near
+        else None,
+        placings=placings(table_beside(source, ranking, listing.official), team["team_id"]),
     )

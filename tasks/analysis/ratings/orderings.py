@@ -69,7 +69,9 @@ def _by_rating(rating: Column) -> Ordering:
     if rank.of == rating.name:
         return _by_rank(rank)
     is_shown = rating.name in rank.shows or rating.kind == "ratio"
-    return Ordering([rating.name], rank.name, [*rank.shows, *[rating.name] * (not is_shown)])
+    return Ordering(
+        [rating.name], rank.name, [*rank.shows] if is_shown else [*rank.shows, rating.name]
+    )
 
 
 ORDERINGS = {
@@ -93,8 +95,8 @@ def chosen_methods(league: League) -> list[str]:
     """Returns the methods of the setting `ratings` and of the league's own ranking, or else all."""
     names = list(METHODS) if league.ratings is None else [*map(str.lower, league.ratings)]
     if unknown := [name for name in names if name not in METHODS]:
-        choices = ", ".join(METHODS)
-        raise RamsError(f"The setting ratings has no method '{unknown[0]}'. Choose from {choices}.")
-    if ordering := ORDERINGS.get(league.ranking or ""):
-        names.append(ordering.method.name)
-    return with_needs(names)
+        raise RamsError(
+            f"The setting ratings has no method '{unknown[0]}'. Choose from {', '.join(METHODS)}."
+        )
+    own = ORDERINGS.get(league.ranking or "")
+    return with_needs([*names, own.method.name] if own else names)

@@ -1,15 +1,16 @@
 """One day's ranking as a league publishes it: class by class, with each team's place and case."""
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from operator import itemgetter
 from statistics import fmean
 
 import numpy as np
 
+from rams_core.grouping import grouped
 from rams_core.methods.catalogue import RANKS
 from tasks.analysis.archive.schedule import has_score, lead_of
 from tasks.analysis.ratings.ranking import Listing, is_ranked, ranks_among, set_names
@@ -50,15 +51,15 @@ class Published(Listing):
         members = [
             [self.memberships.get(team["team_id"], team) for team in teams] for teams in sets
         ]
-        names = set_names(members) if len(sets) > 1 else [""]
-        for at, teams in enumerate(sets):
-            name = names[at] if names else f"Set {teams[0]['component']}"
+        names = set_names(members) or [f"Set {teams[0]['component']}" for teams in sets]
+        for name, teams in zip(names if len(sets) > 1 else [""], sets, strict=False):
             if self.is_combined or len({team["division"] for team in teams}) == 1:
                 lists[name] = teams
-                continue
-            for team in sorted(teams, key=lambda team: team["division"] or "~"):
-                heading = ", ".join(filter(None, [name, team["division"] or "Others"]))
-                lists.setdefault(heading, []).append(team)
+            else:
+                lists |= grouped(
+                    (", ".join(filter(None, [name, team["division"] or "Others"])), team)
+                    for team in sorted(teams, key=lambda team: team["division"] or "~")
+                )
         if len(lists) > len(sets):
             return {heading: _with_own_moves(teams) for heading, teams in lists.items()}
         return lists
@@ -66,26 +67,29 @@ class Published(Listing):
     @cached_property
     def places(self) -> dict[str, tuple[str, int, int]]:
         """Returns, by ranked team, its list's heading, its place there, and how many have one."""
-        places: dict[str, tuple[str, int, int]] = {}
-        for heading, teams in self.lists.items():
-            ranks = sorted(filter(None, (team[self.by] for team in teams)))
-            places |= {
-                team["team_id"]: (heading, bisect_left(ranks, rank) + 1, len(ranks))
-                for team in teams
-                if (rank := team[self.by])
-            }
-        return places
+        ranks = {
+            heading: sorted(filter(None, (team[self.by] for team in teams)))
+            for heading, teams in self.lists.items()
+        }
+        return {
+            team["team_id"]: (heading, bisect_left(in_order, team[self.by]) + 1, len(in_order))
+            for heading, in_order in ranks.items()
+            for team in self.lists[heading]
+            if team[self.by]
+        }
 
     @cached_property
     def lower_divisions(self) -> dict[str, list[Row]]:
         """Returns each unranked division's linked teams, by the league's own rating."""
         ranked = stored_settings(self.ranking.snapshot).get("ranked_division")
         rating = self.ordering.ratings[-1 if self.by == "rams_rank" else 0]
-        rating, divisions = "blind_rating" if rating in RANKS else rating, defaultdict(list)
-        for team in self.ranking.teams if ranked else ():
-            is_lower = str(team["division"] or ranked).lower() != ranked and team["component"] == 1
-            if is_lower and team[rating] is not None and results_of(team) >= LEAST_GAMES:
-                divisions[team["division"]].append(team)
+        rating = "blind_rating" if rating in RANKS else rating
+        divisions = grouped(
+            (team["division"], team)
+            for team in (self.ranking.teams if ranked else ())
+            if str(team["division"] or ranked).lower() != ranked and team["component"] == 1
+            if team[rating] is not None and results_of(team) >= LEAST_GAMES
+        )
         names = sorted(divisions, key=lambda name: -fmean(team[rating] for team in divisions[name]))
         return {name: sorted(divisions[name], key=lambda team: -team[rating]) for name in names}
 
@@ -95,8 +99,9 @@ class Published(Listing):
         neighbours = {}
         for teams in self.ranking.lists:
             ranked = (team for team in teams if team["standard_rank"])
-            in_order = sorted(ranked, key=lambda team: (team["standard_rank"], team["team_id"]))
-            for upper, lower in pairwise(in_order):
+            for upper, lower in pairwise(
+                sorted(ranked, key=itemgetter("standard_rank", "team_id"))
+            ):
                 if (share := upper["p_better_than_next"]) is not None:
                     neighbours[upper["team_id"], "below"] = lower["team"], share
                     neighbours[lower["team_id"], "above"] = upper["team"], 1 - share
@@ -114,12 +119,12 @@ class Published(Listing):
 
     def best_win(self, team_id: str, games: Sequence[Game]) -> tuple[int, str] | None:
         """Returns the rank and name of the best ranked team that one beat in some games."""
-        wins = (game for game in games if lead_of(game, team_id) > 0)
         beaten = (
             self.teams.get(
                 game["away_team_id"] if game["home_team_id"] == team_id else game["home_team_id"]
             )
-            for game in wins
+            for game in games
+            if lead_of(game, team_id) > 0
         )
         return min(((t[self.by], t["team"]) for t in beaten if t and t[self.by]), default=None)
 
@@ -148,8 +153,8 @@ class Published(Listing):
 
 def _with_own_moves(teams: list[Row]) -> list[Row]:
     """Returns a class's teams, with the places that each has gained within it."""
-    teams = [team.copy() for team in teams]
-    for rank in RANKS:
-        for team, (_, move) in zip(teams, ranks_among(teams, rank), strict=True):
-            team[f"{rank}_change"] = move
-    return teams
+    within = {rank: ranks_among(teams, rank) for rank in RANKS}
+    return [
+        team | {f"{rank}_change": within[rank][at][1] for rank in RANKS}
+        for at, team in enumerate(teams)
+    ]

@@ -3,7 +3,7 @@
 import json
 import logging
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -14,6 +14,7 @@ from config.errors import RamsError
 from config.models import Settings
 from config.settings import built_in_leagues
 from rams_core.methods.catalogue import COLUMNS, METHODS, RANKS
+from rams_core.methods.declarations import Method
 from rams_core.names import some_of
 from rams_core.notices import counted
 from tasks.analysis.answers import Answer, supposing_words
@@ -62,9 +63,23 @@ class Listing(Answer):
 
     @property
     def title(self) -> str:
-        lines = [f"Official: {self.official}"] if self.official else []
-        lines += [f"Within {self.part_name}"] if self.part.chosen else []
-        return "\n".join([heading(self.ranking, self.ordering), *lines])
+        lines = [
+            self.subject,
+            ", ".join(_facts(self.ranking, self.ordering.method)),
+            f"By {self.ordering.method.credit}",
+            f"Official: {self.official}" if self.official else "",
+            f"Within {self.part_name}" if self.part.chosen else "",
+        ]
+        return "\n".join(filter(None, lines))
+
+    @property
+    def subject(self) -> str:
+        """Returns the league, and the days that are rated if its games have dates."""
+        snapshot, as_of = self.ranking.snapshot, self.ranking.snapshot["as_of"]
+        when = f"season {self.ranking.season_name}, through {as_of} (week {snapshot['week']})"
+        if days := stored_settings(snapshot).get("window_days"):
+            when = f"the {days:,} days through {as_of}"
+        return f"{snapshot['league']}, {when}" if as_of else snapshot["league"]
 
     @property
     def part_name(self) -> str:
@@ -77,16 +92,16 @@ class Listing(Answer):
         return next((f"{kind}_rank" for kind in reversed(self.part.chosen)), None)
 
     @cached_property
-    def _ids(self) -> set[str]:
+    def team_ids(self) -> set[str]:
+        """Returns those of the part that was chosen, or else all."""
         teams = self.part.among(self.members) if self.part.chosen else self.ranking.teams
         return {team["team_id"] for team in teams}
 
     def _sorted(self, teams: Sequence[Row]) -> list[Row]:
-        own = self.ordering.sort(team for team in teams if team["team_id"] in self._ids)
+        own = self.ordering.sort(team for team in teams if team["team_id"] in self.team_ids)
         if not (column := self.rank_within):
             return own
-        rank = self.ordering.rank
-        each = zip(own, ranks_among(own, rank), strict=True)
+        each = zip(own, ranks_among(own, self.ordering.rank), strict=True)
         return [team | {column: place, f"{column}_change": move} for team, (place, move) in each]
 
     @property
@@ -102,7 +117,7 @@ class Listing(Answer):
     @cached_property
     def apart(self) -> list[Row]:
         """Returns the teams in sets too small to rank, as far as `top` leaves room."""
-        lists = [self._sorted(one) for one in self.ranking.lists if not is_ranked(one[0])]
+        lists = (self._sorted(teams) for teams in self.ranking.lists if not is_ranked(teams[0]))
         return [team for teams in lists for team in teams][: self._room]
 
     @property
@@ -129,8 +144,13 @@ class Listing(Answer):
 
     @property
     def notices(self) -> list[str]:
-        own = [supposing_words(self.supposing)] * bool(self.supposing) + list(self.remarks)
-        return own + notices(self.ranking, self.ordering)
+        """Returns the caveats, and what whoever runs the league could do about a gap."""
+        return [
+            *([supposing_words(self.supposing)] if self.supposing else []),
+            *self.remarks,
+            *caveats(self.ranking, self.ordering),
+            *filter(None, [_why_null(self.ranking), gap_in(self.ranking)]),
+        ]
 
     @property
     def _room(self) -> int | None:
@@ -186,13 +206,15 @@ def still_offered(db: DuckDBPyConnection, by: str) -> str:
 
 
 def can_list(ranking: Ranking, by: str) -> bool:
-    if by not in ORDERINGS:
+    if by not in ORDERINGS or ORDERINGS[by].method.name not in ranking.methods:
         return False
     method = ORDERINGS[by].method
-    if method.name not in ranking.methods or (method.needs_scores and keeps_no_scores(ranking)):
-        return False
-    columns = [one for name in (method.name, *method.needs[:1]) for one in METHODS[name].columns]
-    return any(team[column.name] is not None for team in ranking.teams for column in columns)
+    return not (method.needs_scores and keeps_no_scores(ranking)) and any(
+        team[column.name] is not None
+        for name in (method.name, *method.needs[:1])
+        for column in METHODS[name].columns
+        for team in ranking.teams
+    )
 
 
 def listed_if_possible(ranking: Ranking, by: str, top: int | None) -> Listing:
@@ -200,83 +222,70 @@ def listed_if_possible(ranking: Ranking, by: str, top: int | None) -> Listing:
     return Listing(ranking, by if can_list(ranking, by) else "rams_rank", top)
 
 
-def heading(ranking: Ranking, ordering: Ordering = ORDERINGS["rams_rank"]) -> str:
-    snapshot, method = ranking.snapshot, ordering.method
-    facts = [f"{snapshot['games']:,} game{'s' * (snapshot['games'] != 1)}"]
-    results = sum(map(results_of, ranking.teams)) // 2
-    if keeps_no_scores(ranking):
-        facts = [f"{results:,} result{'s' * (results != 1)}, with no scores"]
-    elif forfeits := results - snapshot["games"]:
-        facts.append(f"{forfeits:,} forfeit{'s' * (forfeits != 1)}")
-    if ranking.teams[0]["is_provisional"]:
-        facts.append("provisional")
-    elif ranking.is_early:
-        facts.append("early")
-    if "correlation_factor" in method.facts and snapshot["correlation_factor"] is not None:
-        facts.append(f"Correlation Factor {snapshot['correlation_factor']:.4g}")
-    if "home_advantage" in method.facts and snapshot["home_advantage"] is not None:
-        facts.append(f"home advantage {snapshot['home_advantage']:z.2f}")
-    if ranking.newest_version > 1:
-        facts.append(f"version {snapshot['version']} of {ranking.newest_version}")
-    when = f", season {ranking.season_name}, through {snapshot['as_of']}"
-    when += f" (week {snapshot['week']})"
-    if days := stored_settings(snapshot).get("window_days"):
-        when = f", the {days:,} days through {snapshot['as_of']}"
-    name = snapshot["league"] + (when if snapshot["as_of"] else "")
-    return f"{name}\n{', '.join(facts)}\nBy {method.credit}"
+def _facts(ranking: Ranking, method: Method) -> list[str]:
+    """Returns what a title says of a ranking's games, its state and its method's fit."""
+    snapshot, has_scores = ranking.snapshot, not keeps_no_scores(ranking)
+    games, results = snapshot["games"], sum(map(results_of, ranking.teams)) // 2
+    fit: Row = {fact: snapshot.get(fact) for fact in method.facts}
+    factor, advantage = fit.get("correlation_factor"), fit.get("home_advantage")
+    is_provisional, versions = ranking.teams[0]["is_provisional"], ranking.newest_version
+    facts = [
+        _so_many(games, "game") if has_scores else f"{_so_many(results, 'result')}, with no scores",
+        _so_many(results - games, "forfeit") if has_scores and results != games else "",
+        "provisional" if is_provisional else "",
+        "early" if ranking.is_early and not is_provisional else "",
+        f"Correlation Factor {factor:.4g}" if factor is not None else "",
+        f"home advantage {advantage:z.2f}" if advantage is not None else "",
+        f"version {snapshot['version']} of {versions}" if versions > 1 else "",
+    ]
+    return list(filter(None, facts))
 
 
-def notices(ranking: Ranking, ordering: Ordering = ORDERINGS["rams_rank"]) -> list[str]:
-    """Returns the caveats, and what whoever runs the league could do about a gap."""
-    found = [*caveats(ranking, ordering), _why_null(ranking), gap_in(ranking)]
-    return [words for words in found if words]
+def _so_many(count: int, thing: str) -> str:
+    return f"1 {thing}" if count == 1 else f"{count:,} {thing}s"
 
 
-def caveats(ranking: Ranking, ordering: Ordering, is_over: bool = False) -> list[str]:
-    """Returns the caveats that any reader should see."""
-    lists, found, yet = ranking.lists, [], " yet" * (not is_over)
+def caveats(ranking: Ranking, ordering: Ordering, is_over: bool = False) -> Iterator[str]:
+    """Yields the caveats that any reader should see."""
+    lists, yet = ranking.lists, "" if is_over else " yet"
     if ranking.missing_games:
-        found.append(incomplete(ranking.missing_games, ranking.missing_names))
+        yield incomplete(ranking.missing_games, ranking.missing_names)
     if ranking.is_early:
         has_forecast = any(team.get(FORECAST_RANK) for team in ranking.teams)
-        found.append(
-            EARLY + (" The forecast's rank also counts earlier seasons." if has_forecast else "")
-        )
-    if lists and (few := [team["team"] for team in ranking.too_few_results]):
-        found.append(
-            f"{counted(len(few), 'team')} rated, with too few results for a rank: {some_of(few)}."
-        )
+        yield EARLY + (" The forecast's rank also counts earlier seasons." if has_forecast else "")
     if not lists:
-        found.append("No team has a rank: no eligible one has enough results.")
+        yield "No team has a rank: no eligible one has enough results."
+    elif few := [team["team"] for team in ranking.too_few_results]:
+        yield f"{counted(len(few), 'team')} rated, with too few results for a rank: {some_of(few)}."
     if len(lists) == 1 and (sets := count_sets(lists[0])) > 1:
-        found.append(
+        yield (
             f"{'The' if is_over else 'This list is provisional: the'} teams form {sets} sets that "
             f"no games link, and teams of different sets cannot be compared{yet}."
         )
     if len(lists) > 1:
         unranked = sum(len(teams) for teams in lists if not is_ranked(teams[0]))
-        found.append(
-            f"The teams form {len(lists)} sets that no games link, which cannot be compared."
-            + f" {unranked} teams are in sets too small to rank." * bool(unranked)
+        yield f"The teams form {len(lists)} sets that no games link, which cannot be compared." + (
+            f" {unranked} teams are in sets too small to rank." if unranked else ""
         )
     for side in filter(None, ([t for t in teams if t["thin_link_games"]] for teams in lists)):
         games = "one game links" if side[0]["thin_link_games"] == 1 else "two games link"
-        found.append(
+        yield (
             f"Only {games} {len(side)} teams, such as {side[0]['team']}, to the rest. "
             "How the two sets compare hangs on that alone."
         )
     if ordering.rank == "rams_rank" and ranking.snapshot["correlation_factor"] is None:
-        found.append(
-            f"With no upset{yet} there is no Winning Propensity, so RAMS ranks by Point Rating."
-        )
+        yield f"With no upset{yet} there is no Winning Propensity, so RAMS ranks by Point Rating."
     methods = {ordering.method.name, *(RANKS[key].method for key in ordering.keys if key in RANKS)}
-    flags = [column for column in COLUMNS.values() if column.notice and column.method in methods]
-    return found + [str(one.notice) for one in flags if any(t[one.name] for t in ranking.teams)]
+    yield from (
+        flag.notice
+        for flag in COLUMNS.values()
+        if flag.notice and flag.method in methods and any(t[flag.name] for t in ranking.teams)
+    )
 
 
 def incomplete(missing_games: int, names: Sequence[str]) -> str:
     """Returns the mark of a season that lacks results, of which `names` are some or all."""
-    results = f"{missing_games:,} result{'s' * (missing_games != 1)}"
+    results = _so_many(missing_games, "result")
     if names:
         results += f"{', among them' if len(names) < missing_games else ':'} {'; '.join(names)}"
     return f"This season is incomplete. Its last listed game is past, and it lacks {results}."

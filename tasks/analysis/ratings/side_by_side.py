@@ -1,7 +1,6 @@
 """Several rankings of one day, ours and other people's, and how far they agree."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,13 +12,13 @@ from rams_core.ranks import rank_the_rated
 from tasks.analysis.answers import Answer, as_rows
 from tasks.analysis.question import Question
 from tasks.analysis.ratings.asked_ranking import ask_listing
-from tasks.analysis.ratings.beside import NoListError, poll_ranks, poll_titles
+from tasks.analysis.ratings.beside import poll_ranks
 from tasks.analysis.ratings.orderings import ordering_by
-from tasks.analysis.ratings.ranking import Listing, can_list, heading
+from tasks.analysis.ratings.ranking import Listing, can_list
 from tasks.analysis.source import LeagueSource
 from warehouse.games import results_behind
 from warehouse.queries import Row
-from warehouse.standings import stored_polls
+from warehouse.rankings import Ranking
 
 USUAL = ("rams_rank", "standard_rank", "predictive_rank", "no_score_rank")
 MOST_DISAGREEMENTS = 5
@@ -37,7 +36,7 @@ class SideBySide(Answer):
 
     @property
     def title(self) -> str:
-        return f"{heading(self.listing.ranking).splitlines()[0]}: rankings side by side"
+        return f"{self.listing.subject}: rankings side by side"
 
     @property
     def rows(self) -> list[Row]:
@@ -52,57 +51,46 @@ class SideBySide(Answer):
 def side_by_side(source: LeagueSource, asked: Question, orders: Sequence[str] = ()) -> SideBySide:
     """Returns the rankings by `orders` beside the polls asked for, or else beside the league's."""
     listing = ask_listing(source, asked.model_copy(update={"poll": ()}))
-    ranking, db, notices = listing.ranking, source.archive_for("compare"), list[str]()
-    ours = {team["team_id"]: team for teams in ranking.lists[:1] for team in teams}
-    stored = stored_polls(db, source.name, ranking.snapshot["season"])
-    titles, polls = dict[str, str](), dict[str, dict[str, int]]()
-    for poll, title in poll_titles(asked.poll or [*(source.league.polls or stored)]).items():
-        with suppress(*([] if asked.poll else [NoListError])):
-            polls[f"{title}_poll_rank"], told = poll_ranks(source, ranking, poll)
-            titles[f"{title}_poll_rank"] = title
-            notices += told
+    ranking, db = listing.ranking, source.archive_for("compare")
+    polls, notices = poll_ranks(source, ranking, asked.poll)
     own = [listing.by, *[by for by in USUAL if can_list(ranking, by) and not polls][:3]]
     for by in orders:
         Listing(ranking, by)  # which refuses an order that the snapshot lacks
-    ranks = pd.DataFrame(
-        {_column(by): _ranks_by(by, list(ours.values())) for by in orders or own} | polls,
-        dtype=float,
-    )
-    titles = {_column(by): _title(by) for by in orders or own} | titles
+    keys = [ordering_by(by).keys[0] for by in orders or own]
+    ours = {key if key in RANKS else f"{key}_rank": key for key in keys}  # by column
+    titles = {
+        column: COLUMNS[key].title if key in COLUMNS else key.title()
+        for column, key in ours.items()
+    } | {f"{title}_poll_rank": title for title in polls}
     if len(titles) < 2:
         raise RamsError("There is one ranking. Add another with --by or --poll, or name two teams.")
     if len(ranking.lists) > 1:
         notices.append("Teams that no games link to the largest set are left out.")
-    ranks = ranks.dropna(how="all")
+    ranks = pd.DataFrame(
+        {column: _ranks_by(key, ranking) for column, key in ours.items()}
+        | {f"{title}_poll_rank": by_team for title, by_team in polls.items()},
+        dtype=float,
+    ).dropna(how="all")
     placed, teams = _with_the_unranked(ranks), {team["team_id"]: team for team in ranking.teams}
     table = ranks.astype("Int64").assign(
         mean_rank=placed.mean(axis=1), rank_spread=placed.max(axis=1) - placed.min(axis=1)
     )
     table = table.rename_axis("team_id").reset_index().sort_values(["mean_rank", "team_id"])
-    shown = asked.part.among(listing.members) if asked.part.chosen else ranking.teams
     about = ("league", "season", "as_of", "team_id", "team", "wins", "losses", "ties")
     rows = [
         {key: teams[row["team_id"]][key] for key in about} | row
-        for row in as_rows(table[table["team_id"].isin([team["team_id"] for team in shown])])
+        for row in as_rows(table[table["team_id"].isin(listing.team_ids)])
     ]
     correlations = dict(zip(titles, as_rows(ranks.corr("spearman")), strict=True))
     shares, judged = _backwards_shares(ranks, results_behind(db, ranking.snapshot))
     return SideBySide(listing, titles, rows, correlations, shares, judged, notices)
 
 
-def _column(by: str) -> str:
-    key = ordering_by(by).keys[0]
-    return key if key in RANKS else f"{key}_rank"
-
-
-def _title(by: str) -> str:
-    key = ordering_by(by).keys[0]
-    return COLUMNS[key].title if key in COLUMNS else key.title()
-
-
-def _ranks_by(by: str, teams: Sequence[Row]) -> pd.Series:
-    key = ordering_by(by).keys[0]
-    values = pd.Series({team["team_id"]: team[key] for team in teams}, dtype=float)
+def _ranks_by(key: str, ranking: Ranking) -> pd.Series:
+    """Returns the ranks of the largest set's teams, by a column of ranks or of ratings."""
+    values = pd.Series(
+        {team["team_id"]: team[key] for teams in ranking.lists[:1] for team in teams}, dtype=float
+    )
     return values if key in RANKS else pd.Series(rank_the_rated(values.to_numpy()), values.index)
 
 

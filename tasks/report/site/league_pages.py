@@ -54,7 +54,7 @@ def write_league(
     seasons = (
         [row for row in best.rows if row["all_time_rank"] and row["dominance"]] if best else []
     )
-    games, score = upsets.entries if upsets else [], score_word(cover.sport)
+    games, score = upsets.rows if upsets else [], score_word(cover.sport)
     write(
         f"{top}/history.html",
         "history",

@@ -52,7 +52,7 @@ def question(rank: str) -> str:
 
 
 def notes(season: SeasonSite, ranking: Ranking, rank: str) -> list[str]:
-    return caveats(ranking, ORDERINGS[rank], season.is_over and ranking is season.days[-1])
+    return list(caveats(ranking, ORDERINGS[rank], season.is_over and ranking is season.days[-1]))
 
 
 def grids(season: SeasonSite, top: int | None = None) -> list[Grid]:
