@@ -41,7 +41,8 @@ def run_update(
         from flows.update import update
 
         chosen = list(settings.leagues), list(seasons) if seasons else None
-        return update(config, *chosen, backfill, **dict(reading or Reading()))
+        summary: Summary = update(config, *chosen, backfill, **dict(reading or Reading()))
+        return summary
 
 
 @contextmanager

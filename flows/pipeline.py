@@ -20,7 +20,7 @@ from flows.outcome import (
     record_failure,
     recording_failure,
 )
-from flows.run import STEPS, Engine, Run
+from flows.run import STEPS, Arguments, Engine, Run
 from flows.summary import RunError, Summary
 from tasks.analysis.archive.status import problems
 from tasks.analysis.checked_settings import checked_settings
@@ -86,13 +86,17 @@ def _update(run: Run) -> Summary:
 
     # These run even when nothing changed, to finish any run that died before them.
     run.engine.step("publish", publish, settings.data_dir)
-    exported, output_errors = list[str](), list[Exception]()
+    exported, output_errors, is_thorough = list[str](), list[Exception](), run.reading.refresh
     if settings.export_dir and "export" in run.steps:
         from tasks.steps.export import export  # only this needs fsspec
 
-        output_errors += _write_output(run, outcomes, "export", export, exported)
+        output_errors += _write_output(
+            run, outcomes, "export", export, settings, exported, is_thorough
+        )
     if settings.report_dir and "report" in run.steps:
-        output_errors += _write_output(run, outcomes, "report", refresh_report)
+        output_errors += _write_output(
+            run, outcomes, "report", refresh_report, settings, is_thorough
+        )
     faults += map(describe, output_errors)
     mark_published(settings.data_dir, settings.leagues)
     tidy(settings)
@@ -165,7 +169,11 @@ def _update_if_changed(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) -
 
 
 def _write_output(
-    run: Run, outcomes: list[LeagueOutcome], step: str, work: Callable[..., None], *more: object
+    run: Run,
+    outcomes: list[LeagueOutcome],
+    step: str,
+    work: Callable[[*Arguments], None],
+    *arguments: *Arguments,
 ) -> list[Exception]:
     """Runs the export or the report, and returns its failure, if it has one.
 
@@ -173,7 +181,7 @@ def _write_output(
     """
     errors = list[Exception]()
     with noting_failure(errors):
-        run.engine.step(step, work, run.settings, *more, run.reading.refresh)
+        run.engine.step(step, work, *arguments)
     for error in errors:
         of_all = dict.fromkeys(run.settings.leagues, describe(error))
         faults = error.faults if isinstance(error, LeaguesError) else of_all

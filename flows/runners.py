@@ -17,7 +17,7 @@ from prefect.task_runners import ProcessPoolTaskRunner
 from flows.cluster import connected, wait_for
 from flows.league import WORKERS
 from flows.prefect_engine import PrefectEngine
-from tasks.analysis.archive.snapshots import RatedDay, SeasonJob, rate_days
+from tasks.analysis.archive.snapshots import SeasonJob, rate_days
 from tasks.steps.simulate import OddsJob, simulate_season
 
 # Starting the processes takes about as long as rating this many teams' days.
@@ -45,7 +45,7 @@ class LeagueEngine(PrefectEngine):
     stack: ExitStack
     _simulated: int = 0  # games
 
-    def rate(self, jobs: Sequence[SeasonJob]) -> Iterable[Callable[[], list[RatedDay]]]:
+    def rate(self, jobs: Sequence[SeasonJob]) -> Iterable[Callable[[], Any]]:
         if self.dask_scheduler:
             futures = self._cluster.map(rate_season, {"job": jobs})
             return (wait_for(self._cluster, future).result for future in futures)
