@@ -12,9 +12,11 @@ KINDS = (".py", ".toml", ".sql", ".html", ".js", ".css")
 @cache
 def code_mark() -> str:
     """Returns a checksum of all that makes a stored or kept result."""
-    digest = hashlib.sha256()
-    for package in PACKAGES:
-        for folder, _, names in sorted(os.walk(Path(__file__).parents[1] / package)):
-            for name in sorted(name for name in names if name.endswith(KINDS)):
-                digest.update(Path(folder, name).read_bytes())
-    return digest.hexdigest()[:16]
+    files = (
+        Path(folder, name)
+        for package in PACKAGES
+        for folder, _, names in sorted(os.walk(Path(__file__).parents[1] / package))
+        for name in sorted(names)
+        if name.endswith(KINDS)
+    )
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:16]

@@ -2,9 +2,9 @@
 
 import datetime
 from pathlib import Path
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal
 
-from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field
 
 from config.models import League
 from config.section import SeasonNumber, Section
@@ -34,13 +34,15 @@ class Entry(Section):
     season: SeasonNumber | None = None
     note: str = ""
 
-    @model_validator(mode="after")
-    def _names_a_game(self) -> Self:
-        if not (self.game_id or (self.date and self.home_team and self.away_team)):
-            raise ValueError("name the game by game_id, or by date, home_team and away_team")
-        if (self.home_team is None) != (self.away_team is None):
-            raise ValueError("give both home_team and away_team, or neither")
-        return self
+    def _faults(self) -> dict[str, object]:
+        return {
+            "name the game by game_id, or by date, home_team and away_team": not (
+                self.game_id or (self.date and self.home_team and self.away_team)
+            ),
+            "give both home_team and away_team, or neither": (
+                (self.home_team is None) != (self.away_team is None)
+            ),
+        }
 
     def __str__(self) -> str:
         teams = self.home_team and f"{self.home_team} v {self.away_team}"
@@ -54,22 +56,24 @@ class Scored(Entry):
     site: Name | None = None  # "neutral", or the team that was at home
     decided_in: Literal["regulation", "overtime", "shootout"] | None = None
 
-    @model_validator(mode="after")
-    def _has_both_scores(self) -> Self:
-        if (self.home_score is None) != (self.away_score is None):
-            raise ValueError("give both home_score and away_score")
-        return self
+    def _faults(self) -> dict[str, object]:
+        return super()._faults() | {
+            "give both home_score and away_score": (
+                (self.home_score is None) != (self.away_score is None)
+            )
+        }
 
 
 class Fix(Scored):
     kind = "fix"
     new_date: datetime.date | None = None
 
-    @model_validator(mode="after")
-    def _changes_something(self) -> Self:
-        if self.home_score is None and not (self.site or self.new_date or self.decided_in):
-            raise ValueError("give the scores, a site, a new_date or decided_in")
-        return self
+    def _faults(self) -> dict[str, object]:
+        return super()._faults() | {
+            "give the scores, a site, a new_date or decided_in": (
+                self.home_score is None and not (self.site or self.new_date or self.decided_in)
+            )
+        }
 
 
 class Add(Scored):
@@ -123,9 +127,7 @@ class Corrections(Section):
 
 
 def load_corrections(path: Path | None) -> Corrections:
-    if path is None:
-        return Corrections()
-    return validated(Corrections, read_toml(path, "corrections"), str(path))
+    return validated(Corrections, read_toml(path, "corrections") if path else {}, str(path))
 
 
 def is_pending(ruling: Ruling, league: League) -> bool:

@@ -22,7 +22,6 @@ FittedSet = Literal["nfl", "cfb", "epl", "mls", "mbb", "wbb", "nba", "nhl", "mlb
 Backfill = bool | Literal["weekly"]
 
 MOST_SIMULATIONS = 10_000_000
-LONGEST_WAIT_SECONDS = 120
 
 
 class Fetch(Section):
@@ -38,12 +37,6 @@ class Fetch(Section):
     @property
     def max_bytes(self) -> int:
         return int(self.max_megabytes * 1_000_000)
-
-    @property
-    def waits(self) -> list[float]:
-        """Returns the seconds before each attempt but the first."""
-        doubling = (self.backoff_seconds * 2**failed for failed in range(self.attempts - 1))
-        return [min(seconds, LONGEST_WAIT_SECONDS) for seconds in doubling]
 
 
 class Schedule(Section):
@@ -118,11 +111,10 @@ class Forecasting(Rating):
     @property
     def forecast_settings(self) -> dict[str, Any]:
         """Returns the arguments of `rams_core.forecast`."""
-        constants = self.forecast.model_dump() if self.forecast else self.forecast_like
         return {
             "sport": self.sport,
             "ranked_division": self.ranked_division,
-            "constants": constants,
+            "constants": self.forecast.model_dump() if self.forecast else self.forecast_like,
             "scores_only": self.scores_only,
         }
 
@@ -186,11 +178,12 @@ class League(Presentation, Competition, Forecasting, Source):
     def _takes_its_rule_books_settings(cls, values: Any) -> Any:
         return settings_in(values.get("rules")) | values if isinstance(values, dict) else values
 
-    @model_validator(mode="after")
-    def _has_one_knockout(self) -> Self:
-        if self.playoffs and any("split" not in stage for stage in self.stages or ()):
-            raise ValueError("give the knockout as playoffs or as stages, and not as both")
-        return self
+    def _faults(self) -> dict[str, object]:
+        return super()._faults() | {
+            "give the knockout as playoffs or as stages, and not as both": (
+                self.playoffs and any("split" not in stage for stage in self.stages or ())
+            )
+        }
 
 
 class Reading(Section):

@@ -43,12 +43,11 @@ def overlaid(
 
     The table, the playoffs, its committee and each conference change key by key.
     """
-    is_merged = within == "conferences"
     merged = {
         key: overlaid(rules[key], change, key)
         for key, change in changes.items()
         if isinstance(change, dict) and isinstance(rules.get(key), dict)
-        if is_merged or (within, key) in MERGED
+        if within == "conferences" or (within, key) in MERGED
     }
     return {**rules, **changes, **merged}
 

@@ -1,7 +1,7 @@
 """What every section of the settings shares."""
 
 from difflib import get_close_matches
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
@@ -20,6 +20,16 @@ class Section(BaseModel):
                 (nearest,) = get_close_matches(key.lower(), cls.model_fields, n=1, cutoff=0)
                 raise ValueError(f"unknown setting '{key}'. The nearest known one is '{nearest}'")
         return values
+
+    @model_validator(mode="after")
+    def _refuse_faults(self) -> Self:
+        if fault := next((fault for fault, is_so in self._faults().items() if is_so), None):
+            raise ValueError(fault)
+        return self
+
+    def _faults(self) -> dict[str, object]:
+        """Returns what is said of each way in which keys can disagree, with whether these do."""
+        return {}
 
 
 def _known_zone(name: str) -> str:

@@ -1,7 +1,7 @@
 """Reading rams.toml, over the built-in leagues."""
 
 import tomllib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -16,6 +16,7 @@ from config.models import League, Settings
 
 DEFAULT_PATH = Path("rams.toml")
 PATH_KEYS = ("url", "history_url", "lines_url", "teams", "corrections", "team_list", "former_names")
+OTHER_SOURCES = ("history_url", "second_url", "lines_url", "combine")
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -26,36 +27,48 @@ def load_settings(named: Path | None = None, folder: Path = Path()) -> Settings:
     path = folder / (named or DEFAULT_PATH)
     values = read_toml(path, "settings") if named or path.exists() else {}
     if isinstance(leagues := values.get("leagues"), dict):
-        for name, given in leagues.items():
-            if isinstance(given, dict):
-                leagues[name] = league = _preset_for(name, given, leagues) | given
-                for key in PATH_KEYS:
-                    if isinstance(url := league.get(key), str) and (url := url.strip()):
-                        league[key] = url if is_address(url) else str(_beside(path, url))
-                if isinstance(polls := league.get("polls"), dict):
-                    league["polls"] = {poll: _beside(path, str(polls[poll])) for poll in polls}
+        leagues |= {
+            name: _with_paths_beside(path, _preset_for(name, given, leagues) | given)
+            for name, given in leagues.items()
+            if isinstance(given, dict)
+        }
     if isinstance(lake := values.get("export_dir"), str) and lake and not is_address(lake):
         values["export_dir"] = str(_beside(path, lake))
     settings = validated(Settings, values, str(path))
     known = known_leagues(settings)
     leagues = {name: linked(name, known, str(path)) for name in settings.leagues}
-    folders = settings.model_dump(include={"data_dir", "report_dir"}, exclude_none=True)
-    folders = {key: _beside(path, given) for key, given in folders.items()}
+    folders = {
+        key: _beside(path, given)
+        for key, given in (("data_dir", settings.data_dir), ("report_dir", settings.report_dir))
+        if given
+    }
     settings._path = path.absolute()
     return settings.model_copy(update={"leagues": leagues, **folders})
 
 
+def _with_paths_beside(path: Path, league: dict[str, Any]) -> dict[str, Any]:
+    """Returns a league's keys, with its files looked for beside the settings at `path`."""
+    for key in PATH_KEYS:
+        if isinstance(url := league.get(key), str) and (url := url.strip()):
+            league[key] = url if is_address(url) else str(_beside(path, url))
+    if isinstance(polls := league.get("polls"), dict):
+        league["polls"] = {poll: _beside(path, str(polls[poll])) for poll in polls}
+    return league
+
+
 def _preset_for(name: str, given: Collection[str], listed: Collection[str]) -> dict[str, Any]:
     """Returns what a league takes from the built-in one of its name, by the keys it was `given`."""
-    preset, dropped = _presets().get(name, {}), set[str]()
+    preset = _presets().get(name, {})
     if "combine" in given and "url" in preset:
         return {}
+    if "url" not in given and "feed" not in given:
+        return preset
     # Whoever has chosen a source does not expect another to be asked as well.
-    if "url" in given or "feed" in given:
-        dropped = {"history_url", "second_url", "lines_url", "combine"}
-        if preset.get("forecast_from") not in listed:
-            dropped.add("forecast_from")
-    return {key: value for key, value in preset.items() if key not in dropped}
+    return {
+        key: value
+        for key, value in preset.items()
+        if key not in OTHER_SOURCES and (key != "forecast_from" or value in listed)
+    }
 
 
 def select_leagues(
@@ -65,15 +78,15 @@ def select_leagues(
     known = built_in_leagues() | settings.leagues
     if not names and not settings.leagues:
         raise RamsError(f"Name a league ({', '.join(known)}), or list your leagues in rams.toml.")
-    for name in names:
-        if name not in known:
-            raise RamsError(
-                f"Unknown league '{name}'. Choose from {', '.join(known)}, "
-                f"or add [leagues.{name}] to rams.toml."
-            )
+    if unknown := [name for name in names if name not in known]:
+        raise RamsError(
+            f"Unknown league '{unknown[0]}'. Choose from {', '.join(known)}, "
+            f"or add [leagues.{unknown[0]}] to rams.toml."
+        )
     narrowed = {"seasons": tuple(seasons)} if seasons else {}
-    chosen = {name: known[name].model_copy(update=narrowed) for name in names or settings.leagues}
-    return settings.only(chosen)
+    return settings.only(
+        {name: known[name].model_copy(update=narrowed) for name in names or settings.leagues}
+    )
 
 
 def validated(model: type[Model], values: dict[str, Any], source: str) -> Model:
@@ -104,18 +117,16 @@ def known_leagues(settings: Settings) -> dict[str, League]:
 
 def with_their_sources(settings: Settings) -> Settings:
     """Returns them with the leagues that theirs draw on, each before any that needs it."""
-    known, in_order, seen = known_leagues(settings), dict[str, League](), set[str]()
+    known, seen = known_leagues(settings), set[str]()
 
-    def add(name: str) -> None:
-        if name not in seen:
-            seen.add(name)
-            for source in (*known[name].combine, *forecast_sources(known, name)):
-                add(source)
-            in_order[name] = known[name]
+    def in_order(names: Iterable[str]) -> Iterator[str]:
+        for name in names:
+            if name not in seen:
+                seen.add(name)
+                yield from in_order([*known[name].combine, *forecast_sources(known, name)])
+                yield name
 
-    for name in settings.leagues:
-        add(name)
-    return settings.only(in_order)
+    return settings.only({name: known[name] for name in in_order(settings.leagues)})
 
 
 def title_of(settings: Settings, name: str) -> str:

@@ -106,25 +106,19 @@ class Source(Section):
         except ValueError:
             raise ValueError(f"'{text}' is not a month and day such as '08-01'") from None
 
-    @model_validator(mode="after")
-    def _knows_which_files(self) -> Self:
-        if self.history_url and not (
-            self.history_feed and re.search(SEASON_MARK, self.history_url.get_secret_value())
-        ):
-            raise ValueError("a history_url needs {season} in it, and a history_feed")
-        if self.has_file_per_season and not (
-            self.seasons or self.first_season or self.history_from
-        ):
-            raise ValueError("a url with {season} needs 'seasons' or 'first_season'")
-        if self.second_url and not (
-            self.has_file_per_season and is_address(self.second_url.get_secret_value())
-        ):
-            raise ValueError("a second_url is an address, for a league with {season} in its url")
-        if self.is_day_by_day and not self.season_start:
-            raise ValueError(
-                f"the {self.feed} feed needs 'season_start', just before the first game"
-            )
-        return self
+    def _faults(self) -> dict[str, object]:
+        history, second = self.history_url, self.second_url
+        return {
+            "a history_url needs {season} in it, and a history_feed": history
+            and not (self.history_feed and re.search(SEASON_MARK, history.get_secret_value())),
+            "a url with {season} needs 'seasons' or 'first_season'": self.has_file_per_season
+            and not (self.seasons or self.first_season or self.history_from),
+            "a second_url is an address, for a league with {season} in its url": second
+            and not (self.has_file_per_season and is_address(second.get_secret_value())),
+            f"the {self.feed} feed needs 'season_start', just before the first game": (
+                self.is_day_by_day and not self.season_start
+            ),
+        }
 
     @property
     def source(self) -> Feed:
@@ -141,17 +135,21 @@ class Source(Section):
     def second(self) -> Self | None:
         """Returns the league as it is read for the results that its own feed lacks."""
         if self.second_url:
-            start = self.season_start or USUAL_SEASON_START
-            update = {"feed": "espn", "url": self.second_url, "season_start": start}
-            return self.model_copy(update=update | {"teams": None})
+            return self.model_copy(
+                update={
+                    "feed": "espn",
+                    "url": self.second_url,
+                    "season_start": self.season_start or USUAL_SEASON_START,
+                    "teams": None,
+                }
+            )
         return self.history if self.history and self.history.source.has_current_season else None
 
     @property
     def sources(self) -> list[Feed]:
         """Returns the feeds to credit."""
-        feeds = dict.fromkeys(part.feed for part in (self, self.history, self.second) if part)
-        credited = [*(FEEDS[name] for name in feeds), *self._credited]
-        return list({feed.credit: feed for feed in credited if feed.credit}.values())
+        own = [part.source for part in (self, self.history, self.second) if part]
+        return list({feed.credit: feed for feed in (*own, *self._credited) if feed.credit}.values())
 
     @property
     def may_republish(self) -> bool:
@@ -180,11 +178,11 @@ class Source(Section):
         url = _sheet_as_csv((pattern or self.url).get_secret_value())
         if season is None:
             return url
-        years = f"{season % 100:02}", f"{(season + 1) % 100:02}"
-        name = self.source.season_name.format(year=season, before=season - 1, zz=years[1])
-        for mark, text in (("{season}", name), ("{year}", str(season)), ("{yyzz}", "".join(years))):
-            url = url.replace(mark, text)
-        return url
+        yy, zz = f"{season % 100:02}", f"{(season + 1) % 100:02}"
+        name = self.source.season_name.format(year=season, before=season - 1, zz=zz)
+        return (
+            url.replace("{season}", name).replace("{year}", str(season)).replace("{yyzz}", yy + zz)
+        )
 
     def today(self) -> date:
         """Returns today's date in the league's zone, or else in this machine's."""
@@ -195,6 +193,10 @@ class Source(Section):
     def start_of(self, season: int) -> date:
         """Returns the day from which a scoreboard is asked for a season's games."""
         return date.fromisoformat(f"{season - self.season_is_end_year:04}-{self.season_start}")
+
+    def seasons_until(self, last: int) -> range:
+        """Returns the seasons that should each have a file."""
+        return range(self.first_season or self.history_from or last, last + 1, self.every_years)
 
     def season_on(self, day: date) -> int:
         return max(year for year in range(day.year - 1, day.year + 2) if self.start_of(year) <= day)
@@ -213,8 +215,7 @@ class Source(Section):
 def _sheet_as_csv(url: str) -> str:
     """Returns the address of a Google Sheet's data, since the link that it offers for sharing is to
     a web page."""
-    link = re.match(r"(https://docs\.google\.com/spreadsheets/.+)/(edit|pubhtml)\b", url)
-    if not link:
+    if not (link := re.match(r"(https://docs\.google\.com/spreadsheets/.+)/(edit|pubhtml)\b", url)):
         return url
     tab = re.search(r"gid=\d+", url)
     data = "export?format=csv" if link[2] == "edit" else "pub?output=csv"

@@ -9,7 +9,7 @@ import pandas as pd
 from config.models import League
 from config.settings import load_settings, select_leagues
 from tasks.ingest.feeds.lines import with_lines
-from tasks.ingest.fetch.companions import companion_of
+from tasks.ingest.fetch.companions import read_companions
 from tasks.ingest.parsing import parse_file
 from tests.support import SHARED
 
@@ -45,8 +45,8 @@ def any_file(path, **settings):
     """As `rams rate` would read it."""
     league, body = League(url=str(DATA / path), **settings), (DATA / path).read_bytes()
     body = gzip.decompress(body) if path.endswith(".gz") else body
-    beside = companion_of(league, None, body)
-    return parse_file(body, path, league, companion=beside and Path(beside.url).read_bytes())
+    companion, _ = read_companions(league, None, body, lambda beside: Path(beside).read_bytes())
+    return parse_file(body, path, league, companion=companion)
 
 
 def massey(league, season):

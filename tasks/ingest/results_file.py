@@ -1,6 +1,7 @@
 """One file of results, read and corrected, with no Prefect and no warehouse."""
 
 import logging
+from functools import partial
 
 import pandas as pd
 
@@ -10,7 +11,7 @@ from config.errors import RamsError
 from config.feeds import FEEDS
 from config.models import Fetch, League
 from tasks.ingest.checks.impossible import check_division
-from tasks.ingest.fetch.companions import Companion, companion_of, former_names_of
+from tasks.ingest.fetch.companions import read_companions
 from tasks.ingest.fetch.sources import read_source
 from tasks.ingest.parsing import COLUMNS, parse_file
 from tasks.ingest.reconcile.corrections import Corrector
@@ -21,28 +22,20 @@ from tasks.ingest.reconcile.team_list import with_team_list
 log = logging.getLogger("rams")
 
 
-def _read_beside(beside: Companion | None, limits: Fetch) -> bytes | None:
-    try:
-        return read_source(beside.url, limits) if beside else None
-    except RamsError:
-        if beside and beside.is_needed:
-            raise
-        return None
-
-
 class ResultsFile:
     """`season` says which file to read, where the league keeps one for each."""
 
     def __init__(self, league: League, season: int | None, limits: Fetch) -> None:
         url = league.url_for(season)
         self.name, body = shown(url), read_source(url, limits)
-        companion = _read_beside(companion_of(league, season, body), limits)
+        companion, listed = read_companions(
+            league, season, body, partial(read_source, limits=limits)
+        )
         only = league.model_copy(update={"seasons": (season,)}) if season else league
         self._parsed = parsed = parse_file(body, self.name, only, companion=companion)
         self.league, self.shown = parsed.settled(league), parsed.shown
         self.corrections, self._has_told = load_corrections(league.corrections), False
         self._corrector = Corrector(self.corrections, league)
-        listed = _read_beside(former_names_of(league, season, body), limits)
         games, of_names = with_former_names(parsed.games, league, listed, parsed.team_id)
         parsed.notices.extend(of_names)
         self.games = self._corrector.apply(games, parsed.team_id)

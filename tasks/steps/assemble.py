@@ -29,8 +29,9 @@ def assembled(
     parsed = no_games(league)
     if file.sha256:
         companion = archive.read(file.companion_sha256) if file.companion_sha256 else None
-        body = archive.read(file.sha256)
-        parsed = parse_file(body, file.source, league, file.season, companion, stored)
+        parsed = parse_file(
+            archive.read(file.sha256), file.source, league, file.season, companion, stored
+        )
     if file.postseason_sha256:
         body = archive.read(file.postseason_sha256)
         late = parse_file(body, f"the postseason of {file.source}", league, file.season)
@@ -49,15 +50,15 @@ def assembled(
         return parsed, []
 
     try:
-        body = archive.read(file.second_sha256)
-        other = parse_file(body, "its second source", second, file.season)
+        other = parse_file(
+            archive.read(file.second_sha256), "its second source", second, file.season
+        )
     except RamsError as error:
         archive.forget(second.url_for(file.season))
         if league.is_day_by_day and not file.is_whole:  # nothing stands in after all
             raise
         return parsed, [str(error)]
     games = as_first_names_them(parsed.games, other.games, parsed.team_id, earlier_teams)
-    is_whole = file.is_whole or not league.is_day_by_day
-    games, remarks = merged(parsed.games, games, league, is_whole)
+    games, remarks = merged(parsed.games, games, league, file.is_whole or not league.is_day_by_day)
     games = with_whole_scores(games).rename_axis(str(parsed.games.index.name))
     return replace(parsed, games=games), remarks

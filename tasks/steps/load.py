@@ -1,6 +1,7 @@
 """Parse one fetched file, and record how its games differ from the stored ones."""
 
 from collections.abc import Mapping
+from math import ceil
 from typing import NamedTuple, cast
 
 import pandas as pd
@@ -72,11 +73,10 @@ def load(
     settings: Settings, name: str, file: FeedFile, corrector: Corrector, reading: Reading
 ) -> Loaded:
     """Store the file's games as corrected, all or none. Returns what changed."""
-    league = league_of(settings, name, file)
+    league, archive = league_of(settings, name, file), RawArchive(settings.data_dir)
     with open_master(settings.data_dir) as db:
         spans = [] if file.season else [StoredSeason(*row) for row in season_spans(db, name)]
         earlier = {} if file.sha256 else team_names_before(db, name, file.season or 0)
-    archive = RawArchive(settings.data_dir)
     parsed, of_sources = assembled(archive, league, file, spans, earlier)
     if parsed.games.empty and not file.is_whole:
         return Loaded([], [], parsed.sport)
@@ -85,16 +85,17 @@ def load(
             f"{file.source} has no date column. Name one in the setting columns, or rank the file "
             f"with `rams rate`."
         )
-    last_read = last_contents(archive, name, league, file.season)
-    if lost := _lost(settings, name, file, parsed, last_read):
-        if parsed.is_public and not reading.accept_scores:
-            raise HeldBackError(
-                f"{file.source} has lost {lost}, so it was not loaded. "
-                "If the file is right, run again with --accept-scores."
-            )
-        of_sources.append(f"{file.source} has lost {lost}, and its games are stored without that.")
-
     with open_master(settings.data_dir) as db:
+        if lost := _lost(db, archive, name, league, file.season, parsed):
+            if parsed.is_public and not reading.accept_scores:
+                raise HeldBackError(
+                    f"{file.source} has lost {lost}, so it was not loaded. "
+                    "If the file is right, run again with --accept-scores."
+                )
+            of_sources.append(
+                f"{file.source} has lost {lost}, and its games are stored without that."
+            )
+
         seasons = _seasons_covered(name, league, file, parsed, stored_seasons(db, name))
         stored, games = stored_games(db, name, seasons), with_feed_scores(parsed.games)
         if not parsed.is_public:
@@ -110,18 +111,19 @@ def load(
             games = games[games["feed_score"].notna() | ~games["game_id"].isin(had)]
         kinds, results = games_by_kind_of_feed(db, name, seasons, ARCHIVES)
         is_archive = FEEDS[parsed.feed].is_archive
+        # A game that is absent only because its row or its day could not be read stays as it is.
+        kept = [row.game_id for row in parsed.set_aside if row.game_id] if file.is_whole else None
         if kinds - {is_archive}:
             others = {game for game, kind in results.items() if kind != is_archive}
             games, differences = handed_over(stored, games, others)
             of_sources += differences
-        # A game that is absent only because its row or its day could not be read stays as it is.
-        kept = [row.game_id for row in parsed.set_aside if row.game_id] if file.is_whole else None
-        if kept is not None and kinds - {is_archive} and is_archive:
-            kept += stored["game_id"][
-                stored["is_postseason"] | (stored["status"] != "scheduled")
-            ].tolist()
-        is_absent = ~stored["game_id"].isin(games["game_id"])
-        stays = is_absent & (kept is None or stored["game_id"].isin(kept))
+            if kept is not None and is_archive:
+                kept += stored["game_id"][
+                    stored["is_postseason"] | (stored["status"] != "scheduled")
+                ].tolist()
+        stays = ~stored["game_id"].isin(games["game_id"]) & (
+            kept is None or stored["game_id"].isin(kept)
+        )
         follower = Follower(stored, corrected_games(db, name), stored.index[stays])
         games = corrector.apply(games, parsed.team_id, seasons, follower)
         corrector.note_draws(parsed.shown.values())
@@ -133,11 +135,10 @@ def load(
         record_corrected(db, name, follower.applied)
         record_readings(db, name, games)
         if file.sha256:
-            _record_draws(
-                db, name, {season: parsed.shown.get(season, Shown()) for season in seasons}, games
-            )
+            _record_draws(db, name, seasons, parsed.shown, games)
 
         remarks = parsed.rows_set_aside(file.source, seasons) + of_sources + of_names
+        last_read = last_contents(archive, name, league, file.season)
         if parsed.account and parsed.account != (last_read and last_read.get("account")):
             remarks.append(parsed.account.replace("\n", " "))
         # Nobody can mend a public feed, so its oddities are told once, as they come in.
@@ -157,24 +158,26 @@ def load(
 
 
 def _lost(
-    settings: Settings, name: str, file: FeedFile, parsed: ParsedFile, last_read: Contents | None
+    db: DuckDBPyConnection,
+    archive: RawArchive,
+    name: str,
+    league: League,
+    season: int | None,
+    parsed: ParsedFile,
 ) -> str | None:
     """Returns what the file lacks of what it had. A new season's is held to the one before."""
-    archive, league = RawArchive(settings.data_dir), league_of(settings, name, file)
-    if not parsed.contents["results"]:
+    contents, last_read = parsed.contents, last_contents(archive, name, league, season)
+    if contents["results"] and last_read and archive.recall(_contents_note(name, league, season)):
+        return losses(last_read, contents)
+    # On a first run there is nothing to go by: a publisher's old files differ among themselves.
+    if not contents["results"] or last_runs(db, name)["is_success"] is None:
         return None
-    if last_read and archive.recall(_contents_note(name, league, file.season)):
-        return losses(last_read, parsed.contents)
-    with open_master(settings.data_dir) as db:
-        # On a first run there is nothing to go by: a publisher's old files differ among themselves.
-        if last_runs(db, name)["is_success"] is None:
-            return None
-        stored = stored_games(db, name, list(map(int, parsed.contents["results"])))
-        is_as_fed = last_feed(db, name) == parsed.feed and not (league.team_list or league.second)
+    stored = stored_games(db, name, list(map(int, contents["results"])))
+    is_as_fed = last_feed(db, name) == parsed.feed and not (league.team_list or league.second)
     if len(stored) and is_as_fed:  # as after an upgrade, or a restore on another machine
-        return losses(contents_of(Rows(cells_of([], ())), stored), parsed.contents)
-    is_new = file.season and file.season >= utc_now().year - 1
-    return losses(last_read, parsed.contents) if last_read and is_new else None
+        return losses(contents_of(Rows(cells_of([], ())), stored), contents)
+    is_new = season and season >= utc_now().year - 1
+    return losses(last_read, contents) if last_read and is_new else None
 
 
 def last_contents(
@@ -190,11 +193,15 @@ def _contents_note(name: str, league: League, season: int | None) -> str:
 
 
 def _record_draws(
-    db: DuckDBPyConnection, name: str, listed: Mapping[int, Shown], games: pd.DataFrame
+    db: DuckDBPyConnection,
+    name: str,
+    seasons: list[int],
+    listed: Mapping[int, Shown],
+    games: pd.DataFrame,
 ) -> None:
     stored = stored_draws(db, name)
-    for season, shown in listed.items():
-        was = stored.get(season, Shown())
+    for season in seasons:
+        was, shown = stored.get(season, Shown()), listed.get(season, Shown())
         if (
             shown != was
             and (now := with_first_slots(shown, was, games[games["season"] == season])) != was
@@ -238,11 +245,9 @@ def _seasons_covered(
         )
     source = f"{file.source}, which has {in_runs(sorted(present))}"
     check_absent(name, league, source, sorted(set(league.seasons) - present), stored)
-    years = -(-(league.window_days or 0) // 365)
+    years = ceil((league.window_days or 0) / 365)
     return sorted(
-        {
-            *league.seasons,
-            *(season - back for season in league.seasons for back in range(years + 1)),
-        }
-        & {*present, *league.seasons}
+        present.intersection(
+            season - back for season in league.seasons for back in range(years + 1)
+        ).union(league.seasons)
     )

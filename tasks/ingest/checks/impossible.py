@@ -23,18 +23,20 @@ def with_gaps_filled(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
     Where it gives no status, a game with a score is final. Unless it gives every sound row a week,
     the weeks are the calendar's.
     """
+    has_score = games["home_score"].notna() | games["away_score"].notna()
     games = games.assign(
+        status=has_score.map({True: "final", False: "scheduled"}).where(
+            games["status"].isna(), games["status"]
+        ),
         **{
             flag: games[flag].isin([True])
             for flag in ("is_neutral", "is_postseason", "is_non_conference")
-        }
+        },
     )
     lacks_a_week = games["week"].isna() & rows.problem[games.index].isna()
     if lacks_a_week.any() and games["season"].notna().any():
         games["week"] = calendar_weeks(games)
-    has_score = games["home_score"].notna() | games["away_score"].notna()
-    implied = has_score.map({True: "final", False: "scheduled"})
-    return games.assign(status=implied.where(games["status"].isna(), games["status"]))
+    return games
 
 
 def impossibilities(games: pd.DataFrame, today: date) -> dict[str, pd.Series]:

@@ -48,14 +48,13 @@ class Contents(TypedDict):
 
 
 def contents_of(rows: Rows, games: pd.DataFrame) -> Contents:
-    cells = rows.cells
     played = games[games["status"].isin(PLAYED)]
     facts, seasons = played.reindex(columns=list(FACTS)), played["season"].astype(str)
-    flags = facts.select_dtypes(bool)
-    counts = facts.notna().assign(**flags).groupby(seasons).sum()
+    counts = facts.notna().assign(**facts.select_dtypes(bool)).groupby(seasons).sum()
     return Contents(
         columns={
-            name: bool(cells[name].ne("").any()) for name in cells.columns.difference(NOT_THE_FILES)
+            name: bool(rows.cells[name].ne("").any())
+            for name in rows.cells.columns.difference(NOT_THE_FILES)
         },
         titles=rows.titles,
         account=rows.account,

@@ -38,13 +38,17 @@ def outlandish_scores(games: pd.DataFrame, sport: str | None) -> list[str]:
     `games` is indexed by line, and below 0 where one was added.
     """
     odd = games[are_outlandish(games, games, sport)]
-    more = [f"So are {len(odd) - MOST_NAMED:,} more."] * (len(odd) > MOST_NAMED)
-    return [
+    messages = [
         f"{game['home_team']} {game['home_score']}-{game['away_score']} {game['away_team']} "
         f"({f'{games.index.name} {line}' if line > 0 else 'added'}) is far outside this league's "
         "usual scores. It is rated as it stands."
         for line, game in zip(odd.index[:MOST_NAMED], odd.to_dict("records"), strict=False)
-    ] + more
+    ]
+    return (
+        [*messages, f"So are {len(odd) - MOST_NAMED:,} more."]
+        if len(odd) > MOST_NAMED
+        else messages
+    )
 
 
 def _scores(games: pd.DataFrame) -> pd.DataFrame:

@@ -1,14 +1,12 @@
 """Holding back a file that is more likely broken than corrected."""
 
-from collections.abc import Callable
-
 import numpy as np
 import pandas as pd
 from scipy.special import bdtrc
 
 from config.errors import RamsError, in_runs
 from config.models import League, Reading
-from rams_core.games import PLAYED, is_scored
+from rams_core.games import PLAYED, is_scored, sides_of
 from tasks.ingest.checks.outliers import are_outlandish
 from tasks.ingest.reconcile.identity import score_texts
 from tasks.ingest.reconcile.matcher import GAME_KEY, heirs
@@ -18,19 +16,7 @@ LEAST_CHANCE = 1e-5
 LEAST_EXPERIENCE = 10
 # In standard errors: how far new margins may run against the teams' earlier ones.
 MOST_CONTRARY = 3.5
-
-
-def most_lost(results: int) -> float:
-    """Returns how many of so many stored results may go at once."""
-    return min(5, max(SMALLEST_BATCH - 1, results / 2))
-
-
-def most_rewritten(results: int) -> float:
-    return max(most_lost(results), results / 100)
-
-
-def most_redated(results: int) -> float:
-    return max(10, results / 4)
+MOST_LOST, MOST_REDATED = 5, 10  # stored results at once, unless the seasons' size says otherwise
 
 
 class HeldBackError(RamsError):
@@ -50,38 +36,43 @@ def check_plausible(
     is_kept = now["status"].isin(PLAYED)
     lost = had.drop(found.index[is_kept | (now["status"] == "excluded")])
 
-    problems, options = [], []
-    if not reading.accept_withdrawals and len(lost) > most_lost(len(had)):
-        problems.append(f"lacks {len(lost)} stored results of season {_seasons(lost)}")
-        options.append("--accept-withdrawals")
+    problems = {}  # by the option that overrules each
+    if not reading.accept_withdrawals and len(lost) > _most_lost(len(had)):
+        problems["--accept-withdrawals"] = (
+            f"lacks {len(lost)} stored results of season {_seasons(lost)}"
+        )
     if not reading.accept_scores:
-        is_feeds = is_kept & ~now["is_corrected"]
+        is_feeds, sizes = is_kept & ~now["is_corrected"], had["season"].value_counts()
         rewritten = was[is_feeds & _is_rewritten(was, now, found["is_turned"])]
         redated = was[is_feeds & ((was["game_date"] - now["game_date"]).abs().dt.days > 1)]
-        batch = games[is_scored(games) & ~games["is_corrected"]]
-        batch = batch.drop(found["heir"], errors="ignore")
+        batch = games[is_scored(games) & ~games["is_corrected"]].drop(
+            found["heir"], errors="ignore"
+        )
         doubts = [
-            _by_season("changes the result", rewritten, had, most_rewritten),
-            _by_season("changes the date", redated, had, most_redated),
+            _too_many("changes the result", rewritten, (sizes / 100).clip(sizes.map(_most_lost))),
+            _too_many("changes the date", redated, (sizes / 4).clip(MOST_REDATED)),
             _doubt_of(batch, had[is_scored(had)], league.sport),
         ]
-        problems += filter(None, doubts)
-        options += ["--accept-scores"] * any(doubts)
+        if any(doubts):
+            problems["--accept-scores"] = " and ".join(filter(None, doubts))
     if problems:
         keep, first = "", games["season"].min()
         if len(lost) and lost["season"].max() < first:
             keep = f" To keep them and go on, set first_season = {first} for the league."
         raise HeldBackError(
-            f"{source} {' and '.join(problems)}, so it was not loaded.{keep} If the file is right, "
-            f"run again with {' '.join(options)}."
+            f"{source} {' and '.join(problems.values())}, so it was not loaded.{keep} If the file "
+            f"is right, run again with {' '.join(problems)}."
         )
 
 
-def _by_season(
-    verb: str, changed: pd.DataFrame, had: pd.DataFrame, most: Callable[[int], float]
-) -> str | None:
-    counts, stored = changed["season"].value_counts(), had["season"].value_counts()
-    if not (counts > stored[counts.index].map(most)).any():
+def _most_lost(results: int) -> float:
+    """Returns how many of so many stored results may go at once."""
+    return min(MOST_LOST, max(SMALLEST_BATCH - 1, results / 2))
+
+
+def _too_many(verb: str, changed: pd.DataFrame, most: pd.Series) -> str | None:
+    """Returns a complaint if any season has more such games than the `most` that it may."""
+    if not changed["season"].value_counts().gt(most).any():
         return None
     game = changed.iloc[-1]
     return (
@@ -132,10 +123,11 @@ def _agreement(batch: pd.DataFrame, known: pd.DataFrame) -> float:
     last = known["season"].max()
     known, batch = known[known["season"] == last], batch[batch["season"] >= last]
     margin, new = ((g["home_score"] - g["away_score"]).astype(float) for g in (known, batch))
-    own = pd.concat(
-        [margin.set_axis(known["home_team_id"]), -margin.set_axis(known["away_team_id"])]
+    usual = (
+        pd.concat([margin, -margin])
+        .groupby(sides_of(known, "team_id")["team_id"].to_numpy())
+        .mean()
     )
-    usual = own.groupby(level=0).mean()
     home, away = (batch[f"{side}_team_id"].map(usual).fillna(0) for side in ("home", "away"))
     products = (home - away + margin.mean() * ~batch["is_neutral"]) * new
     return float(products.sum() / np.sqrt((products**2).sum() or 1))

@@ -132,18 +132,18 @@ def _drop_twins(games: pd.DataFrame) -> pd.DataFrame:
 def _count_weeks_on(games: pd.DataFrame, is_regular: pd.Series) -> pd.DataFrame:
     """Returns the games with bowls and spring games numbered by the calendar, since the feed's
     weeks restart for those."""
-    weeks = games["week"].copy()
-    for _, season in games.groupby("season"):
-        regular = season[is_regular[season.index]]
-        if regular.empty:
-            continue
-        last_week = regular["week"].max()
-        last_days = sorted(regular.loc[regular["week"] == last_week, "game_date"])
-        origin = week_number(last_days[len(last_days) // 2])
-        for row, day in season.drop(regular.index)["game_date"].items():
-            # The first bowls share a weekend with the last regular games.
-            weeks.at[row] = last_week + (week_number(day) - origin or 1)
-    return games.assign(week=weeks)
+    seasons, calendar = games["season"], games["game_date"].map(week_number).astype(float)
+    weeks = games["week"].astype(float).where(is_regular)
+    last_week = weeks.groupby(seasons).transform("max")
+    origin = (
+        calendar.where(weeks == last_week).groupby(seasons).transform("quantile", 0.5, "higher")
+    )
+    # The first bowls share a weekend with the last regular games.
+    return games.assign(
+        week=weeks.fillna(last_week + (calendar - origin).replace(0, 1)).fillna(
+            games["week"].astype(float)
+        )
+    )
 
 
 def _decided_in(line_scores: str) -> str | None:

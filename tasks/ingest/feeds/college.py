@@ -40,10 +40,12 @@ def with_rounds(
     is_national = is_post & notes.map(lambda note: bool(re.search(NATIONAL, note))) & ~is_lower
     is_own = is_late & ~is_post & ~is_lower & (games["home_conference"] == games["away_conference"])
 
-    def national(note: str) -> str:
-        return next(
+    national = {
+        note: next(
             (name for words, name in ROUNDS[sport].items() if re.search(words, note, re.I)), "Final"
         )
+        for note in notes.unique()
+    }
 
     conference_round = "Conference title game" if sport == "football" else "Conference tournament"
     finals = notes.str.contains(r"(?i)- (?:final|championship)$").map({True: ", Final", False: ""})

@@ -214,22 +214,23 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
     is_scoreless = (games["home_score"] == 0) & (games["away_score"] == 0)
     is_void = is_scoreless & ((games["status"] == "forfeit") | (league.sport in NEVER_SCORELESS))
     games["status"] = games["status"].mask(is_void, "canceled")
-    for game in games[rows.read("is_overruled", flag).astype(bool)].to_dict("records"):
-        rows.notices.append(
-            f"{game['game_date']} {game['home_team']} v {game['away_team']} is a forfeit to "
-            f"{game['home_team' if game['home_score'] else 'away_team']}, as its note says. "
-            "ESPN flags the other team as the winner."
-        )
+    rows.notices += [
+        f"{game['game_date']} {game['home_team']} v {game['away_team']} is a forfeit to "
+        f"{game['home_team' if game['home_score'] else 'away_team']}, as its note says. "
+        "ESPN flags the other team as the winner."
+        for game in games[rows.read("is_overruled", flag).astype(bool)].to_dict("records")
+    ]
 
     # A conference is named only on games between two of its own teams.
     group_names = rows.read("group_name", label)
     is_within = (games["home_group"] == games["away_group"]) & group_names.notna()
     conferences = dict(zip(games["home_group"][is_within], group_names[is_within], strict=True))
-    members = _division_members(games) if league.ranked_division else set()
+    divisions = dict.fromkeys(
+        _division_members(games) if league.ranked_division else (), league.ranked_division
+    )
     for side in SIDES:
         games[f"{side}_conference"] = games[f"{side}_group"].map(conferences)
-        is_member = games[f"{side}_team_id"].isin(members)
-        games[f"{side}_division"] = is_member.map({True: league.ranked_division, False: None})
+        games[f"{side}_division"] = games[f"{side}_team_id"].map(divisions)
     games["is_non_conference"] = non_conference(games, rows, "is_conference_game")
     if league.sport in college.ROUNDS and (
         league.ranked_division or games["home_group"].nunique() > PRO_CONFERENCES

@@ -33,7 +33,11 @@ STATUSES = {
 AWARDED_TO = {"2016 bastia v olympique lyonnais": "away"}
 MOST_DOUBTED = 2  # of one club's cancelled matches. With more, it has left its league
 FINAL = r"(?i)(?:^|, )final$"
-OPENING, LONGEST_SEASON = pd.Timedelta(days=30), pd.Timedelta(days=375)
+OPENING, YEAR, LONGEST_SEASON = (
+    pd.Timedelta(days=30),
+    pd.DateOffset(years=1),
+    pd.Timedelta(days=375),
+)
 
 
 def read(body: bytes, league: League) -> pd.DataFrame:
@@ -183,8 +187,7 @@ def _in_their_rounds(games: pd.DataFrame, rows: Rows) -> pd.Series:
     is_opening = games["week"].astype(float) <= opening.index[-1]
     is_early = days < start - pd.to_timedelta(is_opening.map({True: 300, False: 3}), "D")
     years = (is_early.astype(int) - (days > last)) * games["week"].notna()
-    moved = days.mask(years > 0, days + pd.DateOffset(years=1))
-    moved = moved.mask(years < 0, days - pd.DateOffset(years=1))
+    moved = days.mask(years > 0, days + YEAR).mask(years < 0, days - YEAR)
     is_mended = (years != 0) & moved.between(start - OPENING, start + LONGEST_SEASON)
     if is_mended.any():
         rows.note(

@@ -86,32 +86,15 @@ def _event(record: Mapping[Any, str]) -> dict[str, Any]:
         whole = cell(f"{side}_display_name") or " ".join(
             filter(None, map(team.get, ("location", "name")))
         )
-        team |= {"displayName": whole, "conferenceId": cell(f"{side}_conference_id")}
         return {
             "homeAway": side,
-            "team": team,
+            "team": team | {"displayName": whole, "conferenceId": cell(f"{side}_conference_id")},
             "score": cell(f"{side}_score"),
             "winner": is_so(f"{side}_winner", False),
             "curatedRank": {"current": cell(f"{side}_current_rank")},
         }
 
     kind, status = cell("season_type"), (cell("status_type_name") or "").upper()
-    state = {
-        "name": status,
-        "completed": is_so("status_type_completed", status.startswith("STATUS_FINAL")),
-        "state": cell("status_type_state"),
-        "detail": cell("status_type_detail"),
-    }
-    contest = {
-        "competitors": [*map(competitor, SIDES)],
-        "status": {"type": state},
-        "timeValid": is_so("time_valid", True),
-        "neutralSite": is_so("neutral_site", False),
-        "conferenceCompetition": cell("conference_competition"),
-        "type": {"abbreviation": cell("type_abbreviation")},
-        "notes": [{"headline": cell("notes_headline")}],
-        "groups": {"shortName": cell("groups_short_name")},
-    }
     return {
         "id": cell("game_id") or cell("id"),
         "date": cell("date"),
@@ -119,7 +102,25 @@ def _event(record: Mapping[Any, str]) -> dict[str, Any]:
             "year": cell("season"),
             "type": int(kind) if kind and kind.isdecimal() else None,
         },
-        "competitions": [contest],
+        "status": {
+            "type": {
+                "name": status,
+                "completed": is_so("status_type_completed", status.startswith("STATUS_FINAL")),
+                "state": cell("status_type_state"),
+                "detail": cell("status_type_detail"),
+            }
+        },
+        "competitions": [
+            {
+                "competitors": [*map(competitor, SIDES)],
+                "timeValid": is_so("time_valid", True),
+                "neutralSite": is_so("neutral_site", False),
+                "conferenceCompetition": cell("conference_competition"),
+                "type": {"abbreviation": cell("type_abbreviation")},
+                "notes": [{"headline": cell("notes_headline")}],
+                "groups": {"shortName": cell("groups_short_name")},
+            }
+        ],
     }
 
 

@@ -1,19 +1,18 @@
 """What kind of file has come, and which other goes with it. Nothing here waits for pandas."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TypeVar
 
 from config.addresses import is_address
+from config.errors import RamsError
 from config.feeds import FEEDS
 from config.models import League
 
 _FIRST_ROW = rb"(\xef\xbb\xbf)?\s*\d+, *\d{8}(, *\d+, *(1|0|-1), *\d+){2}\s"
 
-
-class Companion(NamedTuple):
-    url: str
-    is_needed: bool
+Content = TypeVar("Content")
 
 
 def is_masseys(body: bytes) -> bool:
@@ -33,25 +32,33 @@ def feed_of(body: bytes, league: League) -> str:
     return league.feed
 
 
-def companion_of(league: League, season: int | None, body: bytes) -> Companion | None:
-    """Returns where the names are for a games file of Massey's, or a feed's own companion."""
-    url = league.url_for(season)
-    if name := FEEDS[feed_of(body, league)].companion:
-        return _if_there(Companion(named_beside(url, name), False), url)
-    if league.source.is_public or not is_masseys(body):
-        return None
-    if league.teams:
-        return Companion(league.url_for(season, league.teams), True)
-    return _if_there(Companion(teams_beside(url), True), url)
+def read_companions(
+    league: League,
+    season: int | None,
+    body: bytes,
+    read: Callable[[str], Content],
+    instead: Callable[[str], Content | None] | None = None,
+) -> tuple[Content | None, Content | None]:
+    """Returns what `read` gives for the companion of a file, and for its list of former names.
 
+    A games file of Massey's needs its teams. For any other that fails, `instead` is asked.
+    """
+    url, feed = league.url_for(season), FEEDS[feed_of(body, league)]
 
-def former_names_of(league: League, season: int | None, body: bytes) -> Companion | None:
-    url, name = league.url_for(season), FEEDS[feed_of(body, league)].former_names
-    return _if_there(Companion(named_beside(url, name), False), url) if name else None
+    def is_there(beside: str) -> bool:
+        return beside != url and (is_address(url) or Path(beside).exists())
 
+    def optional(name: str | None) -> Content | None:
+        beside = named_beside(url, name) if name else url
+        try:
+            return read(beside) if is_there(beside) else None
+        except RamsError:
+            return instead(beside) if instead else None
 
-def _if_there(beside: Companion, url: str) -> Companion | None:
-    return beside if beside.url != url and (is_address(url) or Path(beside.url).exists()) else None
+    if feed.is_public or not is_masseys(body):
+        return optional(feed.companion), optional(feed.former_names)
+    teams = league.url_for(season, league.teams) if league.teams else teams_beside(url)
+    return read(teams) if league.teams or is_there(teams) else None, None
 
 
 def teams_beside(url: str) -> str:

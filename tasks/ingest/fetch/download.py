@@ -18,11 +18,12 @@ from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_aft
 
 from config.addresses import VARIABLE, shown
 from config.errors import RamsError
-from config.models import LONGEST_WAIT_SECONDS, Fetch
+from config.models import Fetch
 
 log = logging.getLogger("rams")
 
 PASSING_STATUSES = {408, 425, 429, 500, 502, 503, 504}
+LONGEST_WAIT_SECONDS = 120
 _PRODUCT = f"rams-ratings/{version('rams-ratings')}"
 
 # Loading the certificates takes longer than a loopback request, so do it once.
@@ -59,9 +60,9 @@ def retrying(limits: Fetch, name: str) -> Retrying:
     """Returns a caller that tries again after each PassingError, as often as the limits allow."""
 
     def wait(state: RetryCallState) -> float:
-        error = state.outcome and state.outcome.exception()
-        usual = [*limits.waits, 0][state.attempt_number - 1]  # it is asked after the last try too
-        return max(usual, error.retry_after if isinstance(error, PassingError) else 0)
+        doubled = limits.backoff_seconds * 2.0 ** (state.attempt_number - 1)
+        asked: float = getattr(state.outcome and state.outcome.exception(), "retry_after", 0)
+        return max(min(doubled, LONGEST_WAIT_SECONDS), asked)
 
     return Retrying(
         retry=retry_if_exception_type(PassingError),
@@ -86,11 +87,12 @@ def download(url: str, limits: Fetch, headers: Mapping[str, str] | None = None) 
         ) from error
 
 
-def too_large(name: str, limits: Fetch) -> RamsError:
-    return RamsError(
-        f"{name} is larger than the limit of {limits.max_megabytes:g} MB. "
-        "If that is expected, raise max_megabytes under [fetch]."
-    )
+def check_size(size: int, name: str, limits: Fetch) -> None:
+    if size > limits.max_bytes:
+        raise RamsError(
+            f"{name} is larger than the limit of {limits.max_megabytes:g} MB. "
+            "If that is expected, raise max_megabytes under [fetch]."
+        )
 
 
 def _with_variables(url: str) -> str:
@@ -119,13 +121,11 @@ async def _attempt(url: str, limits: Fetch, headers: Mapping[str, str]) -> Respo
             request = client.build_request("GET", _with_variables(url), headers=headers)
             for _ in range(client.max_redirects):
                 async with aclosing(await client.send(request, stream=True)) as response:
-                    if response.next_request:
-                        request = response.next_request
-                        continue
                     if response.status_code == httpx.codes.NOT_MODIFIED and is_conditional:
                         return Response(None, response.headers)
-                    await _check(response, name)
-                    return Response(await _read(response, name, limits), response.headers)
+                    if not response.next_request:
+                        return Response(await _body(response, name, limits), response.headers)
+                    request = response.next_request
             raise RamsError(f"Cannot fetch {name}: it has too many redirects. Check the url.")
     except (TimeoutError, httpx.TimeoutException) as error:
         raise PassingError(f"{name} timed out.") from error
@@ -140,29 +140,33 @@ async def _attempt(url: str, limits: Fetch, headers: Mapping[str, str]) -> Respo
         raise RamsError(f"Cannot fetch {name}: {reason.rstrip('.')}. Check the url.") from None
 
 
-async def _check(response: httpx.Response, name: str) -> None:
-    phrase = httpx.codes.get_reason_phrase(response.status_code)
-    answer = f"{name} answered {response.status_code} {phrase}."
-    if response.status_code == httpx.codes.NOT_FOUND:
-        raise NotFoundError(f"{answer} Check the url.")
-    if response.status_code in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
+async def _body(response: httpx.Response, name: str, limits: Fetch) -> bytes:
+    """Returns the file that came, or raises the kind of error that the answer calls for."""
+    status, headers = response.status_code, response.headers
+    answer = f"{name} answered {status} {httpx.codes.get_reason_phrase(status)}."
+    if status in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
         raise RefusedError(f"{answer} Check the url, and that you may read the file.")
+    if status != httpx.codes.OK and status not in PASSING_STATUSES:
+        raise (NotFoundError if status == httpx.codes.NOT_FOUND else RamsError)(
+            f"{answer} Check the url."
+        )
     # Layers of compression would inflate one chunk far past the cap before it could be counted.
-    if "," in response.headers.get("Content-Encoding", ""):
+    if "," in headers.get("Content-Encoding", ""):
         raise RamsError(f"{name} is compressed more than once, which is not supported.")
-    if response.status_code == httpx.codes.TOO_MANY_REQUESTS:
-        words = await anext(response.aiter_bytes(), b"")
-        if b"quota" in words.lower():
-            raise RefusedError(f"{answer} Its quota of calls is used up, until it is renewed.")
-    if response.status_code in PASSING_STATUSES:
-        seconds = _seconds_to_wait(response.headers.get("Retry-After", ""))
-        if seconds > LONGEST_WAIT_SECONDS:
+    chunks, body = response.aiter_bytes(), bytearray()
+    if status == httpx.codes.TOO_MANY_REQUESTS and b"quota" in (await anext(chunks, b"")).lower():
+        raise RefusedError(f"{answer} Its quota of calls is used up, until it is renewed.")
+    if status in PASSING_STATUSES:
+        if (seconds := _seconds_to_wait(headers.get("Retry-After", ""))) > LONGEST_WAIT_SECONDS:
             raise UnavailableError(
                 f"{answer} It asks for a wait of {seconds:.0f} s. Run again later."
             )
         raise PassingError(answer, seconds)
-    if response.status_code != httpx.codes.OK:
-        raise RamsError(f"{answer} Check the url.")
+    check_size(int(headers.get("Content-Length", 0)), name, limits)
+    async for chunk in chunks:
+        body += chunk
+        check_size(len(body), name, limits)
+    return bytes(body)
 
 
 def _seconds_to_wait(header: str) -> float:
@@ -170,18 +174,8 @@ def _seconds_to_wait(header: str) -> float:
     return int(header) if header.isdecimal() else mktime_tz(date) - time.time() if date else 0
 
 
-async def _read(response: httpx.Response, name: str, limits: Fetch) -> bytes:
-    if int(response.headers.get("Content-Length", 0)) > limits.max_bytes:
-        raise too_large(name, limits)
-    body = bytearray()
-    async for chunk in response.aiter_bytes():
-        body += chunk
-        if len(body) > limits.max_bytes:
-            raise too_large(name, limits)
-    return bytes(body)
-
-
 def _is_bad_certificate(error: BaseException | None) -> bool:
-    while error and not isinstance(error, ssl.SSLCertVerificationError):
-        error = error.__cause__ or error.__context__
-    return error is not None
+    return error is not None and (
+        isinstance(error, ssl.SSLCertVerificationError)
+        or _is_bad_certificate(error.__cause__ or error.__context__)
+    )

@@ -3,10 +3,10 @@
 import json
 import logging
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from datetime import date, timedelta
+from itertools import permutations
 from typing import Any
 
 import httpx
@@ -14,7 +14,7 @@ import pandas as pd
 
 from config.addresses import shown
 from config.errors import RamsError
-from config.models import Fetch, League
+from config.models import League, Reading, Settings
 from rams_core.games import PLAYED
 from tasks.ingest.cells import json_of
 from tasks.ingest.feeds.espn import Game, games_in
@@ -42,9 +42,10 @@ def _memory_name(archive: RawArchive, league: League, season: int) -> str:
     """Returns the name of a season's answers, which may have been begun at another of the feed's
     hosts."""
     name = f"{league.url.get_secret_value()} {season} {league.groups}"
-    mirrors = league.source.mirrors
-    host = next((host for host in mirrors if f"//{host}/" in name), None)
-    elsewhere = [name.replace(host, mirror, 1) for mirror in mirrors] if host else []
+    elsewhere = (
+        name.replace(f"//{host}/", f"//{mirror}/", 1)
+        for host, mirror in permutations(league.source.mirrors, 2)
+    )
     return next(filter(archive.recall, [name, *elsewhere]), name)
 
 
@@ -59,89 +60,79 @@ def doubt_todays_answers(archive: RawArchive, league: League, season: int) -> No
 
 def is_begun(archive: RawArchive, league: League, season: int) -> bool:
     """Returns whether any of a season's days has been read."""
-    return bool((archive.recall(_memory_name(archive, league, season)) or {}).get("answers"))
+    return bool(archive.recall(_memory_name(archive, league, season)).get("answers"))
 
 
-@dataclass
 class Scoreboard:
     """One season's answers. What was last read of each day is kept between runs."""
 
-    archive: RawArchive
-    league: League
-    season: int
-    limits: Fetch
-    refresh: bool
-    accept_withdrawals: bool
-    errors: list[RamsError] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        self._url = self.league.url.get_secret_value()
-        self._name = _memory_name(self.archive, self.league, self.season)
-        self._memory = self.archive.recall(self._name) or {"answers": {}}
-        self._today, self._start = self.league.today(), self.league.start_of(self.season)
+    def __init__(self, settings: Settings, league: League, season: int, reading: Reading) -> None:
+        self.league, self.season, self._reading = league, season, reading
+        self._archive, self._limits = RawArchive(settings.data_dir), settings.fetch
+        self._name = _memory_name(self._archive, league, season)
+        self._memory = self._archive.recall(self._name) or {"answers": {}}
+        self._today, self._start = league.today(), league.start_of(season)
         self._asked: set[str] = set()
         self._failures_running = 0
+        self.errors: list[RamsError] = []
 
     @property
     def is_down(self) -> bool:
         return self._failures_running >= MOST_FAILURES_RUNNING
 
     def gather(self, name: str) -> None:
-        """Read every day of the season that is due. A failed day keeps its last answer."""
+        """Reads every day of the season that is due. A failed day keeps its last answer."""
         # Any answer says when the season ends.
-        if self.refresh or self._is_open(self._memory.get("calendar_read_on")):
+        if self._reading.refresh or self._is_open(self._memory.get("calendar_read_on")):
             self._read(self._start + MID_SEASON, self.league.groups)
-        self._read_due(name, self._requests())
+        # A college league's calendar lists only the days with a top-25 team, so all are asked for.
+        end = date.fromisoformat(self._memory.get("ends_on") or str(self._start))
+        so_far = min(self._start + timedelta(364), self._today + timedelta(7))
+        known = (date.fromisoformat(key[:10]) for key in self._memory["answers"])
+        self.read_days(name, {*pd.date_range(self._start, max(so_far, end)).date, *known})
+        if groups := self.league.tournament_groups:
+            first, last = (date.fromisoformat(f"{self.season:04}-{day}") for day in TOURNAMENT_DAYS)
+            self.read_days(
+                name, pd.date_range(first, min(last, self._today + STILL_CHANGING)).date, groups
+            )
 
-    def read_days(self, name: str, days: Iterable[date]) -> bool:
-        """Read those of `days` that are due. Returns whether any was."""
-        asked = len(self._asked)
-        self._read_due(name, ((day, self.league.groups) for day in sorted(days)))
-        return len(self._asked) > asked
+    def read_days(self, name: str, days: Iterable[date], groups: int | None = None) -> bool:
+        """Reads those of `days` that are due, for the league's own `groups` unless told others.
+
+        Returns whether any was due.
+        """
+        groups = groups or self.league.groups
+        finished = _with_results(self.games())
+        due = [day for day in sorted(days) if self._is_due(day, groups, finished)]
+        try:
+            for number, day in enumerate(due):
+                if self.is_down:
+                    break
+                if number % 25 == 0:
+                    log.info("%s: fetching %s, day %d of %d", name, day, number + 1, len(due))
+                    self._archive.remember(self._name, self._memory)
+                self._read(day, groups)
+        finally:
+            if self._asked:
+                self._archive.remember(self._name, self._memory)
+        return bool(due)
 
     def forget(self) -> None:
         self._memory = {"answers": {}}
-        self.archive.forget(self._name)
+        self._archive.forget(self._name)
 
     def as_file(self) -> bytes:
         """Returns the games read so far, as a file for the espn feed."""
         return json.dumps({"gathered": self.games()}).encode()
 
-    def _read_due(self, name: str, requests: Iterable[tuple[date, int | None]]) -> None:
-        finished = {game["game_id"] for game in self.games() if _has_result(game)}
-        due = [request for request in requests if self._is_due(*request, finished)]
-        try:
-            for number, (day, groups) in enumerate(due):
-                if self.is_down:
-                    break
-                if number % 25 == 0:
-                    log.info("%s: fetching %s, day %d of %d", name, day, number + 1, len(due))
-                    self.archive.remember(self._name, self._memory)
-                self._read(day, groups)
-        finally:
-            if self._asked:
-                self.archive.remember(self._name, self._memory)
-
     def games(self) -> list[Game]:
         answers = sorted(self._memory["answers"].values(), key=lambda answer: answer["read_on"])
-        games = [game for answer in answers for game in answer["games"]]
-        games.sort(key=lambda game: PROGRESS_BY_STATUS.get(game.get("status", ""), -1))
+        games = sorted(
+            (game for answer in answers for game in answer["games"]),
+            key=lambda game: PROGRESS_BY_STATUS.get(game.get("status", ""), -1),
+        )
         latest = {str(game["game_id"]): game for game in games}
         return [latest[game_id] for game_id in sorted(latest)]
-
-    def _requests(self) -> Iterator[tuple[date, int | None]]:
-        """Yields a request for every day, since a college league's calendar lists only those with a
-        top-25 team."""
-        end = date.fromisoformat(self._memory.get("ends_on") or str(self._start))
-        so_far = min(self._start + timedelta(364), self._today + timedelta(7))
-        days = set(pd.date_range(self._start, max(so_far, end)).date)
-        days.update(date.fromisoformat(key[:10]) for key in self._memory["answers"])
-        for day in sorted(days):
-            yield day, self.league.groups
-        if self.league.tournament_groups:
-            first, last = (date.fromisoformat(f"{self.season:04}-{day}") for day in TOURNAMENT_DAYS)
-            for day in pd.date_range(first, min(last, self._today + STILL_CHANGING)).date:
-                yield day, self.league.tournament_groups
 
     def _is_open(self, read_on: str | None) -> bool:
         """Returns whether the season could have changed since that reading."""
@@ -152,7 +143,7 @@ class Scoreboard:
             return False
         answer = self._memory["answers"].get(key)
         if (
-            self.refresh
+            self._reading.refresh
             or not answer
             or answer.get("is_doubted")
             or (answer["games"] and answer.get("reader") != READER_VERSION)
@@ -183,44 +174,47 @@ class Scoreboard:
             self._failures_running += MOST_FAILURES_RUNNING if is_refused else 1
             return
         self._failures_running = 0
-        read_on = self._today.isoformat()
         self._memory["answers"][key] = {
-            "read_on": read_on,
+            "read_on": str(self._today),
             "reader": READER_VERSION,
-            "sha256": self.archive.keep(body) if games else None,
+            "sha256": self._archive.keep(body) if games else None,
             "games": games,
         }
         if day == self._start + MID_SEASON and groups == self.league.groups:
-            self._memory |= {"ends_on": _season_end(answer, day), "calendar_read_on": read_on}
+            self._memory |= {
+                "ends_on": _season_end(answer, day),
+                "calendar_read_on": str(self._today),
+            }
 
     def _whole_answer(self, day: date, groups: int | None) -> tuple[bytes, Any]:
         """Returns a day's answer, as it came and as JSON."""
+        url = self.league.url.get_secret_value()
+        query = {"dates": f"{day:%Y%m%d}"} | ({"groups": str(groups)} if groups else {})
         for limit in (EVENTS_LIMIT, SMALLER_EVENTS_LIMIT):
-            query = {"dates": f"{day:%Y%m%d}", "limit": str(limit)}
-            query |= {"groups": str(groups)} if groups else {}
-            time.sleep(self.limits.pause_seconds)
-            body = download(str(httpx.URL(self._url).copy_merge_params(query)), self.limits).body
-            answer = json_of(body or b"")
+            time.sleep(self._limits.pause_seconds)
+            asked = httpx.URL(url).copy_merge_params(query | {"limit": str(limit)})
+            body = download(str(asked), self._limits).body or b""
+            answer = json_of(body)
             games_in(answer)  # which refuses what is no scoreboard
             if len(answer["events"]) >= limit:
-                raise RamsError(f"{shown(self._url)} stopped at its limit of {limit} games.")
+                raise RamsError(f"{shown(url)} stopped at its limit of {limit} games.")
             # So many may be chance, or mean that the limit was not accepted.
             if len(answer["events"]) != DEFAULT_EVENTS_LIMIT:
                 break
-        return body or b"", answer
+        return body, answer
 
     def _check_nothing_lost(self, before: list[Game], now: list[Game]) -> None:
-        lost = {game["game_id"] for game in before if _has_result(game)}
-        lost -= {game["game_id"] for game in now}
-        if lost and (len(lost) > 1 or not now) and not self.accept_withdrawals:
+        lost = _with_results(before) - {game["game_id"] for game in now}
+        if lost and (len(lost) > 1 or not now) and not self._reading.accept_withdrawals:
             raise RamsError(
                 f"it lacks {len(lost)} results that it had before, which stay. "
                 "If they are really gone, run again with --accept-withdrawals."
             )
 
 
-def _has_result(game: Game) -> bool:
-    return game.get("status") in PLAYED
+def _with_results(games: list[Game]) -> set[str]:
+    """Returns the ids of those that have a result."""
+    return {game["game_id"] for game in games if game.get("status") in PLAYED}
 
 
 def _season_end(answer: Any, day: date) -> str | None:

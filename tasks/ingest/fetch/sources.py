@@ -21,11 +21,11 @@ from config.clock import utc_now
 from config.errors import RamsError
 from config.folders import ANSWERS, RAW
 from config.models import Fetch
-from tasks.ingest.fetch.download import NotFoundError, download, too_large
+from tasks.ingest.fetch.download import NotFoundError, check_size, download
 from tasks.ingest.fetch.unpack import unpacked
 from warehouse.files import replacing
 
-_SHA256 = "[0-9a-f]{64}"
+_SHA256 = re.compile("[0-9a-f]{64}")
 PACK_FROM_BYTES, MOST_IN_A_PACK = 10_000_000, 100
 # Its quickest level, with a memory that reaches back over a whole file.
 XZ_FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 1, "dict_size": 2**25}]
@@ -45,8 +45,7 @@ def read_source(url: str, limits: Fetch) -> bytes:
         ) from None
     except OSError as error:
         raise RamsError(f"Cannot read {name}: {error.strerror}.") from None
-    if len(body) > limits.max_bytes:
-        raise too_large(name, limits)
+    check_size(len(body), name, limits)
     return unpacked(body, name, limits)
 
 
@@ -72,13 +71,11 @@ class RawArchive:
         if not is_address(url):
             return self.keep(read_source(url, limits))
         last = self.recall(url)
-        is_kept = last and self._path(last["sha256"]).exists()
-        if last and is_kept and date.fromisoformat(last["read_on"]) >= reuse_since:
+        if last and self._path(last["sha256"]).exists() and last["read_on"] >= str(reuse_since):
             return str(last["sha256"])  # if it then cannot be read, it is forgotten
         # Without an intact copy there is nothing to fall back on, so ask for the whole file.
-        if not last or not self._is_intact(last["sha256"]):
-            last = {"conditions": {}}
-        response = download(url, limits, {**(headers or {}), **last["conditions"]})
+        conditions = last["conditions"] if self.last_answer(url) else {}
+        response = download(url, limits, {**(headers or {}), **conditions})
         if response.body is not None:
             sha256 = self.keep(unpacked(response.body, shown(url), limits))
             last = {"sha256": sha256, "conditions": _conditions(response.headers)}
@@ -88,15 +85,15 @@ class RawArchive:
 
     def last_answer(self, url: str) -> str | None:
         """Returns the hash of what `url` last gave, if that file is still kept."""
-        sha256: str | None = (self.recall(url) or {}).get("sha256")
+        sha256: str | None = self.recall(url).get("sha256")
         return sha256 if sha256 and self._is_intact(sha256) else None
 
-    def recall(self, name: str) -> dict[str, Any] | None:
-        """Returns what `remember` was last given. Losing it loses no game."""
+    def recall(self, name: str) -> dict[str, Any]:
+        """Returns what `remember` was last given, or nothing. Losing it loses no game."""
         try:
             return dict(json.loads(self._note(name).read_bytes()))
         except (OSError, ValueError):
-            return None
+            return {}
 
     def remember(self, name: str, facts: Mapping[str, Any]) -> None:
         _write(self._note(name), json.dumps(facts).encode())
@@ -118,11 +115,8 @@ class RawArchive:
 
     def keep_only(self, loaded: Collection[str]) -> None:
         """Drop the files that changed no game, but for each address's last answer."""
-        wanted = {*loaded, *self._last_answers()}
-        for path in self.data_dir.glob("raw/*.gz"):
-            if re.fullmatch(_SHA256, path.stem) and path.stem not in wanted:
-                with suppress(PermissionError):  # open elsewhere, on Windows: the next run will do
-                    path.unlink()
+        kept = {path.stem for path in self.data_dir.glob("raw/*.gz")}
+        self._drop(filter(_SHA256.fullmatch, kept - {*loaded, *self._last_answers()}))
 
     def pack(self, superseded: Iterable[str]) -> None:
         """Move one league's earlier files into a tar.xz, once they take up enough room.
@@ -148,17 +142,20 @@ class RawArchive:
                 member, body = tarfile.TarInfo(name), self.read(name)
                 member.size, member.mtime = len(body), int(self._path(name).stat().st_mtime)
                 pack.addfile(member, io.BytesIO(body))
-        for name in names:
-            with suppress(PermissionError):
+        self._drop(names)
+
+    def _drop(self, hashes: Iterable[str]) -> None:
+        for name in hashes:
+            with suppress(PermissionError):  # open elsewhere, on Windows: the next run will do
                 self._path(name).unlink()
 
     def _last_answers(self) -> set[str]:
         """Returns the hashes that any note names."""
-        notes = (
-            note.read_text("ascii", errors="replace")
+        return {
+            sha256
             for note in self.data_dir.glob("answers/*.json")
-        )
-        return {sha256 for note in notes for sha256 in re.findall(_SHA256, note)}
+            for sha256 in _SHA256.findall(note.read_text("ascii", errors="replace"))
+        }
 
     def _is_intact(self, sha256: str) -> bool:
         try:

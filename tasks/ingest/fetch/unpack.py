@@ -9,7 +9,7 @@ from typing import IO
 
 from config.errors import RamsError
 from config.models import Fetch
-from tasks.ingest.fetch.download import too_large
+from tasks.ingest.fetch.download import check_size
 
 
 def unpacked(body: bytes, name: str, limits: Fetch) -> bytes:
@@ -18,25 +18,20 @@ def unpacked(body: bytes, name: str, limits: Fetch) -> bytes:
     Anything else comes back as it is, a workbook included.
     """
     try:
-        if (packed := _opened(body, name)) is None:
-            return body
-        with packed:
+        with _opened(body, name) as packed:
             body = packed.read(limits.max_bytes + 1)
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile) as error:
         raise RamsError(f"{name} is damaged or cut off, and cannot be unpacked.") from error
-    if len(body) > limits.max_bytes:
-        raise too_large(f"{name}, unpacked,", limits)
+    check_size(len(body), f"{name}, unpacked,", limits)
     return body
 
 
-def _opened(body: bytes, name: str) -> IO[bytes] | gzip.GzipFile | None:
+def _opened(body: bytes, name: str) -> IO[bytes] | gzip.GzipFile:
     if body.startswith(b"\x1f\x8b"):
         return gzip.open(io.BytesIO(body))
-    if not body.startswith(b"PK\x03\x04"):
-        return None
-    archive = zipfile.ZipFile(io.BytesIO(body))
-    if "[Content_Types].xml" in archive.namelist():
-        return None
+    archive = zipfile.ZipFile(io.BytesIO(body)) if body.startswith(b"PK\x03\x04") else None
+    if not archive or "[Content_Types].xml" in archive.namelist():
+        return io.BytesIO(body)
     # macOS adds hidden files of its own.
     files = [
         file

@@ -14,6 +14,7 @@ from rams_core.names import COUNTRY, MOST_REPORTED, are_one_club, club_id, last_
 from tasks.ingest.dates import calendar_weeks
 from tasks.ingest.names import likely_the_same, merge_hint
 from tasks.ingest.parsing import COLUMNS
+from tasks.ingest.reconcile.matcher import SAME_DAY
 from tasks.ingest.reconcile.team_facts import with_fact
 
 MOST_CLASHES = 2  # opponents that a team meets on days when it also plays in another league
@@ -39,24 +40,19 @@ def joined(leagues: Mapping[str, pd.DataFrame], merges: Mapping[str, str]) -> Jo
         .set_axis(["league", "season", "day", "own_id", "name"], axis=1)
         .reset_index(drop=True)
     )
-    teams = sides.groupby(["league", "own_id"], sort=False)
-    latest = sides["name"][teams["day"].transform("idxmax")].to_numpy()
-    renamed = {name: last_name(name, merges) for name in set(latest)}
-    sides["name"] = [renamed[name] for name in latest]
+    latest = sides["name"][
+        sides.groupby(["league", "own_id"], sort=False)["day"].transform("idxmax")
+    ]
+    sides["name"] = latest.map({name: last_name(name, merges) for name in latest.unique()}).array
     sides["id"] = _ids(sides)
     doubts = [*_part_namesakes(sides), *_loosely_joined(sides)]
     # Its own country's league has a club's name without that country.
-    plainest = sides.assign(
-        is_long=sides["name"].str.contains(COUNTRY.replace("([", "(?:["))
-    ).sort_values("is_long", kind="stable")
-    names = plainest.groupby("id")["name"].first()
+    is_long = sides["name"].str.contains(COUNTRY.replace("([", "(?:["))
+    names = pd.concat([sides[~is_long], sides[is_long]]).groupby("id")["name"].first()
     doubts += _unmatched(sides, names)
 
     for side, half in zip(SIDES, (sides[: len(games)], sides[len(games) :]), strict=True):
-        games[f"{side}_own_id"], games[f"{side}_team_id"] = (
-            half["own_id"].to_numpy(),
-            half["id"].to_numpy(),
-        )
+        games[f"{side}_own_id"], games[f"{side}_team_id"] = half["own_id"].array, half["id"].array
         games[f"{side}_team"] = games[f"{side}_team_id"].map(names)
     counts = sides.groupby(["season", "id", "league"]).size().reset_index(name="games")
     length = counts.groupby(["league", "season"])["games"].median().groupby("league").max()
@@ -78,21 +74,24 @@ def as_one_league(games: pd.DataFrame, divisions: dict[tuple[int, str], str]) ->
 
 def _ids(sides: pd.DataFrame) -> pd.Series:
     """Returns the teams' ids across leagues. Two teams of one league's season never share one."""
-    ids = sides["name"].map({name: shared_id(name) for name in sides["name"].unique()})
+
+    def is_shared(ids: pd.Series) -> pd.Series:
+        return (
+            sides["own_id"].groupby([sides["league"], sides["season"], ids]).transform("nunique")
+            > 1
+        )
+
+    names = sides["name"].unique()
+    ids = sides["name"].map({name: shared_id(name) for name in names})
     # Clubs of two countries are two clubs.
-    abroad = sides["name"].map({name: club_id(name) for name in sides["name"].unique()})
-    abroad = abroad.where(sides["name"].str.extract(COUNTRY)[0].notna()).str[-3:]
-    usual = abroad.groupby(ids).transform("first")
-    ids = ids.mask(abroad.notna() & (abroad != usual), ids + " " + abroad.astype(str))
-    is_shared = (
-        sides["own_id"].groupby([sides["league"], sides["season"], ids]).transform("nunique") > 1
+    abroad = sides["name"].map(
+        {name: club_id(name)[-3:] for name in names if re.search(COUNTRY, name)}
     )
+    is_foreign = abroad.notna() & (abroad != abroad.groupby(ids).transform("first"))
+    ids = ids.mask(is_foreign, ids + " " + abroad.astype(str))
     exact = sides["name"].str.replace(COUNTRY, "", regex=True).str.casefold()
-    ids = ids.mask(ids.isin(ids[is_shared]), exact)
-    is_shared = (
-        sides["own_id"].groupby([sides["league"], sides["season"], ids]).transform("nunique") > 1
-    )
-    return ids.mask(is_shared, ids + " (" + sides["own_id"] + ")")
+    ids = ids.mask(ids.isin(ids[is_shared(ids)]), exact)
+    return ids.mask(is_shared(ids), ids + " (" + sides["own_id"] + ")")
 
 
 def _part_namesakes(sides: pd.DataFrame) -> Iterator[str]:
@@ -102,13 +101,12 @@ def _part_namesakes(sides: pd.DataFrame) -> Iterator[str]:
     """
     busy = sides.assign(opponent=np.roll(sides["id"], len(sides) // 2))
     busy = busy[busy.groupby(["id", "day"])["league"].transform("nunique") > 1]
-    met = busy.merge(busy, on=["id", "day"], suffixes=("", "_too"))
-    met = met[met["league"] > met["league_too"]]
-    met = met[
-        ~(met["opponent"] == met["opponent_too"]).groupby([met["id"], met["day"]]).transform("any")
-    ]
+    met = busy.merge(busy, on=["id", "day"], suffixes=("", "_too")).query("league > league_too")
+    is_one_game = (
+        (met["opponent"] == met["opponent_too"]).groupby([met["id"], met["day"]]).transform("any")
+    )
     # A clash with only a few opponents may be no more than other spellings of those.
-    clashes = met.groupby(["id", "league", "league_too"])["opponent"].nunique()
+    clashes = met[~is_one_game].groupby(["id", "league", "league_too"])["opponent"].nunique()
     for team, league, other in clashes.index[clashes > MOST_CLASHES]:
         is_own = (sides["id"] == team) & (sides["league"] == league)
         if is_own.any():
@@ -117,16 +115,16 @@ def _part_namesakes(sides: pd.DataFrame) -> Iterator[str]:
             yield f"{name} plays in {other} and {league} on the same days, so it is two teams."
 
 
-def _loosely_joined(sides: pd.DataFrame) -> Iterator[str]:
-    """Yields a notice for each two names that have one id, though they may be two clubs."""
+def _loosely_joined(sides: pd.DataFrame) -> list[str]:
+    """Returns a notice for each two names that have one id, though they may be two clubs."""
     names = sides[["id", "name"]].drop_duplicates()
-    for _, spellings in names[names["id"].duplicated(keep=False)].groupby("id")["name"]:
-        for name, other in combinations(spellings, 2):
-            if not are_one_club(name, other):
-                yield (
-                    f"'{name}' and '{other}' are rated as one team. If they are two, give one "
-                    "another name under [merge] in a corrections file."
-                )
+    return [
+        f"'{name}' and '{other}' are rated as one team. If they are two, give one "
+        "another name under [merge] in a corrections file."
+        for _, spellings in names[names["id"].duplicated(keep=False)].groupby("id")["name"]
+        for name, other in combinations(spellings, 2)
+        if not are_one_club(name, other)
+    ]
 
 
 def _unmatched(sides: pd.DataFrame, names: pd.Series) -> Iterator[str]:
@@ -162,13 +160,14 @@ def _repeats(games: pd.DataFrame) -> pd.Series:
     meetings = games[["league", "game_date"]].assign(pair=pair_keys(games), row=games.index)
     meetings = meetings[meetings.groupby("pair")["league"].transform("nunique") > 1]
     meetings["nth"] = meetings.groupby(["league", "pair", "game_date"]).cumcount()
-    is_repeat = meetings.duplicated(["pair", "game_date", "nth"])
-    alone = meetings[~meetings.duplicated(["pair", "game_date", "nth"], keep=False)]
+    same = ["pair", "game_date", "nth"]
+    alone = meetings.drop_duplicates(same, keep=False)
     near = alone.merge(alone, on="pair", suffixes=("", "_first"))
-    is_near = (near["game_date"] - near["game_date_first"]).abs() <= pd.Timedelta(days=1)
     near = near[
-        is_near & (near["league"] != near["league_first"]) & (near["row"] > near["row_first"])
+        ((near["game_date"] - near["game_date_first"]).abs() <= SAME_DAY)
+        & (near["league"] != near["league_first"])
+        & (near["row"] > near["row_first"])
     ]
     return games.index.to_series().isin(
-        [*meetings.index[is_repeat], *near.drop_duplicates("row_first")["row"]]
+        [*meetings.index[meetings.duplicated(same)], *near.drop_duplicates("row_first")["row"]]
     )

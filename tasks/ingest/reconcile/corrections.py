@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from datetime import date
+from itertools import permutations
 from typing import Any
 
 import pandas as pd
@@ -40,24 +41,18 @@ class Corrector:
             *corrections.fix,  # last, since a new date would hide the game from the others
         ]
         self._used: set[Entry | str] = set()
-        self._team_id: Callable[[str], str] | None = None
-        self._met: defaultdict[str, list[str]] = defaultdict(list)  # by entry that found no game
-        self._doubts: dict[str, str] = {}  # likewise, where one of its names fits several teams
+        self._met: defaultdict[Entry, list[str]] = defaultdict(list)  # by entry that found no game
+        self._hints: dict[str, str] = {}  # likewise
         self.notices: list[str] = []
         self.errors: list[RamsError] = []  # of games that are held as they were
 
     def remarks(self) -> list[str]:
         """Returns what the user should know, once every file has been corrected."""
         read = f" in season {in_runs(sorted(self._league.seasons))}" if self._league.seasons else ""
-        remarks = list(self.notices)
-        for entry in self.unused():
-            remark = f"the correction {entry} matches no game{read}."
-            if days := self._met[entry]:
-                remark += f" Its teams meet on {', '.join(days[-3:])}."
-            elif entry in self._doubts:
-                remark += f" {self._doubts[entry]}"
-            remarks.append(remark)
-        return remarks
+        return self.notices + [
+            f"the correction {entry} matches no game{read}.{self._hints.get(entry, '')}"
+            for entry in self.unused()
+        ]
 
     def note_draws(self, shown: Iterable[Shown]) -> None:
         """Count a merge as used if it renames a team in a draw, which may have no game yet."""
@@ -84,17 +79,16 @@ class Corrector:
             is_corrected=False
         )
         if len(games) and self.merges:
-            games = self._merged(games)
-        if len(games) and self._entries:
-            if follower:
-                follower.begin(games)
-            for entry in self._entries:
-                try:
-                    games = self._corrected(games, entry)
-                except LostGameError as lost:
-                    games = self._held(games, entry, lost)
-                except RamsError as error:
-                    raise RamsError(f"{self._league.corrections}: {entry}: {error}") from error
+            self._merge(games)
+        if len(games) and self._entries and follower:
+            follower.begin(games)
+        for entry in self._entries if len(games) else ():
+            try:
+                games = self._corrected(games, entry)
+            except LostGameError as lost:
+                games = self._held(games, entry, lost)
+            except RamsError as error:
+                raise RamsError(f"{self._league.corrections}: {entry}: {error}") from error
         return with_whole_scores(games if seasons is None else games[games["season"].isin(seasons)])
 
     def _held(self, games: pd.DataFrame, entry: Entry, lost: LostGameError) -> pd.DataFrame:
@@ -114,7 +108,7 @@ class Corrector:
         held = as_added(lost.stored.assign(is_corrected=True), games).astype(games.dtypes)
         return pd.concat([games.drop(doubtful, errors="ignore"), held])
 
-    def _merged(self, games: pd.DataFrame) -> pd.DataFrame:
+    def _merge(self, games: pd.DataFrame) -> None:
         # A merge tells like names apart, so it goes by their spelling alone.
         teams = _teams(games)
         index = TeamIndex(zip(teams["team_id"], teams["team"], strict=True))
@@ -122,12 +116,12 @@ class Corrector:
             if (sources := _rows_of(teams, index.spelled(old), old)).empty:
                 continue
             self._used.add(old)
-            name, source = last_name(old, self.merges), sources.iloc[-1]
+            name = last_name(old, self.merges)
             if len(targets := _rows_of(teams, index.spelled(name), name)):
                 new = targets.iloc[-1][["team_id", "team"]].tolist()
             else:
                 # An id that is only the old name would part this season from the others.
-                new = [self._team_id(name) if self._team_id else source["team_id"], name]
+                new = [self._team_id(name) if self._team_id else sources["team_id"].iloc[-1], name]
             for side in SIDES:
                 is_source = games[f"{side}_team_id"].isin(sources["team_id"])
                 games.loc[is_source, [f"{side}_team_id", f"{side}_team"]] = new
@@ -136,7 +130,6 @@ class Corrector:
                     f"{self._league.corrections}: {old} and {name} have a game against each "
                     "other, so they cannot be merged."
                 )
-        return games
 
     def _teams_called(self, name: str, index: TeamIndex, is_part_enough: bool) -> set[str]:
         """Returns the ids that an entry's name stands for.
@@ -173,11 +166,14 @@ class Corrector:
         if not (entry.home_team and entry.away_team):
             return
         met = self._matches(games, entry.model_copy(update={"date": None})) if entry.date else []
-        self._met[str(entry)] += [f"{day:%F}" for day in games.loc[met, "game_date"]]
+        self._met[entry] += [f"{day:%F}" for day in games.loc[met, "game_date"]]
+        if days := self._met[entry]:
+            self._hints[str(entry)] = f" Its teams meet on {', '.join(days[-3:])}."
+            return
         index = team_index(games, self._league.rules)
         for name in (entry.home_team, entry.away_team):
             if len(fits := sorted(index.loose_fits(name))) > 1 and not index.spelled(name):
-                self._doubts[str(entry)] = f"'{name}' could be {index.listed(fits)}."
+                self._hints[str(entry)] = f" '{name}' could be {index.listed(fits)}."
 
     def _corrected(self, games: pd.DataFrame, entry: Entry) -> pd.DataFrame:
         # Each file is corrected alone, so one cannot tell that another has the same id.
@@ -209,7 +205,6 @@ class Corrector:
         self._used.add(entry)
         was_loaded = self._seasons is None or game["season"] in self._seasons
         self._edit(game, entry, games)
-        game["is_corrected"] = True
         if self._seasons is not None and game["season"] not in self._seasons:
             if was_loaded or not rows:
                 self.notices.append(
@@ -223,7 +218,7 @@ class Corrector:
                 f"the feed has the teams and score of {entry} on a day close by, and both count. "
                 "If they are one game, remove the entry."
             )
-        edited = pd.DataFrame([game.to_dict()], index=[row]).astype(games.dtypes)
+        edited = pd.DataFrame([game.to_dict() | {"is_corrected": True}], [row]).astype(games.dtypes)
         for reason, is_so in impossibilities(edited, self._league.last_possible_day()).items():
             if is_so.any():
                 raise RamsError(f"{reason}.")
@@ -242,15 +237,16 @@ class Corrector:
                 team = _rows_of(_teams(season), ids, name).iloc[-1].tolist()
             else:
                 team = [(self._team_id or str.casefold)(name), name, None, None, None]
-                words = f"{entry} brings in a new team, {name}. {index.suggestion(name)}"
-                self.notices.append(words.strip())
+                self.notices.append(
+                    f"{entry} brings in a new team, {name}. {index.suggestion(name)}".strip()
+                )
             game.update(zip((f"{side}_{column}" for column in TEAM_COLUMNS), team, strict=True))
         if (season["game_id"] == entry.game_id).any():
             raise RamsError("another game has that game_id.")
-        made_id = f"{entry.date} {game['home_team_id']} v {game['away_team_id']}"
         facts = {
             "season": season["season"].iloc[0],
-            "game_id": entry.game_id or made_id,
+            "game_id": entry.game_id
+            or f"{entry.date} {game['home_team_id']} v {game['away_team_id']}",
             "game_date": pd.Timestamp(entry.date),
             "week": nearest_week(season, pd.Timestamp(entry.date)),
             "is_neutral": False,
@@ -262,30 +258,29 @@ class Corrector:
         return pd.Series(game | facts, dtype=object)
 
     def _edit(self, game: "pd.Series[Any]", entry: Entry, games: pd.DataFrame) -> None:
-        def set_result(status: str, scores: tuple[float | None, float | None], first: str) -> None:
-            home, away = scores if first == "home" else scores[::-1]
+        def set_result(status: str, scores: list[float | None], first: str | None) -> None:
+            """The scores follow the team that is named `first`, whichever the feed has at home."""
+            home, away = (
+                scores[::-1] if first and self._is_away(game, first, entry, games) else scores
+            )
             game["status"], game["home_score"], game["away_score"] = status, home, away
             if game["decided_in"] in STATUS_OF_ENDING or status != "final":
                 game["decided_in"] = None
             game["is_unscored"] &= status == "final" and sum(filter(None, scores)) == 1
 
         if isinstance(entry, LeaveOut):
-            set_result("excluded", (None, None), "home")
+            set_result("excluded", [None, None], None)
         if isinstance(entry, Forfeit):
-            set_result("forfeit", (1, 0), self._side_of(game, entry.winner, entry, games))
+            set_result("forfeit", [1, 0], entry.winner)
         if isinstance(entry, Scored) and entry.home_score is not None:
-            # The scores follow the teams as the user wrote them, whichever the feed has at home.
-            first = (
-                self._side_of(game, entry.home_team, entry, games) if entry.home_team else "home"
-            )
-            set_result("final", (entry.home_score, entry.away_score), first)
+            set_result("final", [entry.home_score, entry.away_score], entry.home_team)
         if isinstance(entry, Scored) and entry.decided_in and game["status"] == "final":
             game["decided_in"] = entry.decided_in
         if not is_level_shootout(pd.DataFrame([game])).all():
             game["shootout_winner"] = None
         if isinstance(entry, Scored) and entry.site:
             game["is_neutral"] = entry.site.lower() == "neutral"
-            if not game["is_neutral"] and self._side_of(game, entry.site, entry, games) == "away":
+            if not game["is_neutral"] and self._is_away(game, entry.site, entry, games):
                 game.loc[:] = turned(pd.DataFrame([game]), pd.Series(True, [game.name])).iloc[0]
         if isinstance(entry, Fix) and entry.new_date:
             game["game_date"] = pd.Timestamp(entry.new_date)
@@ -295,20 +290,25 @@ class Corrector:
             others = others[others["season"] == game["season"]]
             game["week"] = nearest_week(others, game["game_date"]) if len(others) else game["week"]
 
-    def _side_of(self, game: "pd.Series[Any]", name: str, entry: Entry, games: pd.DataFrame) -> str:
+    def _is_away(
+        self, game: "pd.Series[Any]", name: str, entry: Entry, games: pd.DataFrame
+    ) -> bool:
+        """Returns whether a name is the visitor's, and refuses one that is neither side's."""
         # A team that the source has since renamed is known by its opponent.
         teams = [team for team in (entry.home_team, entry.away_team) if team]
-        others = [team for team in teams if folded(team) != folded(name)]
-        opponents = others if len(others) < len(teams) else []
+        opponents = [
+            other for team, other in permutations(teams, 2) if folded(team) == folded(name)
+        ]
         sides = [(game[f"{side}_team_id"], game[f"{side}_team"]) for side in SIDES]
         index = team_index([*names_in(games), *sides], self._league.rules)
         for is_part_enough in (False, True):  # a whole name counts before a part of one
             named = self._teams_called(name, index, is_part_enough)
-            facing = [self._teams_called(team, index, is_part_enough) for team in opponents]
+            facing = {
+                key for team in opponents for key in self._teams_called(team, index, is_part_enough)
+            }
             for side, other in (SIDES, SIDES[::-1]):
-                is_faced = any(game[f"{other}_team_id"] in ids for ids in facing)
-                if game[f"{side}_team_id"] in named or is_faced:
-                    return side
+                if game[f"{side}_team_id"] in named or game[f"{other}_team_id"] in facing:
+                    return side == "away"
         raise RamsError(f"'{name}' is neither {game['home_team']} nor {game['away_team']}.")
 
 
@@ -320,8 +320,7 @@ def _teams(games: pd.DataFrame) -> pd.DataFrame:
 
 def _rows_of(teams: pd.DataFrame, ids: set[str], name: str) -> pd.DataFrame:
     """Returns the rows of these teams. If one has had several names, that with `name` is last."""
-    rows = teams[teams["team_id"].isin(ids)]
-    return rows.sort_values(
+    return teams[teams["team_id"].isin(ids)].sort_values(
         "team", key=lambda names: names.map(folded) == folded(name), kind="stable"
     )
 

@@ -57,8 +57,9 @@ def _periods(body: bytes, league: League) -> list[tuple[str, str, pd.Timestamp, 
     rows = Rows(read_list(body, HEADERS, ["current", "former", "end_date"], league.encoding))
     for column, day in (("start_date", "01-01"), ("end_date", "12-31")):
         rows.cells[column] = rows.read(column, partial(re.sub, r"^\d{4}$", rf"\g<0>-{day}"))
-    texts = {*rows.cells["start_date"], *rows.cells["end_date"]}
-    read_day = moment_reader(sorted(texts), league.date_order, None)
+    read_day = moment_reader(
+        sorted({*rows.cells["start_date"], *rows.cells["end_date"]}), league.date_order, None
+    )
     columns = (
         rows.read("current", name),
         rows.read("former", name),

@@ -35,10 +35,8 @@ def handed_over(
         f"{game['home_team']} v {game['away_team']} on {game['game_date']:%F}"
         for game in differ.to_dict("records")
     ]
-    notices = [
-        f"its two sources differ on these results, and the stored ones stay: {some_of(words)}."
-    ]
+    notice = f"its two sources differ on these results, and the stored ones stay: {some_of(words)}."
 
     kept = stored[is_others].join(now.loc[~twins["is_turned"], list(READINGS)])
     kept = as_added(kept, games).astype(games.dtypes.drop(["home_score", "away_score"]))
-    return pd.concat([games.drop(twins["heir"]), kept]), notices if words else []
+    return pd.concat([games.drop(twins["heir"]), kept]), [notice] if words else []

@@ -53,9 +53,8 @@ def with_stored_teams(games: pd.DataFrame, stored: Collection[str]) -> pd.DataFr
     if not renamed:
         return games
     games = games.assign(**sides.replace(renamed))
-    is_made = games["game_id"].str.match(MADE_ID)
     made = made_ids(games.assign(moment=games["start_time"]))
-    return games.assign(game_id=games["game_id"].mask(is_made, made))
+    return games.assign(game_id=games["game_id"].mask(games["game_id"].str.match(MADE_ID), made))
 
 
 def with_stored_ids(games: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """Which stored game a row is, through new dates, names and ids, or from another source."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import pandas as pd
 
@@ -24,9 +24,8 @@ def heirs(old: pd.DataFrame, new: pd.DataFrame, *, loosely: bool = False) -> pd.
     search = _Search(old, new)
     search.match([*GAME_KEY, "feed_score"])
     if len(search.old) and len(search.new):
-        search.describe()
         search.by_teams()
-        search.rename(search.by_renaming(old, new, loosely))
+        search.by_renaming(old, new, loosely)
         search.by_teams()
         search.match(["season", "pair"], is_sure=False)
         search.match(["pair", "score"], search.old["score"].notna(), is_sure=False)
@@ -79,21 +78,18 @@ def counterparts(games: pd.DataFrame, others: pd.DataFrame, by_stage: bool = Fal
     That is the one of the same id, or else the nearest in date with the same host and visitor.
     `by_stage` keeps a knockout game from passing for their league game of another day.
     """
-
-    def keyed(frame: pd.DataFrame) -> pd.DataFrame:
-        keys = frame[[*PAIR, "game_id", "game_date"]].astype(
-            dict.fromkeys([*PAIR, "game_id"], "str")
-        )
-        has_result, is_late = frame["status"].isin(PLAYED), frame["is_postseason"]
-        return keys.assign(row=frame.index, has_result=has_result, is_late=is_late)
-
-    ours, theirs = keyed(games), keyed(others)
+    ours, theirs = (
+        frame[[*PAIR, "game_id", "game_date", "is_postseason"]]
+        .astype(dict.fromkeys([*PAIR, "game_id"], "str"))
+        .assign(row=frame.index, has_result=frame["status"].isin(PLAYED))
+        for frame in (games, others)
+    )
     same = ours.merge(theirs, on="game_id")
     partners = dict(zip(same["row_x"], same["row_y"], strict=True))
     both = ours.drop(same["row_x"]).merge(theirs.drop(same["row_y"]), on=PAIR)
     both["gap"] = (both["game_date_x"] - both["game_date_y"]).abs()
     if by_stage:
-        both = both[(both["gap"] <= NEAR) | (both["is_late_x"] == both["is_late_y"])]
+        both = both[(both["gap"] <= NEAR) | (both["is_postseason_x"] == both["is_postseason_y"])]
     is_only = ~both.duplicated(PAIR, keep=False) & ~is_in(both, ours[ours.duplicated(PAIR)], PAIR)
     # Two results far apart are two games, unless that host has that visitor only once.
     both = both[(both["gap"] <= NEAR) | ~(both["has_result_x"] & both["has_result_y"]) | is_only]
@@ -116,12 +112,10 @@ class _Search:
         )
         self.found: list[pd.DataFrame] = []
 
-    def describe(self) -> None:
+    def by_teams(self) -> None:
         for games in (self.old, self.new):
             games["pair"] = pair_keys(games)
             games["score"] = either_way(games).where(games["feed_score"].notna()).astype("str")
-
-    def by_teams(self) -> None:
         self.match(
             ["season", "game_id", "pair"], self.old["game_id"].str.extract(MADE_ID)[0].isna()
         )
@@ -134,10 +128,8 @@ class _Search:
         self.match(["pair", "game_date"])
         self.match(["season", "pair"], self.old["score"].isna(), if_alone=True)
 
-    def by_renaming(
-        self, old: pd.DataFrame, new: pd.DataFrame, loosely: bool
-    ) -> dict[tuple[int, str], str]:
-        """Match the games of teams that have left their season. Returns their new ids."""
+    def by_renaming(self, old: pd.DataFrame, new: pd.DataFrame, loosely: bool) -> None:
+        """Matches the games of teams that have left their season, and gives them their new ids."""
         present = {team for side in SIDES for team in _teams(new, side)}
         home, away = (
             pd.Series(
@@ -156,17 +148,14 @@ class _Search:
         moves = _team_moves(old, new, pd.concat([self.found[0][:0], *self.found[first:]]))
         if loosely:
             self.match(["game_date", "score"], home & away, is_sure=False)
-        return {team: new_id for team, new_id in moves if team not in present}
-
-    def rename(self, renamed: dict[tuple[int, str], str]) -> None:
+        renamed = {team: new_id for team, new_id in moves if team not in present}
         for side in SIDES:
             ids = [renamed.get(team, team[1]) for team in _teams(self.old, side)]
             self.old[f"{side}_team_id"] = pd.Series(ids, self.old.index, "str")
-        self.describe()
 
     def match(
         self,
-        keys: Sequence[str],
+        keys: list[str],
         among: pd.Series | None = None,
         *,
         is_sure: bool = True,
@@ -176,9 +165,12 @@ class _Search:
 
         def numbered(games: pd.DataFrame) -> pd.DataFrame:
             games = games[~games.duplicated(keys, keep=False)] if if_alone else games
-            nth = games.groupby(list(keys), dropna=False).cumcount()
-            sides = {side: games[f"{side}_team_id"] for side in SIDES}
-            return games[list(keys)].assign(nth=nth, label=games.index, **sides)
+            return games[keys].assign(
+                nth=games.groupby(keys, dropna=False).cumcount(),
+                label=games.index,
+                home=games["home_team_id"],
+                away=games["away_team_id"],
+            )
 
         old = self.old if among is None else self.old[among.loc[self.old.index].astype(bool)]
         if self.found and (old.empty or self.new.empty):

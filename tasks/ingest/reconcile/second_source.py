@@ -45,8 +45,7 @@ def merged(
     games, taken = first.astype(scores), twins.index[~has_ours & (has_theirs | is_overdue)]
     games.loc[taken, RESULT] = theirs.astype(scores).loc[taken, RESULT]
     # A list that has stalled keeps the days on which its games were first meant to be played.
-    both = has_ours & has_theirs
-    differ = twins.index[both][_are_different(ours[both], theirs[both])]
+    differ = twins.index[has_ours & has_theirs & _are_different(ours, theirs)]
     dated = twins.index[has_theirs | is_overdue].difference(differ)
     games.loc[dated, "game_date"] = theirs.loc[dated, "game_date"]
 
@@ -56,8 +55,9 @@ def merged(
         is_listed = is_in(added, first, [*PAIR, "is_postseason"]) & (not league.is_day_by_day)
         added = added[added["status"].isin(PLAYED) & ~is_listed]
         added["week"] = [nearest_week(first, day) for day in added["game_date"]]
-    added = added.set_axis(np.arange(len(added)) + max(first.index, default=0) + 1)
-    games = pd.concat([games, added])
+    games = pd.concat(
+        [games, added.set_axis(np.arange(len(added)) + max(first.index, default=0) + 1)]
+    )
     if not league.is_day_by_day and added["is_postseason"].any():
         games["week"] = calendar_weeks(games).astype(int)  # as the first has them, with a knockout
     if not is_whole:
@@ -74,14 +74,16 @@ def merged(
 
 def has_knockout(league: League, games: pd.DataFrame) -> bool:
     """Returns whether the rules of the season of these games end in a knockout."""
-    book = {}
-    if league.rules and len(games):
-        book = rules_in(league.rules, games["game_date"].min().date())
+    book = (
+        rules_in(league.rules, games["game_date"].min().date())
+        if league.rules and len(games)
+        else {}
+    )
     return bool(league.stages or league.playoffs or book.get("stages") or book.get("playoffs"))
 
 
 def _scores(games: pd.DataFrame) -> np.ndarray:
-    return games[["home_score", "away_score"]].to_numpy(float)
+    return games[["home_score", "away_score"]].to_numpy(float, na_value=np.nan)
 
 
 def _are_different(ours: pd.DataFrame, theirs: pd.DataFrame) -> np.ndarray:
@@ -96,11 +98,12 @@ def _are_different(ours: pd.DataFrame, theirs: pd.DataFrame) -> np.ndarray:
 def _remarks(league: League, filled: int, ours: pd.DataFrame, theirs: pd.DataFrame) -> list[str]:
     """Returns the news that the second source has `filled` in results, and that these differ."""
     first, second = league.source.title, (league.second or league).source.title
-    games = zip(ours.to_dict("records"), _scores(ours), _scores(theirs), strict=True)
     differences = [
         f"{game['home_team']} v {game['away_team']} on {game['game_date']:%F}, "
         f"{a:g}-{b:g} against {c:g}-{d:g}"
-        for game, (a, b), (c, d) in games
+        for game, (a, b), (c, d) in zip(
+            ours.to_dict("records"), _scores(ours), _scores(theirs), strict=True
+        )
     ]
     results = "1 result" if filled == 1 else f"{filled:,} results"
     remarks = [f"{second} gave {results} that {first} lacks."] if filled else []

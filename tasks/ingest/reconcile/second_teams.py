@@ -27,34 +27,26 @@ def as_first_names_them(
     """
     ours, theirs = dict(names_in(first)) or dict(earlier or {}), dict(names_in(second))
     index = TeamIndex(ours)
-    if not team_id:
-        ids = {key: index.exactly(name) or key for key, name in theirs.items()}
-    elif first.empty:
-        ids = _with_new_teams(index.paired(theirs), theirs, team_id)
-    else:
-        ids = index.paired(theirs)
-        while len(ids) < len(theirs) and (pair := _best_supported(first, second, ids)):
-            ids |= [pair]
-    for name in (name for key, name in theirs.items() if key not in ids):
-        if fits := sorted(index.sure_fits(name)):
+    ids = (
+        index.paired(theirs)
+        if team_id
+        else {key: index.exactly(name) or key for key, name in theirs.items()}
+    )
+    if team_id and first.empty:
+        # A new team gets the id that the first would make, or its whole name if two would share it.
+        made = {key: team_id(name) for key, name in theirs.items() if key not in ids}
+        uses = Counter([*ids.values(), *made.values()])
+        ids |= {key: new if uses[new] == 1 else folded(theirs[key]) for key, new in made.items()}
+    while len(ids) < len(theirs) and (pair := _best_supported(first, second, ids)):
+        ids |= [pair]
+    for key, name in theirs.items():
+        if key not in ids and (fits := sorted(index.sure_fits(name))):
             log.warning(
                 "The second source's %s may or may not be %s, so its games are left out.",
                 name,
                 index.listed(fits),
             )
     return renamed(second[is_between(second, *ids)], ids, ours)
-
-
-def _with_new_teams(
-    ids: dict[str, str], theirs: Mapping[str, str], team_id: Callable[[str], str]
-) -> dict[str, str]:
-    """Returns `ids`, with those that the first source would make for the second's other teams.
-
-    Where two teams would share one, the whole name is the id.
-    """
-    made = {key: team_id(name) for key, name in theirs.items() if key not in ids}
-    uses = Counter([*ids.values(), *made.values()])
-    return ids | {key: new if uses[new] == 1 else folded(theirs[key]) for key, new in made.items()}
 
 
 def _best_supported(

@@ -1,6 +1,7 @@
 """A league's list of its teams, which says where each belongs and who is eligible."""
 
 from collections.abc import Mapping
+from itertools import product
 
 import pandas as pd
 
@@ -59,12 +60,13 @@ def with_team_list(
         is_barred = facts.index.isin([*map(index.surely, league.ineligible)])
         facts["is_eligible"] = facts["is_eligible"].isin([True]) & ~is_barred
         if season == newest and unknown:
-            words = f"No game of season {season} has these teams: {some_of(unknown)}."
-            notices.append(f"{words} {index.suggestion(unknown[0])}".strip())
-        for side in SIDES:
-            for column in facts.columns.intersection([*PER_SIDE, "is_eligible"]):
-                given = its_games[f"{side}_team_id"].map(facts[column]).dropna()
-                games.loc[given.index, f"{side}_{column}"] = given.tolist()
+            notices.append(
+                f"No game of season {season} has these teams: {some_of(unknown)}. "
+                f"{index.suggestion(unknown[0])}".strip()
+            )
+        for side, column in product(SIDES, facts.columns.intersection([*PER_SIDE, "is_eligible"])):
+            given = its_games[f"{side}_team_id"].map(facts[column]).dropna()
+            games.loc[given.index, f"{side}_{column}"] = given.tolist()
     return games, notices
 
 
