@@ -32,7 +32,8 @@ def shown(url: str | Path) -> str:
     if "@" in rest[len(kept) :] and "@" not in kept and re.search(r":(?!\d+/|[/\\])", kept):
         return start + "..."  # the cut may have fallen inside a password
     kept = kept.rpartition("@")[2]
-    return start + (re.sub(_TOKEN, "...", kept) if scheme or _has_host(kept) else kept)
+    has_host = scheme or re.search(r"\w\.[a-z]{2,}(:\d+)?/", kept)
+    return start + (re.sub(_TOKEN, "...", kept) if has_host else kept)
 
 
 def without_keys(text: str, url: str, shortest: int = 1) -> str:
@@ -43,7 +44,3 @@ def without_keys(text: str, url: str, shortest: int = 1) -> str:
     for part in sorted({*parts, *map(unquote, parts), *map(quote, parts)}, key=len, reverse=True):
         text = text.replace(part, "...")
     return text
-
-
-def _has_host(path: str) -> bool:
-    return re.search(r"\w\.[a-z]{2,}(:\d+)?/", path) is not None

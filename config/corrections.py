@@ -2,9 +2,10 @@
 
 import datetime
 from pathlib import Path
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field
+from pydantic.alias_generators import to_snake
 
 from config.models import League
 from config.section import SeasonNumber, Section
@@ -25,7 +26,6 @@ class Entry(Section):
     """Names a game: by its id, or by its date and teams."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
-    kind: ClassVar[str]
 
     game_id: Name | None = None
     date: datetime.date | None = None
@@ -43,6 +43,11 @@ class Entry(Section):
                 (self.home_team is None) != (self.away_team is None)
             ),
         }
+
+    @property
+    def kind(self) -> str:
+        """Returns the heading of such entries, for which their class is named."""
+        return to_snake(type(self).__name__)
 
     def __str__(self) -> str:
         teams = self.home_team and f"{self.home_team} v {self.away_team}"
@@ -65,7 +70,6 @@ class Scored(Entry):
 
 
 class Fix(Scored):
-    kind = "fix"
     new_date: datetime.date | None = None
 
     def _faults(self) -> dict[str, object]:
@@ -77,7 +81,6 @@ class Fix(Scored):
 
 
 class Add(Scored):
-    kind = "add"
     date: datetime.date
     home_team: Name
     away_team: Name
@@ -85,12 +88,11 @@ class Add(Scored):
 
 
 class Forfeit(Entry):
-    kind = "forfeit"
     winner: Name
 
 
 class LeaveOut(Entry):
-    kind = "leave_out"
+    """Its game counts for nothing."""
 
 
 class Ruling(Section):

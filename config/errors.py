@@ -38,5 +38,7 @@ def in_runs(numbers: Sequence[int]) -> str:
     """Sorted numbers in words, with runs shortened: '1999 to 2004, 2010'."""
     starts = [number for number in numbers if number - 1 not in numbers]
     ends = [number for number in numbers if number + 1 not in numbers]
-    runs = zip(starts, ends, strict=True)
-    return ", ".join(str(start) if start == end else f"{start} to {end}" for start, end in runs)
+    return ", ".join(
+        str(start) if start == end else f"{start} to {end}"
+        for start, end in zip(starts, ends, strict=True)
+    )

@@ -136,15 +136,14 @@ def title_of(settings: Settings, name: str) -> str:
 
 def write_starter(path: Path | None, leagues: Sequence[str], has_a_site: bool = True) -> Path:
     names = select_leagues(Settings(), leagues).leagues if leagues else ()
-    headings = "".join(f"[leagues.{name}]\n" for name in names) or "# [leagues.nfl]\n"
+    text = _packaged("starter.toml").format(
+        leagues="".join(f"[leagues.{name}]\n" for name in names) or "# [leagues.nfl]\n",
+        unless="" if has_a_site else "# ",
+    )
     path = path or DEFAULT_PATH
     try:
         with path.open("x", encoding="utf-8") as file:
-            file.write(
-                _packaged("starter.toml").format(
-                    leagues=headings, unless="" if has_a_site else "# "
-                )
-            )
+            file.write(text)
     except FileExistsError:
         raise RamsError(f"{path} exists already. Edit it, or name another with --config.") from None
     return path

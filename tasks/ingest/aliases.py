@@ -23,9 +23,8 @@ def team_index(
     if rules:
         return TeamIndex(pairs, rules_in(rules, None).get("aliases"), former)
     aliases: dict[str, list[str]] = {}
-    for book in RULEBOOKS:
-        if listed := rules_in(book, None).get("aliases"):
-            index = TeamIndex(pairs, listed)
-            if 2 * sum(1 for name in listed if index.surely(name)) >= len(listed):
-                aliases |= listed
+    for listed in filter(None, (rules_in(book, None).get("aliases") for book in RULEBOOKS)):
+        index = TeamIndex(pairs, listed)
+        if 2 * sum(1 for name in listed if index.surely(name)) >= len(listed):
+            aliases |= listed
     return TeamIndex(pairs, aliases, former)

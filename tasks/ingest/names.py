@@ -37,8 +37,7 @@ def plain_spelling(team_id: str) -> str:
 
 def near_duplicates(games: pd.DataFrame) -> list[str]:
     """Returns a message for each two teams of a season that may be one. Nothing is merged."""
-    suspects: dict[frozenset[str], tuple[str, str]] = {}
-    apart: set[frozenset[str]] = set()
+    hints: dict[tuple[str, str], str | None] = {}
     for _, season in games.groupby("season"):
         sides = sides_of(season, "team", "game_date")
         counts, days = Counter(sides["team"]), sides.groupby("team")["game_date"].unique()
@@ -48,10 +47,9 @@ def near_duplicates(games: pd.DataFrame) -> list[str]:
         for a, b in sorted(set(_alike(list(counts)))):
             is_full = min(counts[a], counts[b]) >= whole
             if is_full or {(a, b), (b, a)} & met or (set(days[a]) & set(days[b])) - {pd.NaT}:
-                apart.add(frozenset((a, b)))
-            suspects.setdefault(frozenset((a, b)), (a, b) if counts[a] <= counts[b] else (b, a))
-    hints = [merge_hint(*suspects[pair]) for pair in suspects if pair not in apart]
-    return hints[:MOST_REPORTED]
+                hints[a, b] = None
+            hints.setdefault((a, b), merge_hint(*sorted((a, b), key=counts.__getitem__)))
+    return [hint for hint in hints.values() if hint][:MOST_REPORTED]
 
 
 def namesakes(teams: pd.DataFrame, seasons: Collection[int]) -> list[str]:

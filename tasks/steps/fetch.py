@@ -107,24 +107,26 @@ def _add_postseasons(
     settings: Settings, league: League, fetched: Fetched, reading: Reading
 ) -> None:
     """Gives each season its own lines of the files that hold every year's postseason."""
-    archive, lines, is_whole = RawArchive(settings.data_dir), list[bytes](), True
+    archive, parts, bodies = RawArchive(settings.data_dir), league.source.postseason_files, []
     reuse_since = _reuse_since(league, fetched.files[-1].season, reading)
-    for part in league.source.postseason_files:
+    for part in parts:
         url = re.sub(SEASON_MARK, part, league.url.get_secret_value())
         try:
-            lines += archive.read(archive.fetch(url, settings.fetch, {}, reuse_since)).splitlines()
-        except RamsError as error:
-            is_whole = False
-            if not isinstance(error, NotFoundError):
-                fetched.errors.append(error)
-                break
+            bodies.append(archive.read(archive.fetch(url, settings.fetch, {}, reuse_since)))
+        except NotFoundError:
             log.warning("There is no %s, so those playoff games are left out.", shown(url))
+        except RamsError as error:
+            fetched.errors.append(error)
+            break
+    lines = b"\n".join(bodies).splitlines()
     for at, file in enumerate(fetched.files):
         own = b"\n".join(
             line for line in lines if line.lstrip(b'"').startswith(b"%d" % (file.season or 0))
         )
         fetched.files[at] = replace(
-            file, postseason_sha256=archive.keep(own) if own else None, is_whole=is_whole
+            file,
+            postseason_sha256=archive.keep(own) if own else None,
+            is_whole=len(bodies) == len(parts),
         )
 
 

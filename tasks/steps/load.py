@@ -232,10 +232,8 @@ def _seasons_covered(
     withdrawn."""
     present = {int(season) for season in parsed.games["season"].unique()}
     if file.season is not None:
-        if not present:
-            check_absent(
-                name, league, file.source, [file.season], [] if parsed.is_undrawn else stored
-            )
+        absent = [] if present else [file.season]
+        check_absent(name, league, file.source, absent, [] if parsed.is_undrawn else stored)
         return [file.season]
     if not present:
         raise RamsError(f"{file.source} has a header and no games.")
@@ -245,9 +243,6 @@ def _seasons_covered(
         )
     source = f"{file.source}, which has {in_runs(sorted(present))}"
     check_absent(name, league, source, sorted(set(league.seasons) - present), stored)
-    years = ceil((league.window_days or 0) / 365)
-    return sorted(
-        present.intersection(
-            season - back for season in league.seasons for back in range(years + 1)
-        ).union(league.seasons)
-    )
+    years_back = range(ceil((league.window_days or 0) / 365) + 1)
+    in_windows = {season - back for season in league.seasons for back in years_back}
+    return sorted({*league.seasons, *(in_windows & present)})

@@ -60,12 +60,13 @@ def refuse_impossible(
 ) -> pd.DataFrame:
     """Notes each impossible game in `rows`, and returns the games less exact repeats."""
     games = games[~games.drop(columns="start_time").duplicated() | games["game_id"].isna()]
-    for reason, is_so in impossibilities(games, today).items():
+    reasons = impossibilities(games, today) | {
+        f"it is not of season {file_season}": games["season"].dropna().ne(file_season)
+        & (file_season is not None),
+        SAME_ID: games["game_id"].notna() & games.duplicated(["season", "game_id"], keep=False),
+    }
+    for reason, is_so in reasons.items():
         rows.refuse(is_so, reason)
-    if file_season is not None:
-        rows.refuse(games["season"].dropna() != file_season, f"it is not of season {file_season}")
-    has_twin = games["game_id"].notna() & games.duplicated(["season", "game_id"], keep=False)
-    rows.refuse(has_twin, SAME_ID)
     rows.remedies |= {
         reason: f"leave that column out with --column {column}="
         for reason, column in ((OUT_OF_SEASON, "season"), (SAME_ID, "game_id"))

@@ -79,15 +79,19 @@ def losses(before: Contents, now: Contents) -> str | None:
         for name, title in titles.items()
         if name not in now["columns"] and title not in now["titles"].values()
     ]
-    lost, seasons = list[str](), set[int]()
-    for season in before["facts"].keys() & now["facts"].keys():
-        share_left = min(1, now["results"][season] / before["results"][season])
-        for fact, words in FACTS.items():
-            expected = before["facts"][season].get(fact, 0) * share_left
-            if expected - now["facts"][season][fact] >= max(FEWEST_LOST, expected / 2):
-                lost.append(words)
-                seasons.add(int(season))
     parts = [f"the column{'s' if gone[1:] else ''} {some_of(gone)}"] if gone else []
-    if lost:
-        parts.append(f"the {some_of(sorted(set(lost)))} of season {in_runs(sorted(seasons))}")
+    if lost := [
+        (words, int(season))
+        for season in before["facts"].keys() & now["facts"].keys()
+        for fact, words in FACTS.items()
+        if _is_mostly_lost(before, now, season, fact)
+    ]:
+        facts, seasons = (sorted(set(column)) for column in zip(*lost, strict=True))
+        parts.append(f"the {some_of(facts)} of season {in_runs(seasons)}")
     return ", and ".join(parts) or None
+
+
+def _is_mostly_lost(before: Contents, now: Contents, season: str, fact: str) -> bool:
+    share_left = min(1, now["results"][season] / before["results"][season])
+    expected = before["facts"][season].get(fact, 0) * share_left
+    return expected - now["facts"][season][fact] >= max(FEWEST_LOST, expected / 2)

@@ -56,9 +56,12 @@ def check_plausible(
         if any(doubts):
             problems["--accept-scores"] = " and ".join(filter(None, doubts))
     if problems:
-        keep, first = "", games["season"].min()
-        if len(lost) and lost["season"].max() < first:
-            keep = f" To keep them and go on, set first_season = {first} for the league."
+        first = games["season"].min()
+        keep = (
+            f" To keep them and go on, set first_season = {first} for the league."
+            if len(lost) and lost["season"].max() < first
+            else ""
+        )
         raise HeldBackError(
             f"{source} {' and '.join(problems.values())}, so it was not loaded.{keep} If the file "
             f"is right, run again with {' '.join(problems)}."

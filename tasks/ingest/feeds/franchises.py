@@ -29,8 +29,7 @@ def with_clubs(games: pd.DataFrame, league: str) -> pd.DataFrame:
 def _club(league: str, code: str | None, season: int) -> tuple[str | None, ...]:
     for team_id, club in CLUBS[league].items():
         if code and code.upper() in club["codes"]:
-            facts = (_as_of(season, club.get(key, {})) for key in ("names", "conferences"))
-            return team_id, *facts
+            return team_id, *(_as_of(season, club.get(key, {})) for key in ("names", "conferences"))
     return code, code, None
 
 

@@ -72,7 +72,7 @@ class Scoreboard:
         self._name = _memory_name(self._archive, league, season)
         self._memory = self._archive.recall(self._name) or {"answers": {}}
         self._today, self._start = league.today(), league.start_of(season)
-        self._asked: set[str] = set()
+        self._asked: set[tuple[date, int | None]] = set()
         self._failures_running = 0
         self.errors: list[RamsError] = []
 
@@ -84,7 +84,7 @@ class Scoreboard:
         """Reads every day of the season that is due. A failed day keeps its last answer."""
         # Any answer says when the season ends.
         if self._reading.refresh or self._is_open(self._memory.get("calendar_read_on")):
-            self._read(self._start + MID_SEASON, self.league.groups)
+            self._ask(self._start + MID_SEASON, self.league.groups)
         # A college league's calendar lists only the days with a top-25 team, so all are asked for.
         end = date.fromisoformat(self._memory.get("ends_on") or str(self._start))
         so_far = min(self._start + timedelta(364), self._today + timedelta(7))
@@ -103,7 +103,11 @@ class Scoreboard:
         """
         groups = groups or self.league.groups
         finished = _with_results(self.games())
-        due = [day for day in sorted(days) if self._is_due(day, groups, finished)]
+        due = [
+            day
+            for day in sorted(days)
+            if (day, groups) not in self._asked and self._is_due(day, groups, finished)
+        ]
         try:
             for number, day in enumerate(due):
                 if self.is_down:
@@ -111,7 +115,7 @@ class Scoreboard:
                 if number % 25 == 0:
                     log.info("%s: fetching %s, day %d of %d", name, day, number + 1, len(due))
                     self._archive.remember(self._name, self._memory)
-                self._read(day, groups)
+                self._ask(day, groups)
         finally:
             if self._asked:
                 self._archive.remember(self._name, self._memory)
@@ -139,9 +143,7 @@ class Scoreboard:
         return read_on is None or date.fromisoformat(read_on) < self._start + GIVE_UP_AFTER
 
     def _is_due(self, day: date, groups: int | None, finished: set[str]) -> bool:
-        if (key := f"{day} {groups}") in self._asked:
-            return False
-        answer = self._memory["answers"].get(key)
+        answer = self._memory["answers"].get(f"{day} {groups}")
         if (
             self._reading.refresh
             or not answer
@@ -160,21 +162,32 @@ class Scoreboard:
             is_unfinished and self._is_open(answer["read_on"])
         )
 
-    def _read(self, day: date, groups: int | None) -> None:
-        key = f"{day} {groups}"
-        self._asked.add(key)
+    def _ask(self, day: date, groups: int | None) -> None:
+        """Reads a day, or else notes why that failed."""
+        self._asked.add((day, groups))
         try:
-            body, answer = self._whole_answer(day, groups)
-            games = [game for game in games_in(answer) if game.get("season") in (None, self.season)]
-            self._check_nothing_lost(self._memory["answers"].get(key, {}).get("games", []), games)
+            self._read(day, groups)
+            self._failures_running = 0
+        except RefusedError as error:
+            self.errors.append(RamsError(f"The scoreboard of {day}: {error} {WHY_REFUSED}"))
+            self._failures_running += MOST_FAILURES_RUNNING
         except RamsError as error:
-            is_refused = isinstance(error, RefusedError)
-            words = f"{error} {WHY_REFUSED}" if is_refused else str(error)
-            self.errors.append(RamsError(f"The scoreboard of {day}: {words}"))
-            self._failures_running += MOST_FAILURES_RUNNING if is_refused else 1
-            return
-        self._failures_running = 0
-        self._memory["answers"][key] = {
+            self.errors.append(RamsError(f"The scoreboard of {day}: {error}"))
+            self._failures_running += 1
+
+    def _read(self, day: date, groups: int | None) -> None:
+        body, answer = self._whole_answer(day, groups)
+        games = [game for game in games_in(answer) if game.get("season") in (None, self.season)]
+        key, answers = f"{day} {groups}", self._memory["answers"]
+        lost = _with_results(answers.get(key, {}).get("games", [])) - {
+            game["game_id"] for game in games
+        }
+        if lost and (len(lost) > 1 or not games) and not self._reading.accept_withdrawals:
+            raise RamsError(
+                f"it lacks {len(lost)} results that it had before, which stay. "
+                "If they are really gone, run again with --accept-withdrawals."
+            )
+        answers[key] = {
             "read_on": str(self._today),
             "reader": READER_VERSION,
             "sha256": self._archive.keep(body) if games else None,
@@ -202,14 +215,6 @@ class Scoreboard:
             if len(answer["events"]) != DEFAULT_EVENTS_LIMIT:
                 break
         return body, answer
-
-    def _check_nothing_lost(self, before: list[Game], now: list[Game]) -> None:
-        lost = _with_results(before) - {game["game_id"] for game in now}
-        if lost and (len(lost) > 1 or not now) and not self._reading.accept_withdrawals:
-            raise RamsError(
-                f"it lacks {len(lost)} results that it had before, which stay. "
-                "If they are really gone, run again with --accept-withdrawals."
-            )
 
 
 def _with_results(games: list[Game]) -> set[str]:

@@ -19,8 +19,9 @@ def check_absent(
             f"Season {in_runs(gone)} is stored, but is now missing from {source}. "
             "The stored games stay. Check the url, or leave the season out of 'seasons'."
         )
-    unknown = [season for season in absent if season not in (year, year + 1)]
-    if league.seasons and unknown:
+    if league.seasons and (
+        unknown := [season for season in absent if season not in (year, year + 1)]
+    ):
         raise RamsError(f"There is no season {in_runs(unknown)} at {source}. Check the season.")
     if absent:
         log.warning("%s: the feed has not published season %s.", name, in_runs(absent))

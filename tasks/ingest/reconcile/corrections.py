@@ -167,13 +167,12 @@ class Corrector:
             return
         met = self._matches(games, entry.model_copy(update={"date": None})) if entry.date else []
         self._met[entry] += [f"{day:%F}" for day in games.loc[met, "game_date"]]
-        if days := self._met[entry]:
-            self._hints[str(entry)] = f" Its teams meet on {', '.join(days[-3:])}."
-            return
         index = team_index(games, self._league.rules)
         for name in (entry.home_team, entry.away_team):
             if len(fits := sorted(index.loose_fits(name))) > 1 and not index.spelled(name):
                 self._hints[str(entry)] = f" '{name}' could be {index.listed(fits)}."
+        if days := self._met[entry]:
+            self._hints[str(entry)] = f" Its teams meet on {', '.join(days[-3:])}."
 
     def _corrected(self, games: pd.DataFrame, entry: Entry) -> pd.DataFrame:
         # Each file is corrected alone, so one cannot tell that another has the same id.

@@ -7,6 +7,7 @@ import pandas as pd
 
 from rams_core.games import PLAYED, SIDES, games_each, pair_keys
 from tasks.ingest.reconcile.identity import MADE_ID
+from tasks.ingest.reconcile.team_facts import season_teams, with_fact
 
 NEAR = pd.Timedelta(days=3)  # a fixture list's Saturday stands for Friday to Monday
 SAME_DAY = pd.Timedelta(days=1)  # two sources may date a game by different zones
@@ -130,10 +131,10 @@ class _Search:
 
     def by_renaming(self, old: pd.DataFrame, new: pd.DataFrame, loosely: bool) -> None:
         """Matches the games of teams that have left their season, and gives them their new ids."""
-        present = {team for side in SIDES for team in _teams(new, side)}
+        present = {team for side in SIDES for team in season_teams(new, side)}
         home, away = (
             pd.Series(
-                [team not in present for team in _teams(self.old, side)], self.old.index, bool
+                [team not in present for team in season_teams(self.old, side)], self.old.index, bool
             )
             for side in SIDES
         )
@@ -149,9 +150,7 @@ class _Search:
         if loosely:
             self.match(["game_date", "score"], home & away, is_sure=False)
         renamed = {team: new_id for team, new_id in moves if team not in present}
-        for side in SIDES:
-            ids = [renamed.get(team, team[1]) for team in _teams(self.old, side)]
-            self.old[f"{side}_team_id"] = pd.Series(ids, self.old.index, "str")
+        self.old = with_fact(self.old, "team_id", renamed)
 
     def match(
         self,
@@ -195,11 +194,7 @@ def _team_moves(
         ids = now[f"{side}_team_id"].mask(
             successors["is_turned"].to_numpy(), now[f"{other}_team_id"]
         )
-        yield from zip(_teams(was, side), ids, strict=True)
-
-
-def _teams(games: pd.DataFrame, side: str) -> list[tuple[int, str]]:
-    return list(zip(games["season"].tolist(), games[f"{side}_team_id"].tolist(), strict=True))
+        yield from zip(season_teams(was, side), ids, strict=True)
 
 
 def is_in(games: pd.DataFrame, others: pd.DataFrame, keys: list[str]) -> pd.Series:

@@ -21,9 +21,18 @@ def with_facts_of(source: pd.DataFrame, games: pd.DataFrame, facts: Iterable[str
 
 def with_fact(games: pd.DataFrame, fact: str, known: Mapping[Any, str]) -> pd.DataFrame:
     """Returns the games with a fact of each side, where it is `known` by season and team id."""
-    games = games.copy()
-    for side in SIDES:
-        teams = zip(games["season"].tolist(), games[f"{side}_team_id"].tolist(), strict=True)
-        values = list(map(known.get, teams, games[f"{side}_{fact}"].tolist()))
-        games[f"{side}_{fact}"] = pd.Series(values, games.index, "str")
-    return games
+    return games.assign(
+        **{
+            f"{side}_{fact}": pd.Series(
+                list(map(known.get, season_teams(games, side), games[f"{side}_{fact}"].tolist())),
+                games.index,
+                "str",
+            )
+            for side in SIDES
+        }
+    )
+
+
+def season_teams(games: pd.DataFrame, side: str) -> list[tuple[int, str]]:
+    """Returns each game's season, with the id of its team on one side."""
+    return list(zip(games["season"].tolist(), games[f"{side}_team_id"].tolist(), strict=True))
