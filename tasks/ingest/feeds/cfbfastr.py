@@ -139,11 +139,8 @@ def _count_weeks_on(games: pd.DataFrame, is_regular: pd.Series) -> pd.DataFrame:
         calendar.where(weeks == last_week).groupby(seasons).transform("quantile", 0.5, "higher")
     )
     # The first bowls share a weekend with the last regular games.
-    return games.assign(
-        week=weeks.fillna(last_week + (calendar - origin).replace(0, 1)).fillna(
-            games["week"].astype(float)
-        )
-    )
+    counted = (last_week + (calendar - origin).replace(0, 1)).where(weeks.isna())
+    return games.assign(week=counted.fillna(games["week"].astype(float)))
 
 
 def _decided_in(line_scores: str) -> str | None:

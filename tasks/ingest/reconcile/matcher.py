@@ -114,6 +114,7 @@ class _Search:
         self.found: list[pd.DataFrame] = []
 
     def by_teams(self) -> None:
+        """Matches games of the same two teams, by the surest signs first."""
         for games in (self.old, self.new):
             games["pair"] = pair_keys(games)
             games["score"] = either_way(games).where(games["feed_score"].notna()).astype("str")
