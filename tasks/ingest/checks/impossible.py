@@ -61,7 +61,7 @@ def refuse_impossible(
     """Notes each impossible game in `rows`, and returns the games less exact repeats."""
     games = games[~games.drop(columns="start_time").duplicated() | games["game_id"].isna()]
     reasons = impossibilities(games, today) | {
-        f"it is not of season {file_season}": games["season"].dropna().ne(file_season)
+        f"it is not of season {file_season}": (games["season"].dropna() != file_season)
         & (file_season is not None),
         SAME_ID: games["game_id"].notna() & games.duplicated(["season", "game_id"], keep=False),
     }
