@@ -1,6 +1,6 @@
 """Line charts. Places are percentages, so that text keeps its size at any width."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date, timedelta
 from math import ceil, floor, inf, log10
 from typing import NamedTuple
@@ -92,6 +92,8 @@ def whole_ticks(first: int, last: int) -> Ticks:
     return {number: f"{number:.0f}" for number in (first, *between, last)}
 
 
-def day_ticks(first: date, last: date) -> Ticks:
-    days = (first + timedelta((last - first).days * third // 3) for third in range(4))
-    return {when.toordinal(): day(when, (last - first).days > 365) for when in days}
+def day_ticks(days: Collection[date]) -> Ticks:
+    """Returns the first and the last of some days, and two that are evenly between."""
+    span = (max(days) - min(days)).days
+    thirds = (min(days) + timedelta(span * third // 3) for third in range(4))
+    return {when.toordinal(): day(when, span > 365) for when in thirds}

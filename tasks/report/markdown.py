@@ -15,7 +15,7 @@ def as_markdown(view: View) -> str:
 
 def _drawn(block: Block) -> str:
     if isinstance(block, Heading):
-        return f"**{as_text(block.text)}**" if block.text else ""
+        return f"**{as_text(block)}**" if block else ""
     if not isinstance(block, Grid):
         return as_text(block)
     rows = [

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from tasks.report.views.blocks import Block, Drawing, Grid, Head, Heading, View
+from tasks.report.views.blocks import Block, Drawing, Grid, Head, View
 from tasks.report.words import plain
 
 WIDTH = 80
@@ -22,10 +22,8 @@ def wrapped(text: str) -> str:
 
 
 def _drawn(block: Block) -> str:
-    if isinstance(block, Drawing):
-        return block
     if not isinstance(block, Grid):
-        return wrapped(block.text if isinstance(block, Heading) else block)
+        return block if isinstance(block, Drawing) else wrapped(block)
     parts = wrapped(block.title), _aligned(block), wrapped("\n".join(map(plain, block.notes)))
     return "\n\n".join(filter(None, parts))
 

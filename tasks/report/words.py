@@ -1,18 +1,27 @@
 """Numbers and names, as a reader gets them."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from rams_core.methods.catalogue import COLUMNS
 
-UNITS = {"soccer": "goals", "hockey": "goals", "baseball": "runs", "volleyball": "sets"}
-OWN_WORDS: dict[str, dict[str, str]] = {
-    "teams": {},
+# What a sport, or a contest that is not of teams, has in place of the usual word.
+OWN_WORDS: dict[str | None, dict[str, str]] = {
     "players": {"Team": "Player"},
-    "chess": {"Team": "Player", "Home": "White", "Away": "Black"},
+    "chess": {"Team": "Player", "Home": "White", "Away": "Black"}
+    | {"Site": "Colour", "Home, away or neutral": "White or black"},
+    "soccer": {"points": "goals", "PF": "GF", "PA": "GA", "Diff": "GD", "Games": "Fixtures"}
+    | {"OT": "aet", "SO": "pens", "in a shoot-out": "on pens"},
+    "hockey": {"points": "goals", "PF": "GF", "PA": "GA"},
+    "baseball": {"points": "runs", "PF": "RS", "PA": "RA"},
+    "volleyball": {"points": "sets", "PF": "SW", "PA": "SL", "Score": "Sets", "Result": "Sets"},
 }
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def own_word(sport_or_contest: str | None, usual: str) -> str:
+    return OWN_WORDS.get(sport_or_contest, {}).get(usual, usual)
 
 
 def odds(log10: float) -> str:
@@ -50,12 +59,10 @@ def move(places: int | None) -> str:
     return f"{places:+}" if places else ""
 
 
-def formatter(form: str) -> Callable[[Any], str]:
-    return {"odds": odds, "percent": percent}.get(form) or f"{{:{form}}}".format
-
-
 def rounded(value: Any, form: str) -> str:
-    return "" if value is None else formatter(form)(value)
+    """Returns a value as odds, as a percent, or else by a specification for `format`."""
+    write = {"odds": odds, "percent": percent}.get(form) or f"{{:{form}}}".format
+    return "" if value is None else write(value)
 
 
 def cell(column: str, value: Any) -> str:

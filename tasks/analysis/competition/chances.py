@@ -178,6 +178,10 @@ class Odds(Answer):
             chances[team_id][outcome] = Chance(*chance)
         return chances
 
+    def headline_chances(self, team_id: str) -> dict[str, Chance]:
+        """Returns a team's chance of each headline that it has one of."""
+        return {name: own for name in self.headlines if (own := self.chances[team_id].get(name))}
+
     def change(self, team_id: str, outcome: str) -> float | None:
         """Returns how far a chance has moved from the odds `before`, if both have it."""
         now = self.chances[team_id].get(outcome)

@@ -12,7 +12,7 @@ from rams_core.competition.rounds import is_for_a_place
 from rams_core.competition.sides import side_of as side_in
 from rams_core.grouping import grouped
 from tasks.analysis.competition.bracket import PlayoffPicture, whose_field
-from tasks.report.site.games import CardSide, endings_of
+from tasks.report.site.games import CardSide
 from tasks.report.site.phrases import day, official, place_in_the_draw
 from tasks.report.site.season import SeasonSite
 from tasks.report.views.blocks import Cell, paragraph
@@ -151,7 +151,7 @@ def _note(season: SeasonSite, playoffs: PlayoffPicture, tie: Pairing) -> str:
     score = last.shootout_score if last and mark == "p" else None
     notes = (
         f"Match {tie.matchup.number}" if tie.matchup and tie.at in playoffs.referred_to else "",
-        endings_of(season.cover.sport)["overtime"] if last and last.went_to_overtime else "",
+        season.cover.word("OT") if last and last.went_to_overtime else "",
         paragraph(playoffs.names[tie.winner], MARKS[mark], score) if tie.winner and mark else "",
         day(game.day, False) if game else "",
     )

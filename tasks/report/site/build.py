@@ -24,6 +24,7 @@ from rams_core.methods.catalogue import PLUGINS
 from tasks.analysis.archive.status import problems
 from tasks.analysis.ratings.orderings import ORDERINGS
 from tasks.analysis.ratings.ranking import own_ranking
+from tasks.analysis.source import ArchiveSource
 from tasks.report.outputs import refuse_overwriting
 from tasks.report.site.cover import Cover, league_folders
 from tasks.report.site.folder import FRONT, STATE_FILE, Folder
@@ -114,7 +115,8 @@ def _write_league(
     """Returns the league's card for the front page. Its current seasons show the `problem`."""
     home = max((mark for mark in marks if mark["rated_at"]), key=NAMING, default=marks[0])
     history, card = cache(partial(_call, "history:History", db, cover, marks)), Row()
-    held = holdings(db, cover.name)
+    # It has the default settings, since the pages go by their cover alone.
+    source, held = ArchiveSource(db, cover.name, Settings()), holdings(db, cover.name)
     for at, mark in enumerate(marks):
         around = [(*NAMING(near), near["teams"]) for near in marks[max(0, at - 1) : at + 2]]
         # Only the current seasons' pages show anything of the others.
@@ -123,12 +125,12 @@ def _write_league(
         read = (marks, held) if is_current else (mark, of_season(held, mark["season"]))
         key = [shown, mark["season"], around, read]
         card |= _part(
-            folder, "season_pages:write_season", key, db, shown, mark, marks, home, history
+            folder, "season_pages:write_season", key, source, shown, mark, marks, home, history
         )
-    about: Row = _part(
-        folder, "league_pages:write_league", [cover, marks, held], db, cover, history, card
+    card |= _part(
+        folder, "league_pages:write_league", [cover, marks, held], source, cover, history, card
     )
-    return card | about
+    return card
 
 
 def _part(folder: Folder, maker: str, inputs: Any, *arguments: Any) -> Any:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from tasks.report.site.folder import digest
-from tasks.report.words import OWN_WORDS
+from tasks.report.words import own_word
 
 PLAIN = re.compile(r"[a-z0-9]+( [a-z0-9]+)*|[A-Z0-9]+")
 # The site's own names, and those that Windows keeps for itself.
@@ -57,8 +57,8 @@ class Cover:
     problem: str | None = None  # why it is not up to date
 
     def word(self, usual: str) -> str:
-        """Returns what this league calls a Team, or Home or Away."""
-        return OWN_WORDS[self.contest].get(usual, usual)
+        """Returns what this league calls the like of a Team, Home or points."""
+        return own_word(self.contest, own_word(self.sport, usual))
 
     def season_page(self, season: int, page: str = "index") -> str:
         return f"/{self.path}/{season}/{page}.html"

@@ -10,13 +10,13 @@ from tasks.report.site import phrases, rankings
 from tasks.report.site.folder import Folder
 from tasks.report.site.rankings import SHOWN
 from tasks.report.site.season import SeasonSite
-from tasks.report.site.standing import FIGURES, figures, rated_since, why
+from tasks.report.site.standing import FIGURES, figures, why
 from tasks.report.views.ranking import width_of, win_share
 from warehouse.queries import Row
 from warehouse.rankings import FORECAST_RANK, Ranking
 
 
-def keep_days(folder: Folder, season: SeasonSite, odds: Sequence[object]) -> tuple[str, list[Row]]:
+def keep_days(folder: Folder, season: SeasonSite, odds: Sequence[Row]) -> tuple[str, list[Row]]:
     """Store a file for each version, and an index. Returns the index's path, and its days."""
     told = causes(season.source.db, [version.snapshot for version in season.versions])
     by_day = grouped((version.snapshot["as_of"], version) for version in season.versions)
@@ -38,7 +38,7 @@ def keep_days(folder: Folder, season: SeasonSite, odds: Sequence[object]) -> tup
     listed |= {t["team_id"] for teams in season.newest.lower_divisions.values() for t in teams}
     index = {
         "days": days,
-        "odds": odds,
+        "odds": [(day["date"], day["name"], day["file"]) for day in odds],
         "team": season.cover.word("Team"),
         "group": next((column.head.title for column in season.group_columns()), False),
         "teams": {
@@ -75,8 +75,7 @@ def _day(season: SeasonSite, ranking: Ranking, is_newest: bool) -> Row:
     factor = ranking.snapshot["log10_correlation_factor"]
     parts = record_parts(season.cover.sport, [t for teams in lists.values() for t in teams])
     whole = [*ranks, *(f"{rank}_change" for rank in ranks)]
-    if any(team[FORECAST_RANK] for team in ranking.teams):
-        whole.append(FORECAST_RANK)
+    whole += [FORECAST_RANK] if any(team[FORECAST_RANK] for team in ranking.teams) else []
 
     def row(team: Row) -> Sequence[object]:
         return [
@@ -102,7 +101,7 @@ def _day(season: SeasonSite, ranking: Ranking, is_newest: bool) -> Row:
             ]
             for name, teams in day.lower_divisions.items()
         ],
-        "since": rated_since(season, day),
+        "since": season.rated_since(ranking),
         # The log10 of each team's EWP, less 2, from which a game's likelihood follows.
         "odds": {
             team["team_id"]: round(factor * team["point_rating"], 4)

@@ -17,14 +17,13 @@ from tasks.report.site.odds_grids import goal
 from tasks.report.site.season import SeasonSite
 from tasks.report.views.blocks import Cell, Grid, Head, Line, paragraph
 from tasks.report.views.odds import is_at_home
-from tasks.report.words import UNITS, chance
+from tasks.report.words import chance, own_word
 from warehouse.rows import Game, Stake
 
 MOST_GAMES, MOST_UPSETS = 120, 6
 MOST_LISTED = 600  # a longer season is only a download
 LEAST_SWING = 0.02
 ENDINGS = {"overtime": "OT", "shootout": "SO"}
-SOCCER_ENDINGS = {"overtime": "aet", "shootout": "pens"}
 CHESS_POINTS = {1: "1", 0: "\u00bd", -1: "0"}
 OFF = {"postponed": "Postponed", "canceled": "Cancelled", "scheduled": "No result yet"}
 
@@ -45,18 +44,14 @@ class Card(NamedTuple):
     tie: float | None = None
 
 
-def endings_of(sport: str | None) -> dict[str, str]:
-    return SOCCER_ENDINGS if sport == "soccer" else ENDINGS
-
-
 def ending(sport: str | None, game: Game, team_id: str | None = None) -> str:
     """Returns how a game ended. A shoot-out is told from a team's side, or else the winner's."""
     if game["status"] == "forfeit":
         return "forfeit"
     if not game["shootout_winner"]:
-        return endings_of(sport).get(game["decided_in"] or "", "")
+        return own_word(sport, ENDINGS.get(game["decided_in"] or "", ""))
     winner, _ = sorted(sides_of(game), key=lambda side: side.site != game["shootout_winner"])
-    score, how = game["shootout_score"], "on pens" if sport == "soccer" else "in a shoot-out"
+    score, how = game["shootout_score"], own_word(sport, "in a shoot-out")
     if team_id not in (None, winner.team_id):
         return paragraph("lost", score and "-".join(score.split("-")[::-1]), how)
     return paragraph(None if team_id else winner.team, "won", score, how)
@@ -84,7 +79,7 @@ def card(season: SeasonSite, game: Game, notes: Sequence[str] = ()) -> Card:
         season.link(first.team_id, first.team),
         season.link(second.team_id, second.team, phrases.between(sport, game)),
     ]
-    is_referred_to = season.schedule.between_places and game["match_number"]
+    is_referred_to = game["match_number"] and season.schedule.between_places
     tags = [
         game["start_time"],
         f"Match {game['match_number']}" if is_referred_to else "",
@@ -93,10 +88,11 @@ def card(season: SeasonSite, game: Game, notes: Sequence[str] = ()) -> Card:
     ]
     sides, in_sets = [CardSide(link) for link in links], sport == "volleyball"
     if game["status"] in PLAYED:
-        scored = zip(links, figures(sport, game, first.team_id), (first, second), strict=True)
         sides = [
             CardSide(link, text, side.team_id == game["winner_team_id"])
-            for link, text, side in scored
+            for link, text, side in zip(
+                links, figures(sport, game, first.team_id), (first, second), strict=True
+            )
         ]
         tags += [
             "In sets" if in_sets else "",
@@ -112,7 +108,7 @@ def card(season: SeasonSite, game: Game, notes: Sequence[str] = ()) -> Card:
         ]
         home, away = forecast["expected_home_score"], forecast["expected_away_score"]
         if home is not None and away is not None:
-            digits = 1 if sport in UNITS or home + away < 10 else 0
+            digits = 0 if own_word(sport, "points") == "points" and home + away >= 10 else 1
             scores = "-".join(
                 f"{score:.{digits}f}" for score in phrases.in_order(sport, home, away)
             )
@@ -157,11 +153,14 @@ def weightiest(season: SeasonSite) -> list[Card]:
     if not (season.odds and season.is_current):
         return []
     odds, games = season.odds[-1], {game["game_id"]: game for game in season.schedule.owed}
-    has_draws = season.cover.sport in WITH_DRAWS
 
     def note(stake: Stake) -> str:
         win, draw, loss = given_each_result(stake, is_at_home(stake))
-        level = f"{chance(draw)} with a draw, " if has_draws and draw is not None else ""
+        level = (
+            f"{chance(draw)} with a draw, "
+            if draw is not None and season.cover.sport in WITH_DRAWS
+            else ""
+        )
         given = f"{chance(win or 0)} with a win, {level}{chance(loss or 0)} with a loss"
         return f"{stake['team']}. {goal(odds, stake['outcome'])}: {given}."
 
@@ -179,25 +178,21 @@ def every_game(season: SeasonSite) -> Grid | None:
     lines, sport = [], season.cover.sport
     for game in season.schedule.games:
         first, second = card(season, game).sides
-        is_played = game["status"] in PLAYED
-        score = f"{first.figure}-{second.figure}" if is_played else second.team.before
+        score = (
+            f"{first.figure}-{second.figure}" if game["status"] in PLAYED else second.team.before
+        )
         result = Cell(score, after=status_of(season, game) or ending(sport, game))
         day = Cell(phrases.day(game["game_date"], bool(season.window_days)))
         lines.append(Line([day, first.team, result, second.team]))
     titles = phrases.in_order(sport, "Home", "Away") if season.has_sites else ("Team", "Team")
     left, right = (Head(season.cover.word(title), "name") for title in titles)
-    heads = [Head("Date", "text soft"), left, Head(score_word(sport), "text"), right]
+    heads = [Head("Date", "text soft"), left, Head(season.cover.word("Score"), "text"), right]
     return Grid("Every game", heads, lines)
-
-
-def score_word(sport: str | None) -> str:
-    return "Sets" if sport == "volleyball" else "Score"
 
 
 def upset_words(game: Game) -> str:
     winner, loser = winner_and_loser(game)
-    likely = chance(game["p_winner"])
     return (
         f"By the newest ratings, and not by the forecast, {winner.team} beats {loser.team} "
-        f"{likely} of the time."
+        f"{chance(game['p_winner'])} of the time."
     )

@@ -12,16 +12,16 @@ from markupsafe import Markup
 from rams_core.methods.catalogue import COLUMNS, METHODS, RANKS
 from tasks.analysis.archive.all_time import all_time
 from tasks.analysis.question import Question
+from tasks.analysis.source import ArchiveSource
 from tasks.report import charts
 from tasks.report.history_charts import league_charts, team_chart
-from tasks.report.site.cover import Cover
+from tasks.report.site.cover import Cover, slug
 from tasks.report.site.folder import FRONT, MISSING, Folder
-from tasks.report.site.games import score_word
 from tasks.report.site.history import History
 from tasks.report.site.phrases import day
 from tasks.report.site.rankings import RATINGS
 from tasks.report.site.render import rendered, write_page, write_rows
-from tasks.report.site.season import source_of, unless_refused
+from tasks.report.site.season import unless_refused
 from tasks.report.views.blocks import Column, Grid, Head, grid_of
 from tasks.report.views.history import upsets_grid
 from tasks.report.words import rounded
@@ -39,7 +39,7 @@ MEASURES = {
 
 def write_league(
     folder: Folder,
-    db: DuckDBPyConnection,
+    source: ArchiveSource,
     cover: Cover,
     history_of: Callable[[], History],
     card: Row,
@@ -47,31 +47,37 @@ def write_league(
     """Returns what the front page needs of the league."""
     history, top = history_of(), f"/{cover.path}"
     write = partial(write_page, folder, cover=cover, season=None, tabs=card["tabs"], tab=None)
-    asked, roster = (source_of(db, cover), Question(), None), history.roster
     best, upsets = (
-        unless_refused(all_time, *asked, of_upsets, cover.ranking) for of_upsets in (False, True)
+        unless_refused(all_time, source, Question(), None, of_upsets, cover.ranking)
+        for of_upsets in (False, True)
     )
     seasons = (
         [row for row in best.rows if row["all_time_rank"] and row["dominance"]] if best else []
     )
-    games, score = upsets.rows if upsets else [], score_word(cover.sport)
+    games, roster = upsets.rows if upsets else [], history.roster
     write(
         f"{top}/history.html",
         "history",
         tab="history",
         notices=best.notices if best and seasons else [],
-        charts=league_charts(db, cover.name, roster).values(),
+        charts=league_charts(source.db, cover.name, roster).values(),
         lists=[
             (history.best_grid(seasons), write_rows(folder, f"{top}/best-seasons.csv", seasons)),
             (
-                upsets_grid(games, "The greatest upsets", score, cover.team_page, day),
+                upsets_grid(
+                    games, "The greatest upsets", cover.word("Score"), cover.team_page, day
+                ),
                 write_rows(folder, f"{top}/upsets.csv", games),
             ),
             (history.season_grid(), None),
         ],
     )
     write(
-        f"{top}/method.html", "method", tab="method", fit=Markup(card["fit"]), **_method(db, cover)
+        f"{top}/method.html",
+        "method",
+        tab="method",
+        fit=Markup(card["fit"]),
+        **_method(source.db, cover),
     )
     for team_id, rows in history.teams.items():
         write(
@@ -81,23 +87,26 @@ def write_league(
             seasons=history.of_team(team_id),
             chart=team_chart(rows, roster.titles_of(team_id)),
         )
-    for path, to, name in _moves(cover, history):
-        write(path, "moved", name=name, to=to.rpartition("/")[2])
+    for season, old_id, new_id in _moves(history):
+        write(
+            cover.team_page(season, old_id),
+            "moved",
+            name=roster.names[roster.franchise(new_id)][-1],
+            to=f"{slug(new_id)}.html",
+        )
     return {"path": cover.path, "credits": cover.credits}
 
 
-def _moves(cover: Cover, history: History) -> Iterator[tuple[str, str, str]]:
-    """Yields each address that a change of name has ended, the new one, and the team's name."""
-    roster = history.roster
-    for old in roster.renames:
-        heir = roster.franchise(old.heir_id)
-        if old.team_id == old.heir_id or not roster.names[heir]:
+def _moves(history: History) -> Iterator[tuple[int | None, str, str]]:
+    """Yields the season, the old id and the new, of each page that a change of name has moved."""
+    for old in history.roster.renames:
+        heir = history.roster.franchise(old.heir_id)
+        if old.team_id == old.heir_id or not history.roster.names[heir]:
             continue
-        pages = [(old.season, old.heir_id)] * (old.season in history.names)
-        is_merged = heir in history.teams and old.team_id not in history.teams
-        for season, to in [*pages, *[(None, heir)] * is_merged]:
-            paths = cover.team_page(season, old.team_id), cover.team_page(season, to)
-            yield *paths, roster.names[heir][-1]
+        if old.season in history.names:
+            yield old.season, old.team_id, old.heir_id
+        if heir in history.teams and old.team_id not in history.teams:
+            yield None, old.team_id, heir
 
 
 def _track_record(title: str, rows: Sequence[Row]) -> Grid:

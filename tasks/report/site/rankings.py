@@ -1,11 +1,12 @@
 """A season's newest ranking, as tables, and its fit to the results."""
 
 from math import ceil
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
-from rams_core.methods.catalogue import COLUMNS, METHODS, RANKS
+from rams_core.methods.catalogue import METHODS, RANKS
 from tasks.analysis.ratings.orderings import ORDERINGS
 from tasks.analysis.ratings.published import Published
 from tasks.analysis.ratings.ranking import caveats
@@ -14,15 +15,15 @@ from tasks.report.site import phrases
 from tasks.report.site.season import SeasonSite
 from tasks.report.views.blocks import Column, Grid, grid_of
 from tasks.report.views.ranking import (
+    OVERALL,
+    RANK,
     UNRANKED,
     forecast_columns,
     move_column,
-    overall_column,
-    rank_column,
     rating_columns,
     record_column,
 )
-from tasks.report.words import UNITS, counted, formatter
+from tasks.report.words import counted
 from warehouse.queries import Row
 from warehouse.rankings import Ranking, results_of
 
@@ -30,7 +31,6 @@ CURVE_STEPS = 40
 ALSO_SHOWN = ("offence", "defence", "schedule_strength")
 SHOWN = {name: [*dict.fromkeys([*rank.shows, *ALSO_SHOWN])] for name, rank in RANKS.items()}
 RATINGS = [*dict.fromkeys(key for keys in SHOWN.values() for key in keys if key not in RANKS)]
-FORMATS = {key: formatter(COLUMNS[key].format) for key in RATINGS}
 
 
 def lists_of(day: Published) -> dict[str, list[Row]]:
@@ -40,11 +40,10 @@ def lists_of(day: Published) -> dict[str, list[Row]]:
 def summary(season: SeasonSite, ranking: Ranking) -> str:
     games, since = sum(map(results_of, ranking.teams)) // 2, ranking.teams[0]["previous_as_of"]
     span = f"in the {season.window_days:,} days to" if season.window_days else "through"
-    when = phrases.day(ranking.snapshot["as_of"])
     moves = f" Moves are since {phrases.day(since)}." if since else ""
     factor = ranking.snapshot["correlation_factor"]
     moves += f" The Correlation Factor is {factor:.4g}." if factor else ""
-    return f"From {counted(games, 'game')} {span} {when}.{moves}"
+    return f"From {counted(games, 'game')} {span} {phrases.day(ranking.snapshot['as_of'])}.{moves}"
 
 
 def question(rank: str) -> str:
@@ -68,18 +67,15 @@ def grids(season: SeasonSite, top: int | None = None) -> list[Grid]:
 
     def grid(title: str, teams: list[Row]) -> Grid:
         is_class = len(lists) > 1 and any(within.get(t["team_id"]) != t[rank] for t in teams)
-        rows: list[Any] = [
-            {**team, "within": within.get(team["team_id"])}
-            for team in day.ordering.sort(teams)[:top]
-        ]
+        rows = day.ordering.sort(teams)[:top]
         columns: list[Column[Any]] = [
-            rank_column("Rank", "within" if is_class else rank),
+            Column(RANK, lambda team: within.get(team["team_id"]) if is_class else team[rank]),
             *forecast_columns(rows),
             *([move_column(rank)] if has_moves else []),
             season.team_column(),
             *([] if top else season.group_columns()),
             record_column(season.cover.sport, everyone),
-            *([overall_column(rank)] if is_class else []),
+            *([Column(OVERALL, itemgetter(rank))] if is_class else []),
             *rating_columns([] if top else ratings),
         ]
         return grid_of(title, rows, columns, line_of=season.line_of)
@@ -92,14 +88,16 @@ def fit_chart(season: SeasonSite) -> charts.Chart | None:
     factor = season.newest.ranking.snapshot["correlation_factor"] if season.days else None
     if not (factor and (bins := season.newest.wins_by_gap(season.schedule.results))):
         return None
-    step, unit = ceil(bins[-1][0] / 4) or 1, UNITS.get(season.cover.sport or "", "points")
+    step, unit = ceil(bins[-1][0] / 4) or 1, season.cover.word("points")
     curve = [(gap, 1 / (1 + factor**-gap)) for gap in np.linspace(0, 4 * step, CURVE_STEPS)]
     words = (
         f"The Correlation Factor of {season.name} is {factor:.3f}, so a team that is rated {step} "
         f"{unit} higher should win {1 / (1 + factor**-step):.0%} of the time. Each dot is about "
         f"{bins[-1][2]} games, by the gap between the two Point Ratings."
     )
-    real = charts.Trace("Real games", [(gap, share) for gap, share, _ in bins], True)
-    traces = [real, charts.Trace("Correlation Factor", curve)]
+    traces = [
+        charts.Trace("Real games", [(gap, share) for gap, share, _ in bins], has_dots=True),
+        charts.Trace("Correlation Factor", curve),
+    ]
     across = {float(n * step): f"{n * step:g}" for n in range(5)}
     return charts.chart("How often the higher-rated team won", words, traces, across, charts.SHARES)

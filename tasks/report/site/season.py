@@ -6,10 +6,8 @@ from datetime import date, timedelta
 from functools import cached_property
 from typing import Any, TypeVar
 
-from duckdb import DuckDBPyConnection
-
 from config.errors import RamsError
-from config.models import Settings
+from rams_core.competition.season import SeasonState
 from rams_core.errors import GamesError
 from rams_core.games import SIDES
 from rams_core.progress import Progress
@@ -45,11 +43,6 @@ class TeamWithPage(Member):
     search: str  # the words that it may be found by
 
 
-def source_of(db: DuckDBPyConnection, cover: Cover) -> ArchiveSource:
-    """Returns a league with the default settings, since its pages go by their cover alone."""
-    return ArchiveSource(db, cover.name, Settings())
-
-
 def unless_refused(ask: Callable[..., Answered], *arguments: Any) -> Answered | None:
     """Returns an answer, or None where a command would say why it has none."""
     try:
@@ -73,8 +66,11 @@ class SeasonSite:
 
     @cached_property
     def progress(self) -> Progress:
-        stored = progress_of(self.source.db, self.cover.name, self.number)
-        return stored if self.is_current else Progress.CLOSED
+        return (
+            progress_of(self.source.db, self.cover.name, self.number)
+            if self.is_current
+            else Progress.CLOSED
+        )
 
     @property
     def may_go_on(self) -> bool:
@@ -86,24 +82,28 @@ class SeasonSite:
 
     @cached_property
     def schedule(self) -> Schedule:
-        outlook = unless_refused(ask_outlook, self.source, Question()) if self.is_current else None
-        coming = outlook.games if outlook else ()
-        db, league, earlier = self.source.db, self.cover.name, list[Game]()
-        games = season_games(db, league, self.number)
+        db, league = self.source.db, self.cover.name
+        games, earlier = season_games(db, league, self.number), list[Game]()
         if self.window_days:
-            since = self.days[0].snapshot["as_of"] - timedelta(self.window_days)
-            earlier = results_before(db, league, self.number, since)
+            earlier = results_before(db, league, self.number, self.rated_since(self.days[0]))
         if start := self._window_start:
             within = [game for game in earlier if game["game_date"] > start]
             games = [*within, *games, *season_games(db, league, self.number + 1)]
             earlier = earlier[: len(earlier) - len(within)]
         keys = {(game["season"], game["game_id"]) for game in games}
+        outlook = unless_refused(ask_outlook, self.source, Question()) if self.is_current else None
         forecasts = {
-            game["game_id"]: game for game in coming if (game["season"], game["game_id"]) in keys
+            game["game_id"]: game
+            for game in (outlook.games if outlook else ())
+            if (game["season"], game["game_id"]) in keys
         }
-        draw = stored_draws(db, league).get(self.number)
-        slots = draw.slots if draw else ()
+        slots = draw.slots if (draw := stored_draws(db, league).get(self.number)) else ()
         return Schedule(games, earlier, forecasts, self.overdue_through, self._listed, slots)
+
+    def rated_since(self, ranking: Ranking) -> date:
+        """Returns the last day whose games a ranking's window has left behind."""
+        days = self.window_days
+        return ranking.snapshot["as_of"] - timedelta(days) if days else date.min
 
     @cached_property
     def _own_versions(self) -> list[Ranking]:
@@ -112,9 +112,8 @@ class SeasonSite:
     @cached_property
     def _window_start(self) -> date | None:
         """Returns the day before the newest window, which the current season's pages span."""
-        if not (self.is_current and self.window_days):
-            return None
-        return self._own_versions[-1].snapshot["as_of"] - timedelta(self.window_days)
+        is_spanned = self.is_current and self.window_days
+        return self.rated_since(self._own_versions[-1]) if is_spanned else None
 
     @cached_property
     def versions(self) -> list[Ranking]:
@@ -166,13 +165,17 @@ class SeasonSite:
         rules = table.setup.rules.table
         return table if rules.round_robin or rules.regular_games or not self.window_days else None
 
+    @property
+    def _state(self) -> SeasonState | None:
+        return self._table.state if self._table else None
+
     @cached_property
     def official(self) -> PlayoffPicture | None:
         """Returns the playoffs by the frozen seeds that they keep to, if there are any."""
-        state = self._table and self._table.state
-        seeds = official_seeds(self.source.db, self.cover.name, state.listed) if state else None
-        asked = Question(season=self.number, official=seeds.label) if seeds else None
-        return ask_bracket(self.source, asked) if asked else None
+        seeds = self._state and official_seeds(self.source.db, self.cover.name, self._state.listed)
+        return seeds and ask_bracket(
+            self.source, Question(season=self.number, official=seeds.label)
+        )
 
     @cached_property
     def standings(self) -> Standings | None:
@@ -219,8 +222,7 @@ class SeasonSite:
     @cached_property
     def odds_notes(self) -> list[str]:
         """Returns what the newest odds take for granted, as their command says it."""
-        state = self._table.state if self._table and self.odds else None
-        return [*state.owed.notices] if state else []
+        return [*self._state.owed.notices] if self._state and self.odds else []
 
     def round_of(self, game: Game) -> str:
         """Returns a game's round as the bracket calls it, or else as its source does."""
@@ -229,11 +231,14 @@ class SeasonSite:
 
     @cached_property
     def _rounds(self) -> dict[str, str]:
-        playoffs = self.playoffs if self.is_a_cup else None
-        if not (playoffs and (state := playoffs.standings.state)):
+        if not (self.is_a_cup and self.playoffs and (state := self.playoffs.standings.state)):
             return {}
-        games = ((tie, game) for tie in playoffs.ties if tie.meeting for game in tie.meeting.games)
-        return {state.games["game_id"][game.row]: tie.round for tie, game in games}
+        return {
+            state.games["game_id"][game.row]: tie.round
+            for tie in self.playoffs.ties
+            if tie.meeting
+            for game in tie.meeting.games
+        }
 
     @property
     def is_a_cup(self) -> bool:
@@ -256,14 +261,16 @@ class SeasonSite:
     def teams(self) -> dict[str, TeamWithPage]:
         """Returns the teams that have a page. One that only replaced versions know has none."""
         entrants = self.standings.setup.entrants if self.standings else {}
-        rated = [team for ranking in self.days for team in ranking.teams]
-        playing = [
-            {key: game.get(f"{side}_{key}") for key in Member.__annotations__}
-            for game in self.schedule.games
-            for side in SIDES
+        rows: list[Any] = [
+            *({"team_id": key, "team": name} for key, name in entrants.items()),
+            *(team for ranking in self.days for team in ranking.teams),
+            *(
+                {key: game.get(f"{side}_{key}") for key in Member.__annotations__}
+                for game in self.schedule.games
+                for side in SIDES
+            ),
+            *self.placed.values(),
         ]
-        drawn = [{"team_id": key, "team": name} for key, name in entrants.items()]
-        rows: list[Any] = [*drawn, *rated, *playing, *self.placed.values()]
         return {key: self._with_page(row) for key, row in {t["team_id"]: t for t in rows}.items()}
 
     def _with_page(self, team: Member) -> TeamWithPage:

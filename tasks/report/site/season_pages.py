@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from duckdb import DuckDBPyConnection
 from markupsafe import Markup
 
 from rams_core.competition.format import PLAYOFFS
@@ -13,10 +12,11 @@ from rams_core.grouping import grouped
 from rams_core.methods.catalogue import RANKS
 from tasks.analysis.answers import Rows
 from tasks.analysis.competition.asked_odds import ask_seasons
-from tasks.analysis.competition.bracket import AUTOMATIC
+from tasks.analysis.competition.bracket import AUTOMATIC, PlayoffPicture
 from tasks.analysis.competition.chances import Odds
 from tasks.analysis.question import Question
-from tasks.analysis.ratings.side_by_side import side_by_side
+from tasks.analysis.ratings.side_by_side import SideBySide, side_by_side
+from tasks.analysis.source import ArchiveSource
 from tasks.report.site import bracket, games, odds_grids, picks, rankings, tables
 from tasks.report.site.cover import Cover
 from tasks.report.site.days import keep_days
@@ -24,12 +24,13 @@ from tasks.report.site.folder import Folder
 from tasks.report.site.history import History
 from tasks.report.site.phrases import day, division
 from tasks.report.site.render import at_depth, rendered, write_page, write_rows
-from tasks.report.site.season import SeasonSite, name_of, source_of, unless_refused
-from tasks.report.site.team import TeamPages
+from tasks.report.site.season import SeasonSite, name_of, unless_refused
+from tasks.report.site.team import team_pages
 from tasks.report.views.bracket import title_games_grid
 from tasks.report.views.side_by_side import side_by_side_grids
 from tasks.report.views.table import who_goes_through
 from warehouse.queries import Row
+from warehouse.rankings import Ranking
 from warehouse.rows import SeasonMark
 
 log = logging.getLogger("rams")
@@ -42,7 +43,7 @@ OF_ODDS = ("as_of", "team_id", "team", "outcome", "probability", "is_settled")
 
 def write_season(
     folder: Folder,
-    db: DuckDBPyConnection,
+    source: ArchiveSource,
     cover: Cover,
     mark: SeasonMark,
     marks: Sequence[SeasonMark],
@@ -53,7 +54,7 @@ def write_season(
     log.info("%s: reporting %s", cover.name, mark["season"])
     number, at = mark["season"], marks.index(mark)
     season = SeasonSite(
-        source_of(db, cover),
+        source,
         cover,
         number,
         name_of(cover, mark),
@@ -63,18 +64,18 @@ def write_season(
     pages = _Pages(folder, season, marks[at - 1] if at else None, next(iter(marks[at + 1 :]), None))
     overview = pages.overview(mark is home)
     pages.write("index", **overview)
-    for page, answer, write in (
-        ("ranking", season.days, pages.ranking),
-        ("odds", season.odds, pages.odds),
-        ("bracket", season.playoffs, pages.bracket),
-        ("compare", pages.rankings, pages.compare),
-    ):
-        if answer:
-            write()
+    for page, shown in {
+        "ranking": season.days and pages.ranking(season.days[-1]),
+        "odds": season.odds and pages.odds(season.odds[-1]),
+        "bracket": season.playoffs and pages.bracket(season.playoffs),
+        "compare": pages.rankings and pages.compare(pages.rankings),
+        "games": pages.games(),
+    }.items():
+        if shown:
+            pages.write(page, **shown)
         elif marks[1:]:  # for the arrows of the other seasons
             pages.write(page, "absent", what="rankings to compare" if page == "compare" else page)
-    pages.games()
-    pages.teams(history() if season.is_current else None)
+    pages.write_teams(history() if season.is_current else None)
     if mark is not home:
         return {}
     shared = pages.shared("index")
@@ -109,14 +110,15 @@ class _Pages:
         asked = Question(season=season.number, by=season.rank)
         self.rankings = unless_refused(side_by_side, season.source, asked) if season.days else None
         self.odds_days = [*map(self._odds_day, season.odds)]
-        files = [(odds["date"], odds["name"], odds["file"]) for odds in self.odds_days]
-        self.index, self.days = keep_days(folder, season, files) if season.days else ("", [])
+        self.index, self.days = (
+            keep_days(folder, season, self.odds_days) if season.days else ("", [])
+        )
         tabs = {
             "index": "Table" if season.placed else "Overview",
             "ranking": season.days and "Ranking",
             "odds": season.odds and "Odds",
             "bracket": season.playoffs and "Bracket",
-            "games": "Fixtures" if cover.sport == "soccer" else "Games",
+            "games": cover.word("Games"),
         }
         self.tabs = {
             key: (title, cover.season_page(season.number, key))
@@ -128,13 +130,13 @@ class _Pages:
         """Returns what every page needs. Its arrows lead to the same page, or the same team."""
         season, cover = self.season, self.season.cover
 
-        def arrow(mark: SeasonMark) -> tuple[str, str]:
-            number = mark["season"]
-            if then := team_id and season.roster.id_in(number, team_id):
-                return name_of(cover, mark), cover.team_page(number, then)
-            return name_of(cover, mark), cover.season_page(number, page)
+        def address(number: int) -> str:
+            then = team_id and season.roster.id_in(number, team_id)
+            return cover.team_page(number, then) if then else cover.season_page(number, page)
 
-        before, after = (mark and arrow(mark) for mark in self.around)
+        before, after = (
+            mark and (name_of(cover, mark), address(mark["season"])) for mark in self.around
+        )
         return {
             "cover": cover,
             "season": season,
@@ -194,110 +196,94 @@ class _Pages:
         ]
         return {"pools": list(bracket.pools(season, playoffs)), "finals": finals}
 
-    def ranking(self) -> None:
-        season = self.season
-        ranking, rank, lower = season.days[-1], season.rank, season.newest.lower_divisions
+    def ranking(self, ranking: Ranking) -> Row:
+        season, rank, lower = self.season, self.season.rank, self.season.newest.lower_divisions
         listed = {team["team_id"] for teams in (*ranking.lists, *lower.values()) for team in teams}
-        self.write(
-            "ranking",
-            grids=rankings.grids(season),
-            index=self.index,
-            days=self.days,
-            by=rank,
-            ranks={name: RANKS[name].title for name in season.newest.ranks or [rank]},
-            summary=rankings.summary(season, ranking),
-            question=rankings.question(rank),
-            notes=rankings.notes(season, ranking, rank),
-            lower={
+        return {
+            "grids": rankings.grids(season),
+            "index": self.index,
+            "days": self.days,
+            "by": rank,
+            "ranks": {name: RANKS[name].title for name in season.newest.ranks or [rank]},
+            "summary": rankings.summary(season, ranking),
+            "question": rankings.question(rank),
+            "notes": rankings.notes(season, ranking, rank),
+            "lower": {
                 division(name): [season.teams[team["team_id"]] for team in teams]
                 for name, teams in lower.items()
             },
-            others=sorted(
+            "others": sorted(
                 (team for key, team in season.teams.items() if key not in listed),
                 key=lambda team: team["team"],
             ),
-            compare=self.rankings and season.cover.season_page(season.number, "compare"),
-            download=self.download("ranking", season.newest.ordering.sort(ranking.teams)),
-        )
+            "compare": self.rankings and season.cover.season_page(season.number, "compare"),
+            "download": self.download("ranking", season.newest.ordering.sort(ranking.teams)),
+        }
 
-    def compare(self) -> None:
-        assert self.rankings
-        grids = side_by_side_grids(self.rankings, self.season.team_column())
-        self.write("compare", grids=grids, download=self.download("compare", self.rankings.rows))
+    def compare(self, answer: SideBySide) -> Row:
+        return {
+            "grids": side_by_side_grids(answer, self.season.team_column()),
+            "download": self.download("compare", answer.rows),
+        }
 
     def _odds_day(self, odds: Odds) -> Row:
         name = day(odds.as_of) if odds.is_begun else "Before the season"
-        grids = odds_grids.grids(self.season, odds)
-        field = odds_grids.fields_grid(self.season, odds)
-        html = rendered("odds_day", grids=grids, field=field, about=odds.made.about, label=name)
+        html = rendered(
+            "odds_day",
+            grids=odds_grids.grids(self.season, odds),
+            field=odds_grids.fields_grid(self.season, odds),
+            about=odds.made.about,
+            label=name,
+        )
         file = self.folder.keep_data(at_depth(html, 2))
         return {"date": odds.as_of, "name": name, "file": file, "html": Markup(html)}
 
-    def odds(self) -> None:
+    def odds(self, newest: Odds) -> Row:
         data = picks.shipped(self.season, self.seasons[1]) if self.seasons else None
-        self.write(
-            "odds",
-            days=self.odds_days,
-            champions=self.champions,
-            about=self.season.odds[-1].made.about,
-            picks=data and self.folder.keep_data(data),
-            download=self.download("odds", self.season.odds[-1].rows, OF_ODDS),
-        )
+        return {
+            "days": self.odds_days,
+            "champions": self.champions,
+            "about": newest.made.about,
+            "picks": data and self.folder.keep_data(data),
+            "download": self.download("odds", newest.rows, OF_ODDS),
+        }
 
-    def bracket(self) -> None:
-        season, playoffs = self.season, self.season.playoffs
-        assert playoffs
-        self.write(
-            "bracket",
-            pools=list(bracket.pools(season, playoffs)),
-            caption=bracket.caption(season, playoffs),
-            picture={grid.title: grid for grid in self.picture},
-            bubble={
-                title: [*map(season.link, teams)]
+    def bracket(self, playoffs: PlayoffPicture) -> Row:
+        return {
+            "pools": list(bracket.pools(self.season, playoffs)),
+            "caption": bracket.caption(self.season, playoffs),
+            "picture": {grid.title: grid for grid in self.picture},
+            "bubble": {
+                title: [*map(self.season.link, teams)]
                 for title, teams in playoffs.bubble.items()
                 if title != AUTOMATIC
             },
-            title_games=playoffs.title_games
-            and title_games_grid(playoffs, season.link, partial(day, with_year=False)),
-            has_fields=bool(season.odds and season.odds[-1].fields),
-            has_chances=bool(playoffs.chances),
-            notices=[
+            "title_games": playoffs.title_games
+            and title_games_grid(playoffs, self.season.link, partial(day, with_year=False)),
+            "has_fields": bool(self.season.odds and self.season.odds[-1].fields),
+            "has_chances": bool(playoffs.chances),
+            "notices": [
                 words for words in playoffs.notices if words not in playoffs.standings.notices
             ],
-            download=self.download("bracket", playoffs.rows),
-        )
+            "download": self.download("bracket", playoffs.rows),
+        }
 
-    def games(self) -> None:
-        self.write(
-            "games",
-            sections=games.sections(self.season),
-            every=games.every_game(self.season),
-            download=self.download("games", self.season.schedule.rows),
-        )
+    def games(self) -> Row:
+        return {
+            "sections": games.sections(self.season),
+            "every": games.every_game(self.season),
+            "download": self.download("games", self.season.schedule.rows),
+        }
 
-    def teams(self, history: History | None) -> None:
-        season = self.season
-        about = TeamPages(season, self.seasons[0] if self.seasons else None)
-        for key, team in season.teams.items():
+    def write_teams(self, history: History | None) -> None:
+        for page in team_pages(self.season, self.seasons[0] if self.seasons else None):
             write_page(
                 self.folder,
-                team["href"],
+                page["team"]["href"],
                 "team",
-                **self.shared("index", key),
+                **self.shared("index", page["team"]["team_id"]),
+                **page,
                 tab=None,
-                team=team,
-                group=about.group(key),
                 index=self.index,
-                why=about.why(key),
-                ratings=about.ratings(key),
-                rooting=about.rooting(key),
-                opponents=about.opponents(key),
-                facts=about.facts(key),
-                chances=about.chances(key),
-                charts=about.over_time(key),
-                games=about.games(key),
-                ranks=about.other_ranks(key),
-                seasons=history and history.of_team(key),
-                every_season=key in season.rated
-                and season.cover.team_page(None, season.roster.franchise(key)),
+                seasons=history and history.of_team(page["team"]["team_id"]),
             )

@@ -46,8 +46,8 @@ class Grid(NamedTuple):
     key: Sequence[tuple[str, str, str]] = ()  # a style or a mark, and what it means
 
 
-class Heading(NamedTuple):
-    text: str
+class Heading(str):
+    """The title of a view."""
 
 
 class Drawing(str):
@@ -63,7 +63,7 @@ class Column(NamedTuple, Generic[Shown_contra]):
         return self._replace(head=self.head._replace(**changes))
 
 
-Block = Heading | Grid | str  # text is a paragraph, whose lines stay apart
+Block = Grid | str  # plain text is a paragraph, whose lines stay apart
 View = list[Block]
 
 
@@ -110,9 +110,10 @@ def unsortable(grid: Grid) -> Grid:
 
 def with_cut(grid: Grid, above: int) -> Grid:
     """Returns it with a rule under so many lines, if any are below."""
-    lines = list(grid.lines)
-    if 0 < above < len(lines):
-        lines[above] = lines[above]._replace(style=f"{lines[above].style} cut".strip())
+    lines = [
+        line._replace(style=paragraph(line.style, "cut")) if 0 < at == above else line
+        for at, line in enumerate(grid.lines)
+    ]
     return grid._replace(lines=lines)
 
 

@@ -32,22 +32,17 @@ USUAL_TOP = 25
 UNRANKED = "Not ranked, since no games link them to the rest"
 WIDTHS = ("", "wide", "wide", "widest")  # of the screen that each rating in turn needs
 TEAM: Column[Any] = Column(Head("Team", "team", "team"), itemgetter("team"))
-
-
-def rank_column(title: str, key: str) -> Column[Row]:
-    return Column(Head(title, "rank", "rank"), itemgetter(key))
-
-
-def overall_column(rank: str) -> Column[Row]:
-    return Column(Head("Overall", "", "overall"), itemgetter(rank))
+RANK, OVERALL = Head("Rank", "rank", "rank"), Head("Overall", "", "overall")
 
 
 def forecast_columns(teams: Sequence[Row]) -> list[Column[Row]]:
     """Returns the column of the forecast's ranks if the teams have them, as in an early list."""
-    if not any(team.get(FORECAST_RANK) for team in teams):
-        return []
     head = Head("Forecast", "small", "forecast", "Its rank by the forecast, with earlier seasons")
-    return [Column(head, itemgetter(FORECAST_RANK))]
+    return (
+        [Column(head, itemgetter(FORECAST_RANK))]
+        if any(t.get(FORECAST_RANK) for t in teams)
+        else []
+    )
 
 
 def move_column(rank: str) -> Column[Row]:
@@ -89,17 +84,19 @@ def win_share(team: Mapping[str, Any]) -> float:
 
 
 def ranking_view(listing: Listing) -> View:
-    ordering, rank = listing.ordering, listing.ordering.rank
-    keys = [key for team in listing.rows[:1] for key in team if key.endswith("poll_rank")]
-    polls = {key: key.removesuffix("poll_rank").rstrip("_") or "Poll" for key in keys}
+    ordering, rank = listing.ordering, listing.rank_within or listing.ordering.rank
+    polls = [key for team in listing.rows[:1] for key in team if key.endswith("poll_rank")]
 
     def grid(title: str, teams: Sequence[Row]) -> Grid:
         columns: list[Column[Row]] = [
-            rank_column(ordering.rank_title, listing.rank_within or rank),
-            *([overall_column(rank)] if listing.rank_within else []),
-            *(Column(Head(title), itemgetter(key)) for key, title in polls.items()),
+            Column(RANK._replace(title=ordering.rank_title), itemgetter(rank)),
+            *([Column(OVERALL, itemgetter(ordering.rank))] if listing.rank_within else []),
+            *(
+                Column(Head(key.removesuffix("poll_rank").rstrip("_") or "Poll"), itemgetter(key))
+                for key in polls
+            ),
             *forecast_columns(teams),
-            move_column(listing.rank_within or rank),
+            move_column(rank),
             TEAM,
             Column(Head("Conference", "text", "group"), itemgetter("conference")),
             record_column(listing.sport, teams),
@@ -110,7 +107,7 @@ def ranking_view(listing: Listing) -> View:
     view: View = [Heading(listing.title), *(grid(*one) for one in _lists(listing))]
     view += [grid(UNRANKED, listing.apart)] if listing.apart else []
     view += [] if listing.ranked else [grid("", listing.rows)]
-    if moved := [team for team in listing.rows if team.get(f"{rank}_change")]:
+    if moved := [team for team in listing.rows if team.get(f"{ordering.rank}_change")]:
         since = moved[0].get("previous_as_of")
         view.append(f"Move: places gained {f'since {since}' if since else 'on the real ranking'}.")
     return view
@@ -119,16 +116,16 @@ def ranking_view(listing: Listing) -> View:
 def post_view(listing: Listing, title: str) -> View:
     """Returns the top of a ranking as it is published, with its credit and its caveats."""
     ranking, ordering, lists = listing.ranking, listing.ordering, _lists(listing)
-    snapshot, since = ranking.snapshot, ranking.teams[0]["previous_as_of"]
+    rank, since = listing.rank_within or ordering.rank, ranking.teams[0]["previous_as_of"]
 
     def grid(title: str, teams: Sequence[Row]) -> Grid:
-        columns = [
-            rank_column(ordering.rank_title, listing.rank_within or ordering.rank),
+        columns: list[Column[Row]] = [
+            Column(RANK._replace(title=ordering.rank_title), itemgetter(rank)),
             *forecast_columns(teams),
             TEAM,
             record_column(listing.sport, teams),
             *rating_columns(ordering.ratings),
-            *[move_column(listing.rank_within or ordering.rank)] * bool(since),
+            *([move_column(rank)] if since else []),
         ]
         return grid_of(title, teams, columns)
 
@@ -136,17 +133,17 @@ def post_view(listing: Listing, title: str) -> View:
     title += f", {listing.part_name}" if listing.part.chosen else ""
     title += f" ({listing.official})" if listing.official else ""
     moves = f", with moves since {since}" if since else ""
-    credit = f"Through {snapshot['as_of']}{moves}. By {ordering.method.credit}."
+    credit = f"Through {ranking.snapshot['as_of']}{moves}. By {ordering.method.credit}."
     return [
-        Heading(f"{title}: top {shown}, week {snapshot['week']} of {ranking.season_name}"),
+        Heading(f"{title}: top {shown}, week {ranking.snapshot['week']} of {ranking.season_name}"),
         *(grid(*one) for one in lists),
         paragraph(credit, *caveats(ranking, ordering)),
     ]
 
 
 def forecast_ranking_view(ranking: ForecastRanking) -> View:
-    columns = [
-        rank_column("Rank", "forecast_rank"),
+    columns: list[Column[Any]] = [
+        Column(RANK, itemgetter(FORECAST_RANK)),
         TEAM,
         record_column(ranking.sport, ranking.rows),
         figure_column(Head("Rating"), "forecast_rating", "+z.2f"),

@@ -1,6 +1,6 @@
 """A league's table, in its sport's own terms, and its bracket."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from operator import itemgetter
 from typing import Any
 
@@ -17,28 +17,21 @@ from tasks.report.views.blocks import (
     unsortable,
     with_cut,
 )
-from tasks.report.words import OWN_WORDS, UNITS, counted, ordinal
+from tasks.report.words import counted, ordinal, own_word
 from warehouse.rows import TableTeam
 
 Figure = Callable[[TableTeam], object]
 
-TOTALS = {
-    "soccer": "GF GA GD",
-    "hockey": "GF GA Diff",
-    "baseball": "RS RA Diff",
-    "volleyball": "SW SL Diff",
-}
 MEANINGS = {
     **{"P": "Played", "GP": "Games played", "W": "Wins", "D": "Draws", "L": "Losses", "T": "Ties"},
-    **{
-        "OTL": "Overtime losses",
-        "Pct": "Winning percentage",
-        "GB": "Games behind",
-        "Pts": "Points",
-    },
+    **{"OTL": "Overtime losses", "Pct": "Winning percentage", "GB": "Games behind"},
+    **{"PF": "{unit} for", "PA": "{unit} against", "Diff": "Difference", "Pts": "Points"},
     **{"RW": "Regulation wins", "Conf": "Conference record", "Form": "The last five, oldest first"},
 }
-STYLES = {"": "rank", "Team": "team", "Pts": "strong", "Form": "form wide", "Zone": "text"}
+STYLES = {
+    **{"": "rank", "Team": "team", "Pts": "strong", "Form": "form wide", "Zone": "text"},
+    **dict.fromkeys(("PF", "PA", "Home", "Away", "Neutral", "RW"), "wide"),
+}
 
 
 def table_view(standings: Standings) -> View:
@@ -47,39 +40,31 @@ def table_view(standings: Standings) -> View:
             Heading(standings.title),
             "It is a knockout, with no table. `rams bracket` draws it.",
         ]
-    columns = table_columns(standings)
     ways_through: View = [*best_of_grids(standings), who_goes_through(standings)]
     return [
         Heading(standings.title),
         *(
-            grid_of(heading, teams, columns, notes_on(standings, teams))
+            grid_of(heading, teams, table_columns(standings), notes_on(standings, teams))
             for heading, teams in standings.tables.items()
         ),
         *([] if standings.part.chosen else ways_through),
     ]
 
 
-def best_of_grids(standings: Standings, team: Column[Any] | None = None) -> list[Grid]:
+def best_of_grids(standings: Standings, team: Column[Any] | None = None) -> Iterator[Grid]:
     """Returns each table of teams in one place, such as the best thirds, with its line."""
-    teams, grids = {row["team_id"]: row for row in standings.teams}, []
+    teams = {row["team_id"]: row for row in standings.teams}
     _, names, *figures = table_columns(standings)
-    figures = [column for column in figures if column.head.key in ("p", "gp", "gf", "gd", "pts")]
     for place, ids, slots in standings.qualifying.best_of:
         columns: list[Column[Any]] = [
             Column(Head("Pos", "rank"), itemgetter("place")),
             team or names,
             Column(Head("Group", "text soft"), itemgetter("group_name")),
-            *figures,
+            *(column for column in figures if column.head.key in ("p", "gp", "gf", "gd", "pts")),
         ]
         rows = ({**teams[key], "place": at} for at, key in enumerate(ids, 1))
-        grid = grid_of(
-            f"The teams in {ordinal(place)} place",
-            rows,
-            columns,
-            [f"The first {slots} go through."],
-        )
-        grids.append(with_cut(unsortable(grid), slots))
-    return grids
+        title, note = f"The teams in {ordinal(place)} place", f"The first {slots} go through."
+        yield with_cut(unsortable(grid_of(title, rows, columns, [note])), slots)
 
 
 def who_goes_through(standings: Standings) -> str:
@@ -101,27 +86,23 @@ def who_goes_through(standings: Standings) -> str:
 
 def table_columns(standings: Standings) -> list[Column[TableTeam]]:
     setup = standings.setup
-    totals = TOTALS.get(setup.sport or "", "PF PA Diff").split()
-    unit = UNITS.get(setup.sport or "", "points").title()
-    means = MEANINGS | dict(
-        zip(totals, (f"{unit} for", f"{unit} against", "Difference"), strict=True)
-    )
     # A narrow screen keeps the difference only beside points.
-    wide = {*totals[: 2 if setup.rules.table.points else 3], "Home", "Away", "Neutral", "RW"}
+    styles = STYLES | {"Diff": "" if setup.rules.table.points else "wide"}
 
-    def column(title: str, figure: Figure) -> Column[TableTeam]:
-        style = STYLES.get(title, "wide" if title in wide else "")
-        key = {"": "pos", "Group": "group_record"}.get(title, title.lower())
-        head = Head(OWN_WORDS[setup.contest].get(title, title), style, key, means.get(title, ""))
+    def column(usual: str, figure: Figure) -> Column[TableTeam]:
+        title = own_word(setup.sport, usual)
+        head = Head(
+            own_word(setup.contest, title),
+            style=styles.get(usual, ""),
+            key={"": "pos", "Group": "group_record"}.get(title, title.lower()),
+            means=MEANINGS.get(usual, "").format(unit=own_word(setup.sport, "points").title()),
+        )
         return Column(head, lambda team: _text(figure(team)))
 
-    figures = _figures(standings, *totals)
-    return [column(title, figure) for title, figure, is_shown in figures if is_shown]
+    return [column(title, figure) for title, figure, is_shown in _figures(standings) if is_shown]
 
 
-def _figures(
-    standings: Standings, scored: str, allowed: str, difference: str
-) -> list[tuple[str, Figure, bool]]:
+def _figures(standings: Standings) -> list[tuple[str, Figure, bool]]:
     """Returns each column that a table may have: its title, its figure, and whether this has it."""
     table, sport, teams = standings.setup.rules.table, standings.setup.game, standings.teams
     kinds, has_points = record_parts(sport, teams), bool(table.points)
@@ -157,10 +138,10 @@ def _figures(
         *((title, itemgetter(kind), True) for title, kind in kinds.items()),
         ("Pct", lambda team: f"{team['win_percentage']:.3f}".removeprefix("0"), not has_points),
         ("GB", lambda team: team["games_behind"] or "-", has_games_behind),
-        (scored, itemgetter("points_for"), has_totals),
-        (allowed, itemgetter("points_against"), has_totals),
+        ("PF", itemgetter("points_for"), has_totals),
+        ("PA", itemgetter("points_against"), has_totals),
         (
-            difference,
+            "Diff",
             lambda team: f"{team['score_difference']:+.10g}" if team["score_difference"] else "0",
             has_totals,
         ),
