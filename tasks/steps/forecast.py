@@ -15,7 +15,7 @@ from rams_core.competition import TABLE_VERSION
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.forecasts.scoring import calibration_bins
 from rams_core.recipe import Recipe
-from tasks.analysis.competition.histories import history_by
+from tasks.analysis.competition.histories import stored_history
 from tasks.analysis.competition.timeline import Timeline
 from tasks.analysis.forecasts.projections import projected
 from tasks.analysis.forecasts.track_record import track_record
@@ -96,7 +96,7 @@ def forecast_recipe(settings: Settings, name: str) -> ForecastRecipe:
     with open_master(settings.data_dir) as db:
         _follow_games(db, name)
         return ForecastRecipe(
-            history_by(db, name, described),
+            stored_history(db, name, described),
             made_ahead(db, name),
             json.dumps(described),
             last_load(db, name),

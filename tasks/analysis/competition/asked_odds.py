@@ -23,7 +23,6 @@ from tasks.analysis.competition.picks import (
     MOST_SEASONS,
     Seasons,
     kept_seasons,
-    seasons_to_pick_in,
 )
 from tasks.analysis.competition.stakes import stakes_of, teams_at_stake
 from tasks.analysis.competition.standings import Standings, standings_of
@@ -38,6 +37,8 @@ from warehouse.site import odds_days
 
 # A forecast's cost grows with the cube of the teams, and a finished season's odds do not need one.
 MOST_TEAMS_RATED_IN_PASSING = 500
+# Of the seasons to pick results in. For a larger league, the odds' own seasons must do.
+MOST_TIMES_THE_ODDS, MOST_SIMULATED_GAMES = 3, 9_000_000
 
 
 def ask_odds(
@@ -66,20 +67,17 @@ def ask_odds(
         now = replace(now, setup=setup)
     season, day = now.season, now.day or through
     now.check_odds()
-    stored, made, before = sets.get(season, {}), None, None
-    days = {day: about for day, about in stored.items() if not about["refusal"]}
+    days = {day: about for day, about in sets.get(season, {}).items() if not about["refusal"]}
     is_supposed = bool(asked.what_if or asked.adjustments)
-    if day in days:
-        # A run keeps past days up to date, with the fixtures and starters of their time.
-        # A supposition is compared with odds that know no more than it does.
-        is_published = through == day and not (is_supposed or now.is_newest)
-        if is_published or days[day]["fingerprint"] == history.fingerprint(now, through):
-            made = read(days[day])
-    if earlier := end_of_week_before(day, days):
-        before = read(days[earlier])
-    count = asked.simulations or (made.about["simulations"] if made else source.league.simulations)
-    if made and made.about["simulations"] != count:
-        made = None
+    # A run keeps past days up to date, with the fixtures and starters of their time.
+    # A supposition is compared with odds that know no more than it does.
+    is_published = through == day and not (is_supposed or now.is_newest)
+    stands = day in days and (
+        is_published or days[day]["fingerprint"] == history.fingerprint(now, through)
+    )
+    count = asked.simulations or (days[day]["simulations"] if stands else source.league.simulations)
+    made = read(days[day]) if stands and days[day]["simulations"] == count else None
+    before = read(days[earlier]) if (earlier := end_of_week_before(day, days)) else None
 
     def played_out(
         history: Timeline, now: SeasonState, is_asked: bool
@@ -93,9 +91,8 @@ def ask_odds(
                 notices.append(asked.adjustments.apply(forecaster, season, now.teams, where))
         watched = teams_at_stake(now, team_id) if is_asked and stakes_in else None
         odds, chances = simulated(now, forecaster, count, watched)
-        stated = None
-        if forecaster and now.needs_a_forecast and history.is_read_by(through) and not is_supposed:
-            stated = projected(history, forecaster).coming
+        is_stated = now.needs_a_forecast and history.is_read_by(through) and not is_supposed
+        stated = projected(history, forecaster).coming if forecaster and is_stated else None
         findings = audit_odds(now, odds, forecasts=stated) | audit_matching(history)
         require(findings, f"The odds of {where}")
         return odds, [] if watched is None else stakes_of(now, chances, watched)
@@ -163,7 +160,8 @@ def ask_seasons(source: ArchiveSource, odds: Odds, games: int) -> tuple[Seasons,
     """
     about, count = odds.made.about, min(odds.made.about["simulations"], MOST_SEASONS)
     seasons = more = kept_seasons(source.db, about)
-    if (most := seasons_to_pick_in(count, games)) > count or not seasons:
+    most = min(MOST_SEASONS, MOST_SIMULATED_GAMES // games, MOST_TIMES_THE_ODDS * count)
+    if most > count or not seasons:
         history, number = source.timeline, about["season"]
         now, through = history.on(number, odds.as_of), history.read_through(number, odds.as_of)
         if history.fingerprint(now, through) == about["fingerprint"]:

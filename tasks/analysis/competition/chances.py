@@ -19,7 +19,7 @@ from rams_core.games import is_played_by
 from rams_core.grouping import grouped
 from tasks.analysis.answers import Answer, Rows, as_rows
 from tasks.analysis.competition.opponents import Meetings, Opponents
-from tasks.analysis.competition.picks import MOST_SEASONS, Keeping, Seasons
+from tasks.analysis.competition.picks import MOST_SEASONS, Keeping, Seasons, next_rounds
 from tasks.analysis.competition.stakes import GAME, coming_games, open_outcomes
 from tasks.analysis.competition.standings import Standings
 from warehouse.rows import OddsDay, Stake, TeamOutlook
@@ -237,12 +237,11 @@ class Odds(Answer):
 
     @property
     def rows(self) -> Rows:
-        about = self.made.about
         return [
-            {"league": about["league"], "season": about["season"], "as_of": self.as_of}
+            {"league": self.standings.league, "season": self.standings.season, "as_of": self.as_of}
             | {"team_id": team_id, "team": team["team"], "outcome": outcome, **chance._asdict()}
             | {"probability_change": self.change(team_id, outcome), **team}
-            | {"simulations": about["simulations"], "previous_as_of": self.since}
+            | {"simulations": self.made.about["simulations"], "previous_as_of": self.since}
             for team_id, team in self.outlooks.items()
             for outcome in self.titles
             if (chance := self.chances[team_id].get(outcome)) and self.outcome in (None, outcome)
@@ -256,31 +255,27 @@ def simulated(
     watched: np.ndarray | None = None,
     keeps_seasons: bool = False,
 ) -> tuple[OddsSet, Chances]:
-    keeping = Keeping(now) if keeps_seasons and simulations <= MOST_SEASONS else None
-    keeping = keeping if keeping and keeping.games else None
+    games = next_rounds(now) if keeps_seasons and simulations <= MOST_SEASONS else []
+    keeping = Keeping(now, games) if games else None
     meetings = Meetings(now) if now.is_newest and not now.format.seeding else None
 
     def see(batch: Batch) -> None:
-        if keeping:
-            keeping.see(batch)
-        if meetings:
-            meetings.see(batch)
+        for watcher in filter(None, (keeping, meetings)):
+            watcher.see(batch)
 
     chances, outlooks, ties = now.odds(forecaster, simulations, watched, see)
-    teams, tally = now.teams, now.position.tally
+    teams, field = now.teams, now.position.tally.field
     last = ["projected_points", "games_left", "remaining_schedule"]
     outlooks = teams[["team_id", "team"]].join(outlooks.drop(columns=last)).join(outlooks[last])
     table = now.table().teams.set_index("team_id").reindex(teams["team_id"])
     outlooks[SO_FAR] = table[[name.removesuffix("_so_far") for name in SO_FAR]].to_numpy(float)
-    size = np.bincount(tally.field.group)[tally.field.group]
     # A table of four has no fifth place, though another may.
-    size *= tally.field.is_listed
+    size = np.bincount(field.group)[field.group] * field.is_listed
     has = ~np.array(
         [(outcome.each == "place") & (size < outcome.first) for outcome in chances.outcomes]
     )
-    races = tally.field.has_race if now.setup.rules.conferences else None
-    if races is not None:
-        has &= races | ~np.isin(
+    if now.setup.rules.conferences and field.has_race is not None:
+        has &= field.has_race | ~np.isin(
             [[outcome.finish] for outcome in chances.outcomes], (PLACE, CONFERENCE)
         )
     outcome, team = np.nonzero(has & teams["is_in"].to_numpy(bool))
@@ -300,9 +295,14 @@ def simulated(
         "tie_chances": json.dumps(ties),
         "opponents": json.dumps(meetings.likeliest) if meetings else None,
     }
-    seasons = keeping.seasons(open_outcomes(now, chances)) if keeping else None
-    games = _results_of_games(now, chances) if now.is_newest else None
-    return OddsSet(about, outlooks[teams["is_in"]], pd.DataFrame(rows), seasons, games), chances
+    made = OddsSet(
+        about,
+        outlooks[teams["is_in"]],
+        pd.DataFrame(rows),
+        seasons=keeping.seasons(open_outcomes(now, chances)) if keeping else None,
+        games=_results_of_games(now, chances) if now.is_newest else None,
+    )
+    return made, chances
 
 
 def outcome_titles(now: SeasonState) -> str:

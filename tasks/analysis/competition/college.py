@@ -45,9 +45,8 @@ def title_games(state: SeasonState) -> list[TitleGame]:
 def fields_of(now: SeasonState) -> dict[str, list[str]]:
     """Returns the ids in order of seed, of the field that is deserved and of the one expected."""
     rules, rank = now.setup.rules.playoffs, ordering_by(now.setup.ranking).rank
-    if not (rules and rules.is_selected and rules.by != rank and rank in BUILT_IN_RANKS):
-        return {}
-    if not is_played_by(now.games, now.day).any():
+    has_two = rules and rules.is_selected and rules.by != rank and rank in BUILT_IN_RANKS
+    if not (has_two and is_played_by(now.games, now.day).any()):
         return {}
     deserved = replace(now, setup=with_field(now.setup, now.listed, "deserved", None))
     return {"deserved": _by_seed(deserved), "expected": _by_seed(now)}

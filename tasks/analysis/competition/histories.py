@@ -23,21 +23,17 @@ from warehouse.standings import newest_sets
 STATES = Kind("forecast", STATE_CLASSES)
 
 
-def stored_history(db: DuckDBPyConnection, league: str) -> Timeline:
-    """Returns its history, by the rules and settings of the last run."""
-    return history_by(db, league, stored_settings(required_set(db, league)))
-
-
-def history_by(db: DuckDBPyConnection, league: str, described: Mapping[str, Any]) -> Timeline:
-    """Returns its stored games and rules, with settings as a set of forecasts stores them."""
+def stored_history(
+    db: DuckDBPyConnection, league: str, described: Mapping[str, Any] | None = None
+) -> Timeline:
+    """Returns its stored games and rules, with the last run's settings unless others are
+    `described` as a set of forecasts stores them."""
+    described = described or stored_settings(required_set(db, league))
     settings = {key: value for key, value in described.items() if key not in ("version", "wider")}
     games, tables = games_with_readings(db, league), newest_sets(db, league)
     setups = {season: Setup.model_validate_json(row["setup"]) for season, row in tables.items()}
-    wider, states = (
-        stored_wider(db, games, described.get("wider"), setups),
-        STATES.beside(db, league),
-    )
-    return Timeline(league, games, setups, settings, wider, states)
+    wider = stored_wider(db, games, described.get("wider"), setups)
+    return Timeline(league, games, setups, settings, wider, STATES.beside(db, league))
 
 
 def file_history(

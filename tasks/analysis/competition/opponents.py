@@ -39,6 +39,8 @@ class Meetings:
         for name, met in self._met.items():
             for team, others in met.items():
                 if (total := others.total()) >= LEAST_SEASONS:
-                    most = others.most_common(MOST_OPPONENTS)
-                    opponents[team][name] = [(key, round(count / total, 3)) for key, count in most]
+                    opponents[team][name] = [
+                        (key, round(count / total, 3))
+                        for key, count in others.most_common(MOST_OPPONENTS)
+                    ]
         return opponents

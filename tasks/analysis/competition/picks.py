@@ -28,8 +28,7 @@ from warehouse.queries import Row
 from warehouse.rows import OddsDay
 
 # Five picks among even games leave about 900 of these, and so a standard error under 1.7 points.
-MOST_SEASONS, MOST_TIMES_THE_ODDS = 30_000, 3
-MOST_SIMULATED_GAMES = 9_000_000  # for a larger league, the odds' own seasons must do
+MOST_SEASONS = 30_000
 MOST_GAMES, MOST_OF_ONE_WEEK = 96, 500
 MOST_PLACES = 24  # of a single table, whose chances are kept too
 
@@ -78,10 +77,10 @@ class Seasons:
 
     def topped_up(self, now: SeasonState, forecaster: Forecaster, most: int) -> Self:
         """Returns them with further seasons, to make so many."""
-        keeping, rng = Keeping(now), np.random.default_rng(SEED + 1)
+        keeping, rng = Keeping(now, self.games), np.random.default_rng(SEED + 1)
         for batch in batches(now.position, now.prospects(forecaster), rng, most - self.count):
             keeping.see(batch)
-        rows = np.hstack([self.rows, keeping.rows(self.outcomes)])
+        rows = np.hstack([self.rows, keeping.seasons(self.outcomes).rows])
         return replace(self, count=most, bits=np.packbits(rows, axis=1))
 
 
@@ -101,54 +100,40 @@ def _name_and_key(about: OddsDay) -> tuple[str, object]:
     return str(about["season"]), (about["fingerprint"], about["simulations"])
 
 
-def seasons_to_pick_in(simulations: int, games: int) -> int:
-    """Returns how many a season of so many games can afford."""
-    return min(MOST_SEASONS, MOST_SIMULATED_GAMES // games, MOST_TIMES_THE_ODDS * simulations)
-
-
 class Keeping:
     """Watches a day's seasons as they are played out."""
 
-    def __init__(self, now: SeasonState) -> None:
-        field, teams = now.position.field, np.flatnonzero(now.teams["is_in"])
-        listed = field.group[field.is_listed]
+    def __init__(self, now: SeasonState, games: Sequence[Row]) -> None:
+        listed = now.position.field.group[now.position.field.is_listed]
         has_places = len(set(listed)) == 1 and len(listed) <= MOST_PLACES and len(now.owed.fixtures)
-        kept = [
+        self.games, self._teams = games, np.flatnonzero(now.teams["is_in"])
+        self._outcomes = [
             outcome
             for outcome in now.position.outcomes
             if outcome.title or (has_places and outcome.each == "place")
         ]
-        self.games, self._outcomes, self._teams = _next_rounds(now), kept, teams
         self._row_of = {
             (outcome.name, now.position.ids[team]): row
             for row, (outcome, team) in enumerate(
-                product(kept, teams.tolist()), 2 * len(self.games)
+                product(self._outcomes, self._teams.tolist()), 2 * len(self.games)
             )
         }
         self._seen: list[Bools] = []
 
     def see(self, batch: Batch) -> None:
         """Takes a row for each game's home win, then each one's tie, then each outcome and team."""
-        results = batch.results[:2, [game["number"] for game in self.games]]
+        results = [batch.results[:: game["way"], game["number"]][:2] for game in self.games]
         happened = (outcome.happened(batch.finishes).T[self._teams] for outcome in self._outcomes)
-        self._seen.append(np.vstack([*results, *happened]))
+        self._seen.append(np.vstack([*np.stack(results, axis=1), *happened]))
 
     def seasons(self, still_open: Iterable[Open]) -> Seasons:
-        outcomes = [
-            outcome for outcome in still_open if (outcome.name, outcome.team_id) in self._row_of
-        ]
-        rows = self.rows(outcomes)
+        outcomes = [one for one in still_open if (one.name, one.team_id) in self._row_of]
+        chosen = (self._row_of[outcome.name, outcome.team_id] for outcome in outcomes)
+        rows = np.hstack(self._seen)[[*range(2 * len(self.games)), *chosen]]
         return Seasons(self.games, outcomes, rows.shape[1], np.packbits(rows, axis=1))
 
-    def rows(self, outcomes: Sequence[Open]) -> Bools:
-        rows, games = np.hstack(self._seen), len(self.games)
-        turned = np.flatnonzero([game["way"] < 0 for game in self.games])
-        rows[turned] = ~(rows[turned] | rows[games + turned])
-        chosen = (self._row_of[outcome.name, outcome.team_id] for outcome in outcomes)
-        return rows[[*range(2 * games), *chosen]]
 
-
-def _next_rounds(now: SeasonState) -> list[Row]:
+def next_rounds(now: SeasonState) -> list[Row]:
     """Returns the next week's games, and as many whole days after it as there is room for."""
     games = games_of_interest(now, coming_games(now))
     games.sort(key=lambda game: game["game_date"] or date.max)

@@ -19,7 +19,6 @@ from warehouse.queries import AnyRow, Row
 from warehouse.rows import Stake
 
 GAME = ("game_id", "game_date", "home_team_id", "home_team", "away_team_id", "away_team")
-RESULTS = ("home_win", "tie", "away_win")
 LEAST_SEASONS = 30  # with a result, for odds to be given on it
 FALSE_ALARMS = 0.05  # to expect among all of a week's games, teams and outcomes
 SHOWN_DAYS = 7
@@ -60,8 +59,11 @@ def open_outcomes(now: SeasonState, chances: Chances) -> dict[Open, float]:
 
 def teams_at_stake(now: SeasonState, team_id: str | None) -> np.ndarray:
     """Returns, per coming game, the number of that team, or else those of the game's own."""
-    pairs = [*pairs_of(now.owed.fixtures), *pairs_of(now.title_games)]
-    each = [*pairs, *(tie.known_teams for tie in now.known_pairings)]
+    each = [
+        *pairs_of(now.owed.fixtures),
+        *pairs_of(now.title_games),
+        *(tie.known_teams for tie in now.known_pairings),
+    ]
     number = {team: at for at, team in enumerate(now.teams["team_id"])}
     watched = [[number[team] for team in ([team_id] if team_id else pair)] for pair in each]
     return np.array(watched, int).reshape(len(each), 1 if team_id else 2)
@@ -111,10 +113,8 @@ def soon(stakes: Sequence[AnyRow]) -> list[AnyRow]:
     If none to come has a known day, it is all of them.
     """
     ahead = [row["game_date"] for row in stakes if (row["game_date"] or date.min) > row["as_of"]]
-    if not ahead:
-        return list(stakes)
-    end = min(ahead) + timedelta(SHOWN_DAYS)
-    return [row for row in stakes if (row["game_date"] or date.max) < end]
+    end = min(ahead) + timedelta(SHOWN_DAYS) if ahead else None
+    return [row for row in stakes if not end or (row["game_date"] or date.max) < end]
 
 
 def _swing(stake: Stake) -> float:
@@ -150,17 +150,16 @@ def clear_at(comparisons: int) -> float:
 def stake_of(
     game: Row, outcome: Open, chance: float, seasons: Floats, happened: Floats, clear: float
 ) -> Row:
-    given = [
+    home, tie, away = (
         float(a / b) if b >= LEAST_SEASONS else None for a, b in zip(happened, seasons, strict=True)
-    ]
+    )
     row: Row = {"outcome": outcome.name, "probability": float(chance)}
-    row |= {f"p_if_{result}": p for result, p in zip(RESULTS, given, strict=True)}
-    if given[0] is None or given[2] is None:
+    row |= {"p_if_home_win": home, "p_if_tie": tie, "p_if_away_win": away}
+    if home is None or away is None:
         return row | {"swing": None, "root_for": None}
-    gain, error = given[0] - given[2], np.sqrt(chance * (1 - chance) * (1 / seasons[::2]).sum())
-    helps = game["home_team" if (gain > 0) != outcome.is_feared else "away_team"]
-    is_clear = abs(gain) > clear * error
-    return row | {"swing": abs(gain), "root_for": helps if is_clear else None}
+    swing, error = abs(home - away), np.sqrt(chance * (1 - chance) * (1 / seasons[::2]).sum())
+    helps = game["home_team" if (home > away) != outcome.is_feared else "away_team"]
+    return row | {"swing": swing, "root_for": helps if swing > clear * error else None}
 
 
 def coming_games(now: SeasonState) -> Iterator[Coming]:

@@ -50,8 +50,10 @@ class Standings(Answer):
     @property
     def rows(self) -> list[Row]:
         key = {"league": self.league, "season": self.season, "as_of": self.as_of}
-        teams = self.part.among(self.teams)
-        return [{**key, **team, "missing_games": self.missing_games} for team in teams]
+        return [
+            {**key, **team, "missing_games": self.missing_games}
+            for team in self.part.among(self.teams)
+        ]
 
     @property
     def seeds(self) -> dict[str, int]:
@@ -99,9 +101,8 @@ class Standings(Answer):
         if not (team := next((row for row in self.teams if row["team_id"] == team_id), None)):
             return None
         playoffs, told = self.setup.format.seeding, self.reasons_of(team)
-        where = self.heading_of(team) or "the table"
-        words = f"{team['team']} is number {team['group_rank']} in {where}"
-        words = words if team["group_rank"] else f"{team['team']} is an independent"
+        place = f"number {team['group_rank']} in {self.heading_of(team) or 'the table'}"
+        words = f"{team['team']} is {place if team['group_rank'] else 'an independent'}"
         words += "".join(f", {reason}" for reason in told if not reason.scope) + "."
         # A reason that is not of its own table may name a team of another.
         words += "".join(f" {scope.capitalize()} it is {why}." for why, scope, _ in told if scope)
@@ -141,7 +142,6 @@ def standings_of(state: SeasonState) -> Standings:
     teams, as_of, notices = state.table()
     order = {name: at for at, name in enumerate(state.setup.divisions)}
     teams = teams.sort_values("division", key=lambda names: names.map(order), kind="stable")
-    shortfall = state.shortfall
     years = named_years(state.games["game_date"], state.games["stage"] == REGULAR)
     return Standings(
         state.league,
@@ -150,8 +150,8 @@ def standings_of(state: SeasonState) -> Standings:
         state.setup,
         as_rows(teams),
         season_name(state.season, years, state.setup.sport),
-        [*notices, incomplete(*shortfall)] if shortfall.games else notices,
-        missing_games=shortfall.games,
+        [*notices, incomplete(*state.shortfall)] if state.shortfall.games else notices,
+        missing_games=state.shortfall.games,
         state=state,
         reasons=reasons(state.places, state.teams, state.setup),
     )

@@ -57,16 +57,12 @@ def official(db: DuckDBPyConnection, freeze: Freeze) -> tuple[Ranking, Standings
     league, season, label = freeze["league"], freeze["season"], freeze["label"]
     day: When = {"season": season, "as_of": freeze["snapshot_as_of"], "version": freeze["version"]}
     ranking = replace(find_ranking(db, league, **day), unrated_day=None)
-    setup, teams = (
-        Setup.model_validate_json(freeze["setup"]),
-        table_rows_of(db, freeze["standings_id"]),
-    )
     frozen = Standings(
         league,
         season,
         freeze["as_of"],
-        setup,
-        teams,
+        Setup.model_validate_json(freeze["setup"]),
+        table_rows_of(db, freeze["standings_id"]),
         ranking.season_name,
         official=label,
         missing_games=freeze["missing_games"],
@@ -80,9 +76,9 @@ def official(db: DuckDBPyConnection, freeze: Freeze) -> tuple[Ranking, Standings
     frozen = replace(frozen, reasons=now.reasons)
     if not frozen.seeds:  # as a release froze a draw or a committee's field
         now = replace(now, teams=[team | {"seed": None} for team in now.teams])
-    rank = ORDERINGS.get(setup.ranking, ORDERINGS["rams_rank"]).rank  # its plug-in may have gone
+    rank = ORDERINGS.get(frozen.setup.ranking, ORDERINGS["rams_rank"]).rank  # a plug-in may go
     was = {team["team_id"]: team[rank] for team in ranking.teams}
-    moved = moves(teams, now.teams) + [
+    moved = moves(frozen.teams, now.teams) + [
         f"{team['team']}, {rank} {was.get(team['team_id']) or 'none'} to {team[rank] or 'none'}"
         for team in newest.teams
         if was.get(team["team_id"]) != team[rank]
@@ -92,7 +88,10 @@ def official(db: DuckDBPyConnection, freeze: Freeze) -> tuple[Ranking, Standings
             f"'{label}' stands as frozen. Later corrections would have changed it: "
             f"{some_of(moved, '; ')}. `--as-of {freeze['as_of']}` shows that day as now known."
         )
-    elif newest.snapshot["snapshot_id"] != ranking.snapshot["snapshot_id"] or now.teams != teams:
+    elif (
+        newest.snapshot["snapshot_id"] != ranking.snapshot["snapshot_id"]
+        or now.teams != frozen.teams
+    ):
         frozen = frozen.telling(
             f"'{label}' stands as frozen. Later corrections would change no rank, place or seed."
         )

@@ -90,16 +90,13 @@ class Timeline:
     states: Store | None = field(default=None, compare=False)  # its forecast's, to start from
 
     def forecaster(self, season: int, keeps: bool = False) -> Forecaster:
-        wider = self.wider and self.wider._replace(games=self._wider_in(season))
+        wider = self.wider and self.wider._replace(games=self.remembered(self.wider.games, season))
         more = {"wider": wider, "store": self.states, "keeps": keeps}
-        return Forecaster(self.remembered_in(season), **{**self.forecast_settings, **more})
+        return Forecaster(self.remembered(self.games, season), **{**self.forecast_settings, **more})
 
-    def _wider_in(self, season: int) -> pd.DataFrame:
-        games = self.wider.games if self.wider else self.games[:0]
+    def remembered(self, games: pd.DataFrame, season: int) -> pd.DataFrame:
+        """Returns those of some games that a season's forecast reads."""
         return games[games["season"] >= self.first_remembered(season)]
-
-    def remembered_in(self, season: int) -> pd.DataFrame:
-        return self.games[self.games["season"] >= self.first_remembered(season)]
 
     def first_remembered(self, season: int) -> int:
         """Returns the first season that the forecast reads.
@@ -121,21 +118,21 @@ class Timeline:
 
     def is_read_by(self, day: date) -> bool:
         """Returns whether every result, the wider league's too, is in by a day."""
-        frames = [self.games, *([self.wider.games] if self.wider else [])]
-        return all(is_played_by(games, day).equals(is_played_by(games, None)) for games in frames)
+        return all(
+            is_played_by(games, day).equals(is_played_by(games, None)) for games in self._frames
+        )
 
     def season_at(self, as_of: date | None) -> int:
         """Returns the season of the last result or, once that has nothing left, the next."""
-        games, day = self.games, pd.Timestamp(as_of or date.max)
-        seasons, played = sorted(self._seasons), games[is_played_by(games, day)]
-        if played.empty:
-            return seasons[0]
+        day = pd.Timestamp(as_of or date.max)
+        if (played := self.games[is_played_by(self.games, day)]).empty:
+            return min(self._seasons)
         last = played.iloc[played["game_date"].argmax()]
         season, its_games = int(last["season"]), self._seasons[int(last["season"])]
         is_on = its_games["status"].isin(LISTED) & (its_games["game_date"] > last["game_date"])
-        later = [number for number in seasons if number > season]
+        later = [number for number in self._seasons if number > season]
         is_past = not is_on.any() and day - FINISHED_AFTER > last["game_date"]
-        return later[0] if later and is_past else season
+        return min(later) if later and is_past else season
 
     def days(self, season: int) -> list[date]:
         """Returns the days on which a season's odds can move: the eve of its first game, results
@@ -199,13 +196,12 @@ class Timeline:
 
     def forecast_fingerprint(self, season: int, day: date) -> str:
         """Returns a hash of the settings and results that a season's forecast has read by a day."""
-        is_remembered = self.games["season"] >= self.first_remembered(season)
-        wider = self._wider_in(season)
-        results = self._hashes[is_played_by(self.games, day) & is_remembered]
-        wider_results = self._wider_hashes[wider.index[is_played_by(wider, day)]]
-        return fingerprint_of(
-            FORECAST_VERSION, self.forecast_settings, results.sum(), wider_results.sum()
+        first = self.first_remembered(season)
+        results = (
+            hashes[is_played_by(games, day) & (games["season"] >= first)].sum()
+            for games, hashes in zip(self._frames, self._hashes, strict=True)
         )
+        return fingerprint_of(FORECAST_VERSION, self.forecast_settings, *results)
 
     def basis(self, season: int, through: date) -> str:
         """Returns a hash of a season's teams and rules, and of the results through a day.
@@ -213,9 +209,11 @@ class Timeline:
         A past day's odds stand until this moves, and so keep the fixtures that were known then.
         """
         seeds = self.setups[season].official
-        official = seeds if seeds and seeds.as_of <= through else None
-        forecast = self.forecast_fingerprint(season, through)
-        return fingerprint_of(self._teams_and_rules(season), forecast, official)[:16]
+        return fingerprint_of(
+            self._teams_and_rules(season),
+            self.forecast_fingerprint(season, through),
+            seeds if seeds and seeds.as_of <= through else None,
+        )[:16]
 
     @cached_property
     def _teams_and_rules(self) -> Callable[[int], str]:
@@ -223,9 +221,8 @@ class Timeline:
         def of(season: int) -> str:
             games, setup = self._seasons[season], self.setups[season]
             sides = (row_hashes(games[[f"{side}_{fact}" for fact in TEAM_FACTS]]) for side in SIDES)
-            teams = set(pd.concat(sides))
             rules = setup.model_dump(exclude=LEARNED_LATER, exclude_defaults=True)
-            return fingerprint_of(ODDS_VERSION, table_versions(setup), teams, rules)
+            return fingerprint_of(ODDS_VERSION, table_versions(setup), set(pd.concat(sides)), rules)
 
         return of
 
@@ -233,16 +230,16 @@ class Timeline:
     def _seasons(self) -> dict[int, pd.DataFrame]:
         return {int(str(season)): games for season, games in self.games.groupby("season")}
 
+    @property
+    def _frames(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Returns the league's games, and those of any wider league."""
+        return self.games, self.wider.games if self.wider else self.games[:0]
+
     @cached_property
     def _sizes(self) -> Counter[int]:
         """Returns how many games of each season a forecast could read."""
-        frames = [self.games, *([self.wider.games] if self.wider else [])]
-        return Counter(season for games in frames for season in games["season"].tolist())
+        return Counter(season for games in self._frames for season in games["season"].tolist())
 
     @cached_property
-    def _wider_hashes(self) -> pd.Series:
-        return row_hashes(self.wider.games if self.wider else self.games[:0])
-
-    @cached_property
-    def _hashes(self) -> pd.Series:
-        return row_hashes(self.games)
+    def _hashes(self) -> list[pd.Series]:
+        return [row_hashes(games) for games in self._frames]

@@ -31,7 +31,7 @@ def projected(history: Timeline, forecaster: Forecaster, as_of: date | None = No
     The forecaster must have walked through the day, which by default is the last.
     """
     current = history.season_at(as_of or history.last_day)
-    games, points_now = history.remembered_in(current), dict[tuple[int, str], float]()
+    games, points_now = history.remembered(history.games, current), dict[tuple[int, str], float]()
     points = history.setups[current].rules.table.points if current in history.setups else None
     last = current if as_of else max(history.setups, default=current)
     open_seasons = [season for season in history.setups if current <= season <= last]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
 from functools import partial
+from itertools import starmap
 from operator import itemgetter
 from typing import Any
 
@@ -80,7 +81,6 @@ def chance_columns(odds: Odds, heads: Mapping[str, Head], change: Head) -> list[
 def odds_view(odds: Odds, outcomes: Sequence[str]) -> View:
     table, has_points = odds.standings, bool(odds.standings.setup.rules.table.points)
     heads = {name: Head(_short(odds.titles[name] or name)) for name in outcomes}
-    chances = chance_columns(odds, heads, Head("+/-"))
     points: list[Column[TableTeam]] = [
         Column(Head("P" if table.setup.sport in WITH_DRAWS else "GP"), itemgetter("played")),
         POINTS,
@@ -88,16 +88,18 @@ def odds_view(odds: Odds, outcomes: Sequence[str]) -> View:
     has_schedule = odds.has_games_left and len(outcomes) < MANY_OUTCOMES
     left = [projection_column("Proj", has_points)] if odds.has_games_left else []
     left += [Column(Head("Sched"), _schedule)] if has_schedule else []
-    view: View = [Heading(odds.title)]
-    for heading, teams in _tables(odds):
-        so_far = []
-        if "played" in teams[0]:  # and not only in the knockout
-            so_far = [*(points if has_points else [record_column(table.setup.sport, teams)]), *left]
-        view.append(grid_of(heading, teams, [TEAM, *so_far, *chances]))
+    chances = chance_columns(odds, heads, Head("+/-"))
+
+    def grid(heading: str, teams: list[Any]) -> Grid:
+        so_far = [*(points if has_points else [record_column(table.setup.sport, teams)]), *left]
+        # A team that is only in the knockout has no row of the table.
+        return grid_of(heading, teams, [TEAM, *(so_far if "played" in teams[0] else []), *chances])
+
     since = f"since {odds.since}" if odds.since else "from the real odds"
     moving = heads[odds.most_moved(outcomes)].title
     return [
-        *view,
+        Heading(odds.title),
+        *starmap(grid, _tables(odds)),
         paragraph(
             _basis(odds),
             f"Proj is the final {'points' if has_points else 'wins'} to expect." if left else "",
@@ -137,11 +139,16 @@ def team_view(odds: Odds) -> View:
         return ["That team is not in the part of the league that was asked for."]
     ((team_id, team),) = odds.outlooks.items()
     lines = [
-        [title, chance(*known), move(round(100 * (odds.change(team_id, name) or 0)))]
-        for name, title in odds.headlines.items()
-        if (known := odds.chances[team_id].get(name))
+        ["Outcome", "Chance", "+/-"],
+        *(
+            [
+                odds.headlines[name],
+                chance(*known),
+                move(round(100 * (odds.change(team_id, name) or 0))),
+            ]
+            for name, known in odds.headline_chances(team_id).items()
+        ),
     ]
-    lines.insert(0, ["Outcome", "Chance", "+/-"])
     chances = plain_grid(lines if odds.before else [line[:2] for line in lines], (1, 2))
     games, sport = to_root_for(odds.chosen_stakes), odds.standings.setup.sport
     rooting = rooting_grid(games, odds.headlines[games[0]["outcome"]], sport) if games else None
@@ -159,16 +166,13 @@ def team_view(odds: Odds) -> View:
 
 
 def opponents_grid(odds: Odds, team_id: str) -> Grid | None:
-    def likeliest(name: str) -> str:
-        return ", ".join(
-            paragraph(odds.names[key], chance(share) if share < 1 else "")
-            for key, share in rounds[name]
-        )
-
-    rounds = odds.opponents.get(team_id, {})
+    rounds = {
+        name: [paragraph(odds.names[key], chance(share) if share < 1 else "") for key, share in met]
+        for name, met in odds.opponents.get(team_id, {}).items()
+    }
     columns = [
         Column[str](Head("Round", "text"), str),
-        Column(Head("If it gets there", "name"), likeliest),
+        Column(Head("If it gets there", "name"), lambda name: ", ".join(rounds[name])),
     ]
     return grid_of("Likeliest opponents", rounds, columns) if rounds else None
 
@@ -285,9 +289,8 @@ def _basis(odds: Odds) -> str:
 
 def _briefly(known: Chance) -> str:
     percents = round(100 * known.probability)
-    if known.is_settled:
-        return "yes" if percents else ""
-    return {0: ".", 100: ">99"}.get(percents, str(percents))
+    extremes = {0: "", 100: "yes"} if known.is_settled else {0: ".", 100: ">99"}
+    return extremes.get(percents, str(percents))
 
 
 def _day(row: Stake, form: Callable[[date], str] = IN_WORDS) -> str:

@@ -30,13 +30,12 @@ def predict_view(
     Unless the games are wanted whole, it has only the next week's.
     """
     if with_records:
-        sport, seasons = (
-            stored_settings(outlook.made)["sport"],
-            groupby(outlook.ranked_teams, itemgetter("season")),
-        )
         return [
             Heading(outlook.title),
-            *(_records(season, [*own], sport) for season, own in seasons),
+            *(
+                _records(season, [*teams], stored_settings(outlook.made)["sport"])
+                for season, teams in groupby(outlook.ranked_teams, itemgetter("season"))
+            ),
         ]
     return (
         [Heading(outlook.title), *_games(outlook.games, is_whole, is_for_a_forum)]
