@@ -25,14 +25,9 @@ def team_chart(seasons: Sequence[Row], titles: Collection[int]) -> Chart | None:
     rows = {row["season"]: row for row in seasons if row[key] is not None}
     if len(ratings := {season: rows[season][key] for season in sorted(rows)}) < 2:
         return None
-    best, worst = (pick(ratings, key=ratings.__getitem__) for pick in (max, min))
-    won = {season: rating for season, rating in ratings.items() if season in titles}
-    words = (
-        f"It was highest in {best}, at {ratings[best]:+.1f}, and lowest in {worst}, at "
-        f"{ratings[worst]:+.1f}. An average team has 0."
-    )
+    words = f"{_extremes(ratings, '+.1f')} An average team has 0."
     traces = [_line(title, ratings)]
-    if won:
+    if won := {season: rating for season, rating in ratings.items() if season in titles}:
         traces.append(Trace("Champion", list(won.items()), has_dots=True))
         words += f" It was champion in {', '.join(map(str, won))}."
     return _by_season(f"{rows[max(rows)]['team']}: {title} by season", words, traces)
@@ -66,11 +61,11 @@ def _conferences_chart(rows: Sequence[Row]) -> Chart | None:
         return None
     names.sort(key=lambda name: -fmean(means[name].values()))
     firsts = Counter(row["conference"] for row in rows if row["conference_rank"] == 1)
-    words = (
-        f"The mean Point Rating of each one's teams. The strongest most often: {_counts(firsts)}"
+    return _by_season(
+        "Conferences by season",
+        f"The mean Point Rating of each one's teams. The strongest most often: {_counts(firsts)}",
+        [_line(name, means[name]) for name in names[:MOST_CONFERENCES]],
     )
-    traces = [_line(name, means[name]) for name in names[:MOST_CONFERENCES]]
-    return _by_season("Conferences by season", words, traces)
 
 
 def _factor_chart(summaries: Iterable[Row]) -> Chart | None:
@@ -80,10 +75,8 @@ def _factor_chart(summaries: Iterable[Row]) -> Chart | None:
     }
     if len(factors) < 2:
         return None
-    highest, lowest = (pick(factors, key=factors.__getitem__) for pick in (max, min))
-    words = (
-        "It is what each point of rating multiplies a team's odds by. It was highest in "
-        f"{highest}, at {factors[highest]:.4g}, and lowest in {lowest}, at {factors[lowest]:.4g}."
+    words = "It is what each point of rating multiplies a team's odds by. " + _extremes(
+        factors, ".4g"
     )
     return _by_season("Correlation Factor by season", words, [_line("Correlation Factor", factors)])
 
@@ -98,10 +91,14 @@ def _leaders_chart(summaries: Iterable[Row], names: Mapping[str, str]) -> Chart 
     labels = [name for name in counts if name in most] + ["Others"] * (len(counts) > len(most))
     rows = {name: -float(at) for at, name in enumerate(labels)}
     dots = [(season, rows[name if name in most else "Others"]) for season, name in firsts.items()]
-    up = {-float(len(labels)): ""} | {rows[name]: _label(name) for name in reversed(labels)}
-    words = "Ranked first at the end of a season most often: " + _counts(counts)
-    across = whole_ticks(min(firsts), max(firsts))
-    return chart("Number 1 by season", words, [Trace("", dots, True)], across, up, is_named=True)
+    return chart(
+        "Number 1 by season",
+        words=f"Ranked first at the end of a season most often: {_counts(counts)}",
+        traces=[Trace("", dots, has_dots=True)],
+        across=whole_ticks(min(firsts), max(firsts)),
+        up={-float(len(labels)): ""} | {rows[name]: _label(name) for name in reversed(labels)},
+        is_named=True,
+    )
 
 
 def _line(title: str, values: Mapping[int, float]) -> Trace:
@@ -112,6 +109,14 @@ def _by_season(title: str, words: str, traces: Sequence[Trace]) -> Chart:
     seasons, values = zip(*(point for trace in traces for point in trace.points), strict=True)
     across = whole_ticks(min(seasons), max(seasons))
     return chart(title, words, traces, across, ticks(min(values), max(values)))
+
+
+def _extremes(values: Mapping[int, float], form: str) -> str:
+    high, low = (pick(values, key=values.__getitem__) for pick in (max, min))
+    return (
+        f"It was highest in {high}, at {values[high]:{form}}, "
+        f"and lowest in {low}, at {values[low]:{form}}."
+    )
 
 
 def _counts(counts: Counter[str]) -> str:

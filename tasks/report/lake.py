@@ -7,9 +7,8 @@ data.parquet, for readers that list a folder. The manifest comes last.
 import json
 import re
 import shutil
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypedDict
 from urllib.parse import quote
@@ -44,32 +43,76 @@ class Partition(TypedDict):
     crc32: int  # of its file
 
 
-@dataclass(frozen=True)
 class Export:
-    """One export's writing of whatever has changed."""
+    """A lake as one export finds it, and the writing of whatever has changed."""
 
-    db: DuckDBPyConnection
-    place: Place
-    export_id: int
-    held: dict[str, Partition]  # by folder, as the last manifest has them
-    doubted: set[str]  # the folders whose files may not be as it says
-    _written: dict[str, str] = field(default_factory=dict)  # paths, by their rows' checksum
+    def __init__(self, db: DuckDBPyConnection, address: str, is_thorough: bool) -> None:
+        """A file of the right size is taken to be whole, unless the export `is_thorough`."""
+        system, root = url_to_fs(address)
+        self.db, self.place = db, Place(root.rstrip("/"), system)
+        self.sizes = self.place.every_size()
+        self.last = _manifest(self.place, self.sizes, partitions.archive_id(db), shown(address))
+        self.held = {_folder_of(row): row for row in _entries(self.last)}
+        self.versions = list(filter(None, map(VERSIONED.fullmatch, self.sizes)))
+        self.export_id = 1 + max([self.last["export_id"], *(int(one[2]) for one in self.versions)])
+        # The folders whose files may not be as the last manifest says.
+        self.doubted = {
+            *(folder for folder in self.held if not self._is_whole(folder, is_thorough)),
+            *(one[1] for one in self.versions if self._is_stray(one[1], int(one[2]))),
+        }
+        self._written: dict[str, str] = {}  # paths, by their rows' checksum
 
-    def league(self, league: str, due: Iterable[tuple[str, list[int]]]) -> dict[str, Partition]:
+    def _is_whole(self, folder: str, is_thorough: bool) -> bool:
+        row = self.held[folder]
+        return all(
+            path in self.sizes
+            and self.sizes[path] == row.get("bytes")
+            and (not is_thorough or crc32(self.place.cat_file(path)) == row["crc32"])
+            for path in (row["path"], f"{folder}/{PLAIN}")
+        )
+
+    def _is_stray(self, folder: str, export_id: int) -> bool:
+        """Returns whether a version is a failed run's, which may have replaced the plain file."""
+        if folder in self.held:
+            return export_id > self.held[folder]["export_id"]
+        return export_id > self.last["export_id"] or f"{folder}/{PLAIN}" in self.sizes
+
+    def held_of(self, league: str) -> dict[str, Partition]:
+        return {folder: row for folder, row in self.held.items() if row["league"] == league}
+
+    def league(self, league: str, marks: dict[str, str], views: list[str]) -> dict[str, Partition]:
         """Returns the league's partitions, once those that have changed are written."""
-        now = {folder: row for folder, row in self.held.items() if row["league"] == league}
-        for view, seasons in due:
+        now = self.held_of(league)
+        for view, seasons in self._to_read(league, marks, views):
             taken = partitions.take(self.db, view, league, seasons)
             for season in seasons:
                 now.pop(folder := _folder(view, league, season), None)
                 if season in taken:
-                    now[folder] = self._partition(view, league, season, *taken[season])
-        return now
+                    now[folder] = self.partition(view, league, season, *taken[season])
+        return {
+            folder: row
+            for folder, row in now.items()
+            if row["view"] in views and str(row["season"]) in marks
+        }
 
-    def publications(self) -> Partition:
-        return self._partition(PUBLICATIONS, None, None, *partitions.take_publications(self.db))
+    def _to_read(
+        self, league: str, marks: dict[str, str], views: list[str]
+    ) -> Iterator[tuple[str, list[int]]]:
+        """Yields each view with some of the league's seasons that may have changed."""
+        for view in views:
+            is_by_season = view in partitions.BY_SEASON
+            seasons = [
+                int(season)
+                for season in sorted(marks.keys() - {partitions.WHOLE_LEAGUE})
+                for part in [season if is_by_season else partitions.WHOLE_LEAGUE]
+                if marks[part] != self.last["marks"].get(league, {}).get(part)
+                or _folder(view, league, int(season)) in self.doubted
+            ]
+            size = SEASONS_AT_ONCE if is_by_season else max(1, len(seasons))
+            for start in range(0, len(seasons), size):
+                yield view, seasons[start : start + size]
 
-    def _partition(
+    def partition(
         self, view: str, league: str | None, season: int | None, rows: int, checksum: str
     ) -> Partition:
         """Returns the entry of rows that were just taken, which are written if they are new."""
@@ -100,64 +143,45 @@ class Export:
             crc32=crc32(content),
         )
 
+    def remove_unused(self, manifest: dict[str, Any], spared: Collection[str]) -> None:
+        """Remove the files that the new manifest has no use for, but for those of some leagues."""
+        now = {_folder_of(row): row for row in _entries(manifest)}
+        unused = {f"{folder}/{PLAIN}" for folder in {*self.held, *self.doubted} - now.keys()}
+        # Whoever has just read the last manifest still needs its files.
+        needed = {row["path"] for row in (*self.held.values(), *now.values())}
+        unused |= {version[0] for version in self.versions} - needed
+        for path in sorted(unused & self.sizes.keys(), reverse=True):
+            if not any(f"/{_league_folder(league)}/" in path for league in spared):
+                self.place.rm_file(path)
+
 
 def export_views(
     db: DuckDBPyConnection, address: str, is_thorough: bool = False, left_out: Collection[str] = ()
 ) -> tuple[list[str], dict[str, Exception]]:
     """Returns the partitions that were written, and the failure of any league that was left as it
-    was. A file of the right size is taken to be whole, unless the export `is_thorough`."""
-    system, root = url_to_fs(address)
-    place = Place(root.rstrip("/"), system)
-    sizes = place.every_size()
-    last = _manifest(place, sizes, partitions.archive_id(db), shown(address))
-    held = {_folder_of(row): row for row in _entries(last)}
-    versions = list(filter(None, map(VERSIONED.fullmatch, sizes)))
-    doubted = {folder for folder in held if not _is_whole(place, sizes, held[folder], is_thorough)}
-    # A file that the manifest never named is a failed run's, which may have replaced the plain one.
-    for folder, number in (version.groups() for version in versions):
-        if folder in held:
-            is_stray = int(number) > held[folder]["export_id"]
-        else:
-            is_stray = int(number) > last["export_id"] or f"{folder}/{PLAIN}" in sizes
-        if is_stray:
-            doubted.add(folder)
+    was."""
+    export = Export(db, address, is_thorough)
     marks = {name: mark for name, mark in partitions.marks(db).items() if name not in left_out}
-    if marks == last["marks"] and not doubted:
+    if marks == export.last["marks"] and not export.doubted:
         return [], {}
-
-    export_id = 1 + max([last["export_id"], *(int(version[2]) for version in versions)])
-    export = Export(db, place, export_id, held, doubted)
     now, failures = dict[str, Partition](), dict[str, Exception]()
     views = partitions.partitioned_views(db)
     for league in list(marks):
-        due = _to_read(views, league, marks[league], last["marks"].get(league, {}), doubted)
         try:
-            now |= {
-                folder: row
-                for folder, row in export.league(league, due).items()
-                if row["view"] in views and str(row["season"]) in marks[league]
-            }
+            now |= export.league(league, marks[league], views)
         except Exception as error:
-            failures[league], marks[league] = error, last["marks"].get(league, {})
-            now |= {folder: row for folder, row in held.items() if row["league"] == league}
-    manifest = last | {
-        "export_id": export_id,
+            failures[league], marks[league] = error, export.last["marks"].get(league, {})
+            now |= export.held_of(league)
+    manifest = export.last | {
+        "export_id": export.export_id,
         "exported_at": f"{utc_now():%Y-%m-%dT%H:%M:%SZ}",
         "marks": marks,
         "partitions": [now[folder] for folder in sorted(now)],
-        PUBLICATIONS: export.publications(),
+        PUBLICATIONS: export.partition(PUBLICATIONS, None, None, *partitions.take_publications(db)),
     }
-
-    unused = {f"{folder}/{PLAIN}" for folder in {*held, *doubted} - {*now, PUBLICATIONS}}
-    # Whoever has just read the last manifest still needs its files.
-    needed = {row["path"] for row in (*held.values(), *_entries(manifest))}
-    unused |= {version[0] for version in versions} - needed
-    spared = [f"/{_league_folder(league)}/" for league in failures]
-    unused = {path for path in unused & sizes.keys() if not any(part in path for part in spared)}
-    for path in sorted(unused, reverse=True):
-        place.rm_file(path)
-    place.write(MANIFEST, json.dumps(manifest).encode())
-    return [folder for folder, row in now.items() if row["export_id"] == export_id], failures
+    export.remove_unused(manifest, spared=failures)
+    export.place.write(MANIFEST, json.dumps(manifest).encode())
+    return [folder for folder in now if now[folder]["export_id"] == export.export_id], failures
 
 
 def drop_versions(folder: Path) -> None:
@@ -171,36 +195,6 @@ def drop_versions(folder: Path) -> None:
 
 def _entries(manifest: dict[str, Any]) -> list[Partition]:
     return [*manifest["partitions"], *filter(None, [manifest.get(PUBLICATIONS)])]
-
-
-def _is_whole(place: Place, sizes: dict[str, int], partition: Partition, is_thorough: bool) -> bool:
-    return all(
-        path in sizes
-        and sizes[path] == partition.get("bytes")
-        and (not is_thorough or crc32(place.cat_file(path)) == partition["crc32"])
-        for path in (partition["path"], f"{_folder_of(partition)}/{PLAIN}")
-    )
-
-
-def _to_read(
-    views: list[str],
-    league: str,
-    marks: dict[str, str],
-    last_marks: dict[str, str],
-    doubted: set[str],
-) -> Iterator[tuple[str, list[int]]]:
-    """Yields each view with some of the league's seasons that may have changed."""
-    for view in views:
-        is_by_season = view in partitions.BY_SEASON
-        seasons = [
-            int(season)
-            for season in sorted(marks.keys() - {partitions.WHOLE_LEAGUE})
-            for part in [season if is_by_season else partitions.WHOLE_LEAGUE]
-            if marks[part] != last_marks.get(part) or _folder(view, league, int(season)) in doubted
-        ]
-        size = SEASONS_AT_ONCE if is_by_season else max(1, len(seasons))
-        for start in range(0, len(seasons), size):
-            yield view, seasons[start : start + size]
 
 
 def _league_folder(league: str) -> str:

@@ -21,8 +21,7 @@ class Plot:
     @property
     def html(self) -> str:
         """Returns it with its own style, so that it can also be saved as a page."""
-        style = (HERE / "chart.css").read_text(encoding="utf-8")
-        return rendered("plot", chart=self.chart, style=style)
+        return rendered("plot", chart=self.chart, style=(HERE / "chart.css").read_text("utf-8"))
 
     def _repr_html_(self) -> str:
         return self.html

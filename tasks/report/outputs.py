@@ -4,6 +4,7 @@ import hashlib
 import re
 from contextlib import suppress
 from glob import escape, glob
+from itertools import filterfalse
 from pathlib import Path
 
 from config.addresses import is_address
@@ -60,26 +61,22 @@ def _role_of(settings: Settings, out: Path) -> str | None:
         return "a settings file's name"
     for name, league in settings.every_league.items():
         urls = [url.get_secret_value() for url in (league.url, league.teams) if url]
-        paths = [url for url in urls if not is_address(url)]
-        if not is_address(urls[0]) and urls[0].lower().endswith(".txt"):
-            paths.append(teams_beside(urls[0]))
+        paths = [*filterfalse(is_address, urls), *map(str, league.own_files)]
         if not is_address(urls[0]):
+            paths += [teams_beside(urls[0])] if urls[0].lower().endswith(".txt") else []
             paths += [
                 named_beside(urls[0], name)
                 for feed in FEEDS.values()
                 for name in (feed.companion, feed.former_names)
                 if name
             ]
-        paths += map(str, league.own_files)
         if any(_is_named(places, path) for path in paths):
             return f"a source of the league {name}"
     return None
 
 
 def _is_same(path: Path, other: Path | None) -> bool:
-    if other is None:
-        return False
-    return path.samefile(other) if path.exists() and other.exists() else path == other
+    return path.samefile(other) if other and path.exists() and other.exists() else path == other
 
 
 def _is_named(places: set[Path], source: str) -> bool:

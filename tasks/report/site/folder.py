@@ -71,10 +71,10 @@ class Folder:
     def part(self, inputs: Any, make: Callable[[], Any]) -> Any:
         """Returns what `make` does, from the last build if its inputs and files are unchanged."""
         key = fingerprint_of(inputs)
-        if key in self._last.made and all(map(self._is_whole, self._last.made[key].paths)):
-            return self._take_over(key)
-        self._part = part = Part()
-        part.value = make()
+        part = self._last.made.get(key)
+        if not (part and all(map(self._is_whole, part.paths))):
+            self._part = part = Part()
+            part.value = make()
         self._now.made[key] = part
         return part.value
 
@@ -91,13 +91,17 @@ class Folder:
 
     def keep_last(self, folder: str) -> list[Any]:
         """Keep the last build's pages in a folder, and their style. Returns their parts' values."""
-        values = []
-        for key, part in self._last.made.items():
-            if any(path.startswith(f"{folder}/") for path in part.paths):
-                values.append(self._take_over(key))
-            elif all(map(NAMED_BY_CONTENT.fullmatch, part.paths)):
-                self._take_over(key)
-        return values
+        pages = {
+            key: part
+            for key, part in self._last.made.items()
+            if any(path.startswith(f"{folder}/") for path in part.paths)
+        }
+        self._now.made |= {
+            key: part
+            for key, part in self._last.made.items()
+            if key in pages or all(map(NAMED_BY_CONTENT.fullmatch, part.paths))
+        }
+        return [part.value for part in pages.values()]
 
     def write(self, path: str, text: str) -> None:
         content, there = text.encode(), None
@@ -126,6 +130,10 @@ class Folder:
 
     def swap(self) -> bool:
         """Returns whether the site changed."""
+        for path in (path for part in self._now.made.values() for path in part.paths):
+            # What was not written again is as the last build left it.
+            self._now.paths.setdefault(path, self._last.paths.get(path, ""))
+            self._now.sizes.setdefault(path, self._last.sizes.get(path, 0))
         gone = self._last.paths.keys() - self._now.paths.keys()
         if self._drafted or gone:
             begun = self._last.paths | dict.fromkeys(self._drafted, "")
@@ -140,13 +148,6 @@ class Folder:
         if self._drafted or gone or self._now.made.keys() != self._last.made.keys():
             self._record(self._now)
         return bool(self._drafted or gone)
-
-    def _take_over(self, key: str) -> Any:
-        self._now.made[key] = part = self._last.made[key]
-        for path in part.paths:
-            self._now.paths[path] = self._last.paths.get(path, "")
-            self._now.sizes[path] = self._last.sizes.get(path, 0)
-        return part.value
 
     def _is_whole(self, path: str) -> bool:
         with suppress(OSError):
@@ -177,12 +178,10 @@ class Folder:
                 if is_as_written and file.resolve().is_relative_to(top):
                     file.unlink()
                     os.removedirs(file.parent)
-        for file in top.glob("files/*"):
-            path = f"files/{file.name}"
-            is_used = path in self._now.paths or path in self._last.paths
-            if NAMED_BY_CONTENT.fullmatch(path) and not is_used:
-                with suppress(PermissionError):
-                    file.unlink()
+        unused = {f"files/{file.name}" for file in top.glob("files/*")} - self._now.paths.keys()
+        for path in filter(NAMED_BY_CONTENT.fullmatch, unused - self._last.paths.keys()):
+            with suppress(PermissionError):
+                (top / path).unlink()
 
     def _record(self, state: State) -> None:
         with replacing(self._path / STATE_FILE) as draft:

@@ -24,6 +24,7 @@ MOST_GAMES, MOST_UPSETS = 120, 6
 MOST_LISTED = 600  # a longer season is only a download
 LEAST_SWING = 0.02
 ENDINGS = {"overtime": "OT", "shootout": "SO"}
+UPSET = "By the newest ratings, and not by the forecast, {0.team} beats {1.team} {2} of the time."
 CHESS_POINTS = {1: "1", 0: "\u00bd", -1: "0"}
 OFF = {"postponed": "Postponed", "canceled": "Cancelled", "scheduled": "No result yet"}
 
@@ -39,7 +40,7 @@ class CardSide(NamedTuple):
 class Card(NamedTuple):
     day: date | None
     sides: list[CardSide]
-    tag: str
+    tags: Sequence[str | None]  # of which the empty ones are not drawn
     notes: list[str]
     tie: float | None = None
 
@@ -113,9 +114,8 @@ def card(season: SeasonSite, game: Game, notes: Sequence[str] = ()) -> Card:
                 f"{score:.{digits}f}" for score in phrases.in_order(sport, home, away)
             )
             tags.append(f"Expected {scores} in sets" if in_sets else f"Expected {scores}")
-    tag = " \u00b7 ".join(filter(None, [*tags, status_of(season, game)]))
     tie = forecast["p_tie"] if forecast and forecast["p_tie"] >= LEAST_SWING else None
-    return Card(game["game_date"], sides, tag, list(notes), tie)
+    return Card(game["game_date"], sides, [*tags, status_of(season, game)], list(notes), tie)
 
 
 def slot_card(season: SeasonSite, slot: Slot) -> Card:
@@ -127,7 +127,7 @@ def slot_card(season: SeasonSite, slot: Slot) -> Card:
 
     sides = [CardSide(cell(side)) for side in filter(None, slot.sides)]
     tags = slot.start_time, slot.number and f"Match {slot.number}", slot.round
-    return Card(slot.day, sides, " \u00b7 ".join(filter(None, tags)), [])
+    return Card(slot.day, sides, tags, [])
 
 
 def sections(season: SeasonSite) -> dict[str, list[Card]]:
@@ -140,7 +140,8 @@ def sections(season: SeasonSite) -> dict[str, list[Card]]:
         "Postponed or overdue": [card(season, game) for game in schedule.waiting[-MOST_GAMES:]],
         "Latest results": [card(season, game) for game in schedule.last_week[:MOST_GAMES]],
         "The season's upsets, in hindsight": [
-            card(season, game, [upset_words(game)]) for game in schedule.upsets[:MOST_UPSETS]
+            card(season, game, [UPSET.format(*winner_and_loser(game), chance(game["p_winner"]))])
+            for game in schedule.upsets[:MOST_UPSETS]
         ],
     }
 
@@ -188,11 +189,3 @@ def every_game(season: SeasonSite) -> Grid | None:
     left, right = (Head(season.cover.word(title), "name") for title in titles)
     heads = [Head("Date", "text soft"), left, Head(season.cover.word("Score"), "text"), right]
     return Grid("Every game", heads, lines)
-
-
-def upset_words(game: Game) -> str:
-    winner, loser = winner_and_loser(game)
-    return (
-        f"By the newest ratings, and not by the forecast, {winner.team} beats {loser.team} "
-        f"{chance(game['p_winner'])} of the time."
-    )

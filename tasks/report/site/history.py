@@ -15,7 +15,7 @@ from tasks.analysis.archive.roster import roster_of
 from tasks.report.site import phrases
 from tasks.report.site.cover import Cover
 from tasks.report.site.season import name_of
-from tasks.report.views.blocks import Cell, Column, Grid, Head, Line, grid_of
+from tasks.report.views.blocks import Cell, Column, Grid, Head, Line, grid_of, without_blank_columns
 from tasks.report.views.history import DOMINANCE
 from tasks.report.views.ranking import record_column
 from warehouse.history import rated_with
@@ -41,19 +41,23 @@ class History:
         best = max(whole, key=lambda row: row["dominance"]) if whole[1:] else None
 
         def season(row: Row) -> Cell:
-            is_champion = row["team_id"] in self.roster.champions[row["season"]]
-            honours = filter(
-                None, ["best" if row is best else "", "champion" if is_champion else ""]
+            honours = {
+                "best": row is best,
+                "champion": row["team_id"] in self.roster.champions[row["season"]],
+            }
+            return self._team(row)._replace(
+                text=self._name(row), after=", ".join(filter(honours.get, honours))
             )
-            return self._team(row)._replace(text=self._name(row), after=", ".join(honours))
 
         is_renamed = len({row["team"] for row in seasons}) > 1
-        rank = Head("Rank", "", "rank", f"By {RANKS[self.cover.ranking].title}")
         columns: list[Column[Row]] = [
             Column(Head(self.when, "team", "season"), season),
             *([Column(Head("As", "text wide soft"), itemgetter("team"))] if is_renamed else []),
             self.record,
-            Column(rank, lambda row: rank_in_words(row["rank"], row["component"])),
+            Column(
+                Head("Rank", "", "rank", f"By {RANKS[self.cover.ranking].title}"),
+                lambda row: rank_in_words(row["rank"], row["component"]),
+            ),
             DOMINANCE,
         ]
         return grid_of(
@@ -74,7 +78,6 @@ class History:
         return grid_of(f"The best {unit_of(self.window_days)}", seasons, columns)
 
     def season_grid(self) -> Grid:
-        champions = self.roster.champions
         first = {
             row["season"]: row for row in self.rows[::-1] if row["rank"] == row["component"] == 1
         }
@@ -82,7 +85,9 @@ class History:
             Column(
                 Head("Season", "team"), lambda n: Cell(self.names[n], self.cover.season_page(n))
             ),
-            Column(Head("Champion", "name"), lambda n: ", ".join(champions[n].values())),
+            Column(
+                Head("Champion", "name"), lambda n: ", ".join(self.roster.champions[n].values())
+            ),
             Column(
                 Head("Ranked first", "name"), lambda n: self._team(first[n]) if n in first else ""
             ),
@@ -91,9 +96,7 @@ class History:
                 lambda n: self.record.cell(first[n]) if n in first else "",
             ),
         ]
-        if not any(champions.values()):
-            del columns[1]
-        return grid_of("Every season", reversed(self.names), columns)
+        return without_blank_columns(grid_of("Every season", reversed(self.names), columns))
 
     def _name(self, row: Row) -> str:
         if self.window_days:

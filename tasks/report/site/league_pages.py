@@ -22,7 +22,7 @@ from tasks.report.site.phrases import day
 from tasks.report.site.rankings import RATINGS
 from tasks.report.site.render import rendered, write_page, write_rows
 from tasks.report.site.season import unless_refused
-from tasks.report.views.blocks import Column, Grid, Head, grid_of
+from tasks.report.views.blocks import Column, Grid, Head, grid_of, without_blank_columns
 from tasks.report.views.history import upsets_grid
 from tasks.report.words import rounded
 from warehouse.forecasts import newest_set
@@ -113,42 +113,45 @@ def _track_record(title: str, rows: Sequence[Row]) -> Grid:
     def figure(whose: str, row: Row) -> str:
         return rounded(row[whose], MEASURES[row["measure"]][1])
 
-    has_market = any(row["market"] is not None for row in rows)
     columns: list[Column[Row]] = [
         Column(Head("Measure", "team"), lambda row: MEASURES[row["measure"]][0]),
         Column(Head("Ours"), partial(figure, "ours")),
-        *([Column(Head("Market"), partial(figure, "market"))] if has_market else []),
+        Column(Head("Market"), partial(figure, "market")),
         Column(Head("Games"), lambda row: f"{row['games']:,}"),
         Column(
             Head("Seasons", "wide soft"),
             lambda row: " to ".join(map(str, dict.fromkeys((row["first"], row["last"])))),
         ),
     ]
-    return grid_of(title, rows, columns)
+    return without_blank_columns(grid_of(title, rows, columns))
 
 
 def _method(db: DuckDBPyConnection, cover: Cover) -> Row:
     made = newest_set(db, cover.name)
     record = json.loads((made and made["track_record"]) or "[]")
-    bins = [
-        one
+    dots = [
+        (one["stated"], one["happened"])
         for one in (made["calibration"] if made else ())
         if one["games"] >= LEAST_GAMES_FOR_A_DOT
     ]
-    traces = [
-        charts.Trace("Real games", [(one["stated"], one["happened"]) for one in bins], True),
-        charts.Trace("Perfect", [(0, 0), (1, 1)]),
-    ]
-    said = ", ".join(f"{one['happened']:.0%} when given {one['stated']:.0%}" for one in bins)
-    title = "How often the home team won, by its stated chance"
+    said = ", ".join(f"{happened:.0%} when given {stated:.0%}" for stated, happened in dots)
     return {
         "grids": {
             kind: _track_record(KINDS[kind], list(rows))
             for kind, rows in groupby(record, itemgetter("kind"))
         },
         "has_market": any(row["market"] is not None for row in record),
-        "calibration": bins
-        and charts.chart(title, f"It won {said}.", traces, charts.SHARES, charts.SHARES),
+        "calibration": dots
+        and charts.chart(
+            "How often the home team won, by its stated chance",
+            words=f"It won {said}.",
+            traces=[
+                charts.Trace("Real games", dots, True),
+                charts.Trace("Perfect", [(0, 0), (1, 1)]),
+            ],
+            across=charts.SHARES,
+            up=charts.SHARES,
+        ),
         "ranks": [
             (rank, METHODS[rank.method].credit)
             for rank in sorted(RANKS.values(), key=lambda one: one.name != cover.ranking)

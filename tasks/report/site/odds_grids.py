@@ -8,7 +8,7 @@ from tasks.analysis.competition.asked_odds import has_few_places
 from tasks.analysis.competition.chances import Odds
 from tasks.report.site.phrases import day
 from tasks.report.site.season import SeasonSite
-from tasks.report.views.blocks import Cell, Column, Grid, Head, grid_of
+from tasks.report.views.blocks import Cell, Column, Grid, Head, grid_of, unsortable
 from tasks.report.views.odds import (
     POINTS,
     chance_column,
@@ -32,16 +32,17 @@ def grids(season: SeasonSite, odds: Odds) -> list[Grid]:
     narrow = [name for name in odds.headlines if name not in odds.each("round", "placing")]
     way = 1 if table.teams and table.setup.has_own_entrants else -1
     narrow += odds.each("round")[::way][: max(0, 3 - len(narrow))]
-    rating = Head("Rating", "wide fixed", "rating", "The margin to expect over an average team")
     columns: list[Column[TeamOutlook]] = [
         season.team_column(),
         *(season.group_columns("widest") if len(races) < len(table.tables) else []),
         *_so_far(season, odds, has_points),
-        Column(rating, lambda team: f"{team['forecast_rating']:+z.1f}"),
+        Column(
+            Head("Rating", "wide fixed", "rating", "The margin to expect over an average team"),
+            lambda team: f"{team['forecast_rating']:+z.1f}",
+        ),
     ]
     if odds.has_games_left:
-        title = f"Proj. {'points' if has_points else 'wins'}"
-        columns.append(projection_column(title, has_points, "wide fixed"))
+        columns.append(projection_column("Proj. {unit}", has_points, "wide fixed"))
     heads = {
         name: Head(goal(odds, name), "odds" if name in narrow else "odds wide", name)
         for name in odds.distinct_headlines
@@ -75,12 +76,9 @@ def _so_far(season: SeasonSite, odds: Odds, has_points: bool) -> list[Column[Tea
 def _places(season: SeasonSite, odds: Odds) -> Grid:
     """Returns where each team of a single table may finish."""
     places = [each_column(odds, f"place_{n}") for n in range(1, len(season.placed) + 1)]
-    teams = [
-        team for race in odds.races.values() for team in race if team["team_id"] in season.placed
-    ]
     return grid_of(
         "The chance of each place, in percent",
-        teams,
+        (team for race in odds.races.values() for team in race if team["team_id"] in season.placed),
         [season.team_column(), *places],
         line_of=season.line_of,
     )
@@ -113,7 +111,5 @@ def favourites(season: SeasonSite, top: int) -> Grid | None:
     odds = season.odds[-1] if season.odds and season.may_go_on else None
     if not (odds and (teams := odds.favourites[:top])):
         return None
-    names = season.team_column().headed(key="")
-    return grid_of(
-        "Title odds", teams, [names, chance_column(Head("Chance", "odds"), odds, "champion")]
-    )
+    chances = chance_column(Head("Chance", "odds"), odds, "champion")
+    return unsortable(grid_of("Title odds", teams, [season.team_column(), chances]))

@@ -90,14 +90,15 @@ def fit_chart(season: SeasonSite) -> charts.Chart | None:
         return None
     step, unit = ceil(bins[-1][0] / 4) or 1, season.cover.word("points")
     curve = [(gap, 1 / (1 + factor**-gap)) for gap in np.linspace(0, 4 * step, CURVE_STEPS)]
-    words = (
-        f"The Correlation Factor of {season.name} is {factor:.3f}, so a team that is rated {step} "
-        f"{unit} higher should win {1 / (1 + factor**-step):.0%} of the time. Each dot is about "
-        f"{bins[-1][2]} games, by the gap between the two Point Ratings."
+    return charts.chart(
+        "How often the higher-rated team won",
+        words=f"The Correlation Factor of {season.name} is {factor:.3f}, so a team that is rated "
+        f"{step} {unit} higher should win {1 / (1 + factor**-step):.0%} of the time. Each dot is "
+        f"about {bins[-1][2]} games, by the gap between the two Point Ratings.",
+        traces=[
+            charts.Trace("Real games", [(gap, share) for gap, share, _ in bins], has_dots=True),
+            charts.Trace("Correlation Factor", curve),
+        ],
+        across={float(n * step): f"{n * step:g}" for n in range(5)},
+        up=charts.SHARES,
     )
-    traces = [
-        charts.Trace("Real games", [(gap, share) for gap, share, _ in bins], has_dots=True),
-        charts.Trace("Correlation Factor", curve),
-    ]
-    across = {float(n * step): f"{n * step:g}" for n in range(5)}
-    return charts.chart("How often the higher-rated team won", words, traces, across, charts.SHARES)

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Sequence
+from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
@@ -72,15 +73,9 @@ def keep_assets(folder: Folder) -> list[str]:
 
     Browsers refuse modules to a page that is opened from a file, so they are joined.
     """
-    joined: dict[str, str] = {}
-
-    def add(name: str) -> None:
-        text = (HERE / "scripts" / f"{name}.js").read_text(encoding="utf-8")
-        for needed in IMPORT.findall(text):
-            add(needed)
-        joined[name] = re.sub("(?m)^export ", "", IMPORT.sub("", text))
-
-    add("main")
-    script = "\n".join(['(() => {"use strict";', *joined.values(), "})();"])
+    texts = {path.stem: path.read_text("utf-8") for path in sorted(HERE.glob("scripts/*.js"))}
+    order = TopologicalSorter({name: IMPORT.findall(texts[name]) for name in texts}).static_order()
+    modules = (re.sub("(?m)^export ", "", IMPORT.sub("", texts[name])) for name in order)
+    script = "\n".join(['(() => {"use strict";', *modules, "})();"])
     style = "".join((HERE / name).read_text("utf-8") for name in ("chart.css", "style.css"))
     return [folder.keep(style, "css"), folder.keep(script, "js")]

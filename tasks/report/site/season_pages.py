@@ -88,10 +88,15 @@ def write_season(
             for team in season.teams.values()
         ]
     )
-    glance = tables.glance(season, GLANCE) or overview["best"]
     return {
         "tabs": pages.tabs,
-        "html": rendered("card", **shared, **overview, glance=glance, teams=teams),
+        "html": rendered(
+            "card",
+            **shared,
+            **overview,
+            glance=tables.glance(season, GLANCE) or overview["best"],
+            teams=teams,
+        ),
         "fit": rendered("fit", chart=rankings.fit_chart(season)),
     }
 
@@ -99,9 +104,9 @@ def write_season(
 class _Pages:
     def __init__(self, folder: Folder, season: SeasonSite, *around: SeasonMark | None) -> None:
         self.folder, self.season, self.around, cover = folder, season, around, season.cover
-        self.picture, self.seasons = tables.picture(season), None
-        if season.odds_today and season.may_go_on:
-            self.seasons = ask_seasons(season.source, season.odds_today, len(season.schedule.games))
+        self.picture = [*tables.picture(season, season.playoffs)] if season.playoffs else []
+        odds = season.odds_today if season.may_go_on else None
+        self.seasons = odds and ask_seasons(season.source, odds, len(season.schedule.games))
         self.champions = [
             season.link(key, before=season.class_of(key))
             for key in season.champions

@@ -1,9 +1,9 @@
 """A season's table and its playoff picture, with their zones and clinch marks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rams_core.methods.catalogue import RANKS
-from tasks.analysis.competition.bracket import AUTOMATIC
+from tasks.analysis.competition.bracket import AUTOMATIC, PlayoffPicture
 from tasks.analysis.competition.standings import Standings
 from tasks.report.site.season import SeasonSite
 from tasks.report.views.blocks import Cell, Column, Grid, Head, Line, grid_of, unsortable, with_cut
@@ -58,26 +58,29 @@ def grids(season: SeasonSite, table: Standings, top: int | None = None) -> list[
     if top:
         kept = ("p", "gp", "pts") if table.setup.rules.table.points else ("w", "d", "l", "t")
         figures = [column for column in figures if column.head.key in kept]
-    position = Column[TableTeam](
-        place.head._replace(title="Pos"),
-        lambda team: Cell(place.cell(team), after=team["zone"] or ""),
-    )
-
-    columns: list[Column[TableTeam]] = [position, season.team_column(marks), *figures]
+    columns: list[Column[TableTeam]] = [
+        Column(
+            place.head._replace(title="Pos"),
+            lambda team: Cell(place.cell(team), after=team["zone"] or ""),
+        ),
+        season.team_column(marks),
+        *figures,
+    ]
 
     def line_of(team: TableTeam) -> Line:
         return season.line_of(team)._replace(style=styles.get(team["zone"] or "", ""))
 
     def grid(heading: str, teams: list[TableTeam]) -> Grid:
-        zones = (team["zone"] for team in teams if team["zone"])
-        shown = {styles[zone]: zone for zone in zones if zone in styles}
-        key = [(style, "", zone[0].upper() + zone[1:]) for style, zone in shown.items()]
+        zones = {styles[zone]: zone for team in teams if (zone := team["zone"] or "") in styles}
+        key = [(style, "", zone[0].upper() + zone[1:]) for style, zone in zones.items()]
         through = sum(team["team_id"] in table.qualifying.through for team in teams)
         plain = grid_of(heading, teams, columns, () if top else notes_on(table, teams), line_of)
         return with_cut(plain, through)._replace(key=key + _key_of(marks, teams))
 
-    best_of = [] if top else best_of_grids(table, season.team_column(marks))
-    return [grid(heading, teams[:top]) for heading, teams in table.tables.items()] + best_of
+    return [
+        *(grid(heading, teams[:top]) for heading, teams in table.tables.items()),
+        *(() if top else best_of_grids(table, season.team_column(marks))),
+    ]
 
 
 def glance(season: SeasonSite, top: int) -> list[Grid]:
@@ -97,15 +100,15 @@ def glance(season: SeasonSite, top: int) -> list[Grid]:
     return [grid_of("", (teams[0] for teams in table.tables.values()), columns)]
 
 
-def picture(season: SeasonSite) -> list[Grid]:
-    """Returns each pool's seeds in order, and the teams that are just outside."""
-    playoffs = season.playoffs
-    if not (playoffs and (seeding := playoffs.standings.setup.format.seeding)):
-        return []
-    table = playoffs.standings
+def picture(season: SeasonSite, playoffs: PlayoffPicture) -> Iterator[Grid]:
+    """Yields each pool's seeds in order, and the teams that are just outside.
+
+    Once the playoffs have a result, only official seeds are shown.
+    """
+    table, seeding = playoffs.standings, playoffs.standings.setup.format.seeding
+    if not seeding or (any(tie.results for tie in playoffs.ties) and not table.official):
+        return
     is_open = not (table.official or any(tie.meeting for tie in playoffs.ties) or season.is_over)
-    if not (is_open or table.official) and any(tie.results for tie in playoffs.ties):
-        return []
     marks = dict.fromkeys(
         playoffs.bubble.get(AUTOMATIC, ()), ("a", "would have an automatic place")
     )
@@ -130,17 +133,13 @@ def picture(season: SeasonSite) -> list[Grid]:
     if is_open and season.odds_today:
         columns.append(chance_column(Head("Playoffs", "odds"), season.odds_today, "playoffs"))
     ranks = {key: team[seeding.by] for key, team in season.rated.items() if seeding.by in RANKS}
-    pools = []
     for title, teams in playoffs.pools(ranks).items():
         teams = [
             t for t in teams if t["team_id"] in season.teams and (t["seed"] or not table.official)
         ]
-        grid, seeds = (
-            unsortable(grid_of(title, teams, columns)),
-            sum(1 for team in teams if team["seed"]),
-        )
-        pools += [with_cut(grid, seeds)._replace(key=_key_of(marks, teams))] if seeds else []
-    return pools
+        if seeds := sum(1 for team in teams if team["seed"]):
+            grid = unsortable(grid_of(title, teams, columns))
+            yield with_cut(grid, seeds)._replace(key=_key_of(marks, teams))
 
 
 def _key_of(

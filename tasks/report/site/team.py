@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import partial
-from typing import NamedTuple
 
 from rams_core.games import PLAYED
 from rams_core.grouping import grouped
@@ -59,13 +58,6 @@ UPSET = "An upset is a win at odds of over 2 to 1 against, by the newest strengt
 LIKELIHOOD = Head("LOR", "", "", "RAMS's Likelihood of Result: how likely the ratings make it")
 
 
-class Fact(NamedTuple):
-    title: str
-    value: object
-    note: str = ""
-    key: str = ""  # what a script fills it with on another day
-
-
 def team_pages(season: SeasonSite, simulated: Seasons | None) -> Iterator[Row]:
     """Yields what each team's page shows."""
     odds, ranks = season.odds_today, _ranks_by_day(season)
@@ -86,28 +78,29 @@ def team_pages(season: SeasonSite, simulated: Seasons | None) -> Iterator[Row]:
             "rooting": simulated and _rooting(season, simulated.stakes(key)),
             "opponents": odds and opponents_grid(odds, key),
             "games": _games(season, key),
-            "facts": [*_in_the_table(season, key), *_in_the_knockout(season.playoffs, key)],
+            "facts": dict(_in_the_table(season, key))
+            | (_in_the_knockout(season.playoffs, key) if season.playoffs else {}),
             "ratings": _ratings(season, rated) if rated else {},
-            "ranks": [Fact(RANKS[by].title, rated[by], key=by) for by in RANKS if rated.get(by)],
+            "ranks": [(RANKS[by].title, Cell(rated[by], of=by)) for by in RANKS if rated.get(by)],
             "every_season": rated and season.cover.team_page(None, season.roster.franchise(key)),
         }
 
 
-def _ratings(season: SeasonSite, team: Row) -> dict[str, list[Fact]]:
+def _ratings(season: SeasonSite, team: Row) -> dict[str, dict[str, Cell]]:
     """Returns them by section. One with no value today may have had one on another day."""
     shown = standing.figures(season.newest, team)
     best = stored_settings(season.newest.ranking.snapshot).get("reference_teams")
     words = {"unit": season.cover.word("points"), "reference": f"top-{best} " if best else ""}
     return {
-        section: [
-            Fact(title, shown.get(key), note.format(**words), key)
+        section: {
+            title: Cell(shown.get(key), after=note.format(**words), of=key)
             for key, (title, note) in facts.items()
-        ]
+        }
         for section, facts in RATINGS.items()
     }
 
 
-def _in_the_table(season: SeasonSite, team_id: str) -> Iterator[Fact]:
+def _in_the_table(season: SeasonSite, team_id: str) -> Iterator[tuple[str, Cell]]:
     """Yields its place and its seed, if it has them."""
     if not ((table := season.standings) and (team := season.placed.get(team_id))):
         return
@@ -117,22 +110,22 @@ def _in_the_table(season: SeasonSite, team_id: str) -> Iterator[Fact]:
         note = note if team["table_points"] is None else f"{team['table_points']:g} points"
         note += f"; {remarks}." if (remarks := remarks_on(table, team)) else ""
         place = ordinal(team["group_rank"]) if team["group_rank"] else ""
-        yield Fact(table.heading_of(team) or "Table", place, note)
+        yield table.heading_of(team) or "Table", Cell(place, after=note)
     if team["seed"] and (rules := table.setup.format.seeding):
         note = "official" if season.official else "" if season.is_over else "as it stands"
-        yield Fact("Playoff seed", rules.line_of(team["seed"]), note)
+        yield "Playoff seed", Cell(rules.line_of(team["seed"]), after=note)
 
 
-def _in_the_knockout(playoffs: PlayoffPicture | None, team_id: str) -> list[Fact]:
+def _in_the_knockout(playoffs: PlayoffPicture, team_id: str) -> dict[str, Cell]:
     """Returns how far it has gone, or else where it is on any bubble."""
-    if not (playoffs and (tie := playoffs.run_of(team_id))):
-        lists = playoffs.bubble if playoffs else {}
-        return [Fact("The field", name, "as it stands") for name in lists if team_id in lists[name]]
+    if not (tie := playoffs.run_of(team_id)):
+        title = next((title for title, teams in playoffs.bubble.items() if team_id in teams), None)
+        return {"The field": Cell(title, after="as it stands")} if title else {}
     if team_id in playoffs.winners:
-        return [Fact("How far it went", "Winner")]
+        return {"How far it went": Cell("Winner")}
     if tie.winner in (None, team_id):
-        return [Fact("So far", tie.round, "won" if tie.winner else "still to be decided")]
-    return [Fact("How far it went", tie.round, f"beaten by {playoffs.names[tie.winner]}")]
+        return {"So far": Cell(tie.round, after="won" if tie.winner else "still to be decided")}
+    return {"How far it went": Cell(tie.round, after=f"beaten by {playoffs.names[tie.winner]}")}
 
 
 def _chances(odds: Odds, team_id: str) -> list[tuple[str, Cell]]:
@@ -167,15 +160,19 @@ def _odds_chart(season: SeasonSite, team_id: str) -> charts.Chart | None:
     names = wanted[-MOST_TRACES:] or sorted(lines, key=lambda name: -sway[name])[:MOST_TRACES]
     names = [name for name in names if sway[name] >= 0.01] or names[:1]
     shown = {goal(days[-1], name): lines[name] for name in names}
-    words = " ".join(
-        f"{title}: from {_share(*line[min(line)])} to {_share(*line[max(line)])}."
-        for title, line in shown.items()
+    return charts.chart(
+        "Odds over time",
+        words=" ".join(
+            f"{title}: from {_share(*line[min(line)])} to {_share(*line[max(line)])}."
+            for title, line in shown.items()
+        ),
+        traces=[
+            charts.Trace(title, [(when.toordinal(), p) for when, (p, _) in line.items()])
+            for title, line in shown.items()
+        ],
+        across=charts.day_ticks(by_day),
+        up=charts.SHARES,
     )
-    traces = [
-        charts.Trace(title, [(when.toordinal(), p) for when, (p, _) in line.items()])
-        for title, line in shown.items()
-    ]
-    return charts.chart("Odds over time", words, traces, charts.day_ticks(by_day), charts.SHARES)
 
 
 def _ranks_by_day(season: SeasonSite) -> dict[str, list[tuple[date, int]]]:
@@ -198,10 +195,13 @@ def _rank_chart(season: SeasonSite, by_day: Sequence[tuple[date, int]]) -> chart
         f"From {ordinal(ranks[0])} on {day(days[0], False)} to {ordinal(ranks[-1])}. "
         f"At best {ordinal(min(ranks))}, and at worst {ordinal(max(ranks))}."
     )
-    words = f"{ordinal(ranks[0])} throughout." if len(set(ranks)) == 1 else words
-    trace = charts.Trace(title, [(when.toordinal(), rank) for when, rank in by_day])
-    up = dict(reversed([*charts.whole_ticks(1, max(4, *ranks)).items()]))
-    return charts.chart(f"{title} over time", words, [trace], charts.day_ticks(days), up)
+    return charts.chart(
+        f"{title} over time",
+        words=words if len(set(ranks)) > 1 else f"{ordinal(ranks[0])} throughout.",
+        traces=[charts.Trace(title, [(when.toordinal(), rank) for when, rank in by_day])],
+        across=charts.day_ticks(days),
+        up=dict(reversed([*charts.whole_ticks(1, max(4, *ranks)).items()])),
+    )
 
 
 def _games(season: SeasonSite, team_id: str) -> dict[str, Grid]:

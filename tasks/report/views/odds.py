@@ -51,7 +51,7 @@ def chance_cell(probability: float, is_settled: bool, is_feared: bool = False) -
 
 def projection_column(title: str, has_points: bool, style: str = "") -> Column[TeamOutlook]:
     unit = "points" if has_points else "wins"
-    head = Head(title, style, "projected", f"The {unit} to expect at the end")
+    head = Head(title.format(unit=unit), style, "projected", f"The {unit} to expect at the end")
     return Column(head, lambda team: f"{team.get(f'projected_{unit}') or 0:.1f}")
 
 
