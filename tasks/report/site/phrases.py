@@ -24,12 +24,13 @@ def day(when: date | None, with_year: bool = True) -> str:
 
 
 def record_in_words(sport: str | None, team: Row) -> str:
-    tie = tie_word(sport).lower()
-    counts = [("win", "s", team["wins"]), (tie, "s", team["ties"]), ("loss", "es", team["losses"])]
-    *first, last = (
-        f"{count} {word}{ending * (count > 1)}" for word, ending, count in counts if count
-    )
-    return f"{', '.join(first)} and {last}" if first else last
+    words = {"wins": ("win", "s"), "ties": (tie_word(sport).lower(), "s"), "losses": ("loss", "es")}
+    counts = [
+        f"{team[key]} {word}{ending if team[key] > 1 else ''}"
+        for key, (word, ending) in words.items()
+        if team[key]
+    ]
+    return _listed(counts, "and")
 
 
 def tie_word(sport: str | None) -> str:
@@ -79,14 +80,14 @@ def _words(text: str) -> list[str]:
 
 def place_in_the_draw(side: Outcomes | Places) -> str:
     if isinstance(side, Outcomes):
-        matches = _either([number.upper() for number in side.numbers])
+        matches = _listed([number.upper() for number in side.numbers])
         word = "match " if all(map(str.isdecimal, side.numbers)) else ""
         return f"{'Winner' if side.is_winner else 'Loser'} of {word}{matches}"
-    place = _either([*map(ordinal, side.ranks)])
+    place = _listed([*map(ordinal, side.ranks)])
     if not side.groups or ANY in side.groups:
         return f"{place} in {'a group' if side.groups else 'the table'}"
-    return f"{place} in group {_either([name.title() for name in side.groups])}"
+    return f"{place} in group {_listed([name.title() for name in side.groups])}"
 
 
-def _either(words: Sequence[str]) -> str:
-    return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+def _listed(words: Sequence[str], last_joint: str = "or") -> str:
+    return f" {last_joint} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

@@ -314,12 +314,11 @@ class SeasonSite:
         """Returns the column of each team's group, if the listed teams have several."""
         if len({*map(self.group_of, self._listed)}) < 2:
             return []
-        title = "League" if self.cover.is_combined else "Conference"
-        if any(team["group_name"] for team in self.teams.values()) and not self.cover.is_combined:
-            title = (
-                self.standings.setup.rules.table.group_word.title() if self.standings else "Group"
-            )
-        head = Head(title, f"text {width} soft", "group")
+        word = self.standings.setup.rules.table.group_word if self.standings else "group"
+        word = word if any(team["group_name"] for team in self.teams.values()) else "conference"
+        head = Head(
+            "League" if self.cover.is_combined else word.title(), f"text {width} soft", "group"
+        )
         return [Column(head, lambda team: self.group_of(team["team_id"]))]
 
     @cached_property

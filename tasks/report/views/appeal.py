@@ -1,5 +1,7 @@
 """Why one team is above another."""
 
+from collections.abc import Iterator
+
 from rams_core.methods.catalogue import COLUMNS
 from tasks.analysis.ratings.appeal import Appeal
 from tasks.analysis.won_lost import records
@@ -19,24 +21,24 @@ def appeal_view(appeal: Appeal | None, sport: str | None) -> View:
         *([COLUMNS[key].title, *(cell(key, t[key]) for t in teams)] for key in ordering.ratings),
     ]
     title = f"Why {above} is above {below}. This ranking asks: {COLUMNS[ordering.rank].means}"
-    view: View = [plain_grid(lines, [1, 2], title)]
-    if appeal.tiebreak:
-        view.append(f"They share a score-blind rank, and are parted by {appeal.tiebreak}.")
-    said = []
+    return [
+        plain_grid(lines, [1, 2], title),
+        f"They share a score-blind rank, and are parted by {appeal.tiebreak}."
+        if appeal.tiebreak
+        else "",
+        "\n".join(map(plain, _reversals(appeal, above, below))),
+    ]
+
+
+def _reversals(appeal: Appeal, above: str, below: str) -> Iterator[str]:
+    """Yields the lines that say which single results decide the order."""
     if len(appeal.decisive) == appeal.candidates > 1:
-        said.append(
-            f"They would swap places if any one loss of {below} or win of {above} were reversed."
-        )
+        yield f"They would swap places if any one loss of {below} or win of {above} were reversed."
     elif appeal.decisive:
-        said.append(f"Any one of these, reversed, would put {below} above {above}:")
-        said += [
-            f"  {game.game_date}: {team['team']} v {game.opponent}, {game.result}"
-            for team, game in appeal.decisive
-        ]
+        yield f"Any one of these, reversed, would put {below} above {above}:"
+        for team, game in appeal.decisive:
+            yield f"  {game.game_date}: {team['team']} v {game.opponent}, {game.result}"
     elif appeal.tried:
-        said.append(
-            f"They would not swap places if one loss of {below} or win of {above} were reversed."
-        )
+        yield f"They would not swap places if one loss of {below} or win of {above} were reversed."
     if appeal.tried < appeal.candidates:
-        said.append(f"The closest {appeal.tried} of {appeal.candidates} such results were tried.")
-    return [*view, "\n".join(map(plain, said))]
+        yield f"The closest {appeal.tried} of {appeal.candidates} such results were tried."

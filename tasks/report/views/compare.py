@@ -22,12 +22,11 @@ ROUTES = {
 
 
 def compare_view(comparison: Comparison) -> View:
-    appeal = appeal_view(comparison.appeal, comparison.listing.sport)
     return [
         Heading(comparison.title),
         *_ratings(comparison),
         *_games(comparison),
-        *appeal,
+        *appeal_view(comparison.appeal, comparison.listing.sport),
         *comparison.placings,
     ]
 
@@ -54,8 +53,8 @@ def _ratings(comparison: Comparison) -> View:
     else:
         verdict = f"RAMS point spread: {teams[spread < 0]['team']} by {abs(spread):.1f}."
     if log10_odds is not None:
-        favourite = teams[log10_odds < 0]["team"]
-        said = "even" if (own := odds(abs(log10_odds))) == "1.0" else f"{favourite}, {own} to 1"
+        favourite, to_one = teams[log10_odds < 0]["team"], odds(abs(log10_odds))
+        said = "even" if to_one == "1.0" else f"{favourite}, {to_one} to 1"
         verdict += f"\nRAMS odds of winning one game: {said}."
         if spread and spread * log10_odds < 0:
             verdict += "\nThe spread goes by scores, and the odds go by wins and losses."

@@ -3,31 +3,32 @@
 from rams_core.methods.catalogue import RANKS
 from tasks.analysis.ratings.explain import Explanation
 from tasks.report.views.appeal import appeal_view
-from tasks.report.views.blocks import Heading, View, plain_grid
+from tasks.report.views.blocks import Grid, Heading, View, plain_grid
 from tasks.report.words import cell, quadrant_records, rounded
+from warehouse.queries import Row
 
 NOTABLE_GAMES = 3
 
 
 def explain_view(explanation: Explanation) -> View:
-    rating = _rating(explanation) * (explanation.listing.ordering.rank == "rams_rank")
-    appeal = appeal_view(explanation.appeal, explanation.listing.sport)
     return [
         Heading(explanation.title),
-        rating,
+        _rating(explanation) if explanation.listing.ordering.rank == "rams_rank" else "",
         _notable(explanation),
-        *_case(explanation),
+        _case(explanation.team) if explanation.team.get("wins_above_bubble") is not None else "",
         *_games(explanation),
-        *appeal,
+        *appeal_view(explanation.appeal, explanation.listing.sport),
         *explanation.placings,
     ]
 
 
 def _rating(explanation: Explanation) -> str:
-    team = explanation.team
     if margins := [game.margin for game, _ in explanation.games if game.margin is not None]:
         # Rounded so that the printed figures add up too.
-        margin, rating = round(sum(margins) / len(margins), 2), round(team["point_rating"], 2)
+        margin, rating = (
+            round(sum(margins) / len(margins), 2),
+            round(explanation.team["point_rating"], 2),
+        )
         return (
             f"  Average margin                   {margin:+z8.2f}\n"
             f"+ Opponents' average Point Rating  {rating - margin:+z8.2f}\n"
@@ -46,10 +47,7 @@ def _notable(explanation: Explanation) -> str:
     return "\n".join(lines)
 
 
-def _case(explanation: Explanation) -> View:
-    team = explanation.team
-    if team.get("wins_above_bubble") is None:
-        return []
+def _case(team: Row) -> Grid:
     likely = f" ({team['rank_low']} to {team['rank_high']})" if team["rank_low"] else ""
     lines = [
         ["Its case", "Value", "Rank"],
@@ -64,7 +62,7 @@ def _case(explanation: Explanation) -> View:
         ],
         *([f"Quadrant {n}", record, ""] for n, record in enumerate(quadrant_records(team), 1)),
     ]
-    return [plain_grid(lines, [1, 2])]
+    return plain_grid(lines, [1, 2])
 
 
 def _games(explanation: Explanation) -> View:
@@ -79,11 +77,6 @@ def _games(explanation: Explanation) -> View:
         ]
         for game, worth in explanation.games
     ]
-    view: View = [
-        plain_grid([["Date", "Opponent", "Result", "Rank", "Rating", "Worth"], *games], [3, 4, 5])
-    ]
-    if median := cell("median_likelihood", explanation.team["median_likelihood"]):
-        view.append(f"Worth: what each result adds to its win-loss rating of {median}.")
     near = [
         [
             name,
@@ -92,5 +85,11 @@ def _games(explanation: Explanation) -> View:
         ]
         for team_id, name, _, *chances in explanation.neighbours
     ]
-    titles = ["Chance of being better than", "Rank", "By wins", "Score-blind"]
-    return [*view, plain_grid([titles, *near], [1, 2, 3])]
+    median = cell("median_likelihood", explanation.team["median_likelihood"])
+    return [
+        plain_grid([["Date", "Opponent", "Result", "Rank", "Rating", "Worth"], *games], [3, 4, 5]),
+        median and f"Worth: what each result adds to its win-loss rating of {median}.",
+        plain_grid(
+            [["Chance of being better than", "Rank", "By wins", "Score-blind"], *near], [1, 2, 3]
+        ),
+    ]

@@ -75,14 +75,17 @@ def upsets_grid(
     """Returns a list of upsets. `page_of` gives an address from a season and a team's id."""
 
     def line(game: Result) -> Line:
-        winner, loser = sides = winner_and_loser(game)
-        won, lost = (
-            Cell(side.team, page_of and page_of(game["season"], side.team_id)) for side in sides
+        winner, loser = winner_and_loser(game)
+        return Line(
+            [
+                Cell(form(game["game_date"])),
+                Cell(winner.team, page_of and page_of(game["season"], winner.team_id)),
+                Cell(f"{winner.score}-{loser.score}"),
+                Cell(loser.team, page_of and page_of(game["season"], loser.team_id)),
+                Cell("neutral" if game["is_neutral"] else winner.site),
+                Cell(f"1 in {1 / max(game['p_winner'], 1e-6):,.{int(game['p_winner'] > 0.1)}f}"),
+            ]
         )
-        site = "neutral" if game["is_neutral"] else winner.site
-        odds = f"1 in {1 / max(game['p_winner'], 1e-6):,.{int(game['p_winner'] > 0.1)}f}"
-        day, result = form(game["game_date"]), f"{winner.score}-{loser.score}"
-        return Line([Cell(day), won, Cell(result), lost, Cell(site), Cell(odds)])
 
     heads = [
         Head("Date", "text wide soft"),

@@ -7,14 +7,19 @@ from operator import itemgetter
 from typing import Any
 
 from tasks.analysis.forecasts.predict import Outlook
-from tasks.analysis.won_lost import record, record_parts
 from tasks.report.views.blocks import (
+    Column,
     Grid,
+    Head,
     Heading,
     View,
+    figure_column,
+    grid_of,
     paragraph,
     plain_grid,
+    without_blank_columns,
 )
+from tasks.report.views.ranking import TEAM, record_column
 from tasks.report.words import chance, percent
 from warehouse.queries import Row, stored_settings
 from warehouse.rows import Forecast
@@ -68,14 +73,15 @@ def _games(games: Sequence[Forecast], is_whole: bool, is_for_a_forum: bool) -> V
             for game in games_of_day
         ]
     spread = sum(game["margin_sd"] for game in shown) / len(shown)
-    likeliest = (shown[0]["scorelines"] or []) * (len(shown) == 1)
-    scores = ", ".join(f"{_score(one)} ({chance(one['probability'])})" for one in likeliest)
+    scores = ", ".join(
+        f"{_score(one)} ({chance(one['probability'])})" for one in shown[0]["scorelines"] or ()
+    )
     later = len(games) - len(shown)
     note = paragraph(
         f"All from the home team's side. A margin is uncertain by about {spread:.{digits}f}.",
-        "O2.5 is three goals or more, and Both is that both score." * has_few,
-        f"The likeliest scores are {scores}." * bool(scores),
-        f"{later:,} later games are in --format csv." * (bool(later) and not is_for_a_forum),
+        "O2.5 is three goals or more, and Both is that both score." if has_few else "",
+        f"The likeliest scores are {scores}." if scores and len(shown) == 1 else "",
+        f"{later:,} later games are in --format csv." if later and not is_for_a_forum else "",
     )
     return [plain_grid(lines, range(2, len(lines[0]))), note]
 
@@ -101,24 +107,15 @@ def _percent(probability: Any, is_brief: bool) -> str:
 def _records(season: int, teams: Sequence[Row], sport: str | None) -> Grid:
     kinds = ["wins", "losses", *["ties"] * any(team["projected_ties"] >= 0.5 for team in teams)]
     kinds = ["wins", "ties", "losses"] if sport == "soccer" else kinds
-    has_points, parts = teams[0]["projected_points"] is not None, record_parts(sport, teams)
-    lines = [
-        [
-            team["team"],
-            f"{team['forecast_rating']:+z.2f}",
-            record(team, parts),
-            "-".join(f"{team[f'projected_{kind}']:.1f}" for kind in kinds),
-            *[f"{team['projected_points'] or 0:.1f}"] * has_points,
-            f"{team['projected_wins_low']} to {team['projected_wins_high']}",
-        ]
-        for team in teams
+    columns: list[Column[Row]] = [
+        TEAM,
+        figure_column(Head("Rating"), "forecast_rating", "+z.2f"),
+        record_column(sport, teams),
+        Column(
+            Head("Projected"),
+            lambda team: "-".join(f"{team[f'projected_{kind}']:.1f}" for kind in kinds),
+        ),
+        figure_column(Head("Points"), "projected_points", ".1f"),
+        Column(Head("Wins (90%)"), "{projected_wins_low} to {projected_wins_high}".format_map),
     ]
-    titles = [
-        "Team",
-        "Rating",
-        "-".join(parts),
-        "Projected",
-        *["Points"] * has_points,
-        "Wins (90%)",
-    ]
-    return plain_grid([titles, *lines], range(1, len(titles)), f"Regular season {season}")
+    return without_blank_columns(grid_of(f"Regular season {season}", teams, columns))
