@@ -260,8 +260,10 @@ def simulated(
     meetings = Meetings(now) if now.is_newest and not now.format.seeding else None
 
     def see(batch: Batch) -> None:
-        for watcher in filter(None, (keeping, meetings)):
-            watcher.see(batch)
+        if keeping:
+            keeping.see(batch)
+        if meetings:
+            meetings.see(batch)
 
     chances, outlooks, ties = now.odds(forecaster, simulations, watched, see)
     teams, field = now.teams, now.position.tally.field

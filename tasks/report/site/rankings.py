@@ -67,7 +67,7 @@ def grids(season: SeasonSite, top: int | None = None) -> list[Grid]:
 
     def grid(title: str, teams: list[Row]) -> Grid:
         is_class = len(lists) > 1 and any(within.get(t["team_id"]) != t[rank] for t in teams)
-        rows = day.ordering.sort(teams)[:top]
+        rows: list[Any] = day.ordering.sort(teams)[:top]
         columns: list[Column[Any]] = [
             Column(RANK, lambda team: within.get(team["team_id"]) if is_class else team[rank]),
             *forecast_columns(rows),

@@ -172,10 +172,11 @@ class SeasonSite:
     @cached_property
     def official(self) -> PlayoffPicture | None:
         """Returns the playoffs by the frozen seeds that they keep to, if there are any."""
-        seeds = self._state and official_seeds(self.source.db, self.cover.name, self._state.listed)
-        return seeds and ask_bracket(
-            self.source, Question(season=self.number, official=seeds.label)
-        )
+        if self._state and (
+            seeds := official_seeds(self.source.db, self.cover.name, self._state.listed)
+        ):
+            return ask_bracket(self.source, Question(season=self.number, official=seeds.label))
+        return None
 
     @cached_property
     def standings(self) -> Standings | None:
@@ -196,8 +197,11 @@ class SeasonSite:
     @cached_property
     def shortfall(self) -> str | None:
         """Returns what every page of a finished season says if it lacks results."""
-        state = self._table.state if self._table and self._table.missing_games else None
-        return incomplete(*state.shortfall) if state else None
+        return (
+            incomplete(*self._state.shortfall)
+            if self._state and self._state.shortfall.games
+            else None
+        )
 
     @cached_property
     def playoffs(self) -> PlayoffPicture | None:

@@ -170,8 +170,8 @@ def opponents_grid(odds: Odds, team_id: str) -> Grid | None:
         name: [paragraph(odds.names[key], chance(share) if share < 1 else "") for key, share in met]
         for name, met in odds.opponents.get(team_id, {}).items()
     }
-    columns = [
-        Column[str](Head("Round", "text"), str),
+    columns: list[Column[str]] = [
+        Column(Head("Round", "text"), str),
         Column(Head("If it gets there", "name"), lambda name: ", ".join(rounds[name])),
     ]
     return grid_of("Likeliest opponents", rounds, columns) if rounds else None
