@@ -60,8 +60,9 @@ class Match(RuleModel, _TwoSides):
             return values
         if not (parsed := _MATCHUP.fullmatch(values.strip())):
             raise ValueError(f"'{values}' is not a tie such as '1A v 2B'. {SIDES_WORDS}")
-        fields = {key: parsed[key] for key in ("first", "second", "number")}
-        return fields | ({"neutral": True, "hosts": [parsed["host"]]} if parsed["host"] else {})
+        return {key: parsed[key] for key in ("first", "second", "number")} | (
+            {"neutral": True, "hosts": [parsed["host"]]} if parsed["host"] else {}
+        )
 
 
 class StageRule(RuleModel):

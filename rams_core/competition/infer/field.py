@@ -65,14 +65,21 @@ def _with_seeds(
             return setup
         if not seeds:  # the better seeds are at home
             first = sorted(meetings[: (places - byes) // 2], key=lambda m: order.index(m.teams[0]))
-            for at, meeting in enumerate(first):
-                seeds |= zip(meeting.teams, (byes + 1 + at, places - at), strict=True)
+            seeds = {
+                team: seed
+                for at, meeting in enumerate(first)
+                for team, seed in zip(meeting.teams, (byes + 1 + at, places - at), strict=True)
+            }
         others = sorted(
             (team for team in order if team not in seeds), key=lambda t: t not in listed
         )
         seeds |= zip(others, sorted({*range(1, places + 1)} - {*seeds.values()}), strict=False)
-        why = "The feed has yet to give some seeds, so our model of the committee fills those."
-        setup = setup.noting(Guess(why, True))
+        setup = setup.noting(
+            Guess(
+                "The feed has yet to give some seeds, so our model of the committee fills those.",
+                True,
+            )
+        )
     field.guessed, field.seeds = tuple(sorted(seeds.keys() - field.seeds.keys())), seeds
     return setup.noting(listed_field=field)
 

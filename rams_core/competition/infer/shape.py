@@ -49,8 +49,12 @@ def inferred(
     setup = _with_split(games, setup)
     is_named = any(map(rounds.is_of_a_conference, games["round"].dropna().unique()))
     if is_named and not setup.rules.conferences:
-        why = "Some rounds are named as a conference's own, so each conference has a champion."
-        setup = setup.with_rules(Guess(why), conferences={EVERY: Conference()})
+        setup = setup.with_rules(
+            Guess(
+                "Some rounds are named as a conference's own, so each conference has a champion."
+            ),
+            conferences={EVERY: Conference()},
+        )
     if is_by_the_book and _is_another_tournaments_draw(games, setup.rules):
         setup = setup.with_rules(
             Guess("The rule book's draw is for other groups than these, so it is not used."),
@@ -66,8 +70,12 @@ def inferred(
     setup = _with_sites(games[games["status"].isin(LISTED)], setup)
     if has_scores and not has_ranking and _is_a_cup(games, setup):
         # Only a knockout's few games link a cup's groups, and RAMS would hang on those.
-        why = "It is a knockout, alone or after a few games in groups, so it is ranked as a cup."
-        setup = setup.noting(Guess(why), ranking="standard_rank")
+        setup = setup.noting(
+            Guess(
+                "It is a knockout, alone or after a few games in groups, so it is ranked as a cup."
+            ),
+            ranking="standard_rank",
+        )
     return setup
 
 
@@ -117,9 +125,11 @@ def _with_split(games: pd.DataFrame, setup: Setup) -> Setup:
     if len(table.groups) != 1 or not (sizes := _section_sizes(table, later)):
         return setup
     times = max(Counter(map(frozenset, pairs_of(later))).values())
-    why = "By the names of its rounds the league splits, and all points are taken to carry over."
     return _with_length(table, setup).with_rules(
-        Guess(why, True),
+        Guess(
+            "By the names of its rounds the league splits, and all points are taken to carry over.",
+            True,
+        ),
         stages=[
             StageRule(name="Split", split=sizes, round_robin=min(times, 20)),
             *setup.rules.stages,

@@ -38,8 +38,9 @@ def is_one_bracket(games: pd.DataFrame, winners: pd.Series, slots: Sequence[Slot
     )
     lives = 2 if has_losers_side or not (is_named and games["round"].notna().any()) else 1
     losses, last = Counter[str](), dict[str, frozenset[str]]()
-    results = zip(pairs_of(games), winners[games.index], games["round"].fillna(""), strict=True)
-    for pair, winner, name in results:
+    for pair, winner, name in zip(
+        pairs_of(games), winners[games.index], games["round"].fillna(""), strict=True
+    ):
         if all(last.get(team) == frozenset(pair) for team in pair):  # a leg, or a replay
             losses[pair[0]] = losses[pair[1]] = min(losses[team] for team in pair)
         elif max(losses[team] for team in pair) >= lives and not rounds.is_for_a_place(str(name)):

@@ -65,10 +65,11 @@ def written_knockout(
         )
         entrants.known |= {winner: (Winner(at), str(winner)), loser: (Loser(at), str(loser))}
     knockout.champions.extend(entrants.from_matches(paths.finals, is_winner=True))
-    for at, pot in enumerate(entrants.pots()):
-        if table := setup.rules.third_places:
-            pot = pot._replace(fillings=dict(_fillings(pot, at, knockout, table)))
-        knockout.pots.append(pot)
+    table = setup.rules.third_places
+    knockout.pots.extend(
+        pot._replace(fillings=dict(_fillings(pot, at, knockout, table))) if table else pot
+        for at, pot in enumerate(entrants.pots())
+    )
     if any(uses > 1 for uses in knockout.entrants.values()):
         raise DrawError("The draw has one team or place in two ties.")
     return knockout

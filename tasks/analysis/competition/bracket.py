@@ -241,8 +241,12 @@ def playoffs_of(standings: Standings, state: SeasonState | None = None) -> Playo
         words = f"The bracket has these as listed, though the {source} other ties: {some_of(ties)}."
         notices.append(Notice(words, "overruled_seeds"))
     if any(tie.length == 2 != tie.best_of for tie in bracket.pairings):
-        words = "A tie with a game at each team's home goes by the aggregate, as best_of is 1."
-        notices.append(Notice(words, "two_legs"))
+        notices.append(
+            Notice(
+                "A tie with a game at each team's home goes by the aggregate, as best_of is 1.",
+                "two_legs",
+            )
+        )
     if bracket.astray:
         notices.append(bracket.astray_words(state.names))
     played = state.games["game_date"][is_played_by(state.games, state.day)].dropna().dt.date

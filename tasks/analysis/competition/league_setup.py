@@ -46,8 +46,14 @@ def setups_of(
     newest = games["season"][games["status"].isin(PLAYED)].max()
     for key, its_games in () if league.combine else games.groupby("season"):
         season = int(str(key))
-        about = (shown or {}).get(season), (former_names or {}).get(season)
-        setup = setup_of(league, corrections, its_games, *about, is_followed=bool(season < newest))
+        setup = setup_of(
+            league,
+            corrections,
+            its_games,
+            (shown or {}).get(season),
+            (former_names or {}).get(season),
+            is_followed=bool(season < newest),
+        )
         its_games = staged(its_games, setup.rules)
         games_a_team = games_each(in_stage(its_games, REGULAR))
         if len(games_a_team) or setup.has_own_entrants:

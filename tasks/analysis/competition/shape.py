@@ -77,8 +77,10 @@ class Shape(Answer):
             "is_double": match.is_double or None,
         }
         if _given(keys) or not (match.number or "0").isdecimal() or " v " in first + second:
-            sides = {"number": match.number, "first": first, "second": second}
-            return _given(sides | keys | {"hosts": hosts or None})
+            return _given(
+                {"number": match.number, "first": first, "second": second, **keys}
+                | {"hosts": hosts or None}
+            )
         number = f"{match.number}: " if match.number else ""
         return f"{number}{first} v {second}" + "".join(f" @ {host}" for host in hosts)
 

@@ -131,10 +131,9 @@ def _trees(playoffs: PlayoffPicture, ties: Sequence[Pairing]) -> list[Branch]:
     """Returns each tie whose winner goes on to no known one, with all that lead to it."""
     made: dict[int, Branch] = {}
     for at, (tie, sources) in enumerate(zip(ties, feeders_of(ties), strict=True)):
-        earlier = [None if source is None else made.pop(source) for source in sources]
         sides = [
-            (*_side(playoffs, tie, side, bool(branch)), branch)
-            for side, branch in enumerate(earlier)
+            _side(playoffs, tie, side, None if source is None else made.pop(source))
+            for side, source in enumerate(sources)
         ]
         number = f"#{tie.matchup.number}" if tie.matchup and tie.at in playoffs.referred_to else ""
         made[at] = Branch(plain(round_of(tie)), sides, number)
@@ -164,12 +163,18 @@ def side_of(
     return f"{label} ({likeliest}".lstrip(), "", f"{chance(chances[side].is_there)})"
 
 
-def _side(playoffs: PlayoffPicture, tie: Pairing, side: int, is_led_to: bool) -> tuple[str, str]:
-    """Returns a side's seed and name, and then its score, its mark of a win, and its chance."""
-    name, score, odds = side_of(playoffs, tie, side, is_led_to)
+def _side(
+    playoffs: PlayoffPicture, tie: Pairing, side: int, earlier: Branch | None
+) -> tuple[str, str, Branch | None]:
+    """Returns a side's seed and name; its score, mark of a win and chance; and its earlier tie."""
+    name, score, odds = side_of(playoffs, tie, side, bool(earlier))
     team, seed = tie.teams[side], playoffs.seeds_of(tie)[side]
     name = f"({seed}) {name}" if team and seed else name or "to be decided"
-    return plain(name), paragraph(score + mark_of(tie) if team == tie.winner else score, odds)
+    return (
+        plain(name),
+        paragraph(score + mark_of(tie) if team == tie.winner else score, odds),
+        earlier,
+    )
 
 
 def mark_of(tie: Pairing) -> str:
