@@ -207,9 +207,9 @@ def _fetch_scoreboards(
         fetched.files.insert(0, file)
         if second and board.is_down and stand_in.files:
             fetched.notices.append(f"{second.source.title} stands in. {board.errors[0]}")
-            continue
-        fetched.errors += board.errors + stand_in.errors
-        if board.is_down:
-            break
+        else:
+            fetched.errors += board.errors + stand_in.errors
+            if board.is_down:
+                break
     fetched.files.sort(key=lambda file: file.season or 0)
     return fetched

@@ -277,6 +277,17 @@ def test_a_whole_real_season_loads_complete(rams, league, shared, name):
     ) == sorted(rows)
 
 
+def test_a_variable_in_a_scoreboards_address_is_filled_in(rams, league, server, monkeypatch):
+    league("nba", Scoreboard(season(played=1)), "2024-11-02")
+    settings = Path("rams.toml")
+    settings.write_text(settings.read_text().replace("/scoreboard", "/${BOARD}?key=${FEED_KEY}"))
+    monkeypatch.setenv("BOARD", "scoreboard")
+    monkeypatch.setenv("FEED_KEY", "sesame")
+    rams("run")
+    assert statuses(rams)["final"] == 2
+    assert all(request.path.startswith("/scoreboard?key=sesame&") for request in server.requests)
+
+
 def test_the_built_in_leagues_ask_the_host_that_serves_data_centres():
     leagues = [real_data.preset(name) for name in built_in_leagues()]
     sources = [source for league in leagues for source in (league, league.second) if source]

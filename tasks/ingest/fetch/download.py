@@ -75,10 +75,16 @@ def retrying(limits: Fetch, name: str) -> Retrying:
     )
 
 
-def download(url: str, limits: Fetch, headers: Mapping[str, str] | None = None) -> Response:
+def download(
+    url: str,
+    limits: Fetch,
+    headers: Mapping[str, str] | None = None,
+    query: Mapping[str, str] | None = None,
+) -> Response:
+    """Returns the answer at an address, to which `query` is added once its variables are filled."""
     try:
         return retrying(limits, shown(url))(
-            lambda: asyncio.run(_attempt(url, limits, headers or {}))
+            lambda: asyncio.run(_attempt(url, limits, headers or {}, query))
         )
     except PassingError as error:
         tries = "once" if limits.attempts == 1 else f"{limits.attempts} times"
@@ -95,14 +101,17 @@ def check_size(size: int, name: str, limits: Fetch) -> None:
         )
 
 
-def _with_variables(url: str) -> str:
-    """Returns an address with each ${NAME} filled in from the environment."""
+def _address(url: str, query: Mapping[str, str] | None) -> httpx.URL:
+    """Returns an address with each ${NAME} filled in from the environment, and with the query."""
     if unset := [name for name in re.findall(VARIABLE, url) if not os.environ.get(name)]:
         raise RefusedError(f"The address {shown(url)} needs the variable {unset[0]}. Set it.")
-    return re.sub(VARIABLE, lambda found: os.environ[found[1]], url)
+    address = httpx.URL(re.sub(VARIABLE, lambda found: os.environ[found[1]], url))
+    return address.copy_merge_params(query) if query else address
 
 
-async def _attempt(url: str, limits: Fetch, headers: Mapping[str, str]) -> Response:
+async def _attempt(
+    url: str, limits: Fetch, headers: Mapping[str, str], query: Mapping[str, str] | None
+) -> Response:
     """Asynchronous because only cancellation can end a server's endless drip of bytes."""
     name, is_conditional = shown(url), any(key.startswith("If-") for key in headers)
     try:
@@ -118,7 +127,7 @@ async def _attempt(url: str, limits: Fetch, headers: Mapping[str, str]) -> Respo
             ) as client,
         ):
             # Following redirects itself, httpx would read each one's body past the cap on size.
-            request = client.build_request("GET", _with_variables(url), headers=headers)
+            request = client.build_request("GET", _address(url, query), headers=headers)
             for _ in range(client.max_redirects):
                 async with aclosing(await client.send(request, stream=True)) as response:
                     if response.status_code == httpx.codes.NOT_MODIFIED and is_conditional:

@@ -9,7 +9,6 @@ from datetime import date, timedelta
 from itertools import permutations
 from typing import Any
 
-import httpx
 import pandas as pd
 
 from config.addresses import shown
@@ -205,8 +204,7 @@ class Scoreboard:
         query = {"dates": f"{day:%Y%m%d}"} | ({"groups": str(groups)} if groups else {})
         for limit in (EVENTS_LIMIT, SMALLER_EVENTS_LIMIT):
             time.sleep(self._limits.pause_seconds)
-            asked = httpx.URL(url).copy_merge_params(query | {"limit": str(limit)})
-            body = download(str(asked), self._limits).body or b""
+            body = download(url, self._limits, query=query | {"limit": str(limit)}).body or b""
             answer = json_of(body)
             games_in(answer)  # which refuses what is no scoreboard
             if len(answer["events"]) >= limit:
