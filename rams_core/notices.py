@@ -1,6 +1,9 @@
 """What a user should know of an answer or a run."""
 
-from typing import Self
+from collections.abc import Iterator, Mapping
+from typing import Self, TypeVar
+
+Words = TypeVar("Words", bound=str)
 
 
 class Notice(str):
@@ -18,6 +21,11 @@ class Notice(str):
 def reworded(notice: str, words: str) -> Notice:
     """Returns other words with the same code. Plain text is a remark that time does not end."""
     return Notice(words, **vars(notice)) if isinstance(notice, Notice) else Notice(words)
+
+
+def that_apply(conditions: Mapping[Words, object]) -> Iterator[Words]:
+    """Returns, in order, those of some messages whose conditions hold."""
+    return (words for words, holds in conditions.items() if holds)
 
 
 def counted(count: int, thing: str) -> str:

@@ -106,21 +106,23 @@ def _flipped(results: pd.DataFrame, change: Flip) -> tuple[pd.DataFrame, int]:
         raise GamesError(f"Cannot flip {first.name} v {second.name}. {reason}")
     scores = [f"{side}_score" for side in SIDES]
     results.loc[chosen, scores] = results.loc[chosen, scores[::-1]].to_numpy()
-    winner = results.loc[chosen, "shootout_winner"]
-    results.loc[chosen, "shootout_winner"] = winner.replace({"home": "away", "away": "home"})
+    results.loc[chosen, "shootout_winner"] = results["shootout_winner"][chosen].replace(
+        {"home": "away", "away": "home"}
+    )
     return results, int(chosen[0])
 
 
 def _played(fixture: pd.DataFrame, change: Win, scores: Sequence[float]) -> pd.DataFrame:
     """Returns the supposed game, at the fixture's site, or at a neutral one if there is none."""
-    sides = list(zip(change.teams, scores, strict=True))
-    game = pd.DataFrame([{"is_neutral": True, "is_postseason": False}])
-    if len(fixture):
-        game = fixture.dropna(axis=1)
-        sides.sort(key=lambda side: side[0].id != fixture["home_team_id"].iloc[0])
-    for name, (team, score) in zip(SIDES, sides, strict=True):
-        game = game.assign(**{f"{name}_team_id": team.id, f"{name}_team": team.name})
-        game[f"{name}_score"] = score
-    if change.decided_in == "shootout":  # won by the team that is named first
-        game["shootout_winner"] = "home" if sides[0][0] == change.teams[0] else "away"
-    return game.assign(status="final", decided_in=change.decided_in)
+    neutral = pd.DataFrame([{"is_neutral": True, "is_postseason": False}])
+    game = fixture.dropna(axis=1) if len(fixture) else neutral
+    # The sides of the two teams, in the order in which they were named.
+    sides = SIDES[::-1] if (fixture["home_team_id"] == change.teams[1].id).any() else SIDES
+    facts: dict[str, Any] = {
+        f"{side}_{fact}": value
+        for side, team, score in zip(sides, change.teams, scores, strict=True)
+        for fact, value in {"team_id": team.id, "team": team.name, "score": score}.items()
+    }
+    if change.decided_in == "shootout":
+        facts["shootout_winner"] = sides[0]
+    return game.assign(**facts, status="final", decided_in=change.decided_in)

@@ -66,10 +66,9 @@ class SeasonPlayoffs(SeasonTable):
 
     def next_game(self, pairing: Pairing) -> pd.DataFrame:
         """Returns an open matchup's next game: as listed, or else by the rules and with no id."""
-        may_be_tied = pairing.length == 2
+        in_playoffs = {"is_postseason": True, "may_be_drawn": pairing.length == 2}
         if game := pairing.next_game:
-            listed = as_fixtures(self.games.loc[[game.row]])
-            return listed.assign(is_postseason=True, may_be_drawn=may_be_tied)
+            return as_fixtures(self.games.loc[[game.row]]).assign(**in_playoffs)
         site = next_site(pairing)
         teams = pairing.known_teams[::-1] if site < 0 else pairing.known_teams
         facts = {
@@ -83,8 +82,7 @@ class SeasonPlayoffs(SeasonTable):
             round=pairing.meeting.round if pairing.meeting else pairing.round,
             status="scheduled",
             is_neutral=not site,
-            is_postseason=True,
-            may_be_drawn=may_be_tied,
+            **in_playoffs,
         )
 
     @cached_property
@@ -159,19 +157,16 @@ class SeasonPlayoffs(SeasonTable):
 
         A seed has its team as the table stands, and a place in a table only once that is finished.
         """
-        teams, takings = self.teams, {}
+        seeding, ids = self.format.seeding, self.teams["team_id"]
         if not (knockout := self._knockout(seeds)):
             return None
-        ranks = {team: range(seeds.get(team, 0), seeds.get(team, 0) + 1) for team in self.names}
-        if not self.format.seeding:
-            playing = set(teams["team_id"][self.is_playing & teams["is_listed"]])
-            for pool in knockout.pools:
-                final = {team: range(self.ranks[team], self.ranks[team] + 1) for team in pool.teams}
-                open_ = dict.fromkeys(pool.teams, range(1, len(pool.teams) + 1))
-                ranks |= final if playing.isdisjoint(pool.teams) else open_
-            takings = (
-                {} if playing else takings_of(knockout, self.places, teams["team_id"].tolist())
-            )
+        now = seeds if seeding else self.ranks
+        ranks = {team: range(now.get(team, 0), now.get(team, 0) + 1) for team in self.names}
+        playing = set(ids[self.is_playing & self.teams["is_listed"]])
+        for pool in knockout.pools:
+            if not (seeding or playing.isdisjoint(pool.teams)):
+                ranks |= dict.fromkeys(pool.teams, range(1, len(pool.teams) + 1))
+        takings = {} if seeding or playing else takings_of(knockout, self.places, list(ids))
         candidates = Candidates(knockout, ranks, takings, self.withdrawn, seeds)
         bracket = bracket_of(knockout, candidates, self.meetings)
         return replace(bracket, champions=[], astray=[]) if self.setup.is_draw_partial else bracket

@@ -1,8 +1,11 @@
 """What every part of the rules shares."""
 
-from typing import Annotated, Any
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from rams_core.notices import that_apply
 
 Count = Annotated[int, Field(ge=1, le=4096)]
 
@@ -17,6 +20,12 @@ class RuleModel(BaseModel):
             valid = ", ".join(cls.model_fields)
             raise ValueError(f"'{unknown[0]}' is not a rule. Choose from {valid}")
         return values
+
+    def _unless(self, faults: Mapping[str, object]) -> Self:
+        """Returns the section, or refuses it with the first message whose condition holds."""
+        if words := next(that_apply(faults), None):
+            raise ValueError(words)
+        return self
 
 
 class Zones(RuleModel):

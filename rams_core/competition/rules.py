@@ -1,8 +1,11 @@
 """One season's rules, as data. docs/rules.md explains each key."""
 
 import datetime
+from collections import Counter
 from collections.abc import Collection
 from difflib import get_close_matches
+from functools import reduce
+from operator import or_
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_serializer, model_validator
@@ -26,6 +29,9 @@ POINTS = (
     "bye",
     "no_result",
 )
+# The results that may have points of their own, each with the one whose it has otherwise.
+WORTH_AS_MUCH = {"overtime_win": "win", "overtime_loss": "loss", "forfeit_loss": "loss"}
+OWN_RULES = "tiebreakers", "uneven_games"  # those of a table that a conference may replace
 
 
 def _refusal(name: str, valid: Collection[str], what: str) -> str:
@@ -51,7 +57,6 @@ def _checked_month_day(text: str) -> str:
 
 
 Tiebreakers = tuple[Annotated[str, _one_of([*STEPS, *UNSTORED], "a tie-break step")], ...]
-MonthDay = Annotated[str, AfterValidator(_checked_month_day)]
 
 
 class Table(RuleModel):
@@ -78,7 +83,7 @@ class Table(RuleModel):
     divisions: dict[str, Zones] = {}  # those with zones of their own
     regular_games: Count | None = None
     round_robin: Annotated[int, Field(ge=1, le=20)] | None = None
-    regular_season_ends: MonthDay | None = None
+    regular_season_ends: Annotated[str, AfterValidator(_checked_month_day)] | None = None
     playoffs_are_marked: bool = False
     cup_finals: tuple[datetime.date, ...] = ()
 
@@ -93,6 +98,12 @@ class Table(RuleModel):
     def leading_step(self) -> str:
         return self.by or ("points" if self.points else "percentage")
 
+    @property
+    def worth(self) -> dict[str, float]:
+        """Returns the points for each result of a game, or else its share of a win."""
+        points = {"draw": 0, "loss": 0, **(self.points or {"win": 1, "draw": 0.5})}
+        return {kind: points[like] for kind, like in WORTH_AS_MUCH.items()} | points
+
     def zones_of(self, division: str | None) -> Zones:
         """Returns a division's own zones, in any letter case, or else the table's."""
         matching = (
@@ -103,16 +114,13 @@ class Table(RuleModel):
     @property
     def every_zone(self) -> Zones:
         """Returns the names of all divisions' zones, each with its largest size."""
-        all_zones = [Zones(top=self.top, bottom=self.bottom), *self.divisions.values()]
-        ends = {
-            end: {
-                name: max(getattr(other, end).get(name, 0) for other in all_zones)
-                for zones in all_zones
-                for name in getattr(zones, end)
-            }
+        top, bottom = (
+            reduce(
+                or_, (Counter(getattr(zones, end)) for zones in (self, *self.divisions.values()))
+            )
             for end in ("top", "bottom")
-        }
-        return Zones(**ends)
+        )
+        return Zones(top=top, bottom=bottom)
 
     def steps(self, level_teams: int, is_across_groups: bool) -> Tiebreakers:
         usual = ("head_to_head", "score_difference", "points_for")
@@ -191,19 +199,21 @@ class Playoffs(RuleModel):
 
     @model_validator(mode="after")
     def _check_bracket(self) -> Self:
-        if self.play_in and self.places < 4:
-            raise ValueError("a play_in is among the last four of the places")
-        if self.group_seeds == "by_group" and (self.places, self.group_places) != (8, 3):
-            raise ValueError("by_group is for 8 places, with 3 for each of two groups")
-        if self.is_selected and (self.group_places or self.play_in):
-            raise ValueError(
-                "a field with champions, or by a committee, takes no group_places or play_in"
-            )
-        if (opening := self.opening) and (
-            opening.at_large_seed - 1 + opening.at_large + opening.automatic > self.places
-        ):
-            raise ValueError("the opening games have more teams than the places leave room for")
-        return self
+        opening = self.opening or Opening()
+        return self._unless(
+            {
+                "a play_in is among the last four of the places": self.play_in and self.places < 4,
+                "by_group is for 8 places, with 3 for each of two groups": (
+                    self.group_seeds == "by_group" and (self.places, self.group_places) != (8, 3)
+                ),
+                "a field with champions, or by a committee, takes no group_places or play_in": (
+                    self.is_selected and (self.group_places or self.play_in)
+                ),
+                "the opening games have more teams than the places leave room for": (
+                    opening.at_large_seed - 1 + opening.at_large + opening.automatic > self.places
+                ),
+            }
+        )
 
     @property
     def is_selected(self) -> bool:
@@ -282,29 +292,38 @@ class Rules(RuleModel):
 
     @model_validator(mode="after")
     def _check_sections_agree(self) -> Self:
-        if self.playoffs and self.rounds:
-            raise ValueError("give the knockout as playoffs or as stages, and not as both")
-        has_divisions = any(conference.divisions for conference in self.conferences.values())
-        if has_divisions and "group" not in (self.table.per or ["group"]):
-            raise ValueError("a conference has divisions, so table.per must have group too")
-        is_uneven = self.table.uneven_games or any(
-            conference.uneven_games for conference in self.conferences.values()
-        )
-        if is_uneven and self.table.by != "conference_record":
-            raise ValueError("uneven_games is for a table by conference_record")
+        table, conferences = self.table, self.conferences.values()
+        is_uneven = table.uneven_games or any(own.uneven_games for own in conferences)
         ways = ["table", COMMITTEE, *self.polls, *BUILT_IN_RANKS]
         if self.playoffs and self.playoffs.by not in ways:
             raise ValueError(f"playoffs.by: {_refusal(self.playoffs.by, ways, 'a way to seed')}")
-        return self
+        return self._unless(
+            {
+                "give the knockout as playoffs or as stages, and not as both": (
+                    self.playoffs and self.rounds
+                ),
+                "a conference has divisions, so table.per must have group too": (
+                    any(conference.divisions for conference in conferences)
+                    and "group" not in (table.per or ["group"])
+                ),
+                "uneven_games is for a table by conference_record": (
+                    is_uneven and table.by != "conference_record"
+                ),
+            }
+        )
 
     def conference(self, name: str) -> Conference:
         """Returns a conference's rules, in any letter case, or else those of every conference."""
-        matching = (
-            conference
-            for key, conference in self.conferences.items()
-            if key.casefold() == name.casefold()
+        matching = (key for key in self.conferences if key.casefold() == name.casefold())
+        return self.conferences.get(next(matching, EVERY)) or Conference()
+
+    def table_of(self, name: str) -> Table:
+        """Returns the table's rules, with those that a conference has of its own."""
+        conference = self.conference(name)
+        own = {key: value for key, value in conference if key in OWN_RULES and value}
+        return self.table.model_copy(
+            update={"by": "percentage"} if conference.is_independent else own
         )
-        return next(matching, self.conferences.get(EVERY, Conference()))
 
     @property
     def rounds(self) -> tuple[StageRule, ...]:
@@ -324,6 +343,7 @@ class Rules(RuleModel):
     def ranks(self) -> list[str]:
         """Returns the rank columns that the rules read."""
         table, by = self.table, self.playoffs.by if self.playoffs else ""
-        named = {by, *table.steps(2, False), *table.steps(3, False), *table.steps(2, True)}
-        named.update(*(conference.tiebreakers or () for conference in self.conferences.values()))
+        named = {by, *table.steps(2, False), *table.steps(3, False), *table.steps(2, True)}.union(
+            *(conference.tiebreakers or () for conference in self.conferences.values())
+        )
         return [name for name in BUILT_IN_RANKS if name in named]

@@ -8,30 +8,26 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rams_core.competition.format import CUP, PLAYOFFS, Format
+from rams_core.competition.format import CUP, PLAYOFFS
 from rams_core.competition.knockout.champions import playoff_winners
-from rams_core.competition.knockout.position import KnockoutPosition
 from rams_core.competition.odds.outcomes import PLACE
 from rams_core.competition.odds.position import Position
 from rams_core.competition.odds.settled import finish_bounds
 from rams_core.competition.odds.side_chances import SideChance, matchup_chances
 from rams_core.competition.odds.simulation import Batch, Chances, chances_of
-from rams_core.competition.selection.resumes import Schedules
 from rams_core.competition.setup import NoOddsError
 from rams_core.competition.stages import in_stage
 from rams_core.competition.supposing import SupposableSeason
 from rams_core.competition.table import rows
-from rams_core.competition.table.arrays import games_as_arrays
 from rams_core.competition.table.membership import VISITORS, table_parts
 from rams_core.competition.table.reasons import shared_ranks
 from rams_core.competition.table.season_table import Table
 from rams_core.competition.table.steps import SHARED
-from rams_core.competition.table.unplayed import with_unplayed
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.forecasts.projection import projected_records
 from rams_core.forecasts.prospects import Prospects
 from rams_core.games import is_played_by
-from rams_core.notices import Notice
+from rams_core.notices import Notice, that_apply
 from rams_core.progress import Progress
 from rams_core.schedule import Ints
 
@@ -58,18 +54,18 @@ class SeasonState(SupposableSeason):
         return not (self.setup.last_season.had_playoffs or len(in_stage(self.games, PLAYOFFS)))
 
     def table(self) -> Table:
-        notices = list(self.regular_table.notices)
-        if self.extra:
-            words = f"{self.extra} have no game to come, so theirs counts as an extra one."
-            notices.append(Notice(words, "extra_game"))
-        notices += self._bracket[1]
-        if self._playoff_winners:
-            # A run would otherwise say it of every season of a long history.
-            code = rows.RULES_NOTE if self.setup.is_followed else "inferred_title"
-            notices.append(
-                Notice(SOLE_SURVIVOR if all(self._playoff_winners) else NO_CHAMPION, code)
-            )
-        return self.regular_table._replace(notices=notices)
+        table, winners = self.regular_table, self._playoff_winners
+        # A run would otherwise say it of every season of a long history.
+        code = rows.RULES_NOTE if self.setup.is_followed else "inferred_title"
+        remarks = {
+            Notice(
+                f"{self.extra} have no game to come, so theirs counts as an extra one.",
+                "extra_game",
+            ): self.extra,
+            **dict.fromkeys(self._bracket[1], True),
+            Notice(SOLE_SURVIVOR if all(winners) else NO_CHAMPION, code): winners,
+        }
+        return table._replace(notices=[*table.notices, *that_apply(remarks)])
 
     @property
     def is_played_otherwise(self) -> bool:
@@ -94,9 +90,8 @@ class SeasonState(SupposableSeason):
         has_title = rules.has_title and not setup.rating_settings.get("window_days")
         if self.format.has_playoffs or not (is_over and has_title and self.meetings):
             return []
-        is_leader = self.teams["is_listed"] & (shared_ranks(self.places) == 1)
-        leaders = set(self.teams["team_id"][is_leader])
-        return playoff_winners(self.games, self.meetings, self.teams, leaders)
+        leaders = self.teams["team_id"][self.teams["is_listed"] & (shared_ranks(self.places) == 1)]
+        return playoff_winners(self.games, self.meetings, self.teams, set(leaders))
 
     def _proved_first(self) -> list[str]:
         """Returns the ids of the teams that are sure to top a table whose leader takes a title."""
@@ -161,10 +156,9 @@ class SeasonState(SupposableSeason):
         position, tally, prospects = self.position, self.position.tally, self.prospects(forecaster)
         chances = chances_of(position, prospects, simulations, watched, on_batch)
 
-        results = {"wins": tally.won, "ties": tally.drew, "losses": tally.lost}
-        columns = zip(results.items(), tally.field.unplayed, strict=True)
+        records = tally.total(1.0 * np.vstack([tally.won, tally.drew, tally.lost]))
         so_far = pd.DataFrame(
-            {name: tally.total(1.0 * sides)[0] + unplayed for (name, sides), unplayed in columns}
+            (records + tally.field.unplayed).T, columns=["wins", "ties", "losses"]
         )
         outlooks = projected_records(so_far, prospects, tally.points, chances.is_on)
         points = outlooks.pop("points_to_come") + tally.table_points[0]
@@ -193,43 +187,20 @@ class SeasonState(SupposableSeason):
 
     @cached_property
     def position(self) -> Position:
-        teams, setup, tally = self.teams, self.setup, self.places.tally
-        ids, official = teams["team_id"].tolist(), self.official_seeds
-        bracket, playoffs = None if setup.is_draw_partial else self.bracket(), None
-        if bracket:
-            names = dict(zip(ids, teams["team"], strict=True))
-            withdrawn = self.withdrawn.intersection(ids)
-            playoffs = KnockoutPosition(bracket.knockout, self.known_pairings, names, withdrawn)
-        return Position(
-            replace(tally, field=with_unplayed(tally.field, self.games, teams, setup, None)),
-            games_as_arrays(self.owed.fixtures, teams, None),
-            games_as_arrays(self.section_fixtures, teams, None) if self.is_to_split else None,
-            setup.rules,
-            self.format if bracket else Format(self.format.split, self.format.has_conferences),
-            ids,
-            self.owed.unlisted,
-            self.owed.is_unsure,
-            self.is_playing.to_numpy(),
-            playoffs,
-            bool(bracket and bracket.overruled),
-            self.is_first_champion,
-            self.selection,
-            Schedules(tally.field, setup),
-            np.array([official.seeds.get(team, 0) for team in ids]) if official else None,
-        )
+        return Position(self, self.is_first_champion)
 
     def _why_no_odds(self) -> str | None:
-        rules = self.setup.rules
-        if self.setup.refusal:
-            return self.setup.refusal
-        if self.setup.is_draw_partial and not self.teams["is_listed"].any():
-            return " ".join(self.setup.remarks)
-        if not self.teams["is_in"].any():
-            return "It lists no team yet."
-        if self.setup.rating_settings.get("window_days") and not (
-            rules.table.round_robin or rules.table.regular_games
-        ):
-            return "It has no seasons to win."
+        setup, table = self.setup, self.setup.rules.table
+        if setup.refusal:
+            return setup.refusal
+        hindrances = {
+            " ".join(setup.remarks): setup.is_draw_partial and not self.teams["is_listed"].any(),
+            "It lists no team yet.": not self.teams["is_in"].any(),
+            "It has no seasons to win.": setup.rating_settings.get("window_days")
+            and not (table.round_robin or table.regular_games),
+        }
+        if why := next(that_apply(hindrances), None):
+            return why
         if self.owed.lacking and not self.supposing:
             return self.owed.lacking
         if not self.format.has_playoffs or self.setup.is_draw_partial:

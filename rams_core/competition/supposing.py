@@ -47,30 +47,28 @@ class SupposableSeason(SeasonPlayoffs):
         return replace(state, supposing=(*earlier, f"{words}, with no later game that it led to"))
 
     def _with_change(self, change: Change, usual: tuple[float, float]) -> Self:
-        games, day = self.games, self.day
-        is_played = is_played_by(games, day)
+        games, is_played = self.games, is_played_by(self.games, self.day)
         supposition = supposed(
-            games[is_played].reset_index(drop=True), self.coming, change, day, usual
+            games[is_played].reset_index(drop=True), self.coming, change, self.day, usual
         )
         # What was not yet known on the day is left out, as is the fixture that was used up.
-        is_used = games["game_id"].isin(
-            self.coming["game_id"].drop(supposition.coming.index).dropna()
+        is_coming, is_left = (
+            games["game_id"].isin(owed["game_id"].dropna())
+            for owed in (self.coming, supposition.coming)
         )
         is_later = ~is_played & games["status"].isin(PLAYED)
-        is_known = (games["stage"] == REGULAR) | games["game_id"].isin(
-            self.coming["game_id"].dropna()
-        )
-        is_unknown = ~is_known & bool(is_later.any())
+        is_unknown = ~is_coming & (games["stage"] != REGULAR) & bool(is_later.any())
         is_late = games["stage"] == PLAYOFFS
         if isinstance(change, Flip) and not (is_late & is_played).any():
             is_unknown |= is_late  # the new tables may give another draw
-        rest = games[~is_played & ~is_used & ~is_unknown]
-        rest = pd.concat([rest[~is_later[rest.index]], as_fixtures(rest[is_later[rest.index]])])
+        is_kept = ~is_played & ~is_unknown & (is_left | ~is_coming)
+        rest = pd.concat([games[is_kept & ~is_later], as_fixtures(games[is_kept & is_later])])
         made = supposition.results.drop(columns="may_be_drawn", errors="ignore").fillna(
             {"season": self.season, "stage": REGULAR}
         )
-        games = pd.concat([made, rest.sort_index()], ignore_index=True)
-        games = games.sort_values("game_date", kind="stable", ignore_index=True)
+        games = pd.concat([made, rest.sort_index()]).sort_values(
+            "game_date", kind="stable", ignore_index=True
+        )
         kinds = {"season": int, "is_neutral": bool, "is_postseason": bool, "is_unscored": bool}
         teams = " and ".join(team.name for team in change.teams)
         return replace(

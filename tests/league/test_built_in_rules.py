@@ -79,7 +79,7 @@ def test_no_place_is_proved_that_an_uneven_record_could_still_take(year, places)
     games.loc[last, "game_date"] = pd.Timestamp(year, 11, 28)
     state = standings(games, rules="cfb").state
     now = state.position
-    bounds = finishes_possible(now.tally, now.fixtures, now.unlisted, now.rules.table, None)
+    bounds = finishes_possible(now.tally, now.fixtures, now.owed.unlisted, now.rules.table, None)
     best, worst = (ends[PLACE] for ends in bounds)
     number = state.teams["team"].tolist().index
     assert (best[number("C")], worst[number("B")]) == places

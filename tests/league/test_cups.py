@@ -11,6 +11,7 @@ import pytest
 from config.models import League, Settings
 from rams_core.competition.odds.simulation import play_out
 from rams_core.competition.sides import Outcomes, Places, side_of
+from rams_core.games import pairs_of
 from rams_ratings import read_standings
 from tasks.analysis.file_source import FileSource
 
@@ -320,3 +321,32 @@ def test_a_final_that_is_reset_on_the_same_day_goes_to_whoever_wins_that(rams, r
 def test_a_named_runner_up_is_not_the_best_one(season):
     now, _ = season(*groups("ABC"), "Semi-final,1A,Runner-up B", "Semi-final,1B,1C")
     assert ties_of(now)[0] == ("Semi-final", "Ash", "Elm", None)
+
+
+SECTIONS = ["Top,Ash,Bay,1-0", "Top,Ash,Cob,1-0", "Bottom,Dee,Elm,1-0", "Bottom,Dee,Fir,1-0"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "owed"),
+    [
+        (["Top,Bay,Cob,postponed", "Bottom,Elm,Fir,1-0"], ["Bay"]),
+        (["Top,Bay,Cob,postponed", "Bottom,Elm,Fir,1-0", "Top,Bay,Cob,1-0"], []),
+        (["Top,Bay,Cob,postponed", "Bottom,Elm,Fir,1-0", "Top,Bay,Cob"], ["Bay"]),
+        (["Top,Bay,Cob,cancelled", "Bottom,Elm,Fir,1-0"], []),
+        (["Top,Bay,Cob,postponed", "Bottom,Elm,Fir,1-0", "Final,Ash,Bay,1-0"], []),
+    ],
+)
+def test_a_game_after_a_split_is_owed_as_any_other_is(season, rows, owed):
+    stages = [
+        {"name": "Split", "split": {"Top": 3, "Bottom": 3}},
+        {"name": "Final", "ties": ["1 v 2"]},
+    ]
+    now, _ = season(*LEAGUE, *SECTIONS, *rows, stages=stages, table={"round_robin": 1})
+    assert now.owed.fixtures["home_team"].tolist() == owed
+
+
+def test_a_void_game_is_not_owed_where_only_a_count_finds_the_split(season):
+    rows = ["2,Ash,Bay,1-0", "2,Bay,Cob,cancelled", "2,Ash,Cob,1-0", "2,Dee,Elm,1-0"]
+    stages = [{"name": "Split", "split": {"Top": 3, "Bottom": 3}}]
+    now, _ = season(*LEAGUE, *rows, stages=stages, table={"round_robin": 1})
+    assert sorted(map(sorted, pairs_of(now.owed.fixtures))) == [["dee", "fir"], ["elm", "fir"]]

@@ -109,7 +109,7 @@ def test_a_place_that_only_trying_every_result_can_prove():
         games, setup := Setup(rules=rules, sport=None, ranking="", rating_settings={})
     )
     field = field_of(teams, games[:-1], setup, None, [])
-    tally = Tally(field, games_as_arrays(games[:-1], teams, None), POINTS)
+    tally = Tally(field, games_as_arrays(games[:-1], teams, None), rules.table)
     left = games_as_arrays(games[-1:], teams, None)
     best, worst = finishes_possible(tally, left, np.zeros(5, int), rules.table, None)
     assert (best[PLACE, 0], worst[PLACE, 0]) == (2, 3)

@@ -1,6 +1,7 @@
 """What a team's season may come to. Each outcome is a range of one way to finish."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -25,8 +26,8 @@ class Outcome(NamedTuple):
     name: str
     title: str | None  # None for one that is no headline, such as a single place or seed
     finish: int
-    first: Ints | int  # per team, if they differ
-    last: Ints | int
+    first: Ints | int = 0  # per team, if they differ
+    last: Ints | int = 0
     is_feared: bool = False
     each: str | None = None  # the series that it is one of: place, seed, round or placing
     is_prize: bool = False  # the knockout's winner has it too
@@ -55,7 +56,8 @@ def outcomes_of(
     field: Field, rules: Rules, shape: Format, knockout: Knockout | None, is_first_champion: bool
 ) -> list[Outcome]:
     """Returns the season's outcomes, in the order that a reader wants."""
-    table, playoffs, outcomes = rules.table, shape.seeding, list[Outcome]()
+    table, playoffs = rules.table, shape.seeding
+    outcomes = [Outcome("playoffs", "Playoffs", ENTERED)] if knockout and playoffs else []
     size = np.bincount(field.group)[field.group]
     is_one_table = len(np.unique(field.group[field.is_listed])) == 1
     has_champion = is_first_champion and is_one_table
@@ -64,26 +66,25 @@ def outcomes_of(
         is_shown = not (has_champion or rules.conferences)
         outcomes.append(Outcome("group_winner", first if is_shown else None, PLACE, 1, 1))
         if rules.conferences:
-            outcomes.append(Outcome("conference_champion", "Win conference", CONFERENCE, 0, 0))
+            outcomes.append(Outcome("conference_champion", "Win conference", CONFERENCE))
     if has_champion:
         outcomes.append(Outcome("champion", "Title", PLACE, 1, 1))
     zones = _zone_outcomes(field, rules, shape, size)
     if knockout:
-        if playoffs:
-            outcomes.insert(0, Outcome("playoffs", "Playoffs", ENTERED, 0, 0))
         outcomes += _round_outcomes(knockout, is_seeded=bool(playoffs))
         prize = outcome_name(shape.prize or "champion")
         if prize in [zone.name for zone in zones]:
             zones = [zone._replace(is_prize=zone.name == prize) for zone in zones]
         else:
-            outcomes.append(Outcome(prize, shape.prize or "Title", TITLE, 0, 0))
+            outcomes.append(Outcome(prize, shape.prize or "Title", TITLE))
     outcomes += zones
     places = range(1, min(size[field.is_listed].max(initial=0), MOST_PLACES) + 1)
     outcomes += [Outcome(f"place_{n}", None, PLACE, n, n, each="place") for n in places]
     lines = [playoffs.line_of(seed) for seed in range(1, playoffs.places + 1)] if playoffs else []
-    for n in sorted({*lines})[:MOST_PLACES]:
-        ends = lines.index(n) + 1, lines.index(n) + lines.count(n)
-        outcomes.append(Outcome(f"seed_{n}", None, SEED, *ends, each="seed"))
+    outcomes += [
+        Outcome(f"seed_{n}", None, SEED, lines.index(n) + 1, lines.index(n) + count, each="seed")
+        for n, count in sorted(Counter(lines).items())[:MOST_PLACES]
+    ]
     return _with_distinct_names(outcomes)
 
 
@@ -96,20 +97,20 @@ def _round_outcomes(knockout: Knockout, is_seeded: bool) -> Iterator[Outcome]:
         if isinstance(knockout.entrants_of(side)[0], Place)
     }
     if len(entered) > 1:
-        yield Outcome("knockout", None if is_seeded else "Knockout", ENTERED, 0, 0)
+        yield Outcome("knockout", None if is_seeded else "Knockout", ENTERED)
     play_ins = {matchup.name for matchup in knockout.matchups if matchup.is_play_in}
     for_title = {matchup.name for matchup in knockout.matchups if matchup.to_go} - play_ins
-    first = next((name for name in knockout.round_marks if name in for_title), None)
+    # Seeded playoffs stand for their first round.
+    stood_for = next((n for n in knockout.round_marks if is_seeded and n in for_title), None)
+    series = dict.fromkeys(for_title, "round") | dict.fromkeys([*play_ins, stood_for])
     for name, mark in knockout.round_marks.items():
-        outcome = Outcome(outcome_name(name), name, MARKS + mark, 0, 0)
-        if is_seeded and name == first:  # which the playoffs stand for
-            yield outcome._replace(title=None)
-        elif name in play_ins:
-            yield outcome
-        elif name in for_title:
-            yield outcome._replace(each="round")
-        else:
-            yield outcome._replace(title=f"Win {name}", each="placing")
+        title = name if name in series else f"Win {name}"
+        yield Outcome(
+            outcome_name(name),
+            None if name == stood_for else title,
+            MARKS + mark,
+            each=series.get(name, "placing"),
+        )
 
 
 def _zone_outcomes(field: Field, rules: Rules, shape: Format, size: Ints) -> list[Outcome]:

@@ -8,10 +8,10 @@ from rams_core.competition.format import TITLE
 from rams_core.competition.knockout.pots import takings_of
 from rams_core.competition.odds.outcomes import NONE, PLACE, SEED
 from rams_core.competition.odds.position import Position
-from rams_core.competition.table.places import Places, places_of
+from rams_core.competition.table.places import Places
 from rams_core.competition.table.proof import finishes_possible
-from rams_core.competition.table.tally import Array, Field, Games
-from rams_core.schedule import Bools, Floats, Ints, Schedule
+from rams_core.competition.table.tally import Array
+from rams_core.schedule import Bools, Floats, Schedule
 
 LOTS_TRIED = 256
 
@@ -19,14 +19,15 @@ LOTS_TRIED = 256
 def finish_bounds(position: Position) -> tuple[Array, Array]:
     """Returns the best and the worst finish, each per way to finish and team."""
     is_open, is_unsure = (
-        _spread_to_rivals(position, flags) for flags in (position.is_playing, position.is_unsure)
+        _spread_to_rivals(position, flags)
+        for flags in (position.is_playing, position.owed.is_unsure)
     )
     best, worst = np.ones((2, len(is_open)), int), np.full((2, len(is_open)), NONE)
     if (is_bounded := is_open & ~is_unsure).any():
         bounds = finishes_possible(
             position.tally,
             position.fixtures,
-            position.unlisted,
+            position.owed.unlisted,
             position.rules.table,
             position.format.seeding,
         )
@@ -44,28 +45,17 @@ def finish_bounds(position: Position) -> tuple[Array, Array]:
     if playoffs := position.playoffs:
         is_final, way = is_over[position.field.is_listed].all(), position.entry_way
         takings = takings_of(playoffs.knockout, final, position.ids) if final and is_final else {}
-        marks.append(playoffs.proved(_ranges(best[way], worst[way]), takings))
+        marks.append(playoffs.proved([*map(range, best[way], worst[way] + 1)], takings))
     if position.selection:
         # Divisions can share a conference, so a place in a table only bounds one there from above.
-        is_in = position.selection.is_in_its_knockout
-        ranks = _ranges(np.where(is_in, 1, best[PLACE]), np.full_like(worst[PLACE], NONE))
-        may, must = position.selection.titles.proved(ranks, {})
+        firsts = np.where(position.selection.is_in_its_knockout, 1, best[PLACE])
+        may, must = position.selection.titles.proved([range(n, NONE + 1) for n in firsts], {})
         marks.append((may[[TITLE]], must[[TITLE]]))
     if position.is_overruled:
         best[SEED], worst[SEED] = 1, NONE
     return (
         np.vstack([best, *(as_finishes(may) for may, _ in marks)]),
         np.vstack([worst, *(as_finishes(must) for _, must in marks)]),
-    )
-
-
-def places_after(position: Position, field: Field, games: Games) -> Places:
-    """Returns the places that the games give, in each of their seasons.
-
-    In a very long table, most ties are at places that no outcome reads, and are left.
-    """
-    return places_of(
-        field, games, position.rules.table, position.format.seeding, False, position.depth
     )
 
 
@@ -80,14 +70,11 @@ def as_finishes(is_achieved: Bools) -> Array:
 
 def places_by_lots(position: Position, lots: Floats) -> Places:
     """Returns the table as it stands, once for each row of `lots`."""
-    field, games = replace(position.field, lot=lots), position.tally.games.repeated(len(lots))
-    places = places_after(position, field, games)
+    places = position.places_after(
+        replace(position.field, lot=lots), position.tally.games.repeated(len(lots))
+    )
     position.fill_field(places)
     return places
-
-
-def _ranges(best: Ints, worst: Ints) -> list[range]:
-    return [range(first, last + 1) for first, last in zip(best, worst, strict=True)]
 
 
 def _spread_to_rivals(position: Position, flags: Bools) -> Bools:

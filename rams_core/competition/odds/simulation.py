@@ -16,7 +16,6 @@ from rams_core.competition.odds.position import Position
 from rams_core.competition.odds.settled import (
     as_finishes,
     finish_bounds,
-    places_after,
     table_finishes,
 )
 from rams_core.competition.selection.stand_in import ranks_stand_in
@@ -85,8 +84,10 @@ def chances_of(
         is_on += places.tally.seasons if is_played is None else is_played[:, results:].sum(axis=0)
         for number, (first, second, is_won, *_) in played_out.played.items() if played_out else ():
             sides = (first, is_won), (second, ~is_won)
-            there = [np.bincount(team, minlength=size) for team, _ in sides]
-            seen = there, [np.bincount(team[won], minlength=size) for team, won in sides]
+            seen = (
+                [np.bincount(team, minlength=size) for team, _ in sides],
+                [np.bincount(team, won, size) for team, won in sides],
+            )
             matchups[number] = matchups.get(number, 0) + np.array(seen, "f") / simulations
         seasons_with = seasons_with + np.count_nonzero(ways, axis=2)
         if watched is not None:
@@ -116,13 +117,12 @@ def batches(
     position: Position, prospects: Prospects, rng: Generator, simulations: int
 ) -> Iterator[Batch]:
     """Yields so many seasons, a few at a time. Each batch has its own luck, on any core."""
-    size = len(position.tally.games.home) + len(prospects.home) + 8 * len(position.field.group)
+    size = len(position.tally.games.home) + len(prospects.home) + 8 * len(position.ids)
     ends = np.linspace(0, simulations, 1 - (-simulations * size // GAMES_AT_ONCE)).astype(int)
     counts = [int(count) for count in np.diff(ends) if count]
-    jobs = zip([rng, *rng.spawn(len(counts))], counts, strict=False)
     with ThreadPoolExecutor(threads := min(MOST_THREADS, cores())) as pool:
         under_way = deque[Future[Batch]]()
-        for job in jobs:
+        for job in zip([rng, *rng.spawn(len(counts))], counts, strict=False):
             under_way.append(pool.submit(play_out, position, prospects, *job))
             if len(under_way) > threads:
                 yield under_way.popleft().result()
@@ -134,26 +134,23 @@ def play_out(position: Position, prospects: Prospects, rng: Generator, seasons: 
 
     The prospects' fixtures are those that are owed, and then any that a split may bring.
     """
-    field, split = position.field, position.format.split
     luck, leads = None, np.zeros((0, seasons), "f")
     if len(prospects.doubt) and (len(prospects.home) or position.playoffs or position.selection):
         luck = Luck(prospects, prospects.strengths(rng, seasons), rng)
         leads = prospects.leads(rng, luck.strengths)
     games = _with_fixtures(position, prospects, rng, leads)
-    field = replace(field, lot=rng.random((seasons, len(field.group))))
+    field = replace(position.field, lot=rng.random((seasons, len(position.ids))))
     if position.reads_ranks and len(leads):
         today, final = map(position.schedules.resumes, (position.tally.games, games))
         field = replace(field, ranks=ranks_stand_in(today, final))
     leads = leads[: len(position.fixtures.home)]
-    if split and position.section_fixtures:
+    if position.section_fixtures and (split := position.format.split):
         is_early = np.arange(len(games.home)) < len(position.tally.games.home) + len(leads)
-        before = places_after(
-            position, field, games._replace(is_on=np.tile(is_early, (seasons, 1)))
-        )
+        before = position.places_after(field, games._replace(is_on=np.tile(is_early, (seasons, 1))))
         section = sections_by(before, split)
         field = after_split(field, before, split, section)
         games = games._replace(is_on=is_early | (section[:, games.home] == section[:, games.away]))
-    places, played_out = places_after(position, field, games), None
+    places, played_out = position.places_after(field, games), None
     leads = np.vstack([leads, *position.fill_field(places, games, luck)], dtype="f")
     finishes = [table_finishes(places)]
     if position.playoffs:
@@ -168,9 +165,8 @@ def play_out(position: Position, prospects: Prospects, rng: Generator, seasons: 
 
 
 def _with_fixtures(position: Position, prospects: Prospects, rng: Generator, leads: Draws) -> Games:
-    real, coming = position.tally.games, position.fixtures
-    if position.section_fixtures:
-        coming = coming.followed_by(position.section_fixtures)
+    real, owed, later = position.tally.games, position.fixtures, position.section_fixtures
+    marks = (owed.followed_by(later) if later else owed).marks
     size, width = np.abs(leads), prospects.overtime_width
     ending = (size <= width) * np.int8(OVERTIME)
     ending[size <= SHOOTOUT_SHARE * width] = SHOOTOUT
@@ -178,7 +174,7 @@ def _with_fixtures(position: Position, prospects: Prospects, rng: Generator, lea
     results = [np.ascontiguousarray(values.T) for values in (home_score, away_score, ending)]
     if real.bonuses is not None:
         results.append(_bonuses(real, real.bonuses, home_score - away_score, rng).mT)
-    return real.followed_by(Games(prospects.home, prospects.away, coming.marks, *results))
+    return real.followed_by(Games(prospects.home, prospects.away, marks, *results))
 
 
 def _bonuses(real: Games, bonuses: Floats, margins: Draws, rng: Generator) -> Floats:

@@ -19,7 +19,6 @@ from rams_core.games import SIDES, pairs_of
 from rams_core.schedule import Floats
 
 OVER_AFTER = timedelta(5)  # with no game, a tournament whose final is not named has ended
-AT_HOMES, ON_NEUTRAL_GROUND = (Playoffs(places=2, hosted_rounds=rounds) for rounds in (99, 0))
 
 
 class Race(NamedTuple):
@@ -90,11 +89,9 @@ def _after_real_games(race: Race, meetings: Sequence[Meeting], is_whole: bool) -
 
     A later game is known once neither of its teams has an earlier one to play.
     """
-    beaten, busy, listed = set[str](), set[str](), []
-    for meeting in meetings:
-        if winner := meeting.leader:
-            beaten |= {*meeting.teams} - {winner}
-            continue
+    beaten = {team for m in meetings if m.leader for team in m.teams if team != m.leader}
+    busy, listed = set[str](), []
+    for meeting in (meeting for meeting in meetings if not meeting.leader):
         if busy.isdisjoint(meeting.teams):
             listed.append(meeting)
         busy.update(meeting.teams)
@@ -126,6 +123,6 @@ def titles_of(races: Sequence[Race], names: Mapping[str, str]) -> KnockoutPositi
             better, worse = sorted(meeting.teams, key=race.teams.index)
             entrants[better] = Winner(number)
             del entrants[worse]
-        rules = AT_HOMES if race.is_hosted else ON_NEUTRAL_GROUND
+        rules = Playoffs(places=2, hosted_rounds=len(entrants) if race.is_hosted else 0)
         knockout.champions.append(add_bracket(knockout, [*entrants.values()], pool, rules))
     return KnockoutPosition(knockout, known, names)

@@ -4,7 +4,6 @@ Strength is Andy Dolphin's, with the sport's usual constants in place of fitted 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -31,16 +30,21 @@ class Schedule:
         self.field, self.size, self.constants = field, len(field.group), constants
         if self.size > MOST_TEAMS:
             raise GamesError(f"A field cannot be chosen among more than {MOST_TEAMS:,} teams.")
-        self.home, self.away = games.home, games.away
         self.site = (1.0 - games.marks.is_neutral).astype("f")
         self.is_scored = ~games.marks.is_forfeit
-        ones, rows = np.ones(len(self.home), "f"), np.arange(len(self.home))
-        self.at_home, self.at_away = (
-            sparse.csr_array((ones, (side, rows)), (self.size, len(rows)))
-            for side in (self.home, self.away)
+        # Per side, as in a tally.
+        self.team, self.opponent = np.hstack([(games.home, games.away), (games.away, games.home)])
+        self.sites = np.append(self.site, -self.site)
+        identity = sparse.eye_array(self.size, dtype="f", format="csr")
+        # These sum by team: a value per side, and one per game as its home team sees it.
+        self.total = identity[self.team].T.tocsr()
+        self.signs = (identity[games.home] - identity[games.away]).T.tocsr()
+        self.played = np.asarray(self.total.sum(axis=1), "f")
+        # Per team, its games against each other: away, on neutral ground, and at home.
+        cells = self.team, self.opponent + self.size * (1 + self.sites.astype(int))
+        self.meetings = sparse.csr_array(
+            (np.ones_like(self.sites), cells), (self.size, 3 * self.size)
         )
-        self.signs = self.at_home - self.at_away
-        self.played = np.asarray((self.at_home + self.at_away).sum(axis=1), "f")
 
     @cached_property
     def covariance(self) -> Array:
@@ -54,16 +58,6 @@ class Schedule:
     @cached_property
     def colley_inverse(self) -> Array:
         return np.linalg.inv(2 * np.eye(self.size) + self.signs @ self.signs.T).astype("f")
-
-    @cached_property
-    def meetings(self) -> sparse.csr_array:
-        """Returns, per team, its games against each other: away, on neutral ground, and at home."""
-        site, size = self.site.astype(int), self.size
-        cells = (
-            np.append(self.home, self.away),
-            np.append(self.away + size * (1 + site), self.home + size * (1 - site)),
-        )
-        return sparse.csr_array((np.ones(len(cells[0]), "f"), cells), (size, 3 * size))
 
 
 class Schedules:
@@ -79,13 +73,13 @@ class Schedules:
         return Resumes(self._made[count], games, extras)
 
 
-@dataclass(eq=False)
 class Resumes:
-    """Each figure is per season and team."""
+    """Each figure is per season and team. `extras` are games whose teams differ by season."""
 
-    schedule: Schedule
-    games: Games
-    extras: Sequence[Played] = ()  # games whose teams differ from season to season
+    def __init__(self, schedule: Schedule, games: Games, extras: Sequence[Played] = ()) -> None:
+        self.schedule, self.games, self.extras = schedule, games, extras
+        # Per game and season: 1 for a home win, 0 for a tie and -1 for an away win.
+        self._results = np.sign(games.home_score - games.away_score).T.astype("f")
 
     @cached_property
     def strength(self) -> Floats:
@@ -109,11 +103,7 @@ class Resumes:
     @cached_property
     def losses(self) -> Floats:
         """Returns each team's losses, of which a tie is half of one."""
-        schedule = self.schedule
-        losses = (
-            schedule.played
-            - (schedule.signs @ np.sign(self.games.home_score - self.games.away_score).T).T
-        ) / 2
+        losses = (self.schedule.played - (self.schedule.signs @ self._results).T) / 2
         for first, second, *_, lead in self.extras:
             losses[np.arange(len(losses)), np.where(lead > 0, second, first)] += 1
         return np.asarray(losses)
@@ -133,20 +123,14 @@ class Resumes:
         """Returns the likeliest rating from results alone, with the opponents held at their
         strengths."""
         schedule, strength = self.schedule, self.strength.T
-        h = schedule.constants.home_advantage
-        share = (np.sign(self.games.home_score - self.games.away_score).T.astype("f") + 1) / 2
-        edge, precision = h * schedule.site[:, None], schedule.constants.prior_width**-2
-        sides = (
-            (schedule.at_home, schedule.home, strength[schedule.away] - edge, share),
-            (schedule.at_away, schedule.away, strength[schedule.home] + edge, 1 - share),
-        )
+        h, precision = schedule.constants.home_advantage, schedule.constants.prior_width**-2
+        level = strength[schedule.opponent] - h * schedule.sites[:, None]
+        share = (1 + np.vstack([self._results, -self._results])) / 2
         rating, seasons = strength.copy(), np.arange(strength.shape[1])
         for _ in range(NEWTON_STEPS):
-            slope, bend = -precision * rating, np.full_like(rating, precision)
-            for total, team, level, won in sides:
-                p = expit(LOGISTIC * (rating[team] - level))
-                slope += LOGISTIC * (total @ (won - p))
-                bend += LOGISTIC**2 * (total @ (p * (1 - p)))
+            p = expit(LOGISTIC * (rating[schedule.team] - level))
+            slope = LOGISTIC * (schedule.total @ (share - p)) - precision * rating
+            bend = LOGISTIC**2 * (schedule.total @ (p * (1 - p))) + precision
             for first, second, _, site, lead in self.extras:
                 for team, other, way in ((first, second, 1), (second, first, -1)):
                     p = expit(
@@ -160,22 +144,19 @@ class Resumes:
     @cached_property
     def colley(self) -> Floats:
         schedule = self.schedule
-        leads = np.sign(self.games.home_score - self.games.away_score).astype("f")
-        ratings = 0.5 + (schedule.colley_inverse @ (schedule.signs @ leads.T)).T / 2
+        ratings = 0.5 + (schedule.colley_inverse @ (schedule.signs @ self._results)).T / 2
         for first, second, *_, lead in self.extras:
             _update_for_game(ratings, schedule.colley_inverse, first, second, np.sign(lead) / 2)
         return np.asarray(ratings)
 
     def good_wins(self, rank: int) -> Floats:
         """Returns its wins, each counted by how surely the loser is better than that rank."""
-        schedule, lead = self.schedule, (self.games.home_score - self.games.away_score).T
+        schedule, is_won = self.schedule, np.vstack([self._results > 0, self._results < 0])
         worth = ndtr(2 * (self.strength - self._strength_at(rank)))
-        home_wins = schedule.at_home @ (worth.T[schedule.away] * (lead > 0))
-        away_wins = schedule.at_away @ (worth.T[schedule.home] * (lead < 0))
-        wins, seasons = (home_wins + away_wins).T, np.arange(len(worth))
+        wins = (schedule.total @ (worth.T[schedule.opponent] * is_won)).T
         for first, second, *_, lead in self.extras:
             winner, loser = np.where(lead > 0, (first, second), (second, first))
-            wins[seasons, winner] += worth[seasons, loser]
+            wins[np.arange(len(wins)), winner] += worth[np.arange(len(wins)), loser]
         return np.asarray(wins)
 
     def _strength_at(self, rank: int) -> Floats:
@@ -186,7 +167,7 @@ class Resumes:
 def _update_for_game(
     ratings: Floats, inverse: Array, first: Ints, second: Ints, result: Floats
 ) -> None:
-    """Moves two teams' least-squares ratings by one more game, and leave the others."""
+    """Moves two teams' least-squares ratings by one more game, and leaves the others."""
     seasons, variance = np.arange(len(ratings)), inverse.diagonal()
     surprise = result - ratings[seasons, first] + ratings[seasons, second]
     surprise /= 1 + variance[first] + variance[second]

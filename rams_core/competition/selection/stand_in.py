@@ -30,13 +30,17 @@ def reordered_by_rank(merit: Floats, rank: Floats, is_listed: Bools) -> Floats:
     return reordered
 
 
+def still_unseen(unseen: Floats, today: Resumes, final: Resumes) -> Floats:
+    """Returns what is left, at a season's end, of what today's real order sees and a quick one
+    does not. It fades as games are played."""
+    return np.asarray(today.schedule.played / np.maximum(final.schedule.played, 1) * unseen)
+
+
 def ranks_stand_in(today: Resumes, final: Resumes) -> dict[str, Floats]:
     """Returns each season's ranks: its stand-in, plus what only the real ranking sees today."""
     field, ranks = today.schedule.field, {}
-    known = today.schedule.played / np.maximum(final.schedule.played, 1)
     for name, rank in field.ranks.items():
         now = stand_in(name, today)[0]
-        ranks[name] = -(
-            stand_in(name, final) + known * (reordered_by_rank(now, rank, field.is_listed) - now)
-        )
+        unseen = reordered_by_rank(now, rank, field.is_listed) - now
+        ranks[name] = -stand_in(name, final) - still_unseen(unseen, today, final)
     return ranks

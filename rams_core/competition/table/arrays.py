@@ -1,13 +1,13 @@
 """A season's named teams and games, as the numbered teams and arrays that a table counts."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from datetime import date
 
 import numpy as np
 import pandas as pd
 
 from rams_core.competition.format import CONFERENCE
-from rams_core.competition.rules import Rules, Ruling, Table
+from rams_core.competition.rules import Ruling
 from rams_core.competition.selection.races import units_of
 from rams_core.competition.setup import Setup
 from rams_core.competition.table.membership import (
@@ -33,23 +33,20 @@ from rams_core.notices import Notice
 from rams_core.ranks import lots
 from rams_core.rating import rate_so_far
 
-OWN_RULES = "tiebreakers", "uneven_games"  # those of a table that a conference may replace
-
 
 def games_as_arrays(games: pd.DataFrame, teams: pd.DataFrame, sport: str | None) -> Games:
     """Returns the games of a lone season. The scores of a fixture are NaN."""
     ids, bonuses = pd.Index(teams["team_id"]), games.reindex(columns=BONUSES)
     endings = endings_of(games, sport).map({"overtime": OVERTIME, "shootout": SHOOTOUT})
     home, away = (ids.get_indexer(games[f"{side}_team_id"]) for side in SIDES)
-    marks = Marks(
-        (games["status"] == "forfeit").to_numpy(),
-        (games["decided_in"] == AWARD).to_numpy(),
-        *(games[flag].isin([True]).to_numpy() for flag in ("is_neutral", "is_non_conference")),
-    )
     return Games(
         home,
         away,
-        marks,
+        Marks(
+            (games["status"] == "forfeit").to_numpy(),
+            (games["decided_in"] == AWARD).to_numpy(),
+            *(games[flag].isin([True]).to_numpy() for flag in ("is_neutral", "is_non_conference")),
+        ),
         games["home_score"].to_numpy(float)[None],
         games["away_score"].to_numpy(float)[None],
         endings.fillna(REGULATION).to_numpy(int)[None],
@@ -85,8 +82,10 @@ def field_of(
         named[ordered] = number + np.linspace(0, 1, len(ordered), endpoint=False)
 
     parts = table_parts(teams[teams["is_listed"]], rules.table)
-    shape, group, units = setup.format, codes(teams, parts), units_of(teams, rules)
-    pool = np.where(ids.isin(withdrawn), NO_POOL, codes(teams, pool_parts(parts, shape.seeding)))
+    group, units = codes(teams, parts), units_of(teams, rules)
+    pool = np.where(
+        ids.isin(withdrawn), NO_POOL, codes(teams, pool_parts(parts, setup.format.seeding))
+    )
     return Field(
         teams["is_listed"].to_numpy(bool),
         group,
@@ -97,24 +96,13 @@ def field_of(
         lots(ids),
         _ranks(results, setup, ids, pool, notices),
         teams["division"].tolist(),
-        own_tables=_own_tables(
-            dict(zip(group, teams["conference"].fillna(""), strict=True)), rules
-        ),
-        has_race=units.notna().to_numpy()
-        if shape.has_conferences and units.notna().any()
-        else None,
+        own_tables={
+            code: rules.table_of(name)
+            for code, name in dict(zip(group, teams["conference"].fillna(""), strict=True)).items()
+            if rules.conferences
+        },
+        has_race=units.notna().to_numpy() if rules.conferences and units.notna().any() else None,
     )
-
-
-def _own_tables(conferences: Mapping[int, str], rules: Rules) -> dict[int, Table]:
-    """Returns each group's rules, which may be its conference's own. Like ones are one object."""
-    made, tables = dict[str, Table](), {}
-    for group, name in conferences.items() if rules.conferences else ():
-        conference = rules.conference(name)
-        steps = {key: value for key, value in conference if key in OWN_RULES and value}
-        change = {"by": "percentage"} if conference.is_independent else steps
-        tables[group] = made.setdefault(repr(change), rules.table.model_copy(update=change))
-    return tables
 
 
 def _ranks(

@@ -1,6 +1,5 @@
 """Where each team of a season belongs, and whether its tables list it."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date
 
@@ -10,9 +9,10 @@ import pandas as pd
 from rams_core.competition.rules import Playoffs, Table
 from rams_core.competition.setup import Setup
 from rams_core.games import SIDES, fewest_results, has_any, names_in
+from rams_core.grouping import grouped
 from rams_core.links import Links
 from rams_core.names import TeamIndex, some_of
-from rams_core.notices import Notice
+from rams_core.notices import Notice, that_apply
 from rams_core.schedule import Schedule
 from rams_core.season import is_of_division
 
@@ -44,25 +44,27 @@ def teams_of(
     if table.groups:
         teams["group_name"] = None
     for group, names in table.groups.items():
-        teams.loc[list(filter(None, map(finder.loosely, names))), "group_name"] = group
+        teams.loc[teams.index.isin(map(finder.loosely, names)), "group_name"] = group
     for conference, names in table.conferences.items():
-        teams.loc[teams["group_name"].isin(names), "conference"] = conference
-        members = [finder.loosely(name) for name in names if name not in table.groups]
-        teams.loc[list(filter(None, members)), "conference"] = conference
+        is_named = teams.index.isin(finder.loosely(n) for n in names if n not in table.groups)
+        teams.loc[is_named | teams["group_name"].isin(names), "conference"] = conference
     if setup.rules.conferences:
         _divide_conferences(teams, setup)
     strays = teams["team"][teams["is_listed"] & teams["group_name"].isna()].tolist()
-    misfit = (
-        f"These teams are in none of the rules' groups, so there are no seeds: {some_of(strays)}."
-    )
-    notices = [Notice(misfit, STRAYS)] if table.groups and strays else []
     visitors = teams["team"][may_be_listed & ~teams["is_listed"]].tolist()
-    if visitors and "min_games" not in settings:
-        words = f"These have too few games for a place in the table: {some_of(visitors)}."
-        notices.append(Notice(words, VISITORS))
+    misfits = {
+        Notice(
+            "These teams are in none of the rules' groups, so there are no seeds: "
+            f"{some_of(strays)}.",
+            STRAYS,
+        ): strays and table.groups,
+        Notice(
+            f"These have too few games for a place in the table: {some_of(visitors)}.", VISITORS
+        ): visitors and "min_games" not in settings,
+    }
     if setup.linked_sets:
         teams["group_name"] = teams.index.map(setup.linked_sets)
-    return teams.reset_index(), notices
+    return teams.reset_index(), list(that_apply(misfits))
 
 
 def _fewest_games(games_each: pd.Series, setup: Setup) -> int:
@@ -90,7 +92,10 @@ def with_entrants(teams: pd.DataFrame, knockout: pd.DataFrame, setup: Setup) -> 
     if setup.format.seeding and not setup.listed_field:  # another division's playoffs are not its
         knockout = knockout[has_any(knockout, *teams["team_id"][teams["is_listed"]])]
     names = dict(names_in(knockout)) if setup.format.has_playoffs else {}
-    names |= _other_entrants(dict(zip(teams["team_id"], teams["team"], strict=True)) | names, setup)
+    if setup.entrants:
+        names |= _other_entrants(
+            dict(zip(teams["team_id"], teams["team"], strict=True)) | names, setup
+        )
     if new := sorted(names.keys() - {*teams["team_id"]}):
         more = pd.DataFrame({"team_id": new, "team": map(names.get, new), "is_listed": False})
         teams = pd.concat(
@@ -105,8 +110,6 @@ def only_in_the_draw(games: pd.DataFrame, setup: Setup) -> dict[str, str]:
 
 
 def _other_entrants(known: Mapping[str, str], setup: Setup) -> dict[str, str]:
-    if not setup.entrants:
-        return {}
     finder = TeamIndex(known, former=setup.former_names)
     return {team: name for team, name in setup.entrants.items() if not finder.exactly(team)}
 
@@ -134,16 +137,14 @@ def table_parts(teams: pd.DataFrame, table: Table) -> list[str]:
 
 def members_by(teams: pd.DataFrame, columns: Sequence[str]) -> dict[tuple[str, ...], list[str]]:
     """Returns the ids of the teams that agree in some columns, by their names there or ""."""
-    members = defaultdict(list)
-    for team, *names in teams[["team_id", *columns]].to_numpy(object, na_value="").tolist():
-        members[tuple(names)].append(team)
-    return dict(sorted(members.items()))
+    rows = teams[["team_id", *columns]].to_numpy(object, na_value="").tolist()
+    return dict(sorted(grouped((tuple(names), team) for team, *names in rows).items()))
 
 
-def tables_of(teams: pd.DataFrame, table: Table) -> list[list[str]]:
-    """Returns the ids of each table's teams."""
+def tables_of(teams: pd.DataFrame, table: Table, *apart: str) -> list[list[str]]:
+    """Returns the ids of each table's teams, with those `apart` that differ in further columns."""
     listed = teams[teams["is_listed"]]
-    return list(members_by(listed, table_parts(listed, table)).values())
+    return list(members_by(listed, [*table_parts(listed, table), *apart]).values())
 
 
 def conference_parts(parts: Sequence[str]) -> list[str]:

@@ -5,16 +5,15 @@ Nor is any owed in a finished season whose tables wait for none.
 """
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
-from itertools import combinations
+from itertools import combinations, islice
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from rams_core.competition.format import CONFERENCE, PLAYOFFS, REGULAR
+from rams_core.competition.format import CONFERENCE, PLAYOFFS, REGULAR, SPLIT
 from rams_core.competition.rules import Table
 from rams_core.competition.setup import Setup
 from rams_core.competition.stages import LATER_STAGES, in_stage
@@ -41,7 +40,7 @@ from rams_core.games import (
     is_played_by,
     pairs_of,
 )
-from rams_core.notices import Notice, counted
+from rams_core.notices import Notice, counted, that_apply
 from rams_core.schedule import Bools, Ints
 
 # A schedule may be this short of the rules' length, as the NBA's is until its cup is drawn.
@@ -69,24 +68,39 @@ class Owed:
     notices: list[Notice] = field(default_factory=list)
 
 
-def owed_on(games: pd.DataFrame, teams: pd.DataFrame, setup: Setup, day: date | None) -> Owed:
-    """Returns the games that are still owed on a day.
+def owed_on(
+    games: pd.DataFrame,
+    teams: pd.DataFrame,
+    setup: Setup,
+    day: date | None,
+    sections: Ints | None = None,
+) -> Owed:
+    """Returns the games that are still owed on a day: before any split, or else in its `sections`.
 
     `games` are one season's, with their stages. `teams` come from `teams_of`.
     """
-    table, regular = setup.rules.table, in_stage(games, REGULAR)
-    is_played = is_played_by(regular, day)
-    results, is_last_day = regular[is_played], is_played.equals(regular["status"].isin(PLAYED))
-    tables, nothing = tables_of(teams, table), np.zeros(len(teams), int)
+    stage, table, teams = REGULAR, setup.rules.table, teams.assign(section=sections)
+    if sections is not None and (split := setup.format.split):
+        length = {"round_robin": split.round_robin, "regular_games": None}
+        stage, table = SPLIT, table.model_copy(update=length)
+    part, regular = in_stage(games, stage), in_stage(games, REGULAR)
+    is_played = is_played_by(part, day)
+    results, is_last_day = part[is_played], is_played.equals(part["status"].isin(PLAYED))
+    tables, nothing = tables_of(teams, table, "section"), np.zeros(len(teams), int)
     if regular.empty:
         return Owed(results, as_fixtures(results), nothing, nothing > 0)
-    coming = _without_replaced(results, regular[~is_played], setup, tables)
-    is_off = ~games["status"].isin([*PLAYED, *OPEN]) & (games["stage"] == REGULAR)
+    coming = _without_replaced(results, part[~is_played], table, tables)
+    # Where only a count of games finds the split, a void game is left among the regular ones.
+    is_off = ~games["status"].isin([*PLAYED, *OPEN]) & (
+        (games["stage"] == stage)
+        | ((games["stage"] == REGULAR) & (games["game_date"] >= part["game_date"].min()))
+    )
     void = games[is_off | ((games["stage"] == STRUCK) & (not table.round_robin))]
     listed = pd.concat([results, coming])
     listed = pd.concat([listed, void[~_is_listed_again(void, listed)]])
 
-    has_begun, will_begin = (_in_playoffs(games, teams, setup, by_day) for by_day in (day, None))
+    late = in_stage(games, *{*LATER_STAGES} - {stage})
+    has_begun, will_begin = (_in_playoffs(late, teams, setup, by_day) for by_day in (day, None))
     will_end = (will_begin | setup.is_followed).to_numpy()
     is_due = ~(coming["game_date"] > pd.Timestamp(day or date.max))
     is_past = is_due & coming["home_team_id"].isin(teams["team_id"][has_begun])
@@ -94,27 +108,29 @@ def owed_on(games: pd.DataFrame, teams: pd.DataFrame, setup: Setup, day: date | 
     is_past |= (coming["status"] == "postponed") & setup.is_followed & is_last_day
     is_over, is_in_table = setup.is_finished and is_last_day, _is_in_table(coming, teams, table)
     is_past |= is_over and not (is_in_table & ~is_past).any()
-    owed = Owed(results, as_fixtures(coming[~is_past]), nothing, nothing > 0)
     is_open = (teams["is_listed"] & ~has_begun).to_numpy()
-    open_tables = tables_of(teams.assign(is_listed=is_open), table)
-    absent = 0
+    owed = Owed(results, as_fixtures(coming[~is_past]), nothing, is_open & ~will_end)
+    open_tables, absent = tables_of(teams.assign(is_listed=is_open), table, "section"), 0
     if table.round_robin:
-        absent = _complete_round_robin(owed, listed, teams, open_tables, setup, day)
+        shown = listed if stage == REGULAR else regular  # which tell who is in the league
+        _complete_round_robin(
+            owed, listed, shown, teams, open_tables, table.round_robin, setup, day
+        )
     elif table.regular_games:
         absent = _check_length(owed, listed, teams, is_open, setup, will_end)
-    elif (is_open & ~will_end).any():
-        owed.is_unsure[:] = True
+    elif owed.is_unsure.any():
         _check_unknown_length(owed, games, listed, teams[is_open], open_tables, setup, day)
-    owed.is_unsure &= is_open & ~will_end
     owed.fixtures = owed.fixtures.sort_values("game_date", kind="stable", ignore_index=True)
     if is_over:
         is_counted = (coming["status"] == "scheduled") | bool(table.round_robin)
-        lacked, made = coming[is_in_table & is_counted], owed.fixtures["game_id"].isna()
-        names = [
-            *_games_in_words(lacked, are_listed=True),
-            *_games_in_words(owed.fixtures[made], are_listed=False),
-        ]
-        owed.shortfall = Shortfall(len(lacked) + absent, tuple(names[:MOST_NAMED]))
+        # The day of a game that we have made is only a guess.
+        made = owed.fixtures[owed.fixtures["game_id"].isna()].drop(columns="game_date")
+        lacked = pd.concat([coming[is_in_table & is_counted], made])
+        names = (
+            f"{home} v {away}" + ("" if pd.isna(when) else f" on {when:%F}")
+            for home, away, when in lacked[["home_team", "away_team", "game_date"]].to_numpy()
+        )
+        owed.shortfall = Shortfall(len(lacked) + absent, tuple(islice(names, MOST_NAMED)))
     return owed
 
 
@@ -130,13 +146,6 @@ def _is_in_table(games: pd.DataFrame, teams: pd.DataFrame, table: Table) -> pd.S
     return is_listed & (home == away) & ~games["is_non_conference"].isin([True])
 
 
-def _games_in_words(games: pd.DataFrame, are_listed: bool) -> Iterator[str]:
-    """Yields the first few games in words. The day of one that we have made is only a guess."""
-    for game in games.head(MOST_NAMED).to_dict("records"):
-        when = f" on {game['game_date']:%F}" if are_listed and pd.notna(game["game_date"]) else ""
-        yield f"{game['home_team']} v {game['away_team']}{when}"
-
-
 def as_fixtures(games: pd.DataFrame) -> pd.DataFrame:
     """Returns games with nothing of their results or their lines."""
     unknown = ["home_score", "away_score", "decided_in", "shootout_winner", *NUMBER_READINGS]
@@ -144,15 +153,14 @@ def as_fixtures(games: pd.DataFrame) -> pd.DataFrame:
 
 
 def _in_playoffs(
-    games: pd.DataFrame, teams: pd.DataFrame, setup: Setup, day: date | None
+    late: pd.DataFrame, teams: pd.DataFrame, setup: Setup, day: date | None
 ) -> pd.Series:
-    """Returns which teams vie for the seeds of a bracket that has a result."""
-    late, rules = in_stage(games, *LATER_STAGES), setup.rules
+    """Returns which teams vie for the seeds of a later stage, once its games have a result."""
     is_in = teams["team_id"].isin(games_each(late[is_played_by(late, day)]).index)
     if not is_in.any():
         return is_in
-    parts = pool_parts(table_parts(teams[teams["is_listed"]], rules.table), setup.format.seeding)
-    pool = pd.Series(codes(teams.assign(is_listed=True), parts))
+    parts = table_parts(teams[teams["is_listed"]], setup.rules.table)
+    pool = pd.Series(codes(teams.assign(is_listed=True), pool_parts(parts, setup.format.seeding)))
     return pool.isin(pool[is_in])
 
 
@@ -166,11 +174,11 @@ def _is_listed_again(games: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
 
 
 def _without_replaced(
-    results: pd.DataFrame, coming: pd.DataFrame, setup: Setup, tables: list[list[str]]
+    results: pd.DataFrame, coming: pd.DataFrame, table: Table, tables: list[list[str]]
 ) -> pd.DataFrame:
     """Returns the games, less those that another row has replaced, or that the format has no room
     for."""
-    table, is_put_off = setup.rules.table, coming["status"] == "postponed"
+    is_put_off = coming["status"] == "postponed"
     is_doubtful = is_put_off | _is_listed_again(coming, results)
     # Fixtures past the season's length are playoffs that nothing marks.
     may_overrun = table.regular_games and not table.playoffs_are_marked
@@ -210,22 +218,26 @@ def meetings_each(games: pd.DataFrame, tables: list[list[str]]) -> int | None:
 def _complete_round_robin(
     owed: Owed,
     listed: pd.DataFrame,
+    regular: pd.DataFrame,
     teams: pd.DataFrame,
     tables: list[list[str]],
+    times: int,
     setup: Setup,
     day: date | None,
-) -> int:
-    """Adds the round robin's unlisted games to `owed`, or notes why it cannot. Returns how many it
-    has added."""
-    times = setup.rules.table.round_robin or 0
+) -> None:
+    """Adds the games that a round robin's `listed` ones lack to `owed`, or notes why it cannot."""
     is_new = len(teams) < (setup.last_season.teams or np.inf) and not setup.is_followed
-    if is_too_long(tables, times):
-        owed.lacking = f"Its round robin would have over {MOST_MADE_FIXTURES:,} games."
-    elif tables and is_new and games_each(listed).median() < 2:
-        owed.lacking = "Too few games are listed to show who is in the league. Add the fixtures."
+    hindrances = {
+        f"Its round robin would have over {MOST_MADE_FIXTURES:,} games.": is_too_long(
+            tables, times
+        ),
+        "Too few games are listed to show who is in the league. Add the fixtures.": (
+            tables and is_new and games_each(regular).median() < 2
+        ),
+    }
+    owed.lacking = next(that_apply(hindrances), None)
     if owed.lacking:
-        owed.is_unsure[:] = True
-        return 0
+        return
     table_of = {team: number for number, members in enumerate(tables) for team in members}
     firm = listed[listed["status"].isin([*PLAYED, *OPEN])]
     met = Counter(
@@ -234,16 +246,14 @@ def _complete_round_robin(
         if table_of.get(home, -1) == table_of.get(away)
     )
     if over := [pair for pair, count in met.items() if count > times]:
-        owed.is_unsure[:] = True
         a, b = teams["team"][teams["team_id"].isin(over[0])]
         words = f"{a} and {b} meet {met[over[0]]} times in a round robin of {times}"
         owed.notices.append(Notice(f"{words}, so no place is marked as settled.", "unknown_length"))
-    made = unlisted_fixtures(listed, teams, tables, times, day)
-    if len(made):
+    owed.is_unsure &= bool(over)
+    if len(made := unlisted_fixtures(listed, teams, tables, times, day, regular)):
         owed.fixtures = pd.concat([owed.fixtures, made], ignore_index=True)
         words = f"{counted(len(made), 'game')} not listed, and added to complete the round robin."
         owed.notices.append(Notice(words, "fixtures_added"))
-    return len(made)
 
 
 def _check_length(
@@ -258,10 +268,12 @@ def _check_length(
     if that is more than a league would drop."""
     table, is_listed = setup.rules.table, teams["is_listed"].to_numpy(bool)
     length = table.regular_games or 0
+    owed.is_unsure[:] = False
     games_listed = teams["team_id"].map(games_each(listed)).fillna(0).to_numpy(int)
     absent = (length - games_listed).clip(0) * is_listed
-    is_far_short = absent.sum() > MOST_UNLISTED_SHARE * length * is_listed.sum()
-    is_far_short &= not setup.rules.withdraw
+    is_far_short = (
+        absent.sum() > MOST_UNLISTED_SHARE * length * is_listed.sum() and not setup.rules.withdraw
+    )
     # Such leagues drop a game that no longer matters, and their feeds drop its row.
     short = absent * is_open * (is_far_short or ~will_end | bool(len(owed.fixtures)))
     if short.any():
@@ -275,14 +287,6 @@ def _check_length(
                 Notice(f"{words} The odds leave out what is not listed.", "unlisted")
             )
     return -(-int(absent.sum()) // 2) if is_far_short and not table.regular_season_ends else 0
-
-
-def _is_closed(games: pd.DataFrame, listed: pd.DataFrame, setup: Setup) -> bool:
-    """Returns whether a knockout's games are listed, or games in the regular season's last week."""
-    last = listed["game_date"].dropna().nlargest(1)
-    week = [f"{day + pd.Timedelta(days=n):%m-%d}" for day in last for n in range(7)]
-    is_ending = setup.rules.table.regular_season_ends in week
-    return is_ending or bool(len(in_stage(games, CONFERENCE, PLAYOFFS)))
 
 
 def _check_unknown_length(
@@ -301,12 +305,20 @@ def _check_unknown_length(
     median, before = teams["team_id"].map(games_each(listed)).median(), setup.last_season.games
     has_coming = (owed.fixtures["game_date"] > pd.Timestamp(day or date.max)).any()
     looks_whole = 0 < before <= median or (meetings_each(listed, tables) or 0) > 1
+    last_week = [
+        f"{last + pd.Timedelta(days=n):%m-%d}"
+        for last in listed["game_date"].dropna().nlargest(1)
+        for n in range(7)
+    ]
+    is_closed = setup.rules.table.regular_season_ends in last_week or len(
+        in_stage(games, CONFERENCE, PLAYOFFS)
+    )
     if median < LEAST_SHARE_OF_LAST_SEASON * before:
         owed.lacking = (
             f"Teams have about {median:.0f} games listed, and had {before:.0f} last season. "
             f"Add the fixtures, or {HOW_TO_SAY}."
         )
-    elif not (has_coming or looks_whole or _is_closed(games, listed, setup)):
+    elif not (has_coming or looks_whole or is_closed):
         owed.lacking = (
             "No coming fixture is listed, and nothing says that the season is over. "
             f"Add the fixtures, or {HOW_TO_SAY}. Its regular_season_ends will also do."

@@ -1,12 +1,13 @@
 """Each team's place in its group and its conference, and its seed."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
-from rams_core.competition.rules import Playoffs, Table
+from rams_core.competition.rules import OWN_RULES, Playoffs, Table
 from rams_core.competition.table.sorting import (
     EVERY_PLACE,
     Depth,
@@ -17,6 +18,7 @@ from rams_core.competition.table.sorting import (
 )
 from rams_core.competition.table.tally import Field, Games, Level, Tally
 from rams_core.errors import GamesError
+from rams_core.grouping import grouped
 from rams_core.schedule import Bools, Ints
 
 # The seeds of a group's first three, by which winner is the better, that keep each group's half.
@@ -62,30 +64,22 @@ def places_of(
     Only the places within `depth` of an end of each order are sure.
     """
     playoffs = None if seeding and seeding.is_selected else seeding
-    tally = Tally(
-        teams,
-        games,
-        table.points,
-        table.forfeit_score,
-        table.least_meetings,
-        playoffs.places if playoffs else 0,
-        table.ties_count,
-    )
+    tally = Tally(teams, games, table, playoffs.places if playoffs else 0)
     places = Places(tally, table, tally.group_rank, 0 * tally.group_rank, 0 * tally.group_rank)
     is_seeding = playoffs is not None and (playoffs.per, playoffs.by) == ("conference", "table")
 
     def table_of(members: Ints) -> Table:
-        return cast(Table, teams.own_tables.get(teams.group[members[0]], table))
+        return teams.own_tables.get(teams.group[members[0]], table)
+
+    def kind_of(members: Ints) -> Hashable:
+        """Returns what sets must share to be sorted as one. A lone season's keep their reasons."""
+        rules = [getattr(table_of(members), key) for key in ("by", *OWN_RULES)]
+        shared = len(members), bool(np.ptp(teams.group[members])), *rules
+        return shared if tally.seasons > 1 else int(members[0])
 
     def stacked(codes: Ints) -> list[Ints]:
-        """Returns the sets to sort.
-
-        Like sets are sorted as one, unless a lone season's reasons are to be kept.
-        """
-        alike: dict[object, list[Ints]] = {}
-        for index, members in enumerate(teams.members(codes)):
-            kind = len(members), bool(np.ptp(teams.group[members])), id(table_of(members))
-            alike.setdefault(kind if tally.seasons > 1 else index, []).append(members)
+        """Returns the sets to sort, with a row for each set and season."""
+        alike = grouped((kind_of(members), members) for members in teams.members(codes))
         return [np.repeat(sets, tally.seasons, axis=0) for sets in alike.values()]
 
     def in_order(of: str, sets: Ints, by: str = "table", automatic: int = 0) -> Ints:
@@ -111,8 +105,8 @@ def places_of(
         seasons = np.arange(len(ordered)) % tally.seasons
         ranks[seasons[:, None], ordered] = np.arange(1, ordered.shape[1] + 1)
 
-    for ordered in [in_order("group", sets) for sets in stacked(teams.group)]:
-        write_ranks(places.group_rank, ordered)
+    for sets in stacked(teams.group):
+        write_ranks(places.group_rank, in_order("group", sets))
     seeded_first = playoffs.group_places if playoffs and playoffs.group_seeds == "first" else 0
     for sets in stacked(teams.conference) if is_seeding or with_conferences else ():
         write_ranks(

@@ -3,8 +3,6 @@
 Teams that could end level are taken to end in either order, so no score and no tie-break matters.
 """
 
-from collections.abc import Mapping
-
 import numpy as np
 import pandas as pd
 
@@ -18,6 +16,13 @@ MOST_TRIED = 30_000_000
 MOST_TRIED_IN_A_TABLE = 500_000  # where there are too many in the whole league
 FEW_WAYS = 1000  # among which it is quicker not to look for like ones
 LEAST_BONUS_AT_STAKE = 2  # in a game, as in rugby, where a loser can earn two
+# What one game may give its two teams.
+RESULTS = [
+    ("win", "loss"),
+    ("draw", "draw"),
+    ("overtime_win", "overtime_loss"),
+    ("win", "forfeit_loss"),
+]
 SECTIONS_APART = 1e6  # in points, which no team can make up
 
 
@@ -87,24 +92,24 @@ class _Figures:
     def __init__(self, tally: Tally, fixtures: Games, unlisted: Ints, table: Table) -> None:
         step, size, field = table.leading_step, tally.size, tally.field
         has_points = step in ("points", "points_per_game")
-        codes = {"group_record": field.group, "conference_record": field.conference}
-        home, away, counts = fixtures.home, fixtures.away, np.ones(len(tally.team), bool)
-        if (code := codes.get(step)) is not None:
-            is_left = (code[home] == code[away]) & ~fixtures.marks.is_non_conference
-            home, away, counts = home[is_left], away[is_left], tally.is_within(code)
-        if tally.leaves_ties_out and not has_points:
-            counts &= ~tally.drew[0]
-        self._pairs = np.column_stack([home, away])
+        self._pairs = np.column_stack([fixtures.home, fixtures.away])
+        if part := {"group_record": "group", "conference_record": "conference"}.get(step):
+            home, away = getattr(field, part)[self._pairs.T]
+            self._pairs = self._pairs[(home == away) & ~fixtures.marks.is_non_conference]
         self._left = np.bincount(self._pairs.ravel(), minlength=size) + unlisted
-        won, tied, lost = field.unplayed if step == "percentage" else (0, 0, 0)
-        shares = tally.total(tally.share * counts) + won + tied / 2
-        self._so_far = (tally.table_points if has_points else shares)[0]
-        self._results = _possible_results(table.points if has_points else None)
+        so_far, games = (
+            (tally.table_points, tally.played) if has_points else tally.wins_and_games(part)
+        )
+        self._so_far = so_far[0]
+        worth = (table if has_points else Table()).worth
+        self._results = sorted(
+            {(worth[a], worth[b]) for result in RESULTS for a, b in (result, result[::-1])}
+        )
         bonuses = tally.games.bonuses if has_points else None
-        bonus = 0 if bonuses is None else bonuses.max(initial=LEAST_BONUS_AT_STAKE)
-        self._at_stake = bonus * self._left
-        games = np.bincount(tally.team[counts], minlength=size) + self._left + won + tied + lost
-        self._divisor = np.ones(size) if step == "points" else np.maximum(games, 1)
+        self._bonus = 0 if bonuses is None else bonuses.max(initial=LEAST_BONUS_AT_STAKE)
+        self._divisor = (
+            np.ones(size) if step == "points" else np.maximum(games + self._left, 1).ravel()
+        )
         self._section_gap = (
             np.zeros(size) if field.section is None else SECTIONS_APART * field.section
         )
@@ -125,7 +130,7 @@ class _Figures:
         left = self._left[teams] - np.bincount(tried.ravel(), minlength=len(teams))
         least, most = min(0, np.min(self._results)), max(0, np.max(self._results))
         low = (so_far + left * least) / self._divisor[teams]
-        high = (so_far + left * most + self._at_stake[teams]) / self._divisor[teams]
+        high = (so_far + left * most + self._bonus * self._left[teams]) / self._divisor[teams]
         return np.subtract([low, high + self._slack[teams]], self._section_gap[teams])
 
 
@@ -139,12 +144,3 @@ def _every_gain(results: list[tuple[float, float]], pairs: Ints, size: int) -> F
         if len(gains) > FEW_WAYS:
             gains = pd.DataFrame(gains).drop_duplicates().to_numpy()
     return gains
-
-
-def _possible_results(points: Mapping[str, float] | None) -> list[tuple[float, float]]:
-    """Returns what one game may give the home team and the visitor."""
-    points = points or {"win": 1, "draw": 0.5}
-    win, tie, loss = points["win"], points.get("draw", 0), points.get("loss", 0)
-    overtime = points.get("overtime_win", win), points.get("overtime_loss", loss)
-    results = {(win, loss), (tie, tie), overtime, (win, points.get("forfeit_loss", loss))}
-    return sorted(results | {(second, first) for first, second in results})

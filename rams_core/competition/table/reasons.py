@@ -1,6 +1,5 @@
 """For each team that a tie-break placed: against whom, by which step, and on what figures."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,6 +11,8 @@ from rams_core.competition.setup import Setup
 from rams_core.competition.table.places import Places, Sorted
 from rams_core.competition.table.sorting import Split
 from rams_core.competition.table.steps import EARNED, EVERY_STEP, RECORD, SHARED
+from rams_core.grouping import grouped
+from rams_core.notices import that_apply
 
 POINT_WORDS = {"soccer": "goal", "hockey": "goal", "baseball": "run", "volleyball": "set"}
 FOR_SEEDING, IN_THE_CONFERENCE = "for seeding", "in the conference"
@@ -38,42 +39,35 @@ def reasons(places: Places, teams: pd.DataFrame, setup: Setup) -> dict[str, list
     ids, names = teams["team_id"].tolist(), teams["team"].tolist()
     table, tally = setup.rules.table, places.tally
     terms = {"point": POINT_WORDS.get(setup.sport or "", "point"), "group": table.group_word}
-    told: dict[str, list[Reason]] = {team_id: [] for team_id in ids}
+    told: dict[str, dict[str, Reason]] = {team_id: {} for team_id in ids}  # by the kind of order
     for order in places.orders:
-        said: dict[int, Reason] = {}
         for a, b, split in _parted(order):
             is_settled = tally.field.group[a] == tally.field.group[b] and (
                 places.group_rank[0, a] < places.group_rank[0, b]
-                and (split.step == "group_order" or bool(told[ids[a]]))
+                and (split.step == "group_order" or told[ids[a]].keys() - {order.of})
             )
-            if order.of == "group":
-                scope = None
-            elif order.gives_seeds and places.seed[0, a]:
-                scope = FOR_SEEDING
-            elif order.of == "conference" and teams["conference"].notna().any():
-                scope = IN_THE_CONFERENCE
-            else:
-                continue
-            if (scope and is_settled) or not tally.played[[a, b]].any():
+            scopes = {
+                FOR_SEEDING: order.gives_seeds and places.seed[0, a],
+                IN_THE_CONFERENCE: order.of == "conference" and teams["conference"].notna().any(),
+            }
+            scope = next(that_apply(scopes), None)
+            is_news = order.of == "group" or (scope and not is_settled)
+            if not (is_news and tally.played[[a, b]].any()):
                 continue
             step = EVERY_STEP[split.step]
+            words = step.words.format(**terms).replace("since it", f"since {names[a]}")
+            if split.step.startswith("head_to_head") and len(split.figures) > 2:
+                words += f" among {len(split.figures)} teams"
             form = RECORD if step.format == EARNED and not table.points else step.format
-            form = form if np.isfinite([split.figures[a], split.figures[b]]).all() else None
+            figures = {team: split.figures[team] * (-1) ** step.is_negated for team in (a, b)}
             for team, other, way in ((a, b, "ahead of"), (b, a, "behind")):
-                pair = (split.figures[side] * (-1) ** step.is_negated for side in (team, other))
-                figures = (
-                    ", " + " to ".join(format(figure, form) for figure in pair) if form else ""
-                )
-                words = step.words.format(**terms).replace("since it", f"since {names[a]}")
-                if split.step.startswith("head_to_head") and len(split.figures) > 2:
-                    words += f" among {len(split.figures)} teams"
-                words = f"{way} {names[other]} on {words}{figures}"
+                reason = f"{way} {names[other]} on {words}"
                 if split.step == SHARED and not scope:
-                    words = f"level with {names[other]}"
-                said[team] = Reason(words, scope, ids[a] if team == b else None)
-        for team, reason in said.items():
-            told[ids[team]].append(reason)
-    return told
+                    reason = f"level with {names[other]}"
+                elif form and np.isfinite([*figures.values()]).all():
+                    reason += f", {figures[team]:{form}} to {figures[other]:{form}}"
+                told[ids[team]][order.of] = Reason(reason, scope, ids[a] if team == b else None)
+    return {team_id: list(by_order.values()) for team_id, by_order in told.items()}
 
 
 def shared_ranks(places: Places) -> np.ndarray:
@@ -87,13 +81,11 @@ def shared_ranks(places: Places) -> np.ndarray:
 
 def _parted(order: Sorted) -> Iterator[tuple[int, int, Split]]:
     """Yields each two neighbours that were level, with the last step that put the first ahead."""
-    splits = defaultdict(list)
-    for split in reversed(order.splits):
-        for team in split.figures:
-            splits[team].append(split)
+    splits = grouped((team, split) for split in reversed(order.splits) for team in split.figures)
     for a, b in pairwise(order.teams):
         last = next(
-            (step for step in splits[a] if step.figures[a] > step.figures.get(b, np.inf)), None
+            (step for step in splits.get(a, ()) if step.figures[a] > step.figures.get(b, np.inf)),
+            None,
         )
         if last and last.is_tiebreak:
             yield a, b, last

@@ -1,6 +1,5 @@
 """The rows of a table, with each team's record, zone and reasons."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -20,7 +19,7 @@ from rams_core.competition.table.tally import (
 )
 from rams_core.games import endings_of
 from rams_core.names import some_of
-from rams_core.notices import Notice
+from rams_core.notices import Notice, that_apply
 
 FORM_GAMES = 5
 NO_SEEDS, RULES_NOTE = "no_seeds", "rules_note"  # codes of notices
@@ -31,22 +30,19 @@ def table_rows(
 ) -> tuple[pd.DataFrame, list[Notice]]:
     """Returns the listed teams, table by table and in order, and what a reader should know."""
     rules, field = setup.rules, places.tally.field
-    notices = [Notice(doubt, "doubt") for doubt in _doubts(teams, results, places.tally, setup)]
     table_has_begun, pool_has_begun = (
         np.isin(codes, codes[places.tally.played > 0]) for codes in (field.group, field.pool)
     )
-    if not table_has_begun[field.is_listed].all():
-        words = "A table with no result yet is in order of lot, and has no seeds or zones."
-        notices.append(Notice(words, "not_begun"))
     rows = teams[["team_id", "team", *PARTS.values()]].assign(
         **_records(places.tally, setup),
         group_rank=shared_ranks(places),
         conference_rank=places.conference_rank[0],
         seed=pd.Series(places.seed[0] * pool_has_begun, dtype="Int64").replace(0, pd.NA),
         decided_by=pd.Series(map(in_words, reasons(places, teams, setup).values()), dtype=object),
+        table=field.group,
+        place=places.group_rank[0],
     )
-    rows = rows.assign(table=field.group, place=places.group_rank[0])[teams["is_listed"]]
-    rows = rows.sort_values(["table", "place"])
+    rows = rows[teams["is_listed"]].sort_values(["table", "place"])
     by_table = rows.groupby(rows.pop("table"))
     lead = rows["wins"] - rows["losses"]
     rows["games_in_hand"] = by_table["played"].transform("max") - rows["played"]
@@ -60,37 +56,48 @@ def table_rows(
             spans, rows.pop("place") * table_has_begun[rows.index], strict=True
         )
     ]
-    if field.has_race is not None and rules.conferences:
-        for column in ("group_rank", "conference_rank"):
-            rows[column] = rows[column].astype("Int64").where(field.has_race[rows.index])
-        rows["decided_by"] = rows["decided_by"].where(field.has_race[rows.index], None)
+    if field.has_race is not None:
+        rows = rows.astype({"group_rank": "Int64", "conference_rank": "Int64"})
+        rows.loc[~field.has_race[rows.index], ["group_rank", "conference_rank", "decided_by"]] = (
+            None
+        )
     if (split := setup.format.split) and field.section is not None:
         sections = np.array([*split.split], object)[field.section[rows.index]]
         rows["zone"] = rows["zone"].astype(object).where(rows["zone"].notna(), sections)
     rows = rows[sorted(rows, key=lambda name: str(name).startswith("neutral_"))]  # as in the view
-    return rows, [*notices, Notice(rules.note, RULES_NOTE)] if rules.note else notices
+    remarks = {
+        Notice(
+            "A table with no result yet is in order of lot, and has no seeds or zones.", "not_begun"
+        ): not table_has_begun[field.is_listed].all(),
+        Notice(rules.note, RULES_NOTE): rules.note,
+    }
+    return rows, [*_doubts(teams, results, places.tally, setup), *that_apply(remarks)]
 
 
-def _doubts(
-    teams: pd.DataFrame, results: pd.DataFrame, tally: Tally, setup: Setup
-) -> Iterator[str]:
+def _doubts(teams: pd.DataFrame, results: pd.DataFrame, tally: Tally, setup: Setup) -> list[Notice]:
     table = setup.rules.table
     most = None if setup.format.split else table.regular_games
-    if most and len(over := teams["team"][tally.played > most]):
-        yield f"These have more than the regular {most} games: {some_of(list(over))}."
-    if tally.drew.any() and not (table.points or table.by or setup.sport):
-        yield (
-            "This table goes by percentage, and one with draws usually goes by points. For that, "
-            "use --points 3-1-0 or the like, or name the sport with --sport."
-        )
-    if tally.games.bonuses is not None and not table.points:
-        yield "The table has no points, so no bonus counts. Set its points (--points)."
-    if (table.points or {}).keys() & {"overtime_win", "overtime_loss"}:
-        endings = endings_of(results, setup.sport)[results["status"] == "final"]
-        if unsaid := endings.isna().sum():
-            yield f"{unsaid:,} results do not say if they went to overtime, and count as not."
-        if level := (tally.drew & (tally.ending == SHOOTOUT)).sum() // 2:
-            yield f"{level:,} shoot-outs are level, and count as ties. Give the winner a goal."
+    over = teams["team"][tally.played > most].tolist() if most else []
+    has_overtime = (table.points or {}).keys() & {"overtime_win", "overtime_loss"}
+    unsaid = (endings_of(results, setup.sport).isna() & (results["status"] == "final")).sum()
+    level = (tally.drew & (tally.ending == SHOOTOUT)).sum() // 2
+    doubts = {
+        f"These have more than the regular {most} games: {some_of(over)}.": over,
+        "This table goes by percentage, and one with draws usually goes by points. For that, "
+        "use --points 3-1-0 or the like, or name the sport with --sport.": (
+            tally.drew.any() and not (table.points or table.by or setup.sport)
+        ),
+        "The table has no points, so no bonus counts. Set its points (--points).": (
+            tally.games.bonuses is not None and not table.points
+        ),
+        f"{unsaid:,} results do not say if they went to overtime, and count as not.": (
+            has_overtime and unsaid
+        ),
+        f"{level:,} shoot-outs are level, and count as ties. Give the winner a goal.": (
+            has_overtime and level
+        ),
+    }
+    return [Notice(words, "doubt") for words in that_apply(doubts)]
 
 
 def _records(tally: Tally, setup: Setup) -> dict[str, Any]:

@@ -140,12 +140,14 @@ class SeasonTable:
 
     @cached_property
     def owed(self) -> Owed:
-        if self.is_to_split:
-            return replace(self._first_part, is_unsure=np.ones(len(self.teams), bool))
+        first = self._first_part
         if not self.format.split:
-            return self._first_part
-        later = in_stage(self.games, SPLIT)
-        return split.with_later_games(self._first_part, later, self.section_fixtures, self.day)
+            return first
+        if self.is_to_split:
+            return replace(first, is_unsure=np.ones(len(self.teams), bool))
+        later = owed_on(self.games, self.teams, self.setup, self.day, self._sections)
+        results = pd.concat([first.results, later.results])
+        return replace(first, results=results, fixtures=later.fixtures.assign(stage=SPLIT))
 
     @property
     def shortfall(self) -> Shortfall:
@@ -193,24 +195,14 @@ class SeasonTable:
 
     @cached_property
     def section_fixtures(self) -> pd.DataFrame:
-        """Returns the games that the sections lack or, before the split, all that they could."""
-        stage, teams, sections = self.format.split, self.teams, self._sections
+        """Returns all the games that a split which is still to come could bring."""
+        stage = self.format.split
         assert stage
-        listed, tables = self.games[:0], tables_of(teams, self.setup.rules.table)
-        if sections is not None:
-            listed = in_stage(self.games, SPLIT)
-            section_of = dict(zip(teams["team_id"], sections, strict=True))
-            tables = [
-                [team for team in table if section_of[team] == section]
-                for table in tables
-                for section in range(len(stage.split))
-            ]
+        none, tables = self.games[:0], tables_of(self.teams, self.setup.rules.table)
         before = pd.concat([in_stage(self.games, REGULAR), self._first_part.fixtures])
         day = max(before["game_date"].dropna().dt.date, default=None)
-        made = unlisted_fixtures(listed, teams, tables, stage.round_robin, day, before)
-        return pd.concat([listed[:0], made.assign(stage=SPLIT)]).sort_values(
-            "game_date", kind="stable"
-        )
+        made = unlisted_fixtures(none, self.teams, tables, stage.round_robin, day, before)
+        return pd.concat([none, made.assign(stage=SPLIT)]).sort_values("game_date", kind="stable")
 
     @cached_property
     def _conference_results(self) -> pd.DataFrame:
@@ -303,7 +295,7 @@ class SeasonTable:
             teams["zone"] = (
                 teams["zone"].astype(object).mask(is_champion & bool(len(results)), "champion")
             )
-            notices += selection.notices if self.setup.rules.playoffs else []
+            notices += selection.notices
         if unmarked := in_stage(self.games, PLAYOFFS)["is_postseason"].tolist().count(False):
             words = (
                 f"The regular season is taken to end before the last {unmarked:,} game"

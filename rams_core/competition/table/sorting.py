@@ -62,8 +62,7 @@ class Sorter:
         return teams
 
     def by_rank(self, rank: str, seasons: Ints, teams: Ints) -> Ints:
-        figures = EVERY_STEP[rank].figures(Level(self.tally, seasons, teams))
-        self._note_split(rank, teams, figures, False)
+        figures = self._figures(rank, seasons, teams, is_tiebreak=False)
         then = partial(self._by_leading_step, is_tiebreak=True)
         return sort_by_figures(seasons, teams, figures, then, self.depth)
 
@@ -74,23 +73,17 @@ class Sorter:
         record = level.per_team(tally.conference_record).round(9)
         is_best = record == record.max(axis=1, keepdims=True)
         counts = level.per_game(tally.is_in_conference)
-        wins, losses = level.sum(tally.won, counts), level.sum(tally.lost, counts)
         games = counts.sum(axis=2)
         is_whole = np.isin(games, self.table.uneven_games)
-
-        def is_same(values: Floats) -> Bools:
-            """Returns a flag per set, team and rival."""
-            return np.asarray(values[:, :, None] == values[:, None, :])
-
-        is_alike = (is_same(wins) | is_same(losses)) & ~is_same(games)
-        return np.asarray(
-            is_best | (is_whole & (is_alike & (is_best & is_whole)[:, None]).any(axis=2))
+        same_wins, same_losses, same_games = (
+            values[:, :, None] == values[:, None, :]  # per set, team and rival
+            for values in (level.sum(tally.won, counts), level.sum(tally.lost, counts), games)
         )
+        is_alike = (same_wins | same_losses) & ~same_games & (is_best & is_whole)[:, None]
+        return np.asarray(is_best | (is_whole & is_alike.any(axis=2)))
 
     def _by_leading_step(self, seasons: Ints, teams: Ints, is_tiebreak: bool = False) -> Ints:
-        step = self.table.leading_step
-        figures = np.nan_to_num(EVERY_STEP[step].figures(Level(self.tally, seasons, teams)))
-        self._note_split(step, teams, figures, is_tiebreak)
+        figures = self._figures(self.table.leading_step, seasons, teams, is_tiebreak)
         return sort_by_figures(
             seasons, teams, figures, self._by_steps, self.depth, self._is_one_at_a_time
         )
@@ -103,9 +96,7 @@ class Sorter:
     def _by_steps(self, seasons: Ints, teams: Ints, steps: Sequence[str] = ()) -> Ints:
         """Returns level teams in order, or with just the best first if they go one at a time."""
         step, *rest = steps or self._steps(teams.shape[1])
-        figures = EVERY_STEP[step].figures(Level(self.tally, seasons, teams))
-        figures = np.where(np.isnan(figures).any(axis=1, keepdims=True), 0, figures)
-        self._note_split(step, teams, figures, True)
+        figures = self._figures(step, seasons, teams, is_tiebreak=True)
 
         def by_later_steps(seasons: Ints, level: Ints) -> Ints:
             if not rest:  # among thousands of teams, two may even draw the same lot
@@ -123,7 +114,14 @@ class Sorter:
         stored = list(takewhile(lambda step: step not in UNSTORED, listed))
         return [*named, *stored, *named, *went_on, [*listed, LOT][len(stored)]]
 
-    def _note_split(self, step: str, teams: Ints, figures: Floats, is_tiebreak: bool) -> None:
+    def _figures(self, step: str, seasons: Ints, teams: Ints, is_tiebreak: bool) -> Floats:
+        """Returns what a step finds, and keeps that of each set that it parts.
+
+        A team with no record has 0 in the leading step. Any other must apply to the whole set.
+        """
+        figures = EVERY_STEP[step].figures(Level(self.tally, seasons, teams))
+        axis = () if step == self.table.leading_step else 1
+        figures = np.where(np.isnan(figures).any(axis=axis, keepdims=True), 0, figures)
         if self.splits is not None:
             rows = zip(teams.tolist(), figures.round(9).tolist(), strict=True)
             self.splits += [
@@ -131,6 +129,7 @@ class Sorter:
                 for members, values in rows
                 if min(values) < max(values)
             ]
+        return figures
 
 
 def sort_by_figures(

@@ -1,17 +1,14 @@
 """A league that splits into sections, whose teams then play on among themselves."""
 
 from dataclasses import replace
-from datetime import date
 
 import numpy as np
 import pandas as pd
 
 from rams_core.competition.stage_rules import StageRule
 from rams_core.competition.table.membership import links_of
-from rams_core.competition.table.owed import Owed, as_fixtures
 from rams_core.competition.table.places import Places
 from rams_core.competition.table.tally import Field
-from rams_core.games import is_played_by
 from rams_core.notices import Notice
 from rams_core.schedule import Ints
 
@@ -36,16 +33,6 @@ def real_sections(games: pd.DataFrame, teams: pd.DataFrame, by_table: Ints) -> I
         links.component[ids.get_indexer(pd.Index(teams["team_id"]))]
     )
     return np.asarray(linked.transform(lambda sections: sections.mode().min()), int)
-
-
-def with_later_games(
-    first: Owed, games: pd.DataFrame, made: pd.DataFrame, day: date | None
-) -> Owed:
-    """Returns what is owed once the sections are known. `made` are their unlisted games."""
-    is_played = is_played_by(games, day)
-    fixtures = pd.concat([as_fixtures(games[~is_played]), made], ignore_index=True)
-    fixtures = fixtures.sort_values("game_date", kind="stable", ignore_index=True)
-    return replace(first, results=pd.concat([first.results, games[is_played]]), fixtures=fixtures)
 
 
 def split_notice(stage: StageRule) -> Notice:

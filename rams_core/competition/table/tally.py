@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,9 @@ from scipy import sparse
 
 from rams_core.errors import GamesError
 from rams_core.schedule import Bools, Floats, Ints
+
+if TYPE_CHECKING:  # the rules name the steps, which read a tally
+    from rams_core.competition.rules import Table
 
 Array = NDArray[Any]
 
@@ -38,7 +41,7 @@ class Field:
     unplayed: Ints = field(default_factory=lambda: np.zeros((3, 1), int))
     unplayed_points: Floats | float = 0
     went_on: Bools | None = None  # to the knockout, which tells how a lot must have fallen
-    own_tables: Mapping[int, Any] = field(default_factory=dict)  # by group, rules that differ
+    own_tables: Mapping[int, "Table"] = field(default_factory=dict)  # by group, where they differ
     has_race: Bools | None = None  # where some teams are independents
     # After a split, these may be per season too: its section, from 0, and the points that it lost.
     section: Ints | None = None
@@ -94,20 +97,12 @@ class Games(NamedTuple):
         return Games(home, away, Marks(*map(np.append, self.marks, later.marks)), *results)
 
 
-@dataclass
 class Tally:
     """A `side` is one team's part in one game: all the home teams', and then the visitors'."""
 
-    field: Field
-    games: Games
-    points: Mapping[Any, float] | None
-    forfeit_score: int = 0
-    least_meetings: int = 0
-    playoff_places: int = 0
-    ties_count: bool = True  # as half a win, in a percentage
-
-    def __post_init__(self) -> None:
-        games = self.games
+    def __init__(self, field: Field, games: Games, table: "Table", playoff_places: int = 0) -> None:
+        self.field, self.games = field, games
+        self.table, self.points, self.playoff_places = table, table.points, playoff_places
         self.seasons, self.size = len(games.home_score), len(self.field.group)
         self.team = np.append(games.home, games.away)
         self.opponent = np.append(games.away, games.home)
@@ -117,8 +112,10 @@ class Tally:
         self.is_named_home = np.arange(len(self.team)) < len(games.home)
         self.is_home = self.is_named_home & ~self.is_neutral
         self.is_away = ~self.is_named_home & ~self.is_neutral
+        self.is_in_conference = self.is_within(field.conference)
         self.played = np.bincount(self.team, minlength=self.size)
         self.group_rank = np.zeros((self.seasons, self.size), int)  # until the groups are sorted
+        self._incidence = sparse.eye_array(self.size, format="csr")[self.team]  # per side and team
         self._records: dict[str, Floats] = {}
 
         scored = np.hstack([games.home_score, games.away_score])
@@ -128,10 +125,10 @@ class Tally:
             for values in (scored, allowed, self.won, self.lost, self.drew):
                 values *= np.tile(games.is_on, 2)
         self.ending = np.tile(games.ending, 2)
-        self.leaves_ties_out = not self.ties_count and bool(self.drew.any())
+        self.leaves_ties_out = not table.ties_count and bool(self.drew.any())
         self.scored, self.allowed, forfeits = scored, allowed, self.is_forfeit & ~is_awarded
-        scored[:, forfeits] = self.won[:, forfeits] * self.forfeit_score
-        allowed[:, forfeits] = self.lost[:, forfeits] * self.forfeit_score
+        scored[:, forfeits] = self.won[:, forfeits] * table.forfeit_score
+        allowed[:, forfeits] = self.lost[:, forfeits] * table.forfeit_score
 
     def total(self, values: Array) -> Floats:
         """Returns the sums per season and team, from a value per season and side."""
@@ -140,10 +137,6 @@ class Tally:
     def is_within(self, codes: Ints) -> Bools:
         """Returns which sides count in the record of a group or conference, by its `codes`."""
         return np.asarray((codes[self.team] == codes[self.opponent]) & ~self.is_non_conference)
-
-    @cached_property
-    def is_in_conference(self) -> Bools:
-        return self.is_within(self.field.conference)
 
     @cached_property
     def share(self) -> Floats:
@@ -156,18 +149,18 @@ class Tally:
     @cached_property
     def earned(self) -> Floats:
         """Returns each side's table points, or its share of a win where there are none."""
-        if not (points := self.points):
+        if not self.points:
             return self.share
-        win, loss, is_late = points["win"], points.get("loss", 0), self.ending != REGULATION
-        kinds = [
-            (self.lost & self.is_forfeit, points.get("forfeit_loss", loss)),
-            (self.lost & is_late, points.get("overtime_loss", loss)),
-            (self.won & is_late, points.get("overtime_win", win)),
-            (self.lost, loss),
-            (self.won, win),
-            (self.drew, points.get("draw", 0)),
-        ]
-        return np.select([is_of_kind for is_of_kind, _ in kinds], [worth for _, worth in kinds])
+        is_late, worth = self.ending != REGULATION, self.table.worth
+        kinds = {
+            "forfeit_loss": self.lost & self.is_forfeit,
+            "overtime_loss": self.lost & is_late,
+            "overtime_win": self.won & is_late,
+            "loss": self.lost,
+            "win": self.won,
+            "draw": self.drew,
+        }
+        return np.select(list(kinds.values()), [worth[kind] for kind in kinds])
 
     @cached_property
     def table_points(self) -> Floats:
@@ -183,10 +176,8 @@ class Tally:
 
     @cached_property
     def percentage(self) -> Floats:
-        ties = self.total(1.0 * self.drew) if self.leaves_ties_out else 0
-        won, tied, lost = self.field.unplayed
-        games = self.played - ties + won + tied + lost
-        return np.asarray((self.wins - ties / 2 + won + tied / 2) / np.maximum(games, 1))
+        wins, games = self.wins_and_games()
+        return np.asarray(wins / np.maximum(games, 1))
 
     @cached_property
     def conference_record(self) -> Floats:
@@ -195,11 +186,18 @@ class Tally:
     def record_within(self, part: str) -> Floats:
         """Returns each team's record in its group or its conference, or NaN if it has none."""
         if part not in self._records:
-            counts = self.is_within(getattr(self.field, part))
-            wins, games = self.total(self.share * counts), np.bincount(self.team, counts, self.size)
-            ties = self.total(1.0 * (self.drew & counts)) if self.leaves_ties_out else 0
-            self._records[part] = np.ascontiguousarray(ratio(wins - ties / 2, games - ties))
+            self._records[part] = np.ascontiguousarray(ratio(*self.wins_and_games(part)))
         return self._records[part]
+
+    def wins_and_games(self, part: str | None = None) -> tuple[Floats, Floats]:
+        """Returns what a record divides: in a team's group or conference, or else in all its games
+        and in the results that came with none."""
+        counts = self.is_within(getattr(self.field, part)) if part else np.ones_like(self.is_away)
+        won, tied, lost = (0, 0, 0) if part else self.field.unplayed
+        ties = self.total(1.0 * (self.drew & counts)) if self.leaves_ties_out else 0
+        wins = self.total(self.share * counts) if part else self.wins
+        games = np.bincount(self.team, counts, self.size) - ties + won + tied + lost
+        return wins - ties / 2 + won + tied / 2, games
 
     @cached_property
     def sides_of(self) -> Ints:
@@ -224,13 +222,11 @@ class Tally:
         pair, venue = sides.groupby(["team", "other"]), sides.groupby(["team", "other", "home"])
         meet, here = pair["home"].transform("size"), venue["home"].transform("size")
         is_odd = (meet % 2 == 1) & (2 * here > meet) & (venue.cumcount() == 0)
-        facts = {"meet": meet, "odd": is_odd, "first": pair.cumcount() == 0}
-        return {name: values.to_numpy() for name, values in facts.items()}
-
-    @cached_property
-    def _incidence(self) -> sparse.csr_array:
-        count = len(self.team)
-        return sparse.csr_array((np.ones(count), (np.arange(count), self.team)), (count, self.size))
+        return {
+            "meet": meet.to_numpy(),
+            "odd": is_odd.to_numpy(),
+            "first": pair.cumcount().to_numpy() == 0,
+        }
 
 
 class Level:
@@ -241,10 +237,8 @@ class Level:
 
     def per_team(self, values: Array) -> Floats:
         """Returns the values of the sets' teams, from a value per team, or per season and team."""
-        picked = (
-            values[self.teams] if values.ndim == 1 else values[self.seasons[:, None], self.teams]
-        )
-        return picked.astype(float)
+        cells = self.teams if values.ndim == 1 else (self.seasons[:, None], self.teams)
+        return values[cells].astype(float)
 
     def per_game(self, values: Array) -> Array:
         """Returns a value per set, team and game, from one per side.
@@ -282,7 +276,7 @@ class Level:
         counts = self.per_game(~self.tally.is_non_conference)
         is_among = (self.opponents(set_of) == own_set[..., None]) & counts
         is_ready = np.asarray(is_among.any(axis=2))
-        if least := self.tally.least_meetings:
+        if least := self.tally.table.least_meetings:
             met = self.tally.meetings
             enough = self.sum(met["first"] & (met["meet"] >= least), is_among)
             is_ready = enough == self.teams.shape[1] - 1

@@ -33,7 +33,7 @@ def with_unplayed(
     last, points, finder = day or date.max, setup.rules.table.points or {}, index_of(teams, setup)
     off = off[off["stage"].isin([REGULAR, SPLIT]) & ~(off["game_date"] > pd.Timestamp(last))]
     counts_as = {
-        DOUBLE_FORFEIT: ("loss", points.get("forfeit_loss", points.get("loss", 0))),
+        DOUBLE_FORFEIT: ("loss", setup.rules.table.worth["forfeit_loss"]),
         NO_RESULT: (None, points.get(NO_RESULT, 0)),
     }
     results: list[tuple[str | None, str | None, float]] = [

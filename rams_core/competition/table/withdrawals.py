@@ -13,6 +13,7 @@ from rams_core.competition.stages import in_stage
 from rams_core.competition.table.membership import index_of, tables_of, teams_of
 from rams_core.competition.table.round_robin import is_too_long, unlisted_fixtures
 from rams_core.games import OPEN, PLAYED, has_any, pairs_of
+from rams_core.grouping import grouped
 from rams_core.names import some_of
 from rams_core.notices import Notice
 
@@ -52,7 +53,6 @@ def after_withdrawals(
             else withdrawal.record
         )
         games = _after_withdrawal(games, team, record, withdrawal.date or day)
-        games = games.sort_values("game_date", kind="stable", ignore_index=True)
         name = teams["team"][teams["team_id"] == team].iloc[0]
         notices.append(Notice(f"{name} has withdrawn: {WORDS[record]}.", "withdrawn"))
     return games, withdrawn, notices
@@ -80,7 +80,7 @@ def _after_withdrawal(
         game_date=days.mask(is_lost & (days > pd.Timestamp(day)), pd.Timestamp(day))
         if day
         else days,
-    )
+    ).sort_values("game_date", kind="stable", ignore_index=True)
 
 
 def seeming_to_have_left(
@@ -95,17 +95,18 @@ def seeming_to_have_left(
     owed = Counter(team for pair in pairs_of(fixtures) for team in pair if team not in active)
     listed = teams[teams["is_listed"]].fillna({"division": ""})
     division = dict(zip(listed["team_id"], listed["division"], strict=True))
-    size, sides, sides_at_last_game = Counter(division.values()), Counter[str](), dict[str, int]()
-    for team in (team for pair in pairs_of(results) for team in pair if team in division):
-        sides[division[team]] += 1
-        sides_at_last_game[team] = sides[division[team]]
-    gone = [
-        team
-        for team, seen in sides_at_last_game.items()
-        if owed[team] > 1 and sides[division[team]] - seen >= MISSED_ROUNDS * size[division[team]]
+    sides = grouped(
+        (division[team], team) for pair in pairs_of(results) for team in pair if team in division
+    )
+    # Per team, the sides that its division has fielded since its own last game.
+    missed = {team: len(own) - at for own in sides.values() for at, team in enumerate(own, 1)}
+    size = Counter(division.values())
+    names = [
+        name
+        for team, name in zip(division, listed["team"], strict=True)
+        if owed[team] > 1 and missed.get(team, 0) >= MISSED_ROUNDS * size[division[team]]
     ]
-    if gone:
-        names = listed["team"][listed["team_id"].isin(gone)].tolist()
+    if names:
         yield Notice(
             f"These are owed games, yet have not played for some rounds and have none coming: "
             f"{some_of(names)}. Mark one that has withdrawn with [[withdraw]] in the corrections.",
