@@ -6,9 +6,8 @@ The calendar gives a first reading. At each break in play, the fixtures and team
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date, timedelta
-from enum import Enum, auto
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -37,15 +36,15 @@ class UnclearSeasonsError(GamesError):
     """The games can be split in more than one way."""
 
 
-class After(Enum):
-    """What the games after a break look like, beside the season before it."""
-
-    SURELY_OWED = auto()  # just the fixtures that were left, far beyond chance
-    OWED = auto()
-    PLAYOFFS = auto()
-    NEW_TEAMS = auto()  # fixtures begin again, and with other teams
-    REPEATS = auto()
-    UNTOLD = auto()
+# What the games after a break look like, beside the season before it.
+After = Literal[
+    "surely owed",  # just the fixtures that were left, far beyond chance
+    "owed",
+    "playoffs",
+    "new teams",  # fixtures begin again, and with other teams
+    "repeats",
+    "untold",
+]
 
 
 class StoredSeason(NamedTuple):
@@ -153,17 +152,17 @@ def _is_new(after: After, by_calendar: bool, began: date, last: date, first: dat
     """Returns whether a season begins after the break from `last` to `first`. None is unclear."""
     gap, elapsed = (first - last).days, (first - began).days
     if by_calendar:
-        if after is After.SURELY_OWED and elapsed < 365 + SHORTEST_OFF_SEASON_DAYS:
+        if after == "surely owed" and elapsed < 365 + SHORTEST_OFF_SEASON_DAYS:
             return False
         # A few rounds and then a stoppage look like the tail of an earlier season.
         was_brief = elapsed - gap < SHORTEST_BREAK_DAYS and gap < LONGEST_BREAK_DAYS
-        return None if was_brief and after is not After.NEW_TEAMS else True
-    if gap < SHORTEST_OFF_SEASON_DAYS or after in (After.SURELY_OWED, After.OWED, After.PLAYOFFS):
+        return None if was_brief and after != "new teams" else True
+    if gap < SHORTEST_OFF_SEASON_DAYS or after in ("surely owed", "owed", "playoffs"):
         return False
-    if after is After.NEW_TEAMS:
+    if after == "new teams":
         return True if elapsed >= NEXT_MAY_BEGIN_DAYS else None
     is_winter_break = last.month >= 10 and elapsed < NEXT_MAY_BEGIN_DAYS
-    begins_again = after is After.REPEATS and gap >= REMARKED_BREAK_DAYS and not is_winter_break
+    begins_again = after == "repeats" and gap >= REMARKED_BREAK_DAYS and not is_winter_break
     return None if begins_again or elapsed >= NEXT_IS_DUE_DAYS else False
 
 
@@ -178,12 +177,12 @@ def _what_follows(before: pd.DataFrame, later: pd.DataFrame) -> After:
         later["is_postseason"].iloc[: len(teams)].all()
         or len(playing) <= PLAYOFF_SHARE_OF_TEAMS * len(teams) <= len(coming)
     ):
-        return After.PLAYOFFS
+        return "playoffs"
 
     pairs = len(teams) * (len(teams) - 1)  # each both ways round
     met = {pair: hosted[pair] + hosted[pair[::-1]] for a, b in hosted for pair in ((a, b), (b, a))}
     if len(teams) < ROUND_ROBIN_TEAMS or not met or len(met) < ROUND_ROBIN_SHARE * pairs:
-        return After.UNTOLD
+        return "untold"
     rounds = np.quantile(list(met.values()), 0.95, method="lower")
 
     def is_owed(pair: tuple[str, str]) -> bool:
@@ -196,10 +195,10 @@ def _what_follows(before: pd.DataFrame, later: pd.DataFrame) -> After:
         # After one round robin, or an unbalanced schedule, a new year may well open so too.
         is_balanced = rounds > 1 and len(met) == pairs and min(met.values()) >= rounds - 1
         is_sure = by_chance < 1e-3 and is_balanced and playing <= teams
-        return After.SURELY_OWED if is_sure else After.OWED
+        return "surely owed" if is_sure else "owed"
     if not playing <= teams:
-        return After.NEW_TEAMS
-    return After.REPEATS if sum(owed) <= 2 / 3 * len(owed) else After.UNTOLD
+        return "new teams"
+    return "repeats" if sum(owed) <= 2 / 3 * len(owed) else "untold"
 
 
 def _by_calendar(days: list[date], breaks: list[tuple[date, date]], longest: int) -> list[int]:

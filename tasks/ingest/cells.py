@@ -67,8 +67,9 @@ def read_list(
     body: bytes, headers: Mapping[str, Sequence[str]], required: Sequence[str], encoding: str | None
 ) -> pd.DataFrame:
     """Returns the cells of a list that goes with a league, whose columns may have any `headers`."""
-    choose = named(required, headers, headers)
-    return read_cells(body, choose, League.model_construct(encoding=encoding))
+    return read_cells(
+        body, named(required, headers, headers), League.model_construct(encoding=encoding)
+    )
 
 
 def every_way_to_split(body: bytes, league: League) -> Iterator[list[tuple[int, list[str]]]]:
@@ -165,9 +166,11 @@ def collect(
         ):
             records[number] = (*chosen, extra, filled[0] if len(filled) == 1 else "")
             _check_length(len(records))
-    names = [*columns, "extra_cells", "lone_cell"]
     table = pd.DataFrame(
-        list(records.values()), pd.Index(list(records), name="line"), names, dtype=object
+        list(records.values()),
+        pd.Index(list(records), name="line"),
+        [*columns, "extra_cells", "lone_cell"],
+        dtype=object,
     )
     table.attrs["titles"] = {
         name: " ".join([*header, ""][at].split()) or f"column {at + 1}"

@@ -12,6 +12,7 @@ from dateutil import parser
 
 from config.errors import RamsError
 from config.source import DateOrder
+from tasks.ingest.rows import can_read
 
 FIRST_YEAR = 1800
 EASTERN = ZoneInfo("America/New_York")
@@ -67,10 +68,8 @@ def with_years(texts: Collection[str], year: int, order: DateOrder | None) -> di
         text: text.rstrip(".") + ("/2000" if re.fullmatch(r"[\d./ -]+", text) else " 2000")
         for text in texts
     }
-    read, days = moment_reader(in_a_leap_year.values(), order, None), dict[str, datetime]()
-    for text, whole in in_a_leap_year.items():
-        with suppress(ValueError):
-            days[text] = read(whole)
+    read = moment_reader(in_a_leap_year.values(), order, None)
+    days = {text: read(whole) for text, whole in in_a_leap_year.items() if can_read(read, whole)}
     if not (each := sorted(set(days.values()))):
         return {}
     breaks = pairwise([each[-1] - timedelta(366), *each])
@@ -80,8 +79,9 @@ def with_years(texts: Collection[str], year: int, order: DateOrder | None) -> di
 
 def refuse_half_converted(texts: Collection[str], read: Callable[[str], datetime]) -> None:
     """A spreadsheet set to the other order converts the dates that it can, and gets them wrong."""
-    days = (re.fullmatch(r"(\d{4}-(0[1-9]|1[0-2])-\d\d) 00:00:00", text) for text in texts)
-    cells = [match[1] for match in days if match]
+    cells = [
+        text[:10] for text in texts if re.fullmatch(r"\d{4}-(0[1-9]|1[0-2])-\d\d 00:00:00", text)
+    ]
     typed = [match for text in texts if (match := _NUMERIC.search(text))]
     if (
         not (cells and typed)
@@ -111,14 +111,12 @@ def _parse(text: str, order: DateOrder) -> datetime:
         return _SPREADSHEET_EPOCH + timedelta(float(text))
     if match := _NUMERIC.search(text):
         text = text.replace(match[0], _in_order(match, order).isoformat())
-    elif re.fullmatch(r"\d{6}", text):
-        raise ValueError
     # dateutil fills in whatever is missing, so two different fillings expose a partial date.
     first, second = (
         parser.parse(text, default=datetime.fromisoformat(filling), tzinfos=_zone)
         for filling in ("2000-01-01", "2004-03-03")
     )
-    if first != second:
+    if first != second or re.fullmatch(r"\d{6}", text):
         raise ValueError
     return first
 
@@ -142,13 +140,15 @@ def _decide_order(matches: Collection[re.Match[str]]) -> DateOrder:
 
     If two differ and do as well, it refuses.
     """
-    readings: dict[DateOrder, dict[str, date]] = {order: {} for order in _ORDERS}
-    for order, days in readings.items():
-        for match in matches:
-            with suppress(ValueError):
-                days[match[0]] = _in_order(match, order)
-    most = max(len(days) for days in readings.values())
-    if not most:
+    readings = {
+        order: {
+            match[0]: _in_order(match, order)
+            for match in matches
+            if can_read(_in_order, match, order)
+        }
+        for order in _ORDERS
+    }
+    if not (most := max(map(len, readings.values()))):
         return "dmy"
     best = {order: days for order, days in readings.items() if len(days) == most}
     span = {order: max(days.values()) - min(days.values()) for order, days in best.items()}
@@ -214,9 +214,8 @@ def calendar_weeks(games: pd.DataFrame) -> pd.Series:
     nothing."""
     days = pd.to_datetime(games["game_date"])
     week = days.map({day: week_number(day) for day in days.dropna().unique()}).astype(float)
-    season = games["season"]
-    first = week.where(games["home_score"].notna()).groupby(season).transform("min")
-    first = first.fillna(week.groupby(season).transform("min"))
+    first = week.where(games["home_score"].notna()).groupby(games["season"]).transform("min")
+    first = first.fillna(week.groupby(games["season"]).transform("min"))
     return (week - first + 1).clip(lower=1).fillna(1)
 
 

@@ -22,8 +22,7 @@ TOURNAMENTS = tomllib.loads(files(__package__).joinpath("tournaments.toml").read
 def at_their_hosts(games: pd.DataFrame, rows: Rows, named: Sequence[str] | None) -> pd.DataFrame:
     """Returns the games, and leaves the slots, as the `named` hosts or the file's title say."""
     days = pd.to_datetime(games["game_date"])
-    known = _tournament(rows.above) if rows.has_title else {}
-    rows.rules = known.get("rules", rows.rules)
+    known = tournament_of(rows)
     for first, last in known.get("neutral", ()):
         games["is_neutral"] |= days.between(pd.Timestamp(first), pd.Timestamp(last))
     spells = known.get("hosts", {}).get(str(days.min().year)) if named is None else named
@@ -44,33 +43,33 @@ def at_their_hosts(games: pd.DataFrame, rows: Rows, named: Sequence[str] | None)
     index = team_index((name, name) for name in sorted(names | drawn))
     teams_called = cache(index.sure_fits)
 
-    def hosts_at(day: pd.Timestamp, ground: str) -> list[set[str]]:
-        return [set().union(*map(teams_called, hosts)) for hosts in _hosts(spells, day, ground)]
+    def hosts_at(day: pd.Timestamp, line: object) -> list[set[str]]:
+        by_spell = _hosts(spells, day, rows.grounds.get(line, ""))
+        return [set().union(*map(teams_called, hosts)) for hosts in by_spell]
 
-    grounds = rows.read("ground", str).reindex(games.index).fillna("")
-    fixtures = zip(games["home_team"], games["away_team"], days, grounds, strict=True)
-    sites = [_site(home, away, hosts_at(day, ground)) for home, away, day, ground in fixtures]
+    fixtures = zip(games.index, days, games["home_team"], games["away_team"], strict=True)
+    site = pd.Series(
+        [_site(home, away, hosts_at(day, line)) for line, day, home, away in fixtures], games.index
+    )
     for line, slot in rows.slots.items():
-        hosts = hosts_at(pd.Timestamp(slot.day or date.max), rows.grounds.get(line, ""))
-        at_home = set().union(*hosts) & {*names, *slot.names.values()}
-        rows.slots[line] = slot.model_copy(
-            update={"is_neutral": True, "hosts": tuple(sorted(at_home))}
-        )
+        hosts = set().union(*hosts_at(pd.Timestamp(slot.day or date.max), line))
+        at_home = tuple(sorted(hosts & {*names, *slot.names.values()}))
+        rows.slots[line] = slot.model_copy(update={"is_neutral": True, "hosts": at_home})
     for host in filter(None, named or ()):
         if not teams_called(host) & names:
             hint = "" if teams_called(host) else index.suggestion(host)
             rows.notices.append(f"The host {host} has no game. {hint}".strip())
-    site = pd.Series(sites, games.index)
     return turned(games, site == "away").assign(is_neutral=site == "neutral")
 
 
-def _tournament(title: str) -> dict[str, Any]:
+def tournament_of(rows: Rows) -> dict[str, Any]:
+    """Returns what is known of the tournament that a file's title names."""
     fitting = (
         tournament
         for tournament in TOURNAMENTS.values()
-        if re.fullmatch(rf"({tournament['title']}),? \d{{4}}([/-]\d+)?( \W.*)?", title, re.I)
+        if re.fullmatch(rf"({tournament['title']}),? \d{{4}}([/-]\d+)?( \W.*)?", rows.above, re.I)
     )
-    return next(fitting, {})
+    return next(fitting, {}) if rows.has_title else {}
 
 
 def _hosts(spells: Sequence[Any], day: pd.Timestamp, ground: str) -> list[list[str]]:

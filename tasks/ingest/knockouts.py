@@ -77,10 +77,10 @@ def _with_teams_for_places(games: pd.DataFrame, rows: Rows) -> tuple[pd.DataFram
         is_alike = (games["season"] == season) & (games["is_postseason"] == game["is_postseason"])
         is_theirs = has_any(games, *game[["home_team_id", "away_team_id"]])
         theirs = games[is_named & is_alike & is_theirs & (is_earlier | (games.index == line))]
-        meetings = (m for m in meetings_of(theirs, None, True) if line in m.rows)
-        if not ((meeting := next(meetings, None)) and meeting.leader):
+        leaders = (m.leader for m in meetings_of(theirs, None, True) if line in m.rows)
+        if not (leader := next(leaders, None)):
             return None
-        way = SIDES[(meeting.leader == game["home_team_id"]) != side.is_winner]
+        way = SIDES[(leader == game["home_team_id"]) != side.is_winner]
         return [str(game[f"{way}_team_id"]), str(game[f"{way}_team"])]
 
     turn = pd.Series(range(len(games)), games.sort_values(["game_date", "start_time"]).index)
@@ -92,7 +92,9 @@ def _with_teams_for_places(games: pd.DataFrame, rows: Rows) -> tuple[pd.DataFram
             if team := team_of(side_of(name), games.at[line, "season"], is_earlier):
                 games.loc[line, [f"{side}_team_id", f"{side}_team"]] = team
             else:
-                words = f"it has a result, and {name} is a place in the draw. Write the team's name"
-                rows.refuse(pd.Series(True, [line]), words)
+                rows.refuse(
+                    pd.Series(True, [line]),
+                    f"it has a result, and {name} is a place in the draw. Write the team's name",
+                )
         is_named[line] = pd.isna(rows.problem[line])
     return games, is_fed | has_place

@@ -79,9 +79,10 @@ class ParsedFile:
         return league.model_copy(update={"feed": self.feed, "sport": self.sport})
 
     def rows_set_aside(self, source: str, seasons: Collection[int]) -> list[str]:
-        rows = [row for row in self.set_aside if row.season in (None, *seasons)]
         return [
-            reworded(row.message, f"set aside a row of {source}, {row.message}") for row in rows
+            reworded(row.message, f"set aside a row of {source}, {row.message}")
+            for row in self.set_aside
+            if row.season in (None, *seasons)
         ]
 
     def remarks(self, source: str, corrected: pd.DataFrame) -> list[str]:
@@ -162,17 +163,13 @@ def _parse(
     tolerated = max(MOST_SET_ASIDE, MOST_SET_ASIDE_SHARE * len(games)) if is_public else 0
     if len(problems) > tolerated or 0 < len(problems) == len(games):
         others = f" Also wrong: {rows.listed(problems.index[1:])}." if len(problems) > 1 else ""
-        first, remedy = problems.index[0], "Correct the file."
-        if is_public:
-            remedy = "Check the url and the feed."
-        elif way_on := rows.remedies.get(problems[first]):
-            remedy = f"Correct the file, or {way_on}."
-        raise RamsError(f"{_describe(games, first, problems[first])}{others} {remedy}")
+        ways_on = filter(None, ["Correct the file", rows.remedies.get(problems.iloc[0])])
+        remedy = "Check the url and the feed" if is_public else ", or ".join(ways_on)
+        raise RamsError(f"{_describe(games, *next(problems.items()))}{others} {remedy}.")
 
-    bad = games.loc[problems.index]
     set_aside = [
         SetAside(season, game_id, _describe(games, line, problems[line]))
-        for line, season, game_id in zip(bad.index, bad["season"], bad["game_id"], strict=True)
+        for line, season, game_id in games.loc[problems.index, ["season", "game_id"]].itertuples()
     ]
     games = games.drop(problems.index).sort_index()
     if (count := len({*games["home_team_id"], *games["away_team_id"]})) > MAX_TEAMS:
@@ -183,11 +180,17 @@ def _parse(
 def _parsed(
     games: pd.DataFrame, set_aside: list[SetAside], rows: Rows, feed: str, sport: str | None
 ) -> ParsedFile:
-    team_id = getattr(_reader(feed), "team_id", None)
     games = _typed(games.reindex(columns=COLUMNS)).rename_axis(str(rows.cells.index.name))
-    shown, contents = shown_by(games, rows), contents_of(rows, games)
     return ParsedFile(
-        games, set_aside, rows.notices, team_id, feed, sport, shown, contents, rows.is_undrawn
+        games,
+        set_aside,
+        rows.notices,
+        team_id=getattr(_reader(feed), "team_id", None),
+        feed=feed,
+        sport=sport,
+        shown=shown_by(games, rows),
+        contents=contents_of(rows, games),
+        is_undrawn=rows.is_undrawn,
     )
 
 

@@ -102,9 +102,15 @@ def _read(body: bytes, date_order: DateOrder | None, encoding: str | None) -> pd
     if cells.empty:
         raise RamsError("it ranks no team.")
     rows = Rows(cells)
-    lists = pd.DataFrame({"team": rows.read("team", _team), "date": moments(rows, date_order)})
-    for column, read in (("rank", _number), ("points", _number), ("season", season_number)):
-        lists[column] = rows.read(column, read).astype(float) if column in rows else float("nan")
+    lists = pd.DataFrame(
+        {
+            "team": rows.read("team", _team),
+            "date": moments(rows, date_order),
+            "rank": rows.read("rank", _number),
+            "points": rows.read("points", _number),
+            "season": rows.read("season", season_number) if "season" in rows else None,
+        }
+    ).astype(dict.fromkeys(("rank", "points", "season"), float))
     rows.check("" if "date" in rows else " Several lists need a column Date.")
     return lists
 

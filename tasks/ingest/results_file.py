@@ -60,9 +60,11 @@ class ResultsFile:
     def _remarks_on(self, games: pd.DataFrame) -> list[str]:
         league, parsed = self.league, self._parsed
         every_season = None if league.has_file_per_season else set(self.games["season"].tolist())
-        remarks = parsed.rows_set_aside(self.name, set(games["season"]))
-        remarks += idle_rulings(league, self.corrections, every_season)
-        remarks += filter(None, [FEEDS[parsed.feed].notice])
+        remarks = [
+            *parsed.rows_set_aside(self.name, set(games["season"])),
+            *idle_rulings(league, self.corrections, every_season),
+            *filter(None, [FEEDS[parsed.feed].notice]),
+        ]
         if parsed.feed == "internationals" and not (league.window_days or league.season_start):
             remarks.append(
                 "A season here is a calendar year. --window-days 1461 rates the last four."

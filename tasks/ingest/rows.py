@@ -4,7 +4,7 @@ import re
 import shlex
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -53,11 +53,10 @@ class Rows:
         self.above: str = cells.attrs.pop("above", "")
         self.has_title = False  # what is above is its publisher's name for the competition
         self.is_undrawn = False  # it lists only places in groups, and so no game
-        self.rules: str | None = None  # that the title implies
         self.slots: dict[Any, Slot] = {}  # by line, the rows that were taken out as no games
         self.places: set[str] = set()  # the names in them that are no teams
         self.shown = defaultdict[int, Shown](Shown)  # by season, any seeds, regions and guesses
-        self.grounds: dict[Any, str] = {}  # by line
+        self.grounds = dict(self.read("ground", str)) if "ground" in self else {}  # by line
         self.refuse(cells["extra_cells"] > 0, "it has more cells than the header")
 
     def __contains__(self, column: str) -> bool:
@@ -70,13 +69,11 @@ class Rows:
 
         A column that the file lacks reads as blank.
         """
-        index = self.cells.index
-        cells = (
+        codes, distinct = pd.factorize(
             self.cells[column].to_numpy(object)
             if column in self
-            else np.full(len(index), "", object)
+            else np.full(len(self.cells), "", object)
         )
-        codes, distinct = pd.factorize(cells)
         values, problems = np.full((2, len(distinct)), None, object)
         for place, cell in enumerate(distinct):
             text = tidy(cell)
@@ -93,9 +90,8 @@ class Rows:
                         "type there, such as L for a team that forfeits"
                     )
         if any(problems):
-            new = pd.Series(problems[codes], index, object)
-            self.problem = self.problem.where(self.problem.notna(), new)
-        return pd.Series(values[codes], index, object)
+            self.problem = self.problem.where(self.problem.notna(), problems[codes])
+        return pd.Series(values[codes], self.cells.index, object)
 
     def read_sides(self, **facts: tuple[str, Callable[[str], Any]]) -> dict[str, pd.Series]:
         """Returns each fact of the home team and of the visitor, as `read` would.
@@ -122,27 +118,25 @@ class Rows:
         return self.read(column, convert)
 
     def unreadable(self, column: str, convert: Callable[[str], Any]) -> list[str]:
-        failed = []
-        for text in self.read(column, str).unique():
-            try:
-                convert(text)
-            except ValueError:
-                failed.append(text)
-        return failed
+        return [text for text in self.read(column, str).unique() if not can_read(convert, text)]
 
     def _value_option(self, column: str, text: str) -> str:
         return f"--value {shlex.quote(f'{self.titles.get(column, column)}:{text[:40]}=MEANING')}"
 
-    def take(self, column: str, role: str) -> None:
-        """Reads a column in another role."""
-        self.cells = self.cells.rename(columns={column: role})
-        self.titles = {
-            role if name == column else name: title for name, title in self.titles.items()
-        }
+    def take(self, roles: Mapping[str, str]) -> None:
+        """Reads each of these columns in another role."""
+        self.cells = self.cells.rename(columns=roles)
+        self.titles = {roles.get(name, name): title for name, title in self.titles.items()}
 
-    def leave_out(self, *columns: str) -> None:
+    def leave_out(self, *columns: str, why: str = "") -> None:
+        """Takes columns out, with any notice to tell the user why."""
+        self.notices += filter(None, [why])
         self.left_out.update(columns)
         self.cells = self.cells.drop(columns=list(columns), errors="ignore")
+
+    def among(self, *columns: str) -> list[str]:
+        """Returns those of these columns that the file has."""
+        return [column for column in columns if column in self]
 
     def columns_like(self, pattern: str) -> list[str]:
         return [column for column in self.cells.columns if re.search(pattern, column)]
@@ -184,6 +178,11 @@ class Rows:
         if len(numbers := applies.index[applies]):
             self.notices.append(reworded(remark, f"{remark}: {self.listed(numbers)}."))
 
+    def note_each(self, remarks: Mapping[str, pd.Series]) -> None:
+        """Tells the user of each remark that applies to any rows."""
+        for remark, applies in remarks.items():
+            self.note(applies, remark)
+
     def listed(self, numbers: pd.Index) -> str:
         return f"{self.cells.index.name} {some_of([*map(str, numbers)])}"
 
@@ -192,6 +191,20 @@ class Rows:
         if remark:
             self.note(is_skipped, remark)
         self.cells, self.problem = self.cells[~is_skipped], self.problem[~is_skipped].copy()
+
+
+def can_read(convert: Callable[..., object], *arguments: object) -> bool:
+    """Returns whether a converter takes these arguments with no ValueError."""
+    try:
+        convert(*arguments)
+    except ValueError:
+        return False
+    return True
+
+
+def kind_of(text: str, patterns: Mapping[str, str]) -> str | None:
+    """Returns the name of the first pattern that the whole text fits."""
+    return next((kind for kind, pattern in patterns.items() if re.fullmatch(pattern, text)), None)
 
 
 def tidy(cell: str) -> str:

@@ -5,7 +5,7 @@ Many real teams have names such as 7A or W2, so a side is a place only if the li
 
 import re
 from collections.abc import Callable, Collection
-from typing import Any
+from itertools import zip_longest
 
 import pandas as pd
 
@@ -15,17 +15,13 @@ from rams_core.competition.sides import (
     BYE,
     Named,
     Outcomes,
-    Places,
     group_label,
     match_label,
     side_of,
 )
 from rams_core.competition.stage_rules import Slot
+from tasks.ingest.hosts import tournament_of
 from tasks.ingest.rows import ORDERS, Rows
-
-
-def may_have_slots(names: Collection[str]) -> bool:
-    return any(name.casefold() == BYE or side_of(name) for name in names)
 
 
 def take_slots(rows: Rows, listed: pd.DataFrame, team_id: Callable[[str], str]) -> None:
@@ -38,24 +34,23 @@ def take_slots(rows: Rows, listed: pd.DataFrame, team_id: Callable[[str], str]) 
     is_bye = sides.map(lambda name: name.casefold() == BYE)
     is_open = sides.isin(rows.places).any(axis=1) & ~listed["has_result"] & ~is_bye.any(axis=1)
     is_taken = (is_open | (is_bye.sum(axis=1) == 1)) & (sides != "").all(axis=1)
-    taken = listed.assign(day=listed["day"].dt.date)[is_taken].astype(object)
-    for line, row in taken.where(taken.notna(), None).to_dict("index").items():
-        names = sorted((row[order] for order in ORDERS), key=lambda name: name.casefold() == BYE)
-        teams = {
-            name: team_id(name)
-            for name in names
-            if name not in rows.places and name.casefold() != BYE
-        }
-        first, second = (Named(teams[name]) if name in teams else side_of(name) for name in names)
-        facts: dict[Any, Any] = {key: row[key] for key in row.keys() & Slot.model_fields.keys()}
-        by_id = {team: name for name, team in teams.items()}
+    facts = (
+        listed.assign(day=listed["day"].dt.date)[is_taken].filter(Slot.model_fields).astype(object)
+    )
+    for line, fields in facts.where(facts.notna(), None).to_dict("index").items():
+        names = [fields[order] for order in ORDERS if fields[order].casefold() != BYE]
+        ids = {name: team_id(name) for name in names if name not in rows.places}
+        entrants = (Named(ids[name]) if name in ids else side_of(name) for name in names)
         rows.slots[line] = Slot.model_validate(
-            facts | {"first": first, "second": second, "names": by_id}
+            fields
+            | dict(zip_longest(ORDERS, entrants), names={team: name for name, team in ids.items()})
         )
-    is_idle = is_taken & is_bye.any(axis=1) & listed.reindex(columns=["share"])["share"].isna()
-    rows.note(is_idle, "Byes with no score are not games, and earn only any points for a bye")
-    rows.note(
-        is_taken & is_bye.any(axis=1) & ~is_idle, "These byes count in a table, and in no rating"
+    byes = listed.reindex(columns=["share"])["share"][is_taken & is_bye.any(axis=1)]
+    rows.note_each(
+        {
+            "Byes with no score are not games, and earn only any points for a bye": byes.isna(),
+            "These byes count in a table, and in no rating": byes.notna(),
+        }
     )
     rows.skip(is_taken)
 
@@ -67,39 +62,33 @@ def _places(listed: pd.DataFrame) -> set[str]:
         for first, second in (ORDERS, ORDERS[::-1])
     )
     read = {name: side for name in sides["name"].unique() if (side := side_of(name))}
-    is_late, groups = listed["round"].notna(), {*map(group_label, listed["group"].dropna())}
+    groups = {*map(group_label, listed["group"].dropna())}
     numbers = {*map(match_label, listed["number"].dropna())}
-    has_table = (~is_late & ~listed[list(ORDERS)].isin(read).any(axis=1)).any()
-    places = set()
-    for name, its_rows in sides[sides["name"].isin(read)].groupby("name"):
+    has_table = (listed["round"].isna() & ~listed[list(ORDERS)].isin(read).any(axis=1)).any()
+
+    def is_a_place(name: str, its_rows: pd.DataFrame) -> bool:
         side, is_open = read[name], not its_rows["has_result"].any()
-        is_named_late = its_rows["round"].notna().all()
+        is_named_late, faces_a_place = its_rows["round"].notna().all(), its_rows["other"].isin(read)
         # A knockout's opponent may be written as a place in one row, and by name in another.
-        is_mixed = is_named_late or its_rows["other"].isin(read).any()
-        has_more_opponents = its_rows["other"].nunique() > side.room * (2 if is_mixed else 1)
-        if has_more_opponents or (its_rows["group"].notna() & its_rows["round"].isna()).any():
-            continue
+        most_opponents = side.room * (2 if is_named_late or faces_a_place.any() else 1)
+        is_in_a_group = (its_rows["group"].notna() & its_rows["round"].isna()).any()
+        if its_rows["other"].nunique() > most_opponents or is_in_a_group:
+            return False
         if isinstance(side, Outcomes):
-            is_listed = {*side.numbers} <= numbers - {
-                *map(match_label, its_rows["number"].dropna())
-            }
-            is_wordy = len(str(name)) > len("W999") and all(
-                re.search(r"\d", n) for n in side.numbers
-            )
-            is_place = is_listed or is_wordy or (is_open and is_named_late)
-        else:
-            is_paired = is_named_late or its_rows["other"].isin(read).all()
-            is_known = bool(side.groups) and _is_of(side, groups)
-            is_likely = (
-                not groups and all(len(group) == 1 for group in side.groups)
-            ) or "group" in str(name).lower()
-            is_place = has_table and (is_known or (is_open and is_paired and is_likely))
-        places |= {str(name)} if is_place else set()
-    return places
+            others = numbers - {*map(match_label, its_rows["number"].dropna())}
+            is_wordy = len(name) > len("W999") and all(re.search(r"\d", n) for n in side.numbers)
+            return bool({*side.numbers} <= others or is_wordy or (is_open and is_named_late))
+        is_known = side.groups and any(
+            {*labels} <= {*groups, ANY} for labels in (side.groups, "".join(side.groups))
+        )
+        is_likely = "group" in name.lower() or (
+            not groups and all(len(group) == 1 for group in side.groups)
+        )
+        is_paired = is_named_late or faces_a_place.all()
+        return bool(has_table and (is_known or (is_open and is_paired and is_likely)))
 
-
-def _is_of(side: Places, groups: Collection[str]) -> bool:
-    return any({*labels} <= {*groups, ANY} for labels in (side.groups, "".join(side.groups)))
+    by_name = sides[sides["name"].isin(read)].groupby("name")
+    return {str(name) for name, its_rows in by_name if is_a_place(str(name), its_rows)}
 
 
 def shown_by(games: pd.DataFrame, rows: Rows) -> dict[int, Shown]:
@@ -121,7 +110,7 @@ def shown_by(games: pd.DataFrame, rows: Rows) -> dict[int, Shown]:
             divisions=() if has_numbers or len(divisions) < 2 else tuple(divisions),
             slots=tuple(slot for slot in slots if slot not in byes),
             byes=tuple(byes),
-            rules=rows.rules,
+            rules=tournament_of(rows).get("rules"),
             contest=contest,
             seeds=rows.shown[season].seeds,
             regions=rows.shown[season].regions,

@@ -167,7 +167,6 @@ def _take_slots(rows: Rows, rounds: pd.Series) -> None:
             "day": pd.to_datetime(rows.cells["date"], errors="coerce", format="%Y-%m-%d"),
             "is_neutral": rounds.fillna("").astype(str).str.contains(FINAL),
         }
-        rows.grounds = dict(rows.read("ground", str))
         take_slots(rows, pd.DataFrame(listed), team_id)
 
 

@@ -18,7 +18,7 @@ from tasks.ingest.reconcile.team_facts import with_fact
 from tasks.ingest.rows import ORDERS, Rows, label, name, season_number, tidy
 from tasks.ingest.spreadsheets import layouts
 from tasks.ingest.spreadsheets.account import what_was_read
-from tasks.ingest.spreadsheets.bonuses import read_bonuses
+from tasks.ingest.spreadsheets.bonuses import total_bonus
 from tasks.ingest.spreadsheets.dating import (
     date_by_headings,
     date_by_neighbours,
@@ -96,16 +96,17 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
         game_id=rows.read("game_id", label),
         match_number=match_numbers(rows),
         **read_rounds(rows),
-        **read_bonuses(rows),
+        **{f"{order}_bonus": total_bonus(rows, order) for order in ORDERS},
         moment=moments(rows, league.date_order, league.timezone),
     )
     games["status"] = games["status"].mask(
         is_undated & (games["status"].fillna("scheduled") == "scheduled"), "postponed"
     )
     games = with_endings(games, rows, league.sport)
-    games["game_date"] = games["moment"].dt.normalize()
-    games["start_time"] = start_times(rows, games["moment"]).mask(is_undated)
-    games = with_no_results(games, rows, league)
+    games = with_no_results(games, rows, league).assign(
+        game_date=games["moment"].dt.normalize(),
+        start_time=start_times(rows, games["moment"]).mask(is_undated),
+    )
     for order in ORDERS:
         games[f"{order}_team_id"] = rows.read(f"{order}_team", team_id, "a team")
         games[f"{order}_team"] = rows.read(f"{order}_team", _team)
@@ -127,8 +128,10 @@ def parse(rows: Rows, league: League, season: int | None) -> pd.DataFrame:
     if "season" not in rows or not season:
         games["season"] = season or seasons(games, rows, league)
     if league.seasons:
-        is_left_out = is_moved[games.index] & ~games["season"].isin(league.seasons)
-        rows.note(is_left_out, "By their new dates, these are in a season that is not loaded")
+        rows.note(
+            is_moved[games.index] & ~games["season"].isin(league.seasons),
+            "By their new dates, these are in a season that is not loaded",
+        )
     games["week"] = rows.read("week" if rows.matches("week", r"\d").any() else "round", _week)
     games = with_divisions(with_each_team_once(games, rows), rows)
     if "team_first" in rows:
@@ -184,24 +187,27 @@ def _skip_totals(rows: Rows) -> None:
         rows.read("date", str) == ""
     )
     is_at_foot = is_teamless[::-1].cummin()[::-1] & is_blank & (rows.cells["lone_cell"] == "")
-    is_total = says_so.reindex(is_teamless.index, fill_value=False) | is_at_foot
-    rows.skip(is_total, "A row of totals is not a game")
+    rows.skip(
+        says_so.reindex(is_teamless.index, fill_value=False) | is_at_foot,
+        "A row of totals is not a game",
+    )
 
 
 def _skip_non_games(rows: Rows) -> pd.Series:
     """Skips headings, byes and fixtures with no opponent. Returns which others have no date."""
-    cells = rows.cells
     has_number = rows.any_matches(rows.columns_like(SCORE_COLUMNS), r"\d")
     first, second, day = (
         rows.matches(column, f"^({TO_BE_DECIDED})$") & (column in rows)
         for column in ("first_team", "second_team", "date")
     )
-    is_lone = cells["lone_cell"] != ""
+    is_lone = rows.cells["lone_cell"] != ""
     is_bye = rows.any_matches(("first_team", "second_team"), "^bye$")
     is_skipped = is_lone | is_bye | ((first | second) & ~has_number)
     if is_lone.any():
         # A whole game typed into one cell looks like a heading.
-        teams = {tidy(team).casefold() for team in cells.loc[~is_skipped, "first_team"].unique()}
+        teams = {
+            tidy(team).casefold() for team in rows.cells.loc[~is_skipped, "first_team"].unique()
+        }
 
         def is_a_game(text: str) -> bool:
             words = {
@@ -209,7 +215,7 @@ def _skip_non_games(rows: Rows) -> pd.Series:
             }
             return len(re.findall(r"\d+", text)) > 1 and not teams.isdisjoint(words)
 
-        is_crammed = cells["lone_cell"].map(is_a_game).astype(bool)
+        is_crammed = rows.cells["lone_cell"].map(is_a_game).astype(bool)
         rows.refuse(is_crammed, "it has everything in one cell")
         is_skipped &= ~is_crammed
     rows.skip(is_skipped, "Headings, byes and fixtures with no opponent are not games")
@@ -223,8 +229,7 @@ def _week(text: str) -> int | None:
 
 def _one_spelling(games: pd.DataFrame) -> pd.DataFrame:
     """Returns the games with each team's commonest spelling of that season."""
-    sides = sides_of(games, "season", "team_id", "team")
-    counts = Counter(map(tuple, sides.to_numpy().tolist()))
+    counts = Counter(map(tuple, sides_of(games, "season", "team_id", "team").to_numpy().tolist()))
 
     def merit(spelling: tuple[int, str, str]) -> tuple[int, bool, str]:
         text = spelling[-1]

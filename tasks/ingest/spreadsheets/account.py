@@ -31,15 +31,14 @@ def what_was_read(rows: Rows) -> str:
         if column not in rows.left_out and not column.startswith(UNREAD)
     )
     by_role = grouped((its_roles[0], title) for title, its_roles in roles.items())
-    headers = {role: ", ".join(titles) for role, titles in by_role.items()}
-    read = (
-        role if key(role) == key(text) else f"{role} ({text})" for role, text in headers.items()
+    read = ", ".join(
+        role if key(role) == key("".join(titles)) else f"{role} ({', '.join(titles)})"
+        for role, titles in by_role.items()
     )
-    words = f"Read: {', '.join(read)}."
     left_out = (title for column, title in rows.titles.items() if column in rows.left_out)
     if unread := [title for title in dict.fromkeys(left_out) if title not in roles]:
-        words += f"\nNot read: {some_of(unread, most=MOST_NAMED)}. {TO_READ_ONE}"
-    return words
+        return f"Read: {read}.\nNot read: {some_of(unread, most=MOST_NAMED)}. {TO_READ_ONE}"
+    return f"Read: {read}."
 
 
 def _role(column: str, rows: Rows) -> str:

@@ -2,16 +2,14 @@
 
 import pandas as pd
 
-from tasks.ingest.rows import NO, NULLS, ORDERS, YES, Rows, decimal_score
+from tasks.ingest.rows import NO, NULLS, YES, Rows, decimal_score
 
 
-def read_bonuses(rows: Rows) -> dict[str, pd.Series]:
-    """Returns `first_bonus` and `second_bonus`, which are empty if the table has no such column."""
-    return {f"{order}_bonus": _total(rows, f"{order}_bonus") for order in ORDERS}
-
-
-def _total(rows: Rows, role: str) -> pd.Series:
-    bonuses = {column: rows.read_optional(column, _bonus) for column in rows.columns_like(role)}
+def total_bonus(rows: Rows, order: str) -> pd.Series:
+    """Returns the first or the second team's, which is empty if the table has no such column."""
+    bonuses = {
+        column: rows.read_optional(column, _bonus) for column in rows.columns_like(f"{order}_bonus")
+    }
     return pd.DataFrame(bonuses, rows.cells.index).astype(float).sum(axis=1, min_count=1)
 
 

@@ -49,11 +49,11 @@ def date_by_season(rows: Rows, league: League, season: int | None) -> None:
         rows.notices.append(f"The dates have no year, so they start in {dates.dropna().min()[:4]}.")
         rows.cells["date"] = dates.fillna(texts)
     elif not any(map(is_a_date, given)):
-        rows.notices.append(
-            f"The column {rows.titles.get('date', 'date')} has no day, month and year, so it is "
-            "not read. If only the year is lacking, give it with --season."
+        rows.leave_out(
+            "date",
+            why=f"The column {rows.titles.get('date', 'date')} has no day, month and year, so it "
+            "is not read. If only the year is lacking, give it with --season.",
         )
-        rows.leave_out("date")
 
 
 def date_by_headings(rows: Rows) -> None:
@@ -63,16 +63,14 @@ def date_by_headings(rows: Rows) -> None:
     text = rows.read("lone_cell", str)
     text = text.mask((text == "") & ((first == "") | (second == "")), first + second)
     headings = text[text != ""].map(_heading_date).reindex(text.index)
-    above = headings.ffill()
     is_undated = (text == "") & (rows.read("date", str) == "")
-    if not (is_undated & above.notna()).any():
+    if not (is_undated & headings.ffill().notna()).any():
         return
-    is_plain = (text != "") & headings.isna()
-    is_under_plain = is_plain.where(text != "").ffill().isin([True])
+    is_under_plain = headings.isna().where(text != "").ffill().isin([True])
     rows.note(
         is_undated & is_under_plain, "Their heading has no date, so these take the one before"
     )
-    above = above.fillna(_heading_date(tidy(rows.above)) or "")
+    above = headings.ffill().fillna(_heading_date(tidy(rows.above)) or "")
     rows.cells["date"] = rows.cells.get("date", above).mask(is_undated, above).astype(object)
     rows.skip(headings.notna())
 
@@ -93,11 +91,15 @@ def date_by_new_dates(rows: Rows) -> pd.Series:
     """Put each new date in the place of the first. Returns which rows have one."""
     new = rows.read("new_date", str)
     is_date = rows.matches("new_date", rf"{DATE}|^\d{{5,8}}")
-    is_blank = new.str.lower().isin(ONLY_A_MARK)
-    rows.note(~is_date & ~is_blank, "The new date is no date, so these keep their first one")
-    rows.note(
-        rows.matches("notes", rf"\b({MOVED_WORDS}|played|replayed)\b(?! from).*{DATE}"),
-        "A date in a note is not read. If it is the game's, use a column New Date",
+    rows.note_each(
+        {
+            "The new date is no date, so these keep their first one": (
+                ~is_date & ~new.str.lower().isin(ONLY_A_MARK)
+            ),
+            "A date in a note is not read. If it is the game's, use a column New Date": (
+                rows.matches("notes", rf"\b({MOVED_WORDS}|played|replayed)\b(?! from).*{DATE}")
+            ),
+        }
     )
     if is_date.any():
         rows.cells["date"] = rows.read("date", str).mask(is_date, new)
@@ -108,9 +110,10 @@ def date_by_neighbours(rows: Rows, is_undated: pd.Series) -> pd.Series:
     """A fixture with no date is still owed, and stands with the row above. Returns which do."""
     if not is_undated.any():
         return is_undated
-    dates = rows.read("date", str).mask(is_undated)
     seasons = rows.read("season", str)
-    nearest = dates.groupby(seasons).ffill().groupby(seasons).bfill()
+    nearest = (
+        rows.read("date", str).mask(is_undated).groupby(seasons).ffill().groupby(seasons).bfill()
+    )
     rows.cells["date"] = rows.cells["date"].mask(is_undated, nearest)
     rows.skip(
         is_undated & nearest.isna(), "These fixtures are left out, as their season has no date"

@@ -46,8 +46,10 @@ def once_per_game(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
     )
     is_near = (apart["game_date"] - apart["twin"].map(seen["game_date"])).dt.days.abs() <= NEAR_DAYS
     twin = pd.concat([unlike.dropna(subset="low"), apart[is_near]])["twin"]
-    words = "has the same game with another score, site or date"
-    rows.problem.loc[twin.index] = [f"{rows.cells.index.name} {line} {words}" for line in twin]
+    rows.problem.loc[twin.index] = [
+        f"{rows.cells.index.name} {line} has the same game with another score, site or date"
+        for line in twin
+    ]
     rows.notices.append(
         "Each row is read as one team's view of a game, and a game that both have counts once."
     )
@@ -63,9 +65,11 @@ def without_replaced(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
     has_result = games["status"].isin(PLAYED) | (
         games["status"].isna() & games["home_score"].notna()
     )
-    rivals = games.assign(pair=pair_keys(games), has_result=has_result, is_on=~is_off)
-    rivals = rivals.sort_values(["has_result", "is_on", "game_date"], kind="stable")
-    is_outdone = rivals.duplicated(["season", "game_id", "pair"], keep="last")[games.index]
+    is_outdone = (
+        games.assign(pair=pair_keys(games), has_result=has_result, is_on=~is_off)
+        .sort_values(["has_result", "is_on", "game_date"], kind="stable")
+        .duplicated(["season", "game_id", "pair"], keep="last")[games.index]
+    )
     is_replaced = (
         is_outdone & games["game_id"].notna() & ~has_result & (is_off | games["home_score"].isna())
     )
@@ -78,13 +82,13 @@ def without_repeats(games: pd.DataFrame, rows: Rows, sport: str | None) -> pd.Da
     same, meeting = _either_way_round(games), ["season", "moment", "game_id", "pair"]
     # Two fixtures with no scores yet may be a doubleheader.
     is_repeat = same.duplicated([*meeting, "low", "high"]) & games["home_score"].notna()
-    if "is_unscored" in rows:
+    if "is_unscored" in rows or "date" not in rows:
         rows.note(
-            is_repeat, "With no scores to tell them apart, rows that repeat count as other games"
+            is_repeat,
+            "With no scores to tell them apart, rows that repeat count as other games"
+            if "is_unscored" in rows
+            else "With no dates, rows that repeat a result count as other games",
         )
-        return games
-    if "date" not in rows:
-        rows.note(is_repeat, "With no dates, rows that repeat a result count as other games")
         return games
     rows.note(
         is_repeat,

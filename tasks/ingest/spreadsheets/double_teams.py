@@ -132,9 +132,9 @@ def _by_games(games: pd.DataFrame) -> Twins:
     shared = by_pair[["when", "score"]].nunique().assign(count=by_pair.size())
     played, order = sides["team"].value_counts(), {t: n for n, t in enumerate(_names(games))}
     twins = Twins()
-    for pair, days, scores, count in shared[shared["when"] >= LEAST_VARIETY].itertuples():
+    for pair, _, scores, count in shared[shared["when"] >= LEAST_VARIETY].itertuples():
         kept, twin = sorted(pair, key=order.__getitem__)
-        is_sure = min(days, scores) >= LEAST_VARIETY and count >= LEAST_SHARED
+        is_sure = scores >= LEAST_VARIETY and count >= LEAST_SHARED
         if 2 * count > min(played[kept], played[twin]) and (is_sure or are_alike(kept, twin)):
             twins[twin] = kept
     return {twin: kept for twin, kept in twins.items() if kept not in twins}
@@ -148,8 +148,8 @@ def _by_views(games: pd.DataFrame) -> Twins:
     own, unknown = sides[sides["is_own"] & is_alone], sides[~sides["team"].isin(games["whose"])]
     own = own[own.groupby(GAME)["team"].transform("size") <= MOST_ON_ONE_SCORE]
     both = unknown.merge(own, on=GAME)
-    both["is_anchored"] = both["other_x"] == both["other_y"]
-    shared = both.groupby(["team_x", "team_y"])["is_anchored"].agg(["size", "sum"])
+    is_anchored = both["other_x"] == both["other_y"]
+    shared = is_anchored.groupby([both["team_x"], both["team_y"]]).agg(["size", "sum"])
     played = unknown["team"].value_counts().reindex(shared.index, level=0)
     is_likely = (2 * shared["size"] > played) & ((shared["sum"] > 0) | (shared["size"] == played))
     candidates = grouped(

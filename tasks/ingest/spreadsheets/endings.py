@@ -62,11 +62,9 @@ def with_endings(games: pd.DataFrame, rows: Rows, sport: str | None) -> pd.DataF
     says_awarded = rows.any_matches(rows.columns_like("score|^(status|result|notes)$"), AWARDED)
     is_awarded = (games["status"] == "forfeit") & says_awarded & (first + second > 1)
     endings = endings.mask(is_awarded, AWARD).mask(games["is_double_forfeit"], DOUBLE_FORFEIT)
-    games = games.assign(decided_in=endings, shootout_lead=lead, shootout_score=scores)
-    if sport != "hockey":
-        return games
-    # Hockey gives the winner of a shoot-out one goal, so 3-3 (2-1 SO) is 4-3.
-    return games.assign(first_score=first + (lead > 0), second_score=second + (lead < 0))
+    if sport == "hockey":  # which gives the winner of a shoot-out a goal, so 3-3 (2-1 SO) is 4-3
+        games = games.assign(first_score=first + (lead > 0), second_score=second + (lead < 0))
+    return games.assign(decided_in=endings, shootout_lead=lead, shootout_score=scores)
 
 
 def _decided_in(rows: Rows) -> pd.Series:
@@ -74,22 +72,25 @@ def _decided_in(rows: Rows) -> pd.Series:
 
     Where a table marks any such game, or has a column for it, the rest ended in regulation.
     """
-    marks = [
-        _marks(rows, "shootout"),
-        rows.read("overtime", ending),
-        _marks(rows, "overtime"),
-        *(rows.read(column, ending) for column in rows.columns_like("score|^status|^result")),
-        rows.read("notes", ending_in_a_note),
-    ]
-    rows.note(
-        rows.matches("overtime", f"^{SHOTS}$"),
-        "A score in the column for overtime is not read, and the game's own counts",
+    said = pd.concat(
+        [
+            _marks(rows, "shootout"),
+            rows.read("overtime", ending),
+            _marks(rows, "overtime"),
+            *(rows.read(column, ending) for column in rows.columns_like("score|^status|^result")),
+            rows.read("notes", ending_in_a_note),
+        ],
+        axis=1,
     )
-    said = pd.concat(marks, axis=1)
     is_shootout, is_overtime = ((said == word).any(axis=1) for word in ("shootout", "overtime"))
-    rows.note(
-        rows.read("notes", _mentioned).notna() & ~(is_shootout | is_overtime),
-        "A remark is not a result. If these went to overtime or a shoot-out, write just OT or SO",
+    rows.note_each(
+        {
+            "A score in the column for overtime is not read, and the game's own counts": (
+                rows.matches("overtime", f"^{SHOTS}$")
+            ),
+            "A remark is not a result. If these went to overtime or a shoot-out, write just OT or "
+            "SO": rows.read("notes", _mentioned).notna() & ~(is_shootout | is_overtime),
+        }
     )
     is_told = "overtime" in rows or "shootout" in rows or (is_shootout | is_overtime).any()
     usual = pd.Series("regulation" if is_told else None, said.index, object)
@@ -110,14 +111,15 @@ def _shootouts(rows: Rows, sport: str | None) -> tuple[pd.Series, pd.Series]:
         return shots(text, rf"\(\D*{SHOTS}\D*\)") if is_about_it else (0, 0)
 
     pairs = rows.read("shootout", lambda text: shots(text, rf"^{SHOTS}$"))
-    for column in ("first_score", "scores_first_first", "scores_second_first", "stated_score"):
-        if column in rows:
-            way = -1 if column == "scores_second_first" else 1
-            pairs = pairs.where(pairs.map(any), rows.read(column, beside_a_score).str[::way])
+    for column in rows.among(
+        "first_score", "scores_first_first", "scores_second_first", "stated_score"
+    ):
+        way = -1 if column == "scores_second_first" else 1
+        pairs = pairs.where(pairs.map(any), rows.read(column, beside_a_score).str[::way])
     lead = pairs.map(lambda pair: pair[0] - pair[1]).astype(int)
     scores = pairs[lead != 0].map(lambda pair: shootout_score(*pair)).reindex(pairs.index)
     # Where they name different teams, the later column counts.
-    for column in filter(rows.__contains__, ("notes", "result", "stated_winner", "shootout")):
+    for column in rows.among("notes", "result", "stated_winner", "shootout"):
         named = rows.read(column, lambda text: re.sub(r" (won|wins?)\b.*", "", folded(text)))
         lead = rows.side_named(named).fillna(lead)
     return lead.mask(lead == 0, int("winner_first" in rows)).astype(int), scores
@@ -127,7 +129,11 @@ def _marks(rows: Rows, column: str) -> pd.Series:
     """Returns the column's name, in each row in which it says anything but no."""
     text = rows.read(column, str.lower)
     is_marked = ~text.isin(NO | NULLS | {"reg", "regulation", "ft", "rt", "normal time"})
-    is_plain = text.isin({*YES, "*"}) | rows.matches(column, r"\d") | text.map(ending).notna()
-    is_plain |= rows.side_named(rows.read(column, folded)).notna()
+    is_plain = (
+        text.isin({*YES, "*"})
+        | rows.matches(column, r"\d")
+        | text.map(ending).notna()
+        | rows.side_named(rows.read(column, folded)).notna()
+    )
     rows.note(is_marked & ~is_plain, f"What the {column} column says of these is taken as yes")
     return pd.Series(column, text.index, object).where(is_marked)

@@ -11,7 +11,7 @@ from rams_core.grouping import grouped
 from rams_core.names import folded
 from tasks.ingest.cells import collect
 from tasks.ingest.headers import HEADER_WITHIN_LINES
-from tasks.ingest.rows import ORDERS, tidy
+from tasks.ingest.rows import ORDERS, kind_of, tidy
 from tasks.ingest.spreadsheets.dating import DATE
 from tasks.ingest.spreadsheets.endings import is_an_ending
 from tasks.ingest.spreadsheets.results import DASH, KICKOFF_TIME, NUMBER
@@ -68,8 +68,11 @@ def by_contents(lines: Lines) -> pd.DataFrame | None:
     for at, (_, cells) in enumerate(lines[:HEADER_WITHIN_LINES]):
         if places := _places(cells, lines[at:]):
             header = [f"column {number + 1}" for number in range(len(cells) + 1)]  # one for notes
-            told = "It has no header, so its columns are read by what they hold"
-            return _with_sites(collect(lines[at:], header, places, True), lines[:at], told)
+            return _with_sites(
+                collect(lines[at:], header, places, True),
+                lines[:at],
+                told="It has no header, so its columns are read by what they hold",
+            )
         if sum(map(bool, map(str.strip, cells))) > 2:
             break  # a header that we do not know
     return None
@@ -77,16 +80,28 @@ def by_contents(lines: Lines) -> pd.DataFrame | None:
 
 def as_a_list(lines: Lines) -> pd.DataFrame | None:
     """Returns the games in lines such as Elm Falls 21, Fir Lake 7 (OT), under any dates."""
-    columns = ["first_team", "first_score", "second_team", "second_score", "site", "notes", "date"]
     games = {line: _listed(", ".join(filter(None, map(tidy, cells)))) for line, cells in lines}
     if 2 * sum("lone_cell" not in game for game in games.values()) < len(games) / 2 + 1:
         return None
     columns = [
-        role for role in columns if "score" in role or any(role in game for game in games.values())
+        role
+        for role in (
+            "first_team",
+            "first_score",
+            "second_team",
+            "second_score",
+            "site",
+            "notes",
+            "date",
+        )
+        if "score" in role or any(role in game for game in games.values())
     ]
     table = pd.DataFrame(games.values(), pd.Index(games, name="line"), [*columns, "lone_cell"])
-    told = "It is read as a list of scores, each line a team and its score and then another"
-    return _with_sites(table.astype(object).fillna("").assign(extra_cells=0), [], told)
+    return _with_sites(
+        table.astype(object).fillna("").assign(extra_cells=0),
+        [],
+        told="It is read as a list of scores, each line a team and its score and then another",
+    )
 
 
 def _places(cells: list[str], lines: Lines) -> dict[str, int]:
@@ -112,8 +127,7 @@ def _places(cells: list[str], lines: Lines) -> dict[str, int]:
 
 
 def _kind(text: str) -> str:
-    kinds = (kind for kind, pattern in KINDS.items() if re.fullmatch(pattern, text))
-    return "overtime" if is_an_ending(text) else next(kinds, "other")
+    return "overtime" if is_an_ending(text) else kind_of(text, KINDS) or "other"
 
 
 def _team_places(texts: list[int], lines: Lines) -> list[int]:

@@ -32,11 +32,11 @@ def plain_seasons(rows: Rows) -> None:
     games = Rows(rows.cells[(rows.cells["lone_cell"] == "") & rows.matches("first_team", ".")])
     if failed := games.unreadable("season", season_number):
         what = f"'{failed[0][:40]}'" if failed[0] else "a blank"
-        rows.notices.append(
-            f"The column {rows.titles['season']} is not read, since it has {what}, so the dates "
-            "part the seasons. To number each yourself, use --value HEADER:LABEL=NUMBER."
+        rows.leave_out(
+            "season",
+            why=f"The column {rows.titles['season']} is not read, since it has {what}, so the "
+            "dates part the seasons. To number each yourself, use --value HEADER:LABEL=NUMBER.",
         )
-        rows.leave_out("season")
 
 
 def seasons(games: pd.DataFrame, rows: Rows, league: League) -> pd.Series:
@@ -58,8 +58,7 @@ def _by_labels(games: pd.DataFrame, rows: Rows) -> pd.Series:
     The later then goes by its end.
     """
     years, days = games["season"].astype(int), games["game_date"]
-    has_two = rows.read("season", lambda text: bool(re.match(r"\d{4} ?[-/\u2013]", text)))
-    has_two = has_two[games.index].astype(bool)
+    has_two = rows.matches("season", r"^\d{4} ?[-/\u2013]")[games.index]
     for year in sorted(set(years[has_two]) & set(years[~has_two])):
         plain, double = (days[(years == year) & (has_two == kind)] for kind in (False, True))
         if not (double.min() - plain.max()).days >= SHORTEST_OFF_SEASON_DAYS:
@@ -97,15 +96,14 @@ def with_divisions(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
     given = one_spelling(rows.read("game_division", label))[games.index]
     if given.nunique() < 2 or any(games[f"{side}_division"].notna().any() for side in SIDES):
         return games
-    sides = sides_of(games.assign(division=given), "season", "team_id", "division")
-    counts = sides.value_counts().sort_index()
-    usual = counts.sort_values(kind="stable").groupby(["season", "team_id"]).tail(1)
+    counts = sides_of(games.assign(division=given), "season", "team_id", "division").value_counts()
+    usual = counts.sort_index().sort_values(kind="stable").groupby(["season", "team_id"]).tail(1)
     if usual.sum() < LEAST_SHARE_IN_OWN_DIVISION * counts.sum():
-        rows.notices.append(
-            "Its column of divisions is not read, since teams play in several. If a name stands "
-            "for a different team in each, give those teams different names."
+        rows.leave_out(
+            "game_division",
+            why="Its column of divisions is not read, since teams play in several. If a name "
+            "stands for a different team in each, give those teams different names.",
         )
-        rows.leave_out("game_division")
         return games
     division = usual.reset_index("division")["division"]
     return with_fact(games, "division", division.to_dict()) if division.nunique() > 1 else games

@@ -61,6 +61,7 @@ def _choose(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int]:
     if missing := [name for name in named.values() if name and key(name) not in by_name]:
         raise NotAHeaderError(f"no column '{missing[0]}'", header, len(named) - len(missing))
     chosen = {role: by_name[key(name)] for role, name in named.items() if name}
+    has_both = not place_of.keys().isdisjoint(PLAIN_BOTH_SCORES)
 
     def find(role: str, words: Sequence[str]) -> int | None:
         if role in named:
@@ -70,13 +71,13 @@ def _choose(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int]:
 
     def side(name: str) -> list[int | None]:
         """Returns the place of each of a side's roles."""
-        read = sorted((sense, word) for word in place_of if (sense := meaning(word, name)))
-        if not place_of.keys().isdisjoint(PLAIN_BOTH_SCORES):  # only a plain score then counts
-            read = [
-                (sense, word)
-                for sense, word in read
-                if sense.what != "score" or not (sense.is_wordy or "total" in word)
-            ]
+        read = sorted(
+            (sense, word)
+            for word in place_of
+            if (sense := meaning(word, name))
+            # Beside a column with both scores, only a plain score counts.
+            if not (has_both and sense.what == "score" and (sense.is_wordy or "total" in word))
+        )
         return [
             find(role, [word for sense, word in read if sense.what == what])
             for role, what in zip(_roles(name), NOUNS, strict=True)
@@ -94,8 +95,7 @@ def _choose(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int]:
 
     kinds = [kind for kind, (first, second) in pairs.items() if None not in (first[0], second[0])]
     if not kinds:
-        teams = zip(("home_team", "away_team"), pairs["home"], strict=True)
-        lacking = " and ".join(role for role, columns in teams if columns[0] is None)
+        lacking = " and ".join(f"{name}_team" for name in SIDE_HEADERS[0] if side(name)[0] is None)
         raise _lacking(f"{lacking}, or the like", header, 0)
     # The pair that the user named comes first, and then those that are named plainly.
     kind = min(kinds, key=lambda kind: (_roles(kind)[0] not in chosen, is_wordy(kind)))
@@ -132,8 +132,10 @@ def _choose(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int]:
             places |= {f"set_{at}": at for at in sets} | {"scores_first_first": sets[0]}
         else:
             others |= {} if both is not None else _win_flags(keys, kind)
-            told = ("stated_winner", "result", "first_won", "second_won")
-            names_a_winner = kind == "winner" or any(others.get(name) is not None for name in told)
+            names_a_winner = kind == "winner" or any(
+                others.get(name) is not None
+                for name in ("stated_winner", "result", "first_won", "second_won")
+            )
             places = _with_unnamed_scores(places, keys, both, header, kind, names_a_winner)
         if both is not None and re.search("set|satz", keys[both]):
             places["is_in_sets"] = both
@@ -207,11 +209,7 @@ def _with_unnamed_scores(
     first, last = (places[f"{order}_team"] for order in (left, right))
     if both is None and keys[first + 1 : last] == ["", ""]:
         return rest | {f"{left}_score": first + 1, f"{right}_score": first + 2}
-    if (
-        both is not None
-        and keys[both + 1 : both + 2] == [""]
-        and places[f"{right}_team"] == both + 2
-    ):
+    if both is not None and keys[both + 1 : both + 2] == [""] and last == both + 2:
         # One header merged over two columns, between the teams.
         return rest | {f"{left}_score": both, f"{right}_score": both + 1}
     if both is not None and kind == "team" and places.keys() - rest.keys() <= {"first_score"}:
@@ -232,5 +230,9 @@ def _with_unnamed_scores(
 
 
 def _lacking(columns: str, header: Sequence[str], matched: int) -> NotAHeaderError:
-    remedy = " Name your columns with --column ROLE=HEADER, or in the setting columns."
-    return NotAHeaderError(f"no column {columns}", header, matched, remedy)
+    return NotAHeaderError(
+        f"no column {columns}",
+        header,
+        matched,
+        remedy=" Name your columns with --column ROLE=HEADER, or in the setting columns.",
+    )

@@ -11,8 +11,10 @@ _SITES = {"1": "home", "-1": "away", "0": "neutral"}
 def read(games: bytes, teams: bytes | None) -> pd.DataFrame:
     if teams is None:
         raise RamsError("it is in Massey's layout, and needs its teams file. Set teams (--teams).")
-    listed = csv_rows(text_of(teams), ",")
-    names = {cells[0].strip(): ",".join(cells[1:]).replace("_", " ") for _, cells in listed}
+    names = {
+        cells[0].strip(): ",".join(cells[1:]).replace("_", " ")
+        for _, cells in csv_rows(text_of(teams), ",")
+    }
     rows = {}
     for line, cells in csv_rows(text_of(games), ","):
         if len(cells) != 8:

@@ -16,7 +16,7 @@ from rams_core.competition.rounds import (
 from tasks.ingest.cells import UNREAD
 from tasks.ingest.dates import is_a_date, time_of_day
 from tasks.ingest.headers import key, words_in_order, words_of
-from tasks.ingest.rows import NO, ORDERS, YES, Rows, label, season_number, tidy
+from tasks.ingest.rows import NO, ORDERS, YES, Rows, can_read, label, season_number, tidy
 from tasks.ingest.spreadsheets.endings import is_an_ending
 from tasks.ingest.spreadsheets.pairs import take_shootouts, take_split_scores
 from tasks.ingest.spreadsheets.results import (
@@ -43,17 +43,7 @@ ROUNDS = ("week", "round", "stage")
 
 
 def _each(fits: Callable[[str], object]) -> Callable[[Values], bool]:
-    def all_fit(values: Values) -> bool:
-        try:
-            return all(map(fits, values))
-        except ValueError:
-            return False
-
-    return all_fit
-
-
-def _like(pattern: str) -> Callable[[Values], bool]:
-    return _each(re.compile(pattern, re.IGNORECASE).fullmatch)
+    return lambda values: all(can_read(fits, text) and fits(text) for text in values)
 
 
 def _are_flags(values: Values) -> bool:
@@ -76,9 +66,11 @@ BY_A_WORD: dict[str, Callable[[Values], bool]] = {
     "neutral": _are_flags,
     "season": _each(lambda text: season_number(text) > 1800),
     "overtime": lambda values: _are_flags([text for text in values if not is_an_ending(text)]),
-    "forfeit": lambda values: _are_flags(values) or _like(FORFEIT_WORDS)(values),
+    "forfeit": lambda values: (
+        _are_flags(values) or all(re.fullmatch(FORFEIT_WORDS, text, re.I) for text in values)
+    ),
     "status": _each(stated_status),
-    "group_name": _like(r"(\w+ )?\w\d?|(group|pool) .*"),
+    "group_name": _each(re.compile(r"(?i)(\w+ )?\w\d?|(group|pool) .*").fullmatch),
     "game_division": lambda values: len(values) <= MOST_KINDS and not _are_flags(values),
     **dict.fromkeys(ROUNDS, _are_rounds),
     "notes": lambda values: not _are_flags(values),
@@ -116,11 +108,11 @@ def find_optional_columns(rows: Rows, named: Mapping[str, str]) -> None:
     if "date" not in rows and "date" not in named:
         times = rows.read("time", label).dropna().unique()
         if len(times) and all(map(is_a_date, times)):
-            rows.take("time", "date")
+            rows.take({"time": "date"})
     if not any(role.endswith("_score") for role in named):
         take_split_scores(rows, unread)
     if "shootout" not in named:
-        take_shootouts(rows, [*filter(rows.__contains__, unread)], is_game)
+        take_shootouts(rows, rows.among(*unread), is_game)
     declined = [role for role, header in named.items() if not header]
     barred_headers = {word for role in declined for word in OTHER_HEADERS.get(role, "").split()}
     barred_roles = {*named, *(ROUNDS if set(declined) & set(ROUNDS) else ())}
@@ -131,7 +123,7 @@ def find_optional_columns(rows: Rows, named: Mapping[str, str]) -> None:
             )
             if role and role not in barred_roles:
                 _take(rows, column, role)
-    rows.leave_out(*(column for column in unread if column in rows))
+    rows.leave_out(*rows.among(*unread))
     rows.cells = rows.cells.drop(columns=rows.columns_like(UNREAD))
 
 
@@ -171,19 +163,23 @@ def _by_values(rows: Rows, cells: pd.Series, has_result: pd.Series) -> str | Non
         return "site" if is_site else None
     if all(map(is_a_date, values)):
         return "date"
-    if all(map(is_an_ending, values)):
-        return "overtime"
     finals = cells.isin([name for name in values if matchups_to_go(name) == 1])
-    # A status is Final too, and is so for most games that have been played.
-    if 2 * (finals & has_result[cells.index]).sum() > max(2, has_result.sum()):
-        return "status"
     late = knockout_rounds(values)
     is_round = cells.isin([name for name in values if name in late or is_league_round(name)])
     has_rounds = any(map(is_plainly_a_round, values)) and is_round.mean() >= LEAST_SHARE_OF_ROUNDS
-    if has_rounds or (len(values) <= MOST_KINDS and any(map(is_an_exhibition, values))):
-        return "stage"
-    is_a_note = any(is_an_ending(text) or noted_status(text) for text in values if len(text) > 1)
-    return "notes" if is_a_note else None
+    fits = {
+        "overtime": all(map(is_an_ending, values)),
+        # A status is Final too, and is so for most games that have been played.
+        "status": 2 * (finals & has_result[cells.index]).sum() > max(2, has_result.sum()),
+        "stage": has_rounds or (len(values) <= MOST_KINDS and any(map(is_an_exhibition, values))),
+        "notes": any(_is_telling(text) for text in values if len(text) > 1),
+    }
+    return next((role for role, is_fit in fits.items() if is_fit), None)
+
+
+def _is_telling(text: str) -> bool:
+    """Returns whether a text says that a game did not end in the usual way."""
+    return bool(is_an_ending(text) or noted_status(text))
 
 
 def _take(rows: Rows, column: str, role: str) -> None:
@@ -197,9 +193,9 @@ def _take(rows: Rows, column: str, role: str) -> None:
         role, yes, no = flags[role]
         rows.cells[column] = rows.read(column, lambda text: yes if text.lower() in YES else no)
     if role not in rows:
-        rows.take(column, role)
+        rows.take({column: role})
     elif role in ROUNDS:
-        rows.take(column, f"stage_{column.removeprefix(UNREAD)}")
+        rows.take({column: f"stage_{column.removeprefix(UNREAD)}"})
     elif role in ("postseason", "neutral", "exhibition", "overtime", "forfeit", "status", "notes"):
         first, second = rows.read(role, label), rows.read(column, label)
         if role != "notes":
@@ -211,15 +207,13 @@ def _take(rows: Rows, column: str, role: str) -> None:
                 f"The columns {rows.titles[role]} and {rows.titles[column]} disagree, "
                 "and the first counts",
             )
-        is_telling = second.dropna().map(lambda text: is_an_ending(text) or noted_status(text))
-        is_used = first.isna() | second.index.isin(is_telling.index[is_telling.astype(bool)])
+        is_used = first.isna() | rows.read(column, _is_telling).astype(bool)
         rows.cells[role] = rows.cells[role].mask(is_used & second.notna(), second)
-        rows.take(column, f"{role}_again")
+        rows.take({column: f"{role}_again"})
 
 
 def _sense(text: str) -> object:
     """Returns what a flag or a status says, so that two spellings of one thing are equal."""
-    try:
-        return text.lower() in YES if text.lower() in FLAGS else stated_status(text) or True
-    except ValueError:
-        return True
+    if text.lower() in FLAGS:
+        return text.lower() in YES
+    return (can_read(stated_status, text) and stated_status(text)) or True

@@ -41,8 +41,7 @@ def take_shootouts(rows: Rows, unread: Collection[str], is_game: pd.Series) -> N
             first, second = (1, 0) if _is_seconds(rows, columns[0]) else (0, 1)
             given = (pairs[first] + "-" + pairs[second]).reindex(rows.cells.index)
             rows.cells["shootout"] = given.fillna(rows.read("shootout", str)).astype(object)
-            for at, column in enumerate(columns):
-                rows.take(column, f"shootout_{at}")
+            rows.take({column: f"shootout_{at}" for at, column in enumerate(columns)})
             return
 
 
@@ -70,8 +69,7 @@ def take_split_scores(rows: Rows, unread: Collection[str]) -> None:
             )
             is_filled = is_given & (split != "0-0") & score.map(label).isna()
             rows.cells[both] = rows.cells[both].mask(is_filled, split)
-            for at, column in enumerate(columns):
-                rows.take(column, f"both_{at}")
+            rows.take({column: f"both_{at}" for at, column in enumerate(columns)})
 
 
 def _mostly_has(texts: pd.Series, half: pd.Series) -> bool:

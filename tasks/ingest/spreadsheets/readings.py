@@ -16,15 +16,19 @@ def readings(rows: Rows) -> dict[str, pd.Series]:
 
     def numbers(column: str) -> pd.Series:
         values = rows.read(column, lambda text: number(text.replace(",", "."))).astype(float)
-        is_unread = values.isna() & rows.read(column, label).notna()
-        rows.note(is_unread, f"The forecast leaves out {column} that is not a number")
+        rows.note(
+            values.isna() & rows.read(column, label).notna(),
+            f"The forecast leaves out {column} that is not a number",
+        )
         return values
 
     def prices(*columns: str) -> pd.DataFrame:
         book = pd.DataFrame({column: numbers(column) for column in columns if column in rows})
         is_fair = (book >= 1).all(axis=1) & (1 / book).sum(axis=1).between(*FAIR_BOOK)
-        is_unfair = book.notna().any(axis=1) & ~is_fair
-        rows.note(is_unfair, "The forecast leaves out odds that are not a full set of decimal ones")
+        rows.note(
+            book.notna().any(axis=1) & ~is_fair,
+            "The forecast leaves out odds that are not a full set of decimal ones",
+        )
         return book[is_fair].reindex(index=rows.cells.index, columns=columns)
 
     read = {name: numbers(name) for name in NUMBER_READINGS if name in rows and "odds" not in name}

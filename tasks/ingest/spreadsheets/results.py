@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from rams_core.names import folded
-from tasks.ingest.rows import NULLS, ORDERS, Rows, decimal_score, flag
+from tasks.ingest.rows import NULLS, ORDERS, Rows, decimal_score, flag, kind_of
 
 SCORE_COLUMNS = "_score$|^scores_"
 NO_RESULT_WORDS = r"no ?results?|n/?r|wash(ed)?[- ]?out"
@@ -19,11 +19,17 @@ CALLED_OFF = {
     r"|half-? ?time|(top|bot(tom)?|mid(dle)?|end)( of)?( the)? \d+\w*"
     r"|(un|not |to be )played",
 }
-WON_BY_FORFEIT = r"w|win|won|w/o|wo|walk-?over"
-LOST_BY_FORFEIT = r"l|f|ff|forfeit(ed)?|conceded"
+FORFEIT_MARKS = {"won": r"w|win|won|w/o|wo|walk-?over", "lost": r"l|f|ff|forfeit(ed)?|conceded"}
 FORFEIT_WORDS = r"\b(forfeit\w*|walk-?over|w/o)\b"
 DOUBLE_FORFEIT_WORDS = r"double (forfeit|walk-?over)|both (teams )?(forfeited|conceded)"
 OFF_WORDS = r"p ?- ?p|ppd|not played|(rained|called|snowed|game|match) off|to be re-?arranged"
+_REASON = r"( ?[-(:,].*| (without|due to) .*| (after |at )?\d+ ?min\w*)?\.?"
+NOTED = {
+    "postponed": rf"(((game|match) )?(postponed|abandoned)|{OFF_WORDS}){_REASON}",
+    "canceled": rf"((game|match) )?(cancell?ed|void|{NO_RESULT_WORDS}){_REASON}"
+    rf"|{DOUBLE_FORFEIT_WORDS}",
+    "forfeit": rf"(?!.*\b(no|not|if|would|may|nearly)\b)(\S+ ){{0,3}}{FORFEIT_WORDS}{_REASON}",
+}
 IRREGULAR_WORDS = (
     rf"{FORFEIT_WORDS}|\b(conceded|awarded|default(ed)?|abandon\w*|void(ed)?|expunged|{OFF_WORDS}"
     r"|no[- ]?show|did(n't| not) (turn|show|appear)|failed to (raise|field|turn|show|appear)"
@@ -76,60 +82,57 @@ def read_results(rows: Rows, sport: str | None) -> pd.DataFrame:
         for side in sides
     )
     home, away = first["points"].astype(float), second["points"].astype(float)
-    status = first["status"].where(first["status"].notna(), second["status"]).astype(object)
-
     _check_decimals(rows, pd.concat([home, away], axis=1), sport)
 
     first_won = (first["status"] == "won") | (second["status"] == "lost")
     second_won = (first["status"] == "lost") | (second["status"] == "won")
     is_double = (first["status"] == "lost") & (second["status"] == "lost")
     is_double |= rows.any_matches(("notes", "status"), f"^({DOUBLE_FORFEIT_WORDS})$")
-    rows.note(
-        is_double, "Both teams forfeit these, so each has a loss in the table and no rating moves"
-    )
-    rows.note(first_won & second_won & ~is_double, "Both teams win these, which count for neither")
-    home = home.mask(first_won | second_won, first_won.astype(float))
-    away = away.mask(first_won | second_won, second_won.astype(float))
+    status = first["status"].where(first["status"].notna(), second["status"]).astype(object)
     status = status.mask(first_won | second_won, "forfeit").mask(first_won & second_won, "canceled")
 
     gave_up = rows.side_named(rows.read("notes", lambda note: forfeit_parties(note)[1]))
+    is_blank = gave_up.notna() & home.isna() & away.isna()
+    home = home.mask(is_blank, 1.0 * (gave_up < 0)).mask(first_won | second_won, 1.0 * first_won)
+    away = away.mask(is_blank, 1.0 * (gave_up > 0)).mask(first_won | second_won, 1.0 * second_won)
     has_won_anyway = gave_up * (home - away) > 0
-    rows.note(
-        has_won_anyway,
-        "By their notes the winners of these forfeited, and the scores count. For a forfeit, "
-        "write W and L as the score",
-    )
     noted = (
         rows.read("notes", noted_status).mask(gave_up.notna(), "forfeit").mask(has_won_anyway, None)
     )
-    is_blank = gave_up.notna() & home.isna() & away.isna()
-    home, away = home.mask(is_blank, 1.0 * (gave_up < 0)), away.mask(is_blank, 1.0 * (gave_up > 0))
+
     is_forfeit = rows.read_optional("forfeit", _is_marked).astype(bool)
+    played = rows.read_optional("played", lambda text: flag(text) if text else None)
+    said = rows.read_optional("status", stated_status)
+    stated = said.mask(said == "final").fillna(played.map({False: "scheduled"}))
+    is_placeholder = (stated == "scheduled") & (home == 0) & (away == 0)
     has_result = status.isna() & home.notna()
-    rows.note(
-        has_result & (noted == "forfeit"), "By their notes, these are forfeits to the higher score"
-    )
-    rows.note(
-        has_result & noted.notna() & (noted != "forfeit"), "By their notes, these were not played"
+    rows.note_each(
+        {
+            "Both teams forfeit these, so each has a loss in the table and no rating moves": (
+                is_double
+            ),
+            "Both teams win these, which count for neither": first_won & second_won & ~is_double,
+            "By their notes the winners of these forfeited, and the scores count. For a forfeit, "
+            "write W and L as the score": has_won_anyway,
+            "By their notes, these are forfeits to the higher score": (
+                has_result & (noted == "forfeit")
+            ),
+            "By their notes, these were not played": (
+                has_result & noted.notna() & (noted != "forfeit")
+            ),
+            "By their status, these were not played": (
+                has_result & stated.notna() & (stated != "forfeit") & ~is_placeholder
+            ),
+        }
     )
     status = status.mask(status.isna(), noted).mask(is_forfeit, "forfeit")
-    played = rows.read_optional("played", lambda text: flag(text) if text else None)
-    stated = rows.read_optional("status", stated_status)
-    is_marked_played = (stated == "final") | played.isin([True])
-    stated = stated.mask(stated == "final").mask(played.isin([False]) & stated.isna(), "scheduled")
-    is_placeholder = (stated == "scheduled") & (home == 0) & (away == 0)
-    rows.note(
-        has_result & stated.notna() & (stated != "forfeit") & ~is_placeholder,
-        "By their status, these were not played",
-    )
-    status = status.mask(stated.notna(), stated)
     return pd.DataFrame(
         {
             "first_score": home,
             "second_score": away,
-            "status": status.mask(is_double, "canceled"),
+            "status": status.mask(stated.notna(), stated).mask(is_double, "canceled"),
             "is_double_forfeit": is_double,
-            "is_marked_played": is_marked_played,
+            "is_marked_played": (said == "final") | played.isin([True]),
         }
     )
 
@@ -158,19 +161,7 @@ def _refuse_kickoff_times(rows: Rows, column: str) -> None:
 
 def noted_status(text: str) -> str | None:
     """Returns the status in a note that is about that and little else. Prose may mean anything."""
-    text = text.lower()
-    rest = r"( ?[-(:,].*| (without|due to) .*| (after |at )?\d+ ?min\w*)?\.?"
-    off = f"postponed|cancell?ed|abandoned|void|{NO_RESULT_WORDS}"
-    if said := re.fullmatch(rf"(?:(?:game|match) )?({off}){rest}", text):
-        return _called_off(said[1])
-    if re.fullmatch(rf"({OFF_WORDS}){rest}", text):
-        return "postponed"
-    if re.fullmatch(DOUBLE_FORFEIT_WORDS, text):
-        return "canceled"
-    is_plain = re.fullmatch(
-        rf"(?!.*\b(no|not|if|would|may|nearly)\b)(\S+ ){{0,3}}{FORFEIT_WORDS}{rest}", text
-    )
-    return "forfeit" if is_plain else None
+    return kind_of(text.lower(), NOTED)
 
 
 def forfeit_parties(note: str) -> tuple[str | None, str | None]:
@@ -199,11 +190,7 @@ def _status(text: str) -> str | None:
     if re.search(FORFEIT_WORDS, text) or text in ("awarded", "default"):
         return "forfeit"
     # One letter alone is too likely to be some other code.
-    return _called_off(text) if len(text) > 1 else None
-
-
-def _called_off(text: str) -> str | None:
-    return next((name for name, words in CALLED_OFF.items() if re.fullmatch(words, text)), None)
+    return kind_of(text, CALLED_OFF) if len(text) > 1 else None
 
 
 def _is_marked(text: str) -> bool:
@@ -214,12 +201,9 @@ def _score(text: str) -> Score:
     text = text.lower()
     if text in NULLS:
         return Score()
-    if status := _called_off(re.sub(rf"^([a-z]){DASH}\1$|\.$", r"\1", text)):
+    word = re.sub(rf"^([a-z]){DASH}\1$|\.$", r"\1", text)  # as in P-P or ppd.
+    if status := kind_of(word, CALLED_OFF) or kind_of(text, FORFEIT_MARKS):
         return Score(status=status)
-    if re.fullmatch(WON_BY_FORFEIT, text):
-        return Score(status="won")
-    if re.fullmatch(LOST_BY_FORFEIT, text):
-        return Score(status="lost")
     if match := re.fullmatch(rf"({NUMBER}){SCORE_REMARK}", text):
         return Score(decimal_score(match[1]), _remark(match[2]))
     return Score(decimal_score(text))
@@ -240,7 +224,7 @@ def both_scores(text: str, is_turned: bool) -> tuple[Score, Score]:
             left, right = _score(parts[0]), _score(parts[1])
             if left.points is None or right.points is None:
                 return left, right
-        if (whole := _score(text)).points is None and whole.status not in ("won", "lost"):
+        if (whole := _score(text)).points is None and whole.status not in FORFEIT_MARKS:
             return whole, whole
     raise ValueError("is not a score such as 3-1, P-P, or W-L for a forfeit")
 

@@ -25,11 +25,10 @@ ANY_ROUND = r"(?i)play[- ]?offs?|post([- ]?season)?|knock-?out( stage| round)?"
 
 def _round_columns(rows: Rows) -> pd.DataFrame:
     """Returns every column that may name a round, as text."""
-    columns = ["week", *rows.columns_like("^(round|stage)")]
     return pd.DataFrame(
         {
             column: rows.read(column, lambda text: re.sub(r"_|(?<=roup)(?=[A-Z]\b)", " ", text))
-            for column in columns
+            for column in ("week", *rows.columns_like("^(round|stage)"))
         }
     )
 
@@ -50,8 +49,9 @@ def read_rounds(rows: Rows) -> dict[str, pd.Series]:
 
     def first_that(is_so: Callable[[str], object]) -> pd.Series:
         """Returns, per row, the first of its names that is so."""
-        fitting = names.where(names.isin([*filter(is_so, every)])).astype(object)
-        return fitting.bfill(axis=1).iloc[:, 0]
+        return (
+            names.where(names.isin([*filter(is_so, every)])).astype(object).bfill(axis=1).iloc[:, 0]
+        )
 
     knockout, sections = knockout_rounds(every), split_rounds(every)
     is_regular = said.str.fullmatch(REGULAR) | said.str.lower().isin(NO)

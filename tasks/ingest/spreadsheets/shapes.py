@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from rams_core.names import folded
-from tasks.ingest.rows import NULLS, ORDERS, Rows, flag, label, tidy
+from tasks.ingest.rows import NULLS, ORDERS, Rows, flag, kind_of, label, tidy
 from tasks.ingest.spreadsheets.results import (
     CALLED_OFF,
     DASH,
@@ -23,8 +23,8 @@ SETS = rf"{PAIR}(?:[\s,;/|]+\[?{PAIR}\]?)*\.?"
 WALKOVER = rf"(?i)({FORFEIT_WORDS}|w\.?o|def(ault)?|ret(ired)?)\.?"
 LEAST_TO_WIN_A_SET = 6
 WON, DRAWN, LOST = "1-0", "0.5-0.5", "0-1"
-BY_LETTER = {"w|win|won": WON, "l|loss|lost|lose": LOST}
-BY_SIDE = {"1|h|(home|white)( wins?| won)?": WON, "2|a|(away|black)( wins?| won)?": LOST}
+BY_LETTER = {WON: "w|win|won", LOST: "l|loss|lost|lose"}
+BY_SIDE = {WON: "1|h|(home|white)( wins?| won)?", LOST: "2|a|(away|black)( wins?| won)?"}
 CHESS_MARKS = {
     "*": "",
     **dict.fromkeys(("=", "=-="), DRAWN),
@@ -53,17 +53,15 @@ def as_plain_table(rows: Rows, sport: str | None) -> None:
 
 def _in_english(cell: str) -> str:
     text = folded(cell).strip(". ")
-    words = (word for word, others in FOREIGN_WORDS.items() if re.fullmatch(others, text))
-    return next(words, "" if text == "-:-" else cell)
+    return "" if text == "-:-" else kind_of(text, FOREIGN_WORDS) or cell
 
 
 def _opponent_from_other_row(rows: Rows) -> None:
     if "opponent_below" not in rows:
         return
     games = rows.cells.groupby([rows.read("season", str), rows.read("game_id", str)])
-    is_game = rows.cells["lone_cell"] == ""
     rows.refuse(
-        is_game & (games["first_team"].transform("size") != 2),
+        (rows.cells["lone_cell"] == "") & (games["first_team"].transform("size") != 2),
         "its game_id is not on just two rows",
     )
     sides = games[["first_team", "first_score"]]
@@ -97,10 +95,8 @@ def _stated_score_in_order(rows: Rows) -> None:
         text, pair = rows.read("stated_score", _with_shots_last), rf"(\d+)({DASH})(\d+)"
         left = text.str.extract(pair)[0]
         first, second = (left == rows.read(f"{order}_score", str) for order in ORDERS)
-        is_turned = second.sum() > first.sum()
-        rows.cells["stated_score"] = text.str.replace(
-            pair, r"\3\2\1" if is_turned else r"\g<0>", regex=True
-        )
+        turned = text.str.replace(pair, r"\3\2\1", regex=True)
+        rows.cells["stated_score"] = turned if second.sum() > first.sum() else text
 
 
 def _winner_from_flags(rows: Rows) -> None:
@@ -198,9 +194,7 @@ def _no_scores(rows: Rows) -> None:
         rows.cells = rows.cells.drop(columns=["result", "stated_winner"], errors="ignore")
         rows.cells[column] = said
     else:
-        pairs = rows.read(column, str).str.extract(rf"^({NUMBER}){DASH}({NUMBER})$")
-        if not both_column(rows):
-            pairs = pd.concat([rows.read(f"{n}_score", str) for n in ORDERS], axis=1)
+        pairs = score_cells(rows).drop_duplicates().str.extract(rf"^(.+?){DASH}(.+)$")
         points = pairs.replace(",", ".", regex=True).apply(pd.to_numeric, errors="coerce").dropna()
         is_one_game = points.isin([0, 0.5, 1]).all(axis=None) and (points.sum(axis=1) == 1).all()
         if not (
@@ -215,18 +209,14 @@ def _no_scores(rows: Rows) -> None:
 
 def _in_words(rows: Rows, column: str) -> pd.Series:
     """Returns a column's cells, with WON, DRAWN or LOST for those that give a result in words."""
-    forms = {"[dtx=]|draw|drawn|tied?": DRAWN}
+    forms = {DRAWN: "[dtx=]|draw|drawn|tied?"}
     if "home_first" in rows:
         forms |= BY_SIDE
     elif "winner_first" not in rows:
         forms |= BY_LETTER
-
-    def result(text: str) -> str:
-        fitting = (said for words, said in forms.items() if re.fullmatch(words, text.lower()))
-        return next(fitting, text)
-
     winner = rows.side_named(rows.read(column, folded))
-    said = rows.read(column, result).mask(winner > 0, WON).mask(winner < 0, LOST)
+    said = rows.read(column, lambda text: kind_of(text.lower(), forms) or text)
+    said = said.mask(winner > 0, WON).mask(winner < 0, LOST)
     if "winner_first" in rows:
         said = said.mask((said == "") & (rows.cells["lone_cell"] == ""), WON)
     is_drawn = rows.read_optional("draw", flag).astype(bool) | rows.matches(

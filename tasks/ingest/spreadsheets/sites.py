@@ -77,11 +77,10 @@ def _sites(games: pd.DataFrame, rows: Rows) -> pd.Series:
     rows.leave_out("site", "venue")
     margins = (games["first_score"] - games["second_score"]).dropna()
     never_loses = (margins > 0).sum() >= WINNER_FIRST_AFTER and not (margins < 0).any()
-    if "team_first" in rows or ("are_players" in rows and "neutral" not in rows):
-        rows.notices.append("No site is given, so every game is neutral.")
-        return pd.Series("neutral", index=games.index)
-    if "winner_first" in rows or never_loses:
-        rows.notices.append("Winners stand first and no site is given, so every game is neutral.")
+    has_no_host = "team_first" in rows or ("are_players" in rows and "neutral" not in rows)
+    if has_no_host or "winner_first" in rows or never_loses:
+        why = "No site is given" if has_no_host else "Winners stand first and no site is given"
+        rows.notices.append(f"{why}, so every game is neutral.")
         return pd.Series("neutral", index=games.index)
     if "neutral" not in rows:
         rows.notices.append("Team 1 is taken to be at home. A column named site can say otherwise.")

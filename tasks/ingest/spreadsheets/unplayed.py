@@ -1,5 +1,6 @@
 """Games that were not played as their cells seem to say: a 0-0, a 1-0, or one with no result."""
 
+import numpy as np
 import pandas as pd
 
 from config.models import League
@@ -27,26 +28,27 @@ def without_false_draws(games: pd.DataFrame, rows: Rows, league: League) -> pd.D
     is_unplayed = is_scoreless & (
         (day > today) | ((day == today) & ~is_in) | (league.sport in NEVER_SCORELESS)
     )
+    is_odd = is_scoreless & ~is_unplayed & ~games["is_marked_played"]
+    is_odd &= _are_high_scoring(games, is_final & ~is_scoreless)
     words = "A 0-0 that cannot be a result, or not yet, is taken as unplayed"
     rows.note(
         is_unplayed, Notice(words, "goalless", may_end=bool((is_unplayed & (day >= today)).any()))
     )
-    is_odd = is_scoreless & ~is_unplayed & ~games["is_marked_played"]
-    is_odd &= _are_high_scoring(games[is_final & ~is_scoreless], day.dt.year.fillna(0))
     rows.note(
         is_odd, "Among such high scores a 0-0 is taken as unplayed, unless its status is final"
     )
     return games.assign(status=games["status"].mask(is_unplayed | is_odd, "scheduled"))
 
 
-def _are_high_scoring(results: pd.DataFrame, years: pd.Series) -> pd.Series:
-    """Returns, for each of `years`, whether its `results` all but rule out a goalless one."""
-    scores = results[["first_score", "second_score"]]
-    facts = pd.DataFrame({"total": scores.sum(axis=1), "is_shutout": scores.min(axis=1) == 0})
-    by_year = facts.groupby(years[results.index])
-    total, is_rare = by_year["total"].median(), by_year["is_shutout"].mean() < FEW_SHUTOUTS
-    is_high = (total >= VERY_HIGH_TOTAL) | ((total >= HIGH_TOTAL) & is_rare)
-    return years.isin(is_high.index[is_high & (by_year.size() >= LEAST_OTHER_RESULTS)])
+def _are_high_scoring(games: pd.DataFrame, is_sure: pd.Series) -> pd.Series:
+    """Returns, for each game, whether its year's sure results all but rule out a goalless one."""
+    scores, years = games[["first_score", "second_score"]], games["game_date"].dt.year.fillna(0)
+    totals = scores.sum(axis=1).where(is_sure).groupby(years)
+    shutouts = (scores.min(axis=1) == 0).astype(float).where(is_sure).groupby(years)
+    least = np.where(shutouts.transform("mean") < FEW_SHUTOUTS, HIGH_TOTAL, VERY_HIGH_TOTAL)
+    return (totals.transform("median") >= least) & (
+        totals.transform("count") >= LEAST_OTHER_RESULTS
+    )
 
 
 def with_token_forfeits(games: pd.DataFrame, rows: Rows, sport: str | None) -> pd.DataFrame:
@@ -56,7 +58,7 @@ def with_token_forfeits(games: pd.DataFrame, rows: Rows, sport: str | None) -> p
     scores = games[["first_score", "second_score"]]
     is_final = games["status"].isna() & scores.notna().all(axis=1)
     is_token = is_final & (scores.min(axis=1) == 0) & (scores.max(axis=1) == 1)
-    is_token &= _are_high_scoring(games[is_final & ~is_token], games["game_date"].dt.year.fillna(0))
+    is_token &= _are_high_scoring(games, is_final & ~is_token)
     rows.note(is_token, "No game of football can end 1-0, so these are taken as forfeits")
     return games.assign(status=games["status"].mask(is_token, "forfeit"))
 

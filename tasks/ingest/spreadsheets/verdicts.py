@@ -25,10 +25,9 @@ BY_FORFEIT = rf"[ (,-]*(by |on )?({FORFEIT_WORDS}|\b(awarded|default)\b)[ )]*( t
 
 class Verdict(NamedTuple):
     lead: float = np.nan  # 1 if the first team won, -1 if the second did, 0 for a draw
-    status: str | None = None
+    status: str | None = None  # or "unclear"
     first_score: float = np.nan
     second_score: float = np.nan
-    is_unclear: bool = False
 
 
 def with_verdicts(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
@@ -36,24 +35,23 @@ def with_verdicts(games: pd.DataFrame, rows: Rows) -> pd.DataFrame:
 
     `games` is from `read_results`. No such cell is passed over in silence.
     """
-    for column in ("stated_score", "result", "stated_winner", "notes"):
-        if column in rows:
-            games = _with_verdict(games, rows, column)
+    for column in rows.among("stated_score", "result", "stated_winner", "notes"):
+        games = _with_verdict(games, rows, column)
 
     lead, status = games["first_score"] - games["second_score"], games["status"]
     is_blank = games["first_score"].isna() & games["second_score"].isna() & status.isna()
-    rows.note(is_blank & games["is_marked_played"], FINAL_WITHOUT_SCORE)
     is_odd = rows.matches("notes", IRREGULAR_WORDS)
-    rows.note(
-        is_odd & lead.notna() & status.isna(),
-        "These are rated as played. If their notes mean otherwise, write just forfeit or abandoned",
-    )
-    rows.note(
-        is_odd & is_blank, "These count as unplayed. For a forfeit, write W and L as the score"
-    )
     is_unwon = (status == "forfeit") & ~(lead.abs() > 0)
-    rows.note(
-        is_unwon, "These forfeits count as unplayed until the score says who won, as W and L do"
+    rows.note_each(
+        {
+            FINAL_WITHOUT_SCORE: is_blank & games["is_marked_played"],
+            "These are rated as played. If their notes mean otherwise, write just forfeit or "
+            "abandoned": is_odd & lead.notna() & status.isna(),
+            "These count as unplayed. For a forfeit, write W and L as the score": is_odd & is_blank,
+            "These forfeits count as unplayed until the score says who won, as W and L do": (
+                is_unwon
+            ),
+        }
     )
     return games.assign(status=status.mask(is_unwon, "scheduled"))
 
@@ -64,56 +62,63 @@ def _with_verdict(games: pd.DataFrame, rows: Rows, column: str) -> pd.DataFrame:
     lead, is_blank = np.sign(first - second), first.isna() & second.isna()
     stands = status.isna() | (status == "forfeit")
     is_awarded = stands & (said["lead"].abs() > 0) & (is_blank | (said["status"] == "forfeit"))
-    rows.note(is_awarded, "These name a winner in place of a score, and count as forfeits")
+    is_called = status.isna() & said["status"].isin(["postponed", "canceled", "forfeit"])
     is_checked = stands & ~is_blank & ~is_awarded & said["lead"].notna()
     is_turned = is_checked & (lead * said["lead"] < 0)
-    if "scores_first_first" in rows and "home_first" not in rows and not (lead < 0).any():
-        rows.note(is_turned, "Every score has the winner's first, so these are turned round")
+    has_winners_first = (
+        "scores_first_first" in rows and "home_first" not in rows and not (lead < 0).any()
+    )
+    if has_winners_first:
         first, second = first.mask(is_turned, second), second.mask(is_turned, first)
-    else:
-        rows.note(is_turned, f"The column {title} names the other team as winner. {SCORES_COUNT}")
-    rows.note(
-        is_checked & (lead != 0) & (said["lead"] == 0),
-        f"The column {title} has a draw where the score is not level. {SCORES_COUNT}",
-    )
-    rows.note(
-        is_checked & (lead == 0) & (said["lead"] != 0) & ~rows.matches("shootout", r"\d-\d"),
-        "These name a winner and have a level score, as after a shoot-out. They count as draws",
-    )
-    rows.note(
-        ~stands & (said["lead"].notna() | said["first_score"].notna()),
-        "These state a result, and are also marked as not played. They do not count",
-    )
 
     # Beside two columns of scores, one cell with both could be written from either side.
     is_stated = stands & ~is_blank & said["first_score"].notna()
+    is_in_order = said["first_score"] == first
+    # `stated_score` has been put in the order of most rows.
+    is_reversed = (said["first_score"] == second) & (column != "stated_score")
     is_same = (said["first_score"] + said["second_score"] == first + second) & (
-        (said["first_score"] == first) | (said["first_score"] == second)
+        is_in_order | is_reversed
     )
-    if column == "stated_score":  # which has been put in the order of most rows
-        is_same &= said["first_score"] == first
-    rows.note(is_stated & ~is_same, f"The column {title} has another score. {SCORES_COUNT}")
     is_only_here = stands & is_blank & said["first_score"].notna()
     is_decisive = is_stated & is_same & (lead != 0)
-    if is_decisive.any() and (said["first_score"] == first)[is_decisive].all():
-        first = first.mask(is_only_here, said["first_score"])
-        second = second.mask(is_only_here, said["second_score"])
-    else:
-        rows.note(
-            is_only_here,
+    is_filled = is_only_here & bool(is_decisive.any() and is_in_order[is_decisive].all())
+    rows.note_each(
+        {
+            "These name a winner in place of a score, and count as forfeits": is_awarded,
+            "Every score has the winner's first, so these are turned round": (
+                is_turned & has_winners_first
+            ),
+            f"The column {title} names the other team as winner. {SCORES_COUNT}": (
+                is_turned & (not has_winners_first)
+            ),
+            f"The column {title} has a draw where the score is not level. {SCORES_COUNT}": (
+                is_checked & (lead != 0) & (said["lead"] == 0)
+            ),
+            "These name a winner and have a level score, as after a shoot-out. They count as "
+            "draws": (
+                is_checked & (lead == 0) & (said["lead"] != 0) & ~rows.matches("shootout", r"\d-\d")
+            ),
+            "These state a result, and are also marked as not played. They do not count": (
+                ~stands & (said["lead"].notna() | said["first_score"].notna())
+            ),
+            f"The column {title} has another score. {SCORES_COUNT}": is_stated & ~is_same,
             f"Only the column {title} has these scores, and nothing tells whose is first. They "
-            f"count as unplayed, unless you read all scores there, by --column 'score={title}'",
-        )
-    rows.note(said["is_unclear"], f"What the column {title} says of these is not understood")
-
-    is_called = status.isna() & said["status"].isin(["postponed", "canceled", "forfeit"])
-    rows.note(
-        is_called & ~is_blank & ~is_awarded,
-        "By the result given in words, these are forfeits or were not played",
+            f"count as unplayed, unless you read all scores there, by --column 'score={title}'": (
+                is_only_here & ~is_filled
+            ),
+            f"What the column {title} says of these is not understood": said["status"] == "unclear",
+            "By the result given in words, these are forfeits or were not played": (
+                is_called & ~is_blank & ~is_awarded
+            ),
+        }
     )
     return games.assign(
-        first_score=first.mask(is_awarded, (said["lead"] > 0).astype(float)),
-        second_score=second.mask(is_awarded, (said["lead"] < 0).astype(float)),
+        first_score=first.mask(is_filled, said["first_score"]).mask(
+            is_awarded, 1.0 * (said["lead"] > 0)
+        ),
+        second_score=second.mask(is_filled, said["second_score"]).mask(
+            is_awarded, 1.0 * (said["lead"] < 0)
+        ),
         status=status.mask(is_called, said["status"]).mask(is_awarded, "forfeit"),
         is_marked_played=games["is_marked_played"]
         | (said["lead"] == 0)
@@ -124,14 +129,13 @@ def _with_verdict(games: pd.DataFrame, rows: Rows, column: str) -> pd.DataFrame:
 def _verdicts(rows: Rows, column: str) -> pd.DataFrame:
     read = partial(_verdict, has_host="home_first" in rows, is_note=column == "notes")
     said = pd.DataFrame(rows.read(column, read).tolist(), rows.cells.index, list(Verdict._fields))
-    said = said.astype({"lead": float, "first_score": float, "is_unclear": bool})
-    is_awarded = rows.read(column, lambda cell: bool(re.search(BY_FORFEIT, folded(cell))))
     winner = rows.side_named(rows.read(column, lambda cell: _named_winner(cell, column == "notes")))
-    status = is_awarded.map({True: "forfeit", False: None})
+    awarded = rows.read(
+        column, lambda cell: "forfeit" if re.search(BY_FORFEIT, folded(cell)) else None
+    )
     return said.assign(
         lead=winner.fillna(said["lead"]),
-        is_unclear=said["is_unclear"] & winner.isna(),
-        status=said["status"].astype(object).mask(winner.notna(), status),
+        status=said["status"].astype(object).mask(winner.notna(), awarded),
     )
 
 
@@ -168,7 +172,7 @@ def _verdict(cell: str, has_host: bool, is_note: bool) -> Verdict:
     try:
         first, second = both_scores(text, is_turned=False)
     except ValueError:
-        return Verdict(status=noted_status(text), is_unclear=not noted_status(text))
+        return Verdict(status=noted_status(text) or "unclear")
     if first.points is not None and second.points is not None:
         return Verdict(np.nan, first.status, first.points, second.points)
     if first.status in ("won", "lost"):

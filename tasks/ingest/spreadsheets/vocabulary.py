@@ -59,12 +59,14 @@ MORE_WORDS = {
 TRAILING_WORDS = """game games match fixture tie series site venue ground field court location
 stadium flag ind indicator bool yn y n yes no id num number nr name label type code desc description
 round stage week played"""
-# By the sport, columns that only one publisher's files of that sport have.
+# Columns that only one publisher's files of a sport have.
 SPORT_HEADERS = {
-    "soccer": ("hometeam awayteam fthg ftag", "home away hg ag res"),  # football-data
-    "football": ("winnertie losertie", "rk wk day winner loser pts"),  # Sports-Reference's
-    "basketball": ("visitorneutral homeneutral pts",),
-    "hockey": ("visitor home g att log",),
+    "hometeam awayteam fthg ftag": "soccer",  # football-data's
+    "home away hg ag res": "soccer",
+    "winnertie losertie": "football",  # Sports-Reference's
+    "rk wk day winner loser pts": "football",
+    "visitorneutral homeneutral pts": "basketball",
+    "visitor home g att log": "hockey",
 }
 OWN_SCORES = {
     "home": "fthg hg",
@@ -207,5 +209,6 @@ def _pattern(side_words: tuple[str, ...], what: str) -> re.Pattern[str]:
 
 def sport_of(names: set[str]) -> str | None:
     """Returns the sport that a header implies, if it is one publisher's."""
-    known = ((sport, header) for sport, headers in SPORT_HEADERS.items() for header in headers)
-    return next((sport for sport, header in known if names.issuperset(header.split())), None)
+    return next(
+        (sport for header, sport in SPORT_HEADERS.items() if names >= {*header.split()}), None
+    )

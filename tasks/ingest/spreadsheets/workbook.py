@@ -58,41 +58,40 @@ def first_sheet(body: bytes, name: str | None) -> list[tuple[int, list[str]]]:
 def _check(archive: zipfile.ZipFile) -> None:
     if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_MEGABYTES * 1e6:
         raise RamsError(f"it unpacks to over {MAX_UNPACKED_MEGABYTES} MB. Save it as CSV.")
-    for name in archive.namelist():
-        # A formula that was never worked out would read as a blank, and so as an unplayed game.
-        if name.startswith("xl/worksheets/") and re.search(UNCOMPUTED_FORMULA, archive.read(name)):
-            raise RamsError(
-                "it has formulas with no values. Open it in a spreadsheet, and save it."
-            )
+    # A formula that was never worked out would read as a blank, and so as an unplayed game.
+    if any(
+        name.startswith("xl/worksheets/") and re.search(UNCOMPUTED_FORMULA, archive.read(name))
+        for name in archive.namelist()
+    ):
+        raise RamsError("it has formulas with no values. Open it in a spreadsheet, and save it.")
 
 
 def _choose_sheet(sheets: list[Any], choose: Chooser, name: str | None) -> Sheet:
-    titles = ", ".join(f"'{sheet.title}'" for sheet in sheets)
-    if name is not None:
-        sheets = [sheet for sheet in sheets if sheet.title.casefold() == name.casefold()]
-        if not sheets:
-            raise RamsError(f"it has no sheet '{name}', only {titles}.")
-    found, misses, passed_over = {}, [], []
-    for sheet in sheets:
-        rows = _rows(sheet)
+    every = {f"'{sheet.title}'": sheet for sheet in sheets}
+    titles = [title for title in every if name is None or title[1:-1].casefold() == name.casefold()]
+    if name is not None and not titles:
+        raise RamsError(f"it has no sheet '{name}', only {', '.join(every)}.")
+    found, misses = {}, {}
+    for title in titles:
+        rows = _rows(every[title])
+        top = list(islice(rows, HEADER_WITHIN_LINES))
         try:
-            top = list(islice(rows, HEADER_WITHIN_LINES))
             number, header, places = find_header(top, choose)
             above = [" ".join(cells) for _, cells in top[: number - 1]]
-            found[f"'{sheet.title}'"] = above, header, places, chain(top[number:], rows)
+            found[title] = above, header, places, chain(top[number:], rows)
         except NotAHeaderError as error:
-            misses.append(error)
-            passed_over += [f"'{sheet.title}'"] * (error.nearness[1] > 2)
+            misses[title] = error
     if len(found) > 1:
         raise RamsError(
             f"its sheets {', '.join(found)} all have games. Set sheet (--sheet) to one."
         )
     if not found:
-        raise max(misses, key=lambda miss: miss.nearness)
-    ((title, chosen),) = found.items()
-    if passed_over:
-        log.warning("Reading sheet %s. No header of games is in %s.", title, ", ".join(passed_over))
-    return chosen
+        raise max(misses.values(), key=lambda miss: miss.nearness)
+    if passed_over := [title for title, miss in misses.items() if miss.nearness[1] > 2]:
+        log.warning(
+            "Reading sheet %s. No header of games is in %s.", *found, ", ".join(passed_over)
+        )
+    return next(iter(found.values()))
 
 
 def _rows(sheet: Any) -> SheetRows:
