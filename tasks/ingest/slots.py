@@ -35,7 +35,9 @@ def take_slots(rows: Rows, listed: pd.DataFrame, team_id: Callable[[str], str]) 
     is_open = sides.isin(rows.places).any(axis=1) & ~listed["has_result"] & ~is_bye.any(axis=1)
     is_taken = (is_open | (is_bye.sum(axis=1) == 1)) & (sides != "").all(axis=1)
     facts = (
-        listed.assign(day=listed["day"].dt.date)[is_taken].filter(Slot.model_fields).astype(object)
+        listed.assign(day=listed["day"].dt.date)[is_taken]
+        .filter([*Slot.model_fields])
+        .astype(object)
     )
     for line, fields in facts.where(facts.notna(), None).to_dict("index").items():
         names = [fields[order] for order in ORDERS if fields[order].casefold() != BYE]

@@ -47,7 +47,7 @@ def _role(column: str, rows: Rows) -> str:
         return "result"
     kind = next((kind for kind in SIDES_BY_KIND if f"{kind}_first" in rows), "team1")
     sides = dict(zip(ORDERS, SIDES_BY_KIND[kind], strict=True))
-    column = re.sub(r"_(\d+|again)$", "", column)
+    column = re.sub(r"_\d+$", "", column)
     order, _, what = column.partition("_")
     if order not in sides:
         return ROLES.get(column, column)

@@ -172,13 +172,11 @@ def _refuse_too_many(
     for _, season in games.groupby("season"):
         each, days = games_each(season), season["game_date"]
         is_under_way = len(season) >= least_games and (days.max() - days.min()).days > least_days
-        if not is_under_way or len(each) <= most_per_game * len(season):
-            continue
         lead = season["home_score"] - season["away_score"]
         losers = pd.concat([season["home_team_id"][lead < 0], season["away_team_id"][lead > 0]])
         # A cup has as many teams as games, and so may one team's own list.
         is_usual = losers.is_unique or 2 * each.max() > len(season)
-        if not is_usual or len(each) > LIMITS[-1] * len(season):
+        if is_under_way and len(each) > (LIMITS[-1] if is_usual else most_per_game) * len(season):
             names = _names(season)
             examples = ", ".join(f"'{names[team][:40]}'" for team in each.index[-3:])
             raise RamsError(

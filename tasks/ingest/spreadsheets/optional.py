@@ -195,7 +195,7 @@ def _take(rows: Rows, column: str, role: str) -> None:
     if role not in rows:
         rows.take({column: role})
     elif role in ROUNDS:
-        rows.take({column: f"stage_{column.removeprefix(UNREAD)}"})
+        rows.take({column: column.replace(UNREAD, "stage_")})
     elif role in ("postseason", "neutral", "exhibition", "overtime", "forfeit", "status", "notes"):
         first, second = rows.read(role, label), rows.read(column, label)
         if role != "notes":
@@ -209,7 +209,7 @@ def _take(rows: Rows, column: str, role: str) -> None:
             )
         is_used = first.isna() | rows.read(column, _is_telling).astype(bool)
         rows.cells[role] = rows.cells[role].mask(is_used & second.notna(), second)
-        rows.take({column: f"{role}_again"})
+        rows.take({column: column.replace(UNREAD, f"{role}_")})
 
 
 def _sense(text: str) -> object:

@@ -103,7 +103,7 @@ def read_results(rows: Rows, sport: str | None) -> pd.DataFrame:
     is_forfeit = rows.read_optional("forfeit", _is_marked).astype(bool)
     played = rows.read_optional("played", lambda text: flag(text) if text else None)
     said = rows.read_optional("status", stated_status)
-    stated = said.mask(said == "final").fillna(played.map({False: "scheduled"}))
+    stated = said.fillna(played.map({False: "scheduled"})).mask(said == "final")
     is_placeholder = (stated == "scheduled") & (home == 0) & (away == 0)
     has_result = status.isna() & home.notna()
     rows.note_each(

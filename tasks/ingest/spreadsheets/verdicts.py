@@ -12,6 +12,7 @@ from tasks.ingest.rows import NULLS, Rows
 from tasks.ingest.spreadsheets.results import (
     FINAL_WITHOUT_SCORE,
     FINISHED_WORDS,
+    FORFEIT_MARKS,
     FORFEIT_WORDS,
     IRREGULAR_WORDS,
     both_scores,
@@ -159,7 +160,7 @@ def _verdict(cell: str, has_host: bool, is_note: bool) -> Verdict:
     side = re.fullmatch(rf"(home|away|visitors?|h|a){WIN_SUFFIX}|[ha]w", plain)
     if has_host and side and (side[3] or not is_note):
         return Verdict(1 if plain[0] == "h" else -1, status)
-    if is_note or text in NULLS or text == "vs":
+    if is_note or text in NULLS:
         return Verdict()
     if not plain:
         return Verdict(status=status)
@@ -175,6 +176,6 @@ def _verdict(cell: str, has_host: bool, is_note: bool) -> Verdict:
         return Verdict(status=noted_status(text) or "unclear")
     if first.points is not None and second.points is not None:
         return Verdict(np.nan, first.status, first.points, second.points)
-    if first.status in ("won", "lost"):
+    if first.status in FORFEIT_MARKS:
         return Verdict(1 if first.status == "won" else -1, "forfeit")
     return Verdict(status=first.status)

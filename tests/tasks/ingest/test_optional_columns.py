@@ -266,3 +266,23 @@ def test_the_shared_cases(rams, shared, name, options, column, first):
         "standings", shared / f"cases/columns/{name}.csv", *options.split(), "--format=csv"
     )
     assert pd.read_csv(io.StringIO(printed.out))[column].tolist()[: len(first)] == first
+
+
+def test_any_number_of_columns_may_give_one_fact():
+    file = with_columns(
+        {"Neutral": "y,,,", "Neutral ground": ",y,,", "Neutral court": ",,y,", "Is neutral": ",,,n"}
+    )
+    assert file.games["is_neutral"].tolist() == [True, True, True, False]
+    assert "Not read" not in file.account
+
+
+def test_a_game_that_is_final_stands_though_it_is_marked_as_not_played():
+    file = with_columns({"Status": "final,final,,", "Played": "y,n,y,n"})
+    assert file.games["status"].tolist() == ["final", "final", "final", "scheduled"]
+
+
+def test_a_second_status_counts_only_where_it_tells_of_something_unusual():
+    file = with_columns(
+        {"Status": "cancelled,final,final,final", "Game Status": "final,forfeit,final,final"}
+    )
+    assert file.games["status"].tolist() == ["canceled", "forfeit", "final", "final"]

@@ -295,3 +295,18 @@ def test_only_the_line_at_fault_is_named():
     rows = "1,A,B,,Postponed\n1,A,B,1-0,Final\n2,B,C,1-x,Final"
     with pytest.raises(RamsError, match=r"line 4(?!.*Also)"):
         parsed(f"game_id,Home,Away,Score,Status\n{rows}")
+
+
+@pytest.mark.parametrize("score", ["1-2", "1-2 (aet)", "1\u20132", "1:2"])
+def test_a_score_with_the_visitors_first_counts_beside_places_and_byes(score):
+    body = (
+        "Match,Date,Round,Away,Home,Score\n"
+        "1,2024-05-01,Semi-final,Birch,Alder,0-2\n"
+        "2,2024-05-01,Semi-final,Damson,Cedar,1-3\n"
+        f"3,2024-05-08,Final,W2,W1,{score}\n"
+        f"4,2024-04-01,,BYE,Birch,{score}\n"
+    )
+    file = parsed(body, columns={"away_home_score": "Score"})
+    final = file.games.iloc[-1][["home_team", "away_team", "home_score", "away_score"]]
+    assert final.tolist() == ["Alder", "Cedar", 2, 1]
+    assert [slot.share for slot in (*file.shown[2024].slots, *file.shown[2024].byes)] == [1]
