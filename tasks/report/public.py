@@ -17,7 +17,6 @@ from warehouse.site import feeds_used
 
 log = logging.getLogger("rams")
 
-LEFT_OUT = "%s is left out of the public site, since %s."
 FORBIDDEN = "its source's terms forbid republishing it"
 UNKNOWN = "the settings no longer say where its games are from"
 
@@ -30,7 +29,11 @@ def write_public(settings: Settings, folder: Path) -> None:
         stored = sorted({holding.league for holding in holdings(db)})
         left_out = [name for name in stored if not _may_republish(db, settings, name)]
         for name in left_out:
-            log.warning(LEFT_OUT, name, FORBIDDEN if name in settings.every_league else UNKNOWN)
+            log.warning(
+                "%s is left out of the public site, since %s.",
+                name,
+                FORBIDDEN if name in settings.every_league else UNKNOWN,
+            )
         build_report(settings, folder, left_out=left_out)
         if len(left_out) < len(stored):
             _, failures = export_views(db, str(folder.absolute() / "lake"), left_out=left_out)

@@ -217,8 +217,7 @@ class Odds(Answer):
             team["team_id"]: (team["division"] or "") if has_title else table.heading_of(team)
             for team in table.teams
         }
-        has_knockout = self.each("round") or "playoffs" in self.headlines
-        steps = self.of_the_knockout[::-1] if has_knockout else []
+        steps = self.of_the_knockout[::-1] if self.rounds or "playoffs" in self.headlines else []
 
         def merit(team: TeamOutlook) -> list[float]:
             chances = self.chances[team["team_id"]]

@@ -60,8 +60,8 @@ class Cover:
         """Returns what this league calls the like of a Team, Home or points."""
         return own_word(self.contest, own_word(self.sport, usual))
 
-    def season_page(self, season: int, page: str = "index") -> str:
-        return f"/{self.path}/{season}/{page}.html"
+    def season_page(self, season: int, page: str = "index", suffix: str = "html") -> str:
+        return f"/{self.path}/{season}/{page}.{suffix}"
 
     def team_page(self, season: int | None, team_id: str) -> str:
         """Returns the address of a team's page. With no season, it is that of all its seasons."""

@@ -74,8 +74,11 @@ def _day(season: SeasonSite, ranking: Ranking, is_newest: bool) -> Row:
     lists, ranks = rankings.lists_of(day), day.ranks
     factor = ranking.snapshot["log10_correlation_factor"]
     parts = record_parts(season.cover.sport, [t for teams in lists.values() for t in teams])
-    whole = [*ranks, *(f"{rank}_change" for rank in ranks)]
-    whole += [FORECAST_RANK] if any(team[FORECAST_RANK] for team in ranking.teams) else []
+    whole = [
+        *ranks,
+        *(f"{rank}_change" for rank in ranks),
+        *([FORECAST_RANK] if any(team[FORECAST_RANK] for team in ranking.teams) else []),
+    ]
 
     def row(team: Row) -> Sequence[object]:
         return [

@@ -22,7 +22,8 @@ from warehouse.rows import Game, Stake
 
 MOST_GAMES, MOST_UPSETS = 120, 6
 MOST_LISTED = 600  # a longer season is only a download
-LEAST_SWING = 0.02
+LEAST_SWING, LEAST_TIE_SHARE = 0.02, 0.02
+OVERDUE = "Postponed or overdue"
 ENDINGS = {"overtime": "OT", "shootout": "SO"}
 UPSET = "By the newest ratings, and not by the forecast, {0.team} beats {1.team} {2} of the time."
 CHESS_POINTS = {1: "1", 0: "\u00bd", -1: "0"}
@@ -114,7 +115,7 @@ def card(season: SeasonSite, game: Game, notes: Sequence[str] = ()) -> Card:
                 f"{score:.{digits}f}" for score in phrases.in_order(sport, home, away)
             )
             tags.append(f"Expected {scores} in sets" if in_sets else f"Expected {scores}")
-    tie = forecast["p_tie"] if forecast and forecast["p_tie"] >= LEAST_SWING else None
+    tie = forecast["p_tie"] if forecast and forecast["p_tie"] >= LEAST_TIE_SHARE else None
     return Card(game["game_date"], sides, [*tags, status_of(season, game)], list(notes), tie)
 
 
@@ -125,9 +126,8 @@ def slot_card(season: SeasonSite, slot: Slot) -> Card:
         team = season.playoffs.team_of_side.get(side) if season.playoffs else None
         return season.link(team) if team else Cell(phrases.place_in_the_draw(side))
 
-    sides = [CardSide(cell(side)) for side in filter(None, slot.sides)]
     tags = slot.start_time, slot.number and f"Match {slot.number}", slot.round
-    return Card(slot.day, sides, tags, [])
+    return Card(slot.day, [CardSide(cell(side)) for side in filter(None, slot.sides)], tags, [])
 
 
 def sections(season: SeasonSite) -> dict[str, list[Card]]:
@@ -137,7 +137,7 @@ def sections(season: SeasonSite) -> dict[str, list[Card]]:
         "What matters most": weightiest(season)[:6],
         "Coming up": coming_up(season, MOST_GAMES),
         "Later in the draw": [slot_card(season, slot) for slot in later[:MOST_GAMES]],
-        "Postponed or overdue": [card(season, game) for game in schedule.waiting[-MOST_GAMES:]],
+        OVERDUE: [card(season, game) for game in schedule.waiting[-MOST_GAMES:]],
         "Latest results": [card(season, game) for game in schedule.last_week[:MOST_GAMES]],
         "The season's upsets, in hindsight": [
             card(season, game, [UPSET.format(*winner_and_loser(game), chance(game["p_winner"]))])

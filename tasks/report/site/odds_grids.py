@@ -66,9 +66,11 @@ def _so_far(season: SeasonSite, odds: Odds, has_points: bool) -> list[Column[Tea
         for team_id, team in odds.outlooks.items()
         if team["wins_so_far"] is not None
     }
-    head, cell = record_column(season.cover.sport, list(teams.values()))
-    if has_points:
-        head, cell = Head("Pts", "", "pts", "Points"), POINTS.cell
+    head, cell = (
+        POINTS.headed(key="pts", means="Points")
+        if has_points
+        else record_column(season.cover.sport, list(teams.values()))
+    )
     column = Column[Team](head, lambda team: (row := teams.get(team["team_id"])) and cell(row))
     return [column] if teams else []
 

@@ -15,6 +15,7 @@ from tasks.analysis.competition.picks import Seasons
 from tasks.analysis.competition.stakes import Open
 from tasks.report.site import phrases
 from tasks.report.site.folder import digest
+from tasks.report.site.games import LEAST_TIE_SHARE, OVERDUE
 from tasks.report.site.season import SeasonSite
 from tasks.report.views.odds import chance_cell
 from tasks.report.words import chance
@@ -23,8 +24,6 @@ from warehouse.queries import Row
 MOST_BYTES = 1_000_000  # before base64, which adds a third
 # With fewer, a result that none of them has could still have more than one chance in a hundred.
 LEAST_SEASONS = 300
-LEAST_TIE_SHARE = 0.02
-OVERDUE = "Postponed or overdue"
 RESULTS = {"W": "win", "D": "draw", "L": "loss"}
 WORD = 32  # seasons
 
@@ -104,10 +103,10 @@ def _rounds(games: Sequence[Row]) -> Iterator[int]:
     number, busy = 1, set[str]()
     for day, of_the_day in groupby(games, lambda game: game["game_date"]):
         pairs = [{game["home_team_id"], game["away_team_id"]} for game in of_the_day]
+        if day and day < games[0]["as_of"]:
+            yield from [0] * len(pairs)
+            continue
         for some in [pairs] if day else [[pair] for pair in pairs]:
-            if day and day < games[0]["as_of"]:
-                yield from [0] * len(some)
-                continue
             if not busy.isdisjoint(teams := set().union(*some)):
                 number, busy = number + 1, set()
             busy |= teams

@@ -361,5 +361,5 @@ class SeasonSite:
         """Returns a team's line, less its cells, which can be found by its names and groups."""
         key = team["team_id"]
         return Line(
-            search=self.teams[key]["search"], data={"parts": self.filters_of(key), "id": key}
+            data={"search": self.teams[key]["search"], "parts": self.filters_of(key), "id": key}
         )

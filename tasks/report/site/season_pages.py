@@ -82,12 +82,6 @@ def write_season(
     write_page(folder, f"/{cover.path}/index.html", "index", **shared, **overview, tab="index")
     if season.days:
         write_rows(folder, f"/{cover.path}/latest.csv", season.newest.short_rows)
-    teams = folder.keep_data(
-        [
-            (team["team"], cover.title, team["href"][1:], team["search"])
-            for team in season.teams.values()
-        ]
-    )
     return {
         "tabs": pages.tabs,
         "html": rendered(
@@ -95,7 +89,12 @@ def write_season(
             **shared,
             **overview,
             glance=tables.glance(season, GLANCE) or overview["best"],
-            teams=teams,
+            teams=folder.keep_data(
+                [
+                    (team["team"], cover.title, team["href"][1:], team["search"])
+                    for team in season.teams.values()
+                ]
+            ),
         ),
         "fit": rendered("fit", chart=rankings.fit_chart(season)),
     }
@@ -155,8 +154,8 @@ class _Pages:
         write_page(self.folder, path, template or page, **self.shared(page), **values, tab=page)
 
     def download(self, name: str, rows: Rows, columns: Sequence[str] = ()) -> str:
-        path = self.season.cover.season_page(self.season.number, name)
-        return write_rows(self.folder, f"{path.removesuffix('html')}csv", rows, columns)
+        path = self.season.cover.season_page(self.season.number, name, "csv")
+        return write_rows(self.folder, path, rows, columns)
 
     def overview(self, is_home: bool) -> Row:
         season, table = self.season, self.season.standings
@@ -185,9 +184,8 @@ class _Pages:
 
     def _knockout(self) -> Row:
         """Returns what a cup opens with once its groups are over: its bracket, and its final."""
-        season, playoffs = self.season, self.season.playoffs
-        is_begun = playoffs and (any(tie.meeting for tie in playoffs.ties) or not season.placed)
-        if not (playoffs and is_begun and season.is_a_cup):
+        season, playoffs = self.season, self.season.playoffs if self.season.is_a_cup else None
+        if not playoffs or (season.placed and not any(tie.meeting for tie in playoffs.ties)):
             return {"pools": [], "finals": []}
         results = grouped(
             (frozenset([game["home_team_id"], game["away_team_id"]]), game)

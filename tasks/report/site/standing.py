@@ -38,8 +38,11 @@ def why(season: SeasonSite, day: Published, team_id: str, is_newest: bool = True
     if team["schedule_strength"] is not None:
         words += f" against {_schedule(day.schedules[heading], team['schedule_strength'])}"
     since, as_of = season.rated_since(day.ranking), day.ranking.snapshot["as_of"]
-    games = season.schedule.by_team[team_id] if is_newest else []
-    games = [game for game in games if since < game["game_date"] <= as_of]
+    games = [
+        game
+        for game in (season.schedule.by_team[team_id] if is_newest else ())
+        if since < game["game_date"] <= as_of
+    ]
     finals = [game for game in games if game["status"] == "final"]
     margins, facts = [lead_of(game, team_id) for game in finals if has_score(game)], []
     if games and not finals:

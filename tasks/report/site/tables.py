@@ -18,8 +18,10 @@ MOST_TABLES, MOST_LEADERS = 4, 16
 
 def zone_styles(table: Standings) -> dict[str, str]:
     rules = table.setup.rules.table.every_zone
-    top = {name: f"zone top{at % TOP_ZONE_COLOURS}" for at, name in enumerate(rules.top)}
-    return top | {name: f"zone bottom{min(at, 1)}" for at, name in enumerate(rules.bottom)}
+    return {
+        **{name: f"zone top{at % TOP_ZONE_COLOURS}" for at, name in enumerate(rules.top)},
+        **{name: f"zone bottom{min(at, 1)}" for at, name in enumerate(rules.bottom)},
+    }
 
 
 def marks_of(season: SeasonSite) -> dict[str, tuple[str, str]]:
@@ -113,13 +115,12 @@ def picture(season: SeasonSite, playoffs: PlayoffPicture) -> Iterator[Grid]:
         playoffs.bubble.get(AUTOMATIC, ()), ("a", "would have an automatic place")
     )
     marks |= marks_of(season) if is_open else {}
-    for team in table.teams if len(table.tables) > len(playoffs.pools({})) else ():
-        if (
-            seeding.group_places
-            and team["group_rank"] == 1
-            and marks.get(team["team_id"], "x")[0] not in "cy"
-        ):
-            marks[team["team_id"]] = "*", f"first in its {table.setup.rules.table.group_word}"
+    if seeding.group_places and len(table.tables) > len(playoffs.pools({})):
+        marks |= {
+            team["team_id"]: ("*", f"first in its {table.setup.rules.table.group_word}")
+            for team in table.teams
+            if team["group_rank"] == 1 and marks.get(team["team_id"], "x")[0] not in "cy"
+        }
     columns: list[Column[TableTeam]] = [
         Column(
             Head("Seed", "rank"),

@@ -48,14 +48,15 @@ def backtest_view(backtest: Backtest) -> View:
         for key in ("log_loss", "ranked_probability_score", "margin_error")
     ]
     totals = {key: how for key, how in TOTALS.items() if card[0][key] is not None}
-    with_totals = [row for row in card if row["total_error"] is not None]
     return [
         Heading(backtest.title),
         grid_of("", card, [METHOD, *_columns(TITLES_AND_FORMATS)]),
         LEGEND,
         grid_of("", card[1:], [METHOD, *_columns({"games": ("Games", ",")}), *gaps]),
         "The errors in forecasts of the total score:",
-        grid_of("", with_totals, [METHOD, *_columns(totals)]),
+        grid_of(
+            "", (row for row in card if row["total_error"] is not None), [METHOD, *_columns(totals)]
+        ),
         "The forecast's chances of a home win:",
         grid_of("", as_rows(backtest.calibration), _columns(CALIBRATION)),
     ]

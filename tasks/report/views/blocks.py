@@ -34,7 +34,6 @@ class Cell(NamedTuple):
 class Line(NamedTuple):
     cells: Sequence[Cell] = ()
     style: str = ""
-    search: str = ""
     data: Mapping[str, object] = {}  # for a page's scripts
 
 

@@ -239,9 +239,9 @@ def _result_columns(
 def _is_a_long_list(odds: Odds) -> bool:
     """Returns whether many teams are after the places in one field."""
     table, seeding = odds.standings, odds.standings.setup.format.seeding
-    rules, is_one = table.setup.rules, seeding and seeding.per == "league"
+    is_one = seeding and seeding.per == "league" and table.setup.rules.conferences
     is_whole = not (table.part.chosen or odds.team_id or odds.outcome)
-    return bool(is_one and rules.conferences and is_whole and len(table.teams) > MANY_TEAMS)
+    return bool(is_one and is_whole and len(table.teams) > MANY_TEAMS)
 
 
 def _tables(odds: Odds) -> list[tuple[str, list[Any]]]:

@@ -104,9 +104,12 @@ def ranking_view(listing: Listing) -> View:
         ]
         return without_blank_columns(grid_of(title, teams, columns))
 
-    view: View = [Heading(listing.title), *(grid(*one) for one in _lists(listing))]
-    view += [grid(UNRANKED, listing.apart)] if listing.apart else []
-    view += [] if listing.ranked else [grid("", listing.rows)]
+    view: View = [
+        Heading(listing.title),
+        *(grid(*one) for one in _lists(listing)),
+        grid(UNRANKED, listing.apart) if listing.apart else "",
+        "" if listing.ranked else grid("", listing.rows),
+    ]
     if moved := [team for team in listing.rows if team.get(f"{ordering.rank}_change")]:
         since = moved[0].get("previous_as_of")
         view.append(f"Move: places gained {f'since {since}' if since else 'on the real ranking'}.")
@@ -157,9 +160,10 @@ def forecast_ranking_view(ranking: ForecastRanking) -> View:
 
 def _lists(listing: Listing) -> list[tuple[str, Sequence[Row]]]:
     """Returns each list's title and teams. A lone list needs no title."""
-    titles = [f"Set {teams[0]['component']}: {len(teams)} linked teams" for teams in listing.ranked]
-    titles = set_names(listing.ranked) or titles
+    titles = set_names(listing.ranked) or [
+        f"Set {teams[0]['component']}: {len(teams)} linked teams" for teams in listing.ranked
+    ]
     return [
-        (title * (len(titles) > 1), teams[: listing.top])
+        (title if len(titles) > 1 else "", teams[: listing.top])
         for title, teams in zip(titles, listing.ranked, strict=True)
     ]

@@ -39,8 +39,9 @@ def side_by_side_grids(answer: SideBySide, team: Column[Any] = TEAM) -> list[Gri
 
 def _agreement(answer: SideBySide) -> Grid:
     def correlation(other: str) -> Column[str]:
-        head = Head(answer.titles[other])
-        return Column(head, lambda key: rounded(answer.correlations[key][other], ".3f"))
+        return Column(
+            Head(answer.titles[other]), lambda key: rounded(answer.correlations[key][other], ".3f")
+        )
 
     columns: list[Column[str]] = [
         Column(Head("Ranking", "team"), answer.titles.get),

@@ -147,3 +147,9 @@ def test_these_pages_are_accessible_and_fit_a_phone(visit, page):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
         found = Axe().run(page)
         assert found.violations_count == 0, address + found.generate_report()
+
+
+def test_a_team_that_is_in_no_table_has_no_projected_points(kinds, rams):
+    printed = rams("predict", "state", "--records", "--config", str(kinds / "rams.toml")).out
+    assert re.search(r"Border City .* 1\.0-0\.0 +1 to 1", printed)
+    assert re.search(r"Cedar Valley .* 0\.0-9\.0 +0\.0 +0 to 0", printed)
