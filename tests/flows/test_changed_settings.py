@@ -48,6 +48,8 @@ SETTINGS = {
         {"reference_teams": 2},
         {"bubble": 2},
         {"rpi_weights": [0.5, 0.5, 0]},
+        {"ratings": ["rams"], "fictitious_game_weight": 0.75},  # fewer alone would remove nothing
+        {"ratings": ["rams", "dolphin"]},
     ],
     "teams": [
         {"min_games": 2},
