@@ -61,6 +61,8 @@ def test_the_command(rams, county):
     county(league(2).replace("Elm Bay", "<b>|Elm"))
     rams("run")
     odds = {(row["team"], row["outcome"]): row for row in rams.json("odds", "county")}
+    afresh = rams.json("odds", "county", "--simulations", "50")
+    assert {type(row["wins_so_far"]) for row in (*odds.values(), *afresh)} == {int}
 
     def printed(*options):
         """Each table's header and rows, as cells."""

@@ -24,7 +24,9 @@ from tasks.analysis.competition.stakes import GAME, coming_games, open_outcomes
 from tasks.analysis.competition.standings import Standings
 from warehouse.rows import OddsDay, Stake, TeamOutlook
 
-SO_FAR = [f"{n}_so_far" for n in ("wins", "losses", "ties", "overtime_losses", "table_points")]
+SO_FAR = dict.fromkeys(("wins", "losses", "ties", "overtime_losses"), "Int64") | {
+    "table_points": "float64"
+}
 BEST_FIRST: Final = ("projected_points", "projected_wins", "forecast_rating")
 GAME_CHANCES = ["p_home_win", "p_tie", "p_away_win"]
 MOST_ROUNDS = 5  # that the first view of the odds has room for
@@ -268,8 +270,8 @@ def simulated(
     teams, field = now.teams, now.position.tally.field
     last = ["projected_points", "games_left", "remaining_schedule"]
     outlooks = teams[["team_id", "team"]].join(outlooks.drop(columns=last)).join(outlooks[last])
-    table = now.table().teams.set_index("team_id").reindex(teams["team_id"])
-    outlooks[SO_FAR] = table[[name.removesuffix("_so_far") for name in SO_FAR]].to_numpy(float)
+    table = now.table().teams.set_index("team_id")
+    outlooks = outlooks.join(table[[*SO_FAR]].astype(SO_FAR).add_suffix("_so_far"), on="team_id")
     # A table of four has no fifth place, though another may.
     size = np.bincount(field.group)[field.group] * field.is_listed
     has = ~np.array(
