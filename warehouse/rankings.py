@@ -290,7 +290,10 @@ def _choose_day(
     )
     if week is not None:
         weeks = in_runs(sorted({day["week"] for day in days}))
-        raise RamsError(f"{league} {season} has no snapshot in week {week}, only {weeks}. {remedy}")
+        raise RamsError(
+            f"{league} {season} has no snapshot in week {week}, only {weeks}. "
+            f"If that week had games, {remedy}"
+        )
     raise RamsError(
         f"{league} has no snapshot on or before {as_of}: the first is {days[0]['as_of']}. {remedy}"
     )

@@ -1,14 +1,14 @@
 from argparse import Namespace
 
 from config.settings import load_settings
+from flows.freezing import freeze_league
 from rams_cli.terminal import notice
 from tasks.report.terminal import wrapped
-from tasks.steps.freeze import freeze
 
 
 def main(arguments: Namespace) -> None:
     settings, name = load_settings(arguments.config), arguments.league
-    table = freeze(settings, name, arguments.label, arguments.season, arguments.as_of)
+    table = freeze_league(settings, name, arguments.label, arguments.season, arguments.as_of)
     seeds = sum(bool(team["seed"]) for team in table.teams)
     print(
         wrapped(

@@ -1,5 +1,7 @@
 """Name a snapshot as official, with its table and seeds."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 
 import pandas as pd
@@ -20,13 +22,18 @@ LONGEST_LABEL = 200
 
 
 def freeze(
-    settings: Settings, league: str, label: str, season: int | None, as_of: date | None
+    settings: Settings,
+    league: str,
+    label: str,
+    season: int | None,
+    as_of: date | None,
+    follow_up: Callable[[], None],
 ) -> Standings:
     if not 0 < len(label := label.strip()) <= LONGEST_LABEL:
         raise RamsError(f"Give a label of 1 to {LONGEST_LABEL} characters.")
     with open_published(settings.data_dir) as db:
         find_ranking(db, league)  # so that a mistyped name makes no folder and takes no lock
-    with amending(settings) as db:
+    with amending(settings, follow_up) as db:
         ranking = find_ranking(db, league, season=season, as_of=as_of)
         snapshot = ranking.snapshot
         if gap := gap_in(ranking):
@@ -55,6 +62,11 @@ def freeze(
             standings_id=number,
             created_at=utc_now(),
         )
+    # The bracket no longer keeps to any earlier freeze.
+    still_true = [
+        words for words in table.notices if getattr(words, "code", "") != "official_seeds"
+    ]
+    table = replace(table, notices=still_true)
     if table.as_of and table.as_of < snapshot["as_of"]:
         return table.telling(
             f"The frozen ranking counts playoff games, through {snapshot['as_of']}. For the one "

@@ -1,6 +1,6 @@
 """Changing an archive without a run, and bringing the lake and the site in line with it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from duckdb import DuckDBPyConnection
@@ -14,12 +14,18 @@ from warehouse.publishing import check_master, publish
 
 
 @contextmanager
-def amending(settings: Settings) -> Iterator[DuckDBPyConnection]:
-    """Yields one transaction on the master, under the run's lock, and then publishes it."""
+def amending(
+    settings: Settings, follow_up: Callable[[], None] = lambda: None
+) -> Iterator[DuckDBPyConnection]:
+    """Yields one transaction on the master, under the run's lock, and then publishes it.
+
+    Before that, `follow_up` stores whatever else the change moves.
+    """
     with locked(settings.data_dir):
         check_master(settings.data_dir)
         with open_master(settings.data_dir) as db:
             yield db
+        follow_up()
         publish(settings.data_dir)
         refresh_outputs(settings)
 

@@ -40,8 +40,8 @@ def test_methods_that_are_added_later_are_filled_in_as_a_fresh_archive_has_them(
     ]
     counts = "SELECT count(strength), count(rpi), count(colley), count(blind_seed) FROM rankings"
     assert rams.sql(counts) == [(0, 0, 48, 48)]
-    assert "ratings leaves out dolphin" in rams.error("show", "county", "--by", "standard_rank")
-    assert "ratings leaves out scoring" in rams.error("show", "county", "--by", "offence")
+    assert 'add "dolphin"' in rams.error("show", "county", "--by", "standard_rank")
+    assert 'add "scoring"' in rams.error("show", "county", "--by", "offence")
     assert "Dolphin" not in rams("show", "county").err
     rams("verify")
 
@@ -97,6 +97,8 @@ def test_every_command_and_the_site_work_with_rams_alone(rams):
         assert "None" not in printed.out and "too many" not in printed.err
     assert "Dominance is Point Rating" in rams("history", "county").out
     assert all(row["dominance"] is not None for row in rams.json("history", "county"))
+    assert "has strength" in rams.error("history", "county", "--by", "strength")
+    assert "Colley" not in rams("compare", "county", "Elm Bay", "Alder Bay").out
     assert "Add dolphin" in rams.error("history", "county", "--upsets")
     rams("report", "--out", "site")
     pages = [page.read_text() for page in Path("site").rglob("*.html")]

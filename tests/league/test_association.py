@@ -142,3 +142,21 @@ def test_an_early_season_runs_and_a_late_report_is_held_against_a_freeze(rams):
     rams("freeze", "x", "--label", "End", "--as-of", "2025-10-26")
     Path("r.csv").write_text(rows + "2025-10-25,A,C,9-0\n")
     assert "would have changed it: A, place 2 to 1" in rams("run").err
+
+
+def test_a_second_freeze_reaches_the_bracket_and_the_odds_with_no_run(rams):
+    rams.configure(
+        '[leagues.x]\nurl = "r.csv"\nsport = "soccer"\nsimulations = 100\n'
+        'table.regular_games = 2\nplayoffs = { places = 2, per = "league" }'
+    )
+    rows = "Date,Home,Away,Score\n2025-10-22,A,B,1-0\n2025-10-23,A,C,3-0\n2025-10-24,B,C,{}\n"
+    for label, score, seeded in (("First", "1-0", {"A", "B"}), ("Second", "0-4", {"A", "C"})):
+        Path("r.csv").write_text(rows.format(score))
+        rams("run")
+        runs = rams.sql("SELECT count(*) FROM runs")
+        assert "keeps to the seeds" not in rams("freeze", "x", "--label", label).err
+        (final,) = rams.json("bracket", "x")
+        assert {final["team"], final["other_team"]} == seeded
+        sure = "SELECT team FROM odds WHERE outcome = 'playoffs' AND probability = 1"
+        assert {team for (team,) in rams.sql(sure)} == seeded
+        assert rams.sql("SELECT count(*) FROM runs") == runs

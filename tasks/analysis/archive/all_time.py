@@ -56,10 +56,11 @@ def all_time(
         asked.refuse("An upset's chance is by strength", "by")
     if not (every := ranked_seasons(db, league, window, rating)):
         raise unknown_league(db, league)
-    if not asked.by and "dolphin" not in find_ranking(db, league).methods:
-        rating = "point_rating"  # which `team_seasons` has gone by
-    if asked.by and all(row["dominance"] is None for row in every):
+    lacks_strength = rating == "strength" and "dolphin" not in find_ranking(db, league).methods
+    if asked.by and (lacks_strength or all(row["dominance"] is None for row in every)):
         raise RamsError(f"No season of {league} has {rating}.")
+    if lacks_strength:
+        rating = "point_rating"  # which `team_seasons` has gone by
     order = ordering_by(asked.by or own_rank or own_ranking(db, source.settings, league))
     ends = final_ratings(db, league, order.rank) if team or not upsets else []  # it is slow
     ranks = {(row["season"], row["team_id"]): row["rank"] for row in ends}

@@ -160,8 +160,9 @@ def other_causes(
         if was.methods.get(BUBBLE_METHOD) == now.methods.get(BUBBLE_METHOD):  # or one was not noted
             old["The last playoff place"], new["The last playoff place"] = was.bubble, now.bubble
         causes = list(_changes(sorted(old | new), old, new).values())
+        in_both = [name for name in METHODS if name in was.methods and name in now.methods]
         # A release can change them all, and a line for each would bury the rest.
-        if moved := _changes([*METHODS, *was.methods, *now.methods], was.methods, now.methods):
+        if moved := _changes(in_both, was.methods, now.methods):
             first, *others = moved
             also = f" Also changed: {some_of(others)}." if others else ""
             causes.append(f"The version of {moved[first]}{also}")

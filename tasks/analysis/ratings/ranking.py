@@ -49,8 +49,8 @@ class Listing(Answer):
             method = self.ordering.method.name
             raise RamsError(
                 (method in self.ranking.methods and _why_null(self.ranking))
-                or f"This snapshot has no {self.by}. A run fills it in for each day's newest, "
-                f"unless the setting ratings leaves out {method}."
+                or f"This snapshot has no {self.by}. If the league has the setting ratings, add "
+                f'"{method}" to it. A run then fills it in for the newest version of each day.'
             )
 
     @property

@@ -38,7 +38,11 @@ def _ratings(comparison: Comparison) -> View:
     lines = [
         ["", *(team["team"] for team in teams)],
         records(comparison.listing.sport, teams),
-        *([title, *(cell(key, t[key]) for t in teams)] for key, title in titles.items()),
+        *(
+            [title, *(cell(key, t[key]) for t in teams)]
+            for key, title in titles.items()
+            if any(team[key] is not None for team in teams)
+        ),
         *(
             [f"Is the better team, by {title}", percent(chance), percent(1 - chance)]
             for key, title in ROUTES.items()
