@@ -9,10 +9,11 @@ from prefect.events import emit_event
 from config.models import Settings
 from config.settings import title_of
 from flows.summary import Summary
+from tasks.analysis.answers import USUAL_TOP
 from tasks.analysis.ratings.ranking import listed_if_possible, own_ranking
 from tasks.report.markdown import as_markdown
 from tasks.report.views.blocks import plain_grid
-from tasks.report.views.ranking import USUAL_TOP, post_view
+from tasks.report.views.ranking import post_view
 from warehouse.files import open_published
 from warehouse.rankings import find_ranking, rated_seasons
 from warehouse.runs import snapshots_since

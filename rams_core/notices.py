@@ -28,6 +28,11 @@ def that_apply(conditions: Mapping[Words, object]) -> Iterator[Words]:
     return (words for words, holds in conditions.items() if holds)
 
 
-def counted(count: int, thing: str) -> str:
+def counted(count: float, thing: str) -> str:
+    """Returns the like of '1 game' or '3 games'."""
+    return f"1 {thing}" if count == 1 else f"{count:,.10g} {thing}s"
+
+
+def count_is(count: int, thing: str) -> str:
     """Returns the like of '1 game is' or '3 games are'."""
-    return f"1 {thing} is" if count == 1 else f"{count:,} {thing}s are"
+    return f"{counted(count, thing)} {'is' if count == 1 else 'are'}"

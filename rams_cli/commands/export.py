@@ -12,11 +12,11 @@ from rams_cli.saving import SUFFIXES, format_of, put_query, saving
 from rams_cli.tables import print_answer
 from rams_cli.terminal import notice
 from rams_cli.workbook import check_fits_a_sheet
-from tasks.analysis.answers import as_frame
+from tasks.analysis.answers import USUAL_TOP, as_frame
 from tasks.analysis.ratings.asked_ranking import ask_ranking
 from tasks.analysis.ratings.ranking import Listing
 from tasks.analysis.source import ArchiveSource
-from tasks.report.views.ranking import USUAL_TOP, forecast_ranking_view, post_view
+from tasks.report.views.ranking import forecast_ranking_view, post_view
 from warehouse.rankings import rated_seasons
 from warehouse.users_sql import offered_views, view
 

@@ -4,6 +4,7 @@ from config.errors import RamsError
 from rams_cli.options import ask
 from rams_cli.tables import print_answer
 from rams_cli.terminal import notice
+from rams_core.notices import count_is
 from tasks.analysis.forecasts.predict import ask_outlook
 from tasks.report.views.predict import predict_view
 
@@ -16,9 +17,7 @@ def main(arguments: Namespace) -> None:
     rows = outlook.teams if arguments.records else outlook.games
     print_answer(outlook, lambda _: predict_view(outlook, *how), arguments.format, rows)
 
-    overdue = (
-        f"{outlook.overdue:,} game{' is' if outlook.overdue == 1 else 's are'} overdue or postponed"
-    )
+    overdue = f"{count_is(outlook.overdue, 'game')} overdue or postponed"
     is_final = all(team["projected_wins"] == team["wins"] for team in outlook.teams)
     if arguments.records and is_final:
         notice("No regular-season game is scheduled, so these are the records as they stand.")

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 ALWAYS_REAL = ("probability_change", "projected_points", "remaining_schedule", "p_if_tie")
 MOST_PRINTED = 32
+USUAL_TOP = 25
+SHOWN_DAYS = 7  # of coming games, from the first
 Rows = Sequence[Mapping[str, Any]]
 
 

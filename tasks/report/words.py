@@ -46,10 +46,6 @@ def chance(probability: float, is_settled: bool = False) -> str:
     return f"{probability:.0%}" if 0.0095 <= probability <= 0.9905 else percent(probability)
 
 
-def counted(count: float, thing: str) -> str:
-    return f"1 {thing}" if count == 1 else f"{count:,.10g} {thing}s"
-
-
 def ordinal(number: int) -> str:
     is_teen = 10 < number % 100 < 14
     return f"{number}{'th' if is_teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"

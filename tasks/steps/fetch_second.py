@@ -7,6 +7,7 @@ from datetime import date
 from config.addresses import shown
 from config.errors import RamsError
 from config.models import League, Reading, Settings
+from rams_core.notices import counted
 from tasks.ingest.fetch.sources import RawArchive
 from tasks.steps.fetched import FeedFile, Fetched
 
@@ -58,9 +59,9 @@ def fill_from_scoreboard(
         archive.remember(_note(name, season), about | {"sha256": sha256, "next_due": str(next_due)})
         fetched.notices += [f"its second source failed. {error}" for error in board.errors[:1]]
         if lacking:
-            games = "1 game" if lacking == 1 else f"{lacking:,} games"
             fetched.notices.append(
-                f"season {season} has {games} with no result yet in either source."
+                f"season {season} has {counted(lacking, 'game')} with no result yet "
+                "in either source."
             )
         return replace(file, second_sha256=sha256, is_whole=not board.errors)
 

@@ -301,3 +301,4 @@ def test_verify_audits_what_is_stored(rams, stored):
         "game_chances",
     )
     assert [audit for audit in audits if f"failed the audit {audit}: " not in finished.err] == []
+    assert f"{finished.err.count('failed the audit ')} audits failed." in finished.err

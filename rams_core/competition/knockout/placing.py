@@ -10,7 +10,7 @@ from rams_core.competition.knockout.meetings import Meeting
 from rams_core.competition.knockout.pairing import Pairing
 from rams_core.competition.rounds import is_for_a_place, matchups_to_go, round_title
 from rams_core.grouping import grouped
-from rams_core.notices import Notice, counted
+from rams_core.notices import Notice, count_is
 
 
 @dataclass
@@ -25,9 +25,9 @@ class Bracket:
     def astray_words(self, names: Mapping[str, str]) -> Notice:
         example = " v ".join(names[team] for team in self.astray[0].known_teams)
         return Notice(
-            f"{counted(len(self.astray), 'playoff tie')} beyond what the rules have room for, such "
-            f"as {example}. Check that no game is missing, and check the playoffs' places and "
-            "best_of (--places, --best-of).",
+            f"{count_is(len(self.astray), 'playoff tie')} beyond what the rules have room for, "
+            f"such as {example}. Check that no game is missing, and check the playoffs' places "
+            "and best_of (--places, --best-of).",
             "astray",
         )
 

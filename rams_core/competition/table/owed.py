@@ -40,7 +40,7 @@ from rams_core.games import (
     is_played_by,
     pairs_of,
 )
-from rams_core.notices import Notice, counted, that_apply
+from rams_core.notices import Notice, count_is, that_apply
 from rams_core.schedule import Bools, Ints
 
 # A schedule may be this short of the rules' length, as the NBA's is until its cup is drawn.
@@ -252,7 +252,7 @@ def _complete_round_robin(
     owed.is_unsure &= bool(over)
     if len(made := unlisted_fixtures(listed, teams, tables, times, day, regular)):
         owed.fixtures = pd.concat([owed.fixtures, made], ignore_index=True)
-        words = f"{counted(len(made), 'game')} not listed, and added to complete the round robin."
+        words = f"{count_is(len(made), 'game')} not listed, and added to complete the round robin."
         owed.notices.append(Notice(words, "fixtures_added"))
 
 
@@ -279,7 +279,7 @@ def _check_length(
     if short.any():
         owed.unlisted = short
         worst = f"{teams['team'].iloc[short.argmax()]} has {length - short.max()} of its {length}"
-        words = f"{counted(-(-int(short.sum()) // 2), 'game')} not listed: {worst}."
+        words = f"{count_is(-(-int(short.sum()) // 2), 'game')} not listed: {worst}."
         if is_far_short and not (will_end.all() and owed.fixtures.empty):
             owed.lacking = f"{words} Add the fixtures."
         else:

@@ -13,7 +13,7 @@ from duckdb import DuckDBPyConnection
 from config.errors import RamsError, in_runs
 from rams_core.grouping import grouped
 from rams_core.names import folded
-from tasks.analysis.answers import Answer
+from tasks.analysis.answers import USUAL_TOP, Answer
 from tasks.analysis.question import Question
 from tasks.analysis.ratings.orderings import ordering_by
 from tasks.analysis.ratings.ranking import own_ranking
@@ -24,7 +24,6 @@ from warehouse.queries import Row, unknown_league
 from warehouse.rankings import find_ranking
 from warehouse.site import final_ratings
 
-USUAL_TOP = 25
 SLACK = 60  # days by which two windows may overlap, since a year's last game is on no fixed day
 
 

@@ -14,14 +14,13 @@ from rams_core.competition.season import SeasonState
 from rams_core.games import pairs_of
 from rams_core.grouping import grouped
 from rams_core.schedule import Floats
-from tasks.analysis.answers import as_rows
+from tasks.analysis.answers import SHOWN_DAYS, as_rows
 from warehouse.queries import AnyRow, Row
 from warehouse.rows import Stake
 
 GAME = ("game_id", "game_date", "home_team_id", "home_team", "away_team_id", "away_team")
 LEAST_SEASONS = 30  # with a result, for odds to be given on it
 FALSE_ALARMS = 0.05  # to expect among all of a week's games, teams and outcomes
-SHOWN_DAYS = 7
 
 
 class Coming(NamedTuple):

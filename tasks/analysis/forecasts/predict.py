@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError
-from rams_core.notices import counted
+from rams_core.notices import count_is
 from tasks.analysis.answers import Answer, Rows
 from tasks.analysis.question import Question
 from tasks.analysis.source import LeagueSource
@@ -62,7 +62,7 @@ def ask_outlook(
     if pair:
         return coming
     if not asked.as_of and (count := rows_between_places(db, source.name, coming.made["as_of"])):
-        words = f"{counted(count, 'game')} listed with a place in the draw for a team, and {LATER}"
+        words = f"{count_is(count, 'game')} listed with a place in the draw for a team, and {LATER}"
         coming = replace(coming, notices=[*coming.notices, words])
     return _narrowed(db, coming, asked.week, asked.top)
 

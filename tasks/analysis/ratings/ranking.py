@@ -16,7 +16,7 @@ from config.settings import built_in_leagues
 from rams_core.methods.catalogue import COLUMNS, METHODS, RANKS
 from rams_core.methods.declarations import Method
 from rams_core.names import some_of
-from rams_core.notices import counted
+from rams_core.notices import count_is, counted
 from tasks.analysis.answers import Answer, supposing_words
 from tasks.analysis.question import Part
 from tasks.analysis.ratings.orderings import ORDERINGS, Ordering, ordering_by
@@ -230,8 +230,8 @@ def _facts(ranking: Ranking, method: Method) -> list[str]:
     factor, advantage = fit.get("correlation_factor"), fit.get("home_advantage")
     is_provisional, versions = ranking.teams[0]["is_provisional"], ranking.newest_version
     facts = [
-        _so_many(games, "game") if has_scores else f"{_so_many(results, 'result')}, with no scores",
-        _so_many(results - games, "forfeit") if has_scores and results != games else "",
+        counted(games, "game") if has_scores else f"{counted(results, 'result')}, with no scores",
+        counted(results - games, "forfeit") if has_scores and results != games else "",
         "provisional" if is_provisional else "",
         "early" if ranking.is_early and not is_provisional else "",
         f"Correlation Factor {factor:.4g}" if factor is not None else "",
@@ -239,10 +239,6 @@ def _facts(ranking: Ranking, method: Method) -> list[str]:
         f"version {snapshot['version']} of {versions}" if versions > 1 else "",
     ]
     return list(filter(None, facts))
-
-
-def _so_many(count: int, thing: str) -> str:
-    return f"1 {thing}" if count == 1 else f"{count:,} {thing}s"
 
 
 def caveats(ranking: Ranking, ordering: Ordering, is_over: bool = False) -> Iterator[str]:
@@ -256,7 +252,9 @@ def caveats(ranking: Ranking, ordering: Ordering, is_over: bool = False) -> Iter
     if not lists:
         yield "No team has a rank: no eligible one has enough results."
     elif few := [team["team"] for team in ranking.too_few_results]:
-        yield f"{counted(len(few), 'team')} rated, with too few results for a rank: {some_of(few)}."
+        yield (
+            f"{count_is(len(few), 'team')} rated, with too few results for a rank: {some_of(few)}."
+        )
     if len(lists) == 1 and (sets := count_sets(lists[0])) > 1:
         yield (
             f"{'The' if is_over else 'This list is provisional: the'} teams form {sets} sets that "
@@ -285,7 +283,7 @@ def caveats(ranking: Ranking, ordering: Ordering, is_over: bool = False) -> Iter
 
 def incomplete(missing_games: int, names: Sequence[str]) -> str:
     """Returns the mark of a season that lacks results, of which `names` are some or all."""
-    results = _so_many(missing_games, "result")
+    results = counted(missing_games, "result")
     if names:
         results += f"{', among them' if len(names) < missing_games else ':'} {'; '.join(names)}"
     return f"This season is incomplete. Its last listed game is past, and it lacks {results}."

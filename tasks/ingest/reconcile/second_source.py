@@ -7,6 +7,7 @@ from config.models import League
 from config.rulebooks import rules_in
 from rams_core.games import PLAYED
 from rams_core.names import some_of
+from rams_core.notices import counted
 from tasks.ingest.dates import calendar_weeks, nearest_week
 from tasks.ingest.reconcile.matcher import PAIR, counterparts, is_in
 from tasks.ingest.reconcile.team_facts import with_facts_of
@@ -105,8 +106,7 @@ def _remarks(league: League, filled: int, ours: pd.DataFrame, theirs: pd.DataFra
             ours.to_dict("records"), _scores(ours), _scores(theirs), strict=True
         )
     ]
-    results = "1 result" if filled == 1 else f"{filled:,} results"
-    remarks = [f"{second} gave {results} that {first} lacks."] if filled else []
+    remarks = [f"{second} gave {counted(filled, 'result')} that {first} lacks."] if filled else []
     if differences:
         remarks.append(
             f"{first} and {second} differ on these results, and the first one's stand: "

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rams_core.methods.catalogue import METHODS, RANKS
+from rams_core.notices import counted
 from tasks.analysis.ratings.orderings import ORDERINGS
 from tasks.analysis.ratings.published import Published
 from tasks.analysis.ratings.ranking import caveats
@@ -23,7 +24,6 @@ from tasks.report.views.ranking import (
     rating_columns,
     record_column,
 )
-from tasks.report.words import counted
 from warehouse.queries import Row
 from warehouse.rankings import Ranking, results_of
 

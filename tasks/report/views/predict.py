@@ -6,6 +6,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
+from tasks.analysis.answers import SHOWN_DAYS
 from tasks.analysis.forecasts.predict import Outlook
 from tasks.report.views.blocks import (
     Column,
@@ -23,8 +24,6 @@ from tasks.report.views.ranking import TEAM, record_column
 from tasks.report.words import chance, percent
 from warehouse.queries import Row, stored_settings
 from warehouse.rows import Forecast
-
-SHOWN_DAYS = 7
 
 
 def predict_view(

@@ -28,7 +28,6 @@ from warehouse.rankings import FORECAST_RANK, results_of
 if TYPE_CHECKING:
     from tasks.analysis.forecasts.forecast_ranking import ForecastRanking
 
-USUAL_TOP = 25
 UNRANKED = "Not ranked, since no games link them to the rest"
 WIDTHS = ("", "wide", "wide", "widest")  # of the screen that each rating in turn needs
 TEAM: Column[Any] = Column(Head("Team", "team", "team"), itemgetter("team"))

@@ -5,6 +5,7 @@ from operator import itemgetter
 from typing import Any
 
 from rams_core.competition.table.reasons import IN_THE_CONFERENCE
+from rams_core.notices import counted
 from tasks.analysis.competition.standings import Standings
 from tasks.analysis.won_lost import WITH_DRAWS, record_parts
 from tasks.report.views.blocks import (
@@ -17,7 +18,7 @@ from tasks.report.views.blocks import (
     unsortable,
     with_cut,
 )
-from tasks.report.words import counted, ordinal, own_word
+from tasks.report.words import ordinal, own_word
 from warehouse.rows import TableTeam
 
 Figure = Callable[[TableTeam], object]
