@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rams_core.errors import GamesError
-from rams_core.games import fewest_results
+from rams_core.games import PLAYED, fewest_results
 from rams_core.links import Links
 from rams_core.ranks import rank_the_rated
 from rams_core.schedule import Bools, Floats, Ints, Schedule
@@ -202,7 +202,7 @@ def _results(games: pd.DataFrame) -> tuple[pd.DataFrame, Floats, Floats]:
     check_columns(games)
     has_result = games["home_score"].notna().to_numpy() | games["away_score"].notna().to_numpy()
     if "status" in games:
-        has_result &= games["status"].isin(["final", "forfeit"]).to_numpy()
+        has_result &= games["status"].isin(PLAYED).to_numpy()
     if not has_result.any():
         raise GamesError("No game has a final score, so there is nothing to rate.")
     games = games if has_result.all() else games[has_result]

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from rams_core.errors import GamesError
-from rams_core.games import pairs_of
+from rams_core.games import SIDES, pairs_of
 from rams_core.season import dates_of
 
 SHORTEST_BREAK_DAYS = 21
@@ -139,7 +139,7 @@ def _spans_seasons(games: pd.DataFrame) -> bool:
         return games["season"].nunique() > 1
     ids = {
         f"{side}_team_id": games.get(f"{side}_team_id", games[f"{side}_team"]).to_numpy()
-        for side in ("home", "away")
+        for side in SIDES
     }
     try:
         frame = pd.DataFrame({"game_date": dates_of(games), **ids, "is_postseason": False})

@@ -14,6 +14,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError
+from rams_core.games import SIDES
 from rams_core.methods.catalogue import BUILT_IN, COLUMNS, PLUGINS, RANKS
 from rams_core.methods.declarations import Column, Method
 from rams_core.methods.plugins import is_free, plugin_method
@@ -132,7 +133,7 @@ def _make_views(db: DuckDBPyConnection) -> None:
                 f'{side}."{column.name}" AS {side}_{column.name}'
                 for column in columns
                 if column.kind != "flag"
-                for side in ("home", "away")
+                for side in SIDES
             ),
         )
     )
@@ -207,7 +208,7 @@ def _meanings(columns: Iterable[Column]) -> dict[str, str]:
         words[name] = column.means + (
             " It is stored as its log10." if name.startswith("log10_") else ""
         )
-        for side in ("home", "away") if column.kind != "flag" else ():
+        for side in SIDES if column.kind != "flag" else ():
             words[f"{side}_{name}"] = f"The {side} team's {name}, {BEFORE_THE_GAME}"
         if column.kind == "rank":
             words[f"{name}_change"] = f"Places of {name} gained since previous_as_of."

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
+from rams_core.games import SIDES
 from rams_core.schedule import Floats
 
 
@@ -49,7 +50,7 @@ def days_of(games: pd.DataFrame) -> list[Day]:
 
     number = games["game_date"].to_numpy("datetime64[D]").astype(int)
     season, site = games["season"].to_numpy(int), 1 - column("is_neutral")
-    home, away = (sides_of(games, f"{side}_") for side in ("home", "away"))
+    home, away = (sides_of(games, f"{side}_") for side in SIDES)
     p_home, p_tie = market_chances(games)
     lead = (ndtri(p_home) + ndtri(p_home + p_tie)) / 2
     scores, shots = ([column(f"home_{one}"), column(f"away_{one}")] for one in ("score", "shots"))

@@ -17,7 +17,7 @@ from rams_core.forecasts.scores import with_scorelines
 from rams_core.forecasts.tracker import Tracker
 from rams_core.forecasts.tuning import tuned
 from rams_core.forecasts.walk import Constants, Walker, ln_likelihoods, walk
-from rams_core.games import LISTED
+from rams_core.games import LISTED, SIDES
 from rams_core.season import check_division, is_of_division
 
 
@@ -145,5 +145,5 @@ def tune(
 
 
 def is_within(games: pd.DataFrame, division: str | None) -> np.ndarray:
-    home, away = (is_of_division(games[f"{side}_division"], division) for side in ("home", "away"))
+    home, away = (is_of_division(games[f"{side}_division"], division) for side in SIDES)
     return home & away

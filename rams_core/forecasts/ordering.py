@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from rams_core.errors import GamesError
-from rams_core.games import NUMBER_READINGS
+from rams_core.games import NUMBER_READINGS, PLAYED, SIDES
 from rams_core.season import check_columns, dates_of, prepare, sites_of
 
 # The filter holds two numbers for each, and their covariances.
@@ -20,7 +20,7 @@ def in_order_of_play(games: pd.DataFrame, scores_only: bool = False) -> pd.DataF
         raise GamesError("Forecasts need each game's date.")
     has_score = games["home_score"].notna() | games["away_score"].notna()
     status = games.get("status", has_score.map({True: "final", False: "scheduled"}))
-    if (status.isin(["final", "forfeit"]) & has_score).any():
+    if (status.isin(PLAYED) & has_score).any():
         prepare(games, None)  # for its checks
     # In a league that keeps no scores, each win is as one by a point. In any other it is a forfeit.
     is_unscored = games.get("is_unscored", pd.Series(False, games.index)).isin([True])
@@ -35,9 +35,9 @@ def in_order_of_play(games: pd.DataFrame, scores_only: bool = False) -> pd.DataF
         "season": games.get("season", 1),
         "game_date": dates.astype("datetime64[s]"),
         "is_neutral": sites_of(games) == 0,
-        "status": status.mask(status.isin(["final", "forfeit"]) & ~has_score, "scheduled"),
+        "status": status.mask(status.isin(PLAYED) & ~has_score, "scheduled"),
     }
-    for side in ("home", "away"):
+    for side in SIDES:
         columns |= {
             f"{side}_team_id": games.get(f"{side}_team_id", games[f"{side}_team"]),
             f"{side}_team": games[f"{side}_team"],

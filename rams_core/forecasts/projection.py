@@ -9,6 +9,7 @@ import pandas as pd
 from rams_core.forecasts.forecaster import Forecaster
 from rams_core.forecasts.prospects import Prospects
 from rams_core.forecasts.scores import with_scores
+from rams_core.games import PLAYED
 from rams_core.schedule import Floats
 
 BATCHES, SEASONS_AT_ONCE, SEED = 8, 500, 0
@@ -64,7 +65,7 @@ def _wins(prospects: Prospects) -> np.ndarray:
 
 def teams_and_records(season: pd.DataFrame) -> pd.DataFrame:
     """Returns the teams, with their records in the regular season."""
-    is_counted = season["status"].isin(["final", "forfeit"]) & ~season["is_postseason"].astype(bool)
+    is_counted = season["status"].isin(PLAYED) & ~season["is_postseason"].astype(bool)
     margin = (season["home_score"] - season["away_score"]).where(is_counted)
     names = ["team_id", "team", "division", "conference"]
     sides = [

@@ -5,6 +5,7 @@ import pandas as pd
 import scipy  # which loads its optimisers on first use
 from scipy.special import log_expit, logit
 
+from rams_core.games import SIDES
 from rams_core.schedule import Floats
 
 # One certain forecast that fails would make any log loss infinite.
@@ -26,9 +27,7 @@ def with_ties(rival: pd.DataFrame, played: pd.DataFrame) -> pd.DataFrame:
 def losses(forecasts: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
     """Returns the losses of each game that is forecast. In the first two, a tie is half a win."""
     forecasts = forecasts.reindex(columns=FORECAST_COLUMNS)
-    home, away = (
-        games.loc[forecasts.index, f"{one}_score"].astype(float) for one in ("home", "away")
-    )
+    home, away = (games.loc[forecasts.index, f"{one}_score"].astype(float) for one in SIDES)
     margin, total = home - away, home + away
     over = forecasts["p_over_2_5"].clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
     won = (np.sign(margin) + 1) / 2

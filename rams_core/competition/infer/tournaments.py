@@ -9,7 +9,7 @@ from rams_core.competition import rounds
 from rams_core.competition.sides import Outcomes, Places
 from rams_core.competition.stage_rules import Slot
 from rams_core.competition.table.membership import links_of
-from rams_core.games import LISTED, pairs_of
+from rams_core.games import LISTED, SIDES, pairs_of
 
 LEAST_UNNAMED_GAMES = 5  # of a bracket that only its match numbers and results show to be one
 LONGEST_TOURNAMENT = pd.Timedelta(days=60)
@@ -45,7 +45,7 @@ def is_one_bracket(games: pd.DataFrame, winners: pd.Series, slots: Sequence[Slot
             losses[pair[0]] = losses[pair[1]] = min(losses[team] for team in pair)
         elif max(losses[team] for team in pair) >= lives and not rounds.is_for_a_place(str(name)):
             return False
-        elif winner in ("home", "away"):
+        elif winner in SIDES:
             losses[pair[winner == "home"]] += 1
         last |= dict.fromkeys(pair, frozenset(pair))
     if is_named:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rams_core.competition.format import CONFERENCE
 from rams_core.competition.rounds import matchups_to_go
 from rams_core.competition.season import SeasonState
-from rams_core.games import LISTED, is_played_by
+from rams_core.games import LISTED, SIDES, is_played_by
 from rams_core.methods.catalogue import BUILT_IN_RANKS
 from tasks.analysis.answers import as_rows
 from tasks.analysis.competition.league_setup import with_field
@@ -31,7 +31,7 @@ def title_games(state: SeasonState) -> list[TitleGame]:
         has_two = state.setup.rules.conference(race.name).places == 2
         if own and (has_two or matchups_to_go(own[-1]["round"]) == 1):
             game = own[-1]
-            sides = [(game[f"{side}_score"], game[f"{side}_team_id"]) for side in ("home", "away")]
+            sides = [(game[f"{side}_score"], game[f"{side}_team_id"]) for side in SIDES]
             (high, first), (low, second) = (
                 sorted(sides, reverse=True) if game["is_played"] else sides
             )

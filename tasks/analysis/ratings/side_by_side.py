@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from config.errors import RamsError
+from rams_core.games import SIDES
 from rams_core.methods.catalogue import COLUMNS, RANKS
 from rams_core.ranks import rank_the_rated
 from tasks.analysis.answers import Answer, as_rows
@@ -104,7 +105,7 @@ def _backwards_shares(
     ranks: pd.DataFrame, results: pd.DataFrame
 ) -> tuple[dict[str, float | None], int]:
     """Returns each list's share of wins that went to its lower team, and of how many wins."""
-    home, away = (ranks.reindex(results[f"{side}_team_id"]) for side in ("home", "away"))
+    home, away = (ranks.reindex(results[f"{side}_team_id"]) for side in SIDES)
     outcome = np.sign(results["home_score"] - results["away_score"]).to_numpy(float)
     below = (home.to_numpy() - away.to_numpy()) * outcome[:, None]
     below = below[(outcome != 0) & ~np.isnan(below).any(axis=1)]

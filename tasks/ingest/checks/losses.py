@@ -5,7 +5,7 @@ from typing import TypedDict
 import pandas as pd
 
 from config.errors import in_runs
-from rams_core.games import PLAYED
+from rams_core.games import PLAYED, SIDES
 from rams_core.names import some_of
 from tasks.ingest.rows import Rows
 
@@ -22,7 +22,7 @@ FACTS = {
     "total_line": "betting totals",
     **{
         f"{side}_{column}": words
-        for side in ("home", "away")
+        for side in SIDES
         for column, words in {
             "division": "divisions",
             "conference": "conferences",

@@ -6,7 +6,7 @@ from scipy.special import bdtrc
 
 from config.errors import RamsError, in_runs
 from config.models import League, Reading
-from rams_core.games import PLAYED, is_scored, sides_of
+from rams_core.games import PLAYED, SIDES, is_scored, sides_of
 from tasks.ingest.checks.outliers import are_outlandish
 from tasks.ingest.reconcile.identity import score_texts
 from tasks.ingest.reconcile.matcher import GAME_KEY, heirs
@@ -131,7 +131,7 @@ def _agreement(batch: pd.DataFrame, known: pd.DataFrame) -> float:
         .groupby(sides_of(known, "team_id")["team_id"].to_numpy())
         .mean()
     )
-    home, away = (batch[f"{side}_team_id"].map(usual).fillna(0) for side in ("home", "away"))
+    home, away = (batch[f"{side}_team_id"].map(usual).fillna(0) for side in SIDES)
     products = (home - away + margin.mean() * ~batch["is_neutral"]) * new
     return float(products.sum() / np.sqrt((products**2).sum() or 1))
 

@@ -5,6 +5,7 @@ from itertools import count, islice
 
 import pandas as pd
 
+from rams_core.games import SIDES
 from tasks.ingest.names import plain_spelling
 
 MADE_ID = r"^(\d{4}-\d\d-\d\d .+ v .+?)(?: #\d+)?$"
@@ -31,9 +32,7 @@ def as_added(added: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
 
 
 def score_texts(games: pd.DataFrame) -> pd.Series:
-    home, away = (
-        games[f"{side}_score"].astype("string").str.removesuffix(".0") for side in ("home", "away")
-    )
+    home, away = (games[f"{side}_score"].astype("string").str.removesuffix(".0") for side in SIDES)
     return (home + "-" + away).astype("str")
 
 
