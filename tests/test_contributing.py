@@ -113,8 +113,8 @@ def test_a_toy_feed_format_and_page_work_everywhere(rams, server):
     for recipe in ("pinboard", "shield", "Clubs"):
         fork.follow(recipe)
     pages = "tasks/report/site/season_pages.py"
-    fork.edit(pages, r'(?="games": "Fixtures")', '"clubs": "Clubs", ')
-    fork.edit(pages, r"(?=pages\.games\(\))", 'pages.write("clubs"); ')
+    fork.edit(pages, r'(?="games": cover.word)', '"clubs": "Clubs", ')
+    fork.edit(pages, r"(?=pages\.write_teams)", 'pages.write("clubs"); ')
     names = {"season": "year", "home_team": "host", "away_team": "guest"}
     names |= {"home_score": "for", "away_score": "against"}
     games = (
