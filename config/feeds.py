@@ -19,7 +19,8 @@ class Feed:
     key_variable: str | None = None  # holds the bearer token that it needs
     old_seasons_keep_days: int = 0  # for so long, a finished season is not asked for again
     ids_repeat: bool = False  # from one season's file to the next
-    # It has the finished seasons of a league that another feed follows day by day.
+    # It has the finished seasons of a league that another feed follows day by day, so a change
+    # between the two keeps the stored results.
     is_archive: bool = False
     notice: str | None = None  # that must stand wherever its data is shown
     marks_playoffs: bool = False  # so that no count of games need tell where they begin
