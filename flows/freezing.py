@@ -2,6 +2,7 @@
 
 import logging
 from datetime import date
+from functools import partial
 
 from config.models import Reading, Settings
 from config.settings import known_leagues, select_leagues
@@ -20,19 +21,16 @@ STEPS = frozenset({"tables", "odds"})
 def freeze_league(
     settings: Settings, name: str, label: str, season: int | None, as_of: date | None
 ) -> Standings:
-    """Returns the frozen table, once the bracket and the odds keep to its seeds.
+    """Returns the frozen table, once the bracket and the odds keep to its seeds."""
+    return freeze(settings, name, label, season, as_of, partial(_keep_to_the_seeds, settings, name))
 
-    No run is recorded, since one that fetched nothing would hide a failing feed.
-    """
 
-    def keep_to_the_seeds() -> None:
-        run = Run(select_leagues(settings, [name]), Engine(), STEPS, {}, Reading())
-        outcome = LeagueOutcome(name, None)
-        update_league(league_recipe(run.settings, name, [], STEPS, False), outcome, run)
-        if outcome.error:
-            log.warning("%s: %s", name, outcome.error)
-
-    is_listed = name in known_leagues(settings)
-    return freeze(
-        settings, name, label, season, as_of, keep_to_the_seeds if is_listed else lambda: None
-    )
+def _keep_to_the_seeds(settings: Settings, name: str) -> None:
+    """Records no run, since one that fetched nothing would hide a failing feed."""
+    if name not in known_leagues(settings):
+        return
+    run = Run(select_leagues(settings, [name]), Engine(), STEPS, {}, Reading())
+    outcome = LeagueOutcome(name, None)
+    update_league(league_recipe(run.settings, name, [], STEPS, False), outcome, run)
+    if outcome.error:
+        log.warning("%s: %s", name, outcome.error)

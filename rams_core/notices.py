@@ -1,6 +1,6 @@
 """What a user should know of an answer or a run."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Self, TypeVar
 
 Words = TypeVar("Words", bound=str)
@@ -21,6 +21,11 @@ class Notice(str):
 def reworded(notice: str, words: str) -> Notice:
     """Returns other words with the same code. Plain text is a remark that time does not end."""
     return Notice(words, **vars(notice)) if isinstance(notice, Notice) else Notice(words)
+
+
+def all_but(notices: Iterable[str], code: str) -> list[str]:
+    """Returns the notices, less any with that code."""
+    return [words for words in notices if not (isinstance(words, Notice) and words.code == code)]
 
 
 def that_apply(conditions: Mapping[Words, object]) -> Iterator[Words]:

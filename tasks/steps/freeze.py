@@ -9,6 +9,7 @@ import pandas as pd
 from config.clock import utc_now
 from config.errors import RamsError
 from config.models import Settings
+from rams_core.notices import all_but
 from tasks.analysis.competition.standings import Standings, standings_of
 from tasks.analysis.competition.stored_tables import stored_state
 from tasks.analysis.ratings.ranking import gap_in
@@ -63,10 +64,7 @@ def freeze(
             created_at=utc_now(),
         )
     # The bracket no longer keeps to any earlier freeze.
-    still_true = [
-        words for words in table.notices if getattr(words, "code", "") != "official_seeds"
-    ]
-    table = replace(table, notices=still_true)
+    table = replace(table, notices=all_but(table.notices, "official_seeds"))
     if table.as_of and table.as_of < snapshot["as_of"]:
         return table.telling(
             f"The frozen ranking counts playoff games, through {snapshot['as_of']}. For the one "

@@ -13,7 +13,7 @@ from rams_core.competition.table.owed import Shortfall
 from rams_core.competition.table.rows import RULES_NOTE
 from rams_core.games import OPEN, names_in
 from rams_core.names import TeamIndex
-from rams_core.notices import Notice, reworded
+from rams_core.notices import all_but, reworded
 from rams_core.progress import Progress
 from tasks.analysis.archive.renames import former_names
 from tasks.analysis.competition.league_setup import setups_of, stored_draws
@@ -110,8 +110,7 @@ def store_tables(data_dir: Path, tables: Tables) -> list[str]:
             )
             notices += [
                 reworded(notice, f"season {season}: {notice}")
-                for notice in (*made.standings.notices, *unknown_teams)
-                if not isinstance(notice, Notice) or notice.code != RULES_NOTE
+                for notice in all_but([*made.standings.notices, *unknown_teams], RULES_NOTE)
             ]
             for freeze in freezes(db, league, season):
                 notices += official(db, freeze)[1].notices

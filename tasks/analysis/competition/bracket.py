@@ -24,7 +24,7 @@ from rams_core.errors import GamesError
 from rams_core.games import is_played_by
 from rams_core.grouping import grouped
 from rams_core.names import some_of
-from rams_core.notices import Notice
+from rams_core.notices import Notice, all_but
 from tasks.analysis.answers import Answer
 from tasks.analysis.competition.college import TitleGame, title_games
 from tasks.analysis.competition.standings import Standings
@@ -234,7 +234,7 @@ def playoffs_of(standings: Standings, state: SeasonState | None = None) -> Playo
         why = " ".join(standings.notices) if has_playoffs else "Its rules have no playoffs."
         what = "bracket" if has_playoffs and not seeding else "seeds"
         raise RamsError(f"{standings.league} has no {what} in {standings.season_name}. {why}")
-    notices = [notice for notice in standings.notices if getattr(notice, "code", "") != "not_begun"]
+    notices = all_but(standings.notices, "not_begun")
     if bracket.overruled:
         ties = [" v ".join(state.names[t] for t in tie.known_teams) for tie in bracket.overruled]
         source = "seeds give" if seeding else "draw gives"
