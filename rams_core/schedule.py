@@ -19,6 +19,13 @@ DENSE_TEAMS = 400
 MOST_FACTORED_TEAMS = 1000
 
 
+def signed_sums(places: Ints, signs: Floats, size: int) -> sparse.csr_array:
+    """Returns the matrix that has each row's `signs` at its `places`, among `size` columns."""
+    starts = places.shape[1] * np.arange(len(places) + 1)
+    # These are copies, since scipy may sort a matrix's entries in place.
+    return sparse.csr_array((signs.flatten(), places.flatten(), starts), (len(places), size))
+
+
 @dataclass(frozen=True)
 class Schedule:
     """Games between teams numbered from 0 to `size` - 1."""

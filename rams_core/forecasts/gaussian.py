@@ -4,9 +4,8 @@ from collections.abc import Hashable, Mapping
 
 import numpy as np
 from scipy.linalg import lapack
-from scipy.sparse import csr_array
 
-from rams_core.schedule import Floats, Ints
+from rams_core.schedule import Floats, Ints, signed_sums
 
 LEAST_NEW_PLACES = 16
 
@@ -65,9 +64,8 @@ class Gaussian:
 
     def observe(self, places: Ints, signs: Floats, surprise: Floats, layer: int = 0) -> None:
         """Each such sum was seen, with noise of variance 1, to exceed its mean by `surprise`."""
-        covariance, starts = self.covariance[layer], np.arange(0, places.size + 1, places.shape[1])
-        sums = csr_array((signs.ravel(), places.ravel(), starts), (len(signs), len(covariance)))
-        cross = sums @ covariance
+        covariance = self.covariance[layer]
+        cross = signed_sums(places, signs, len(covariance)) @ covariance
         root, _ = lapack.dpotrf(np.vecdot(cross[:, places], signs) + np.eye(len(signs)), lower=True)
         solved, _ = lapack.dtrtrs(root, np.column_stack([cross, surprise]), lower=True)
         gain = solved[:, :-1]

@@ -13,7 +13,7 @@ from rams_core.methods.dolphin.ratings import is_within_limits
 from rams_core.methods.dolphin.removal import without_scores
 from rams_core.methods.dolphin.strength import Posterior, posterior_under, usual_prior
 from rams_core.ranks import EQUAL_WITHIN
-from rams_core.schedule import Floats, Ints
+from rams_core.schedule import Floats, Ints, signed_sums
 from rams_core.season import Found, Season
 from rams_core.settings import RatingSettings
 
@@ -115,8 +115,7 @@ class Blind:
         A moves any of those, in mean or in variance. That grows with A's margins, as it must.
         """
         season, covariance = self.season, self.posterior.covariance
-        starts = 3 * np.arange(len(season.margin) + 1)
-        games = sparse.csr_array((season.signs.flatten(), season.unknowns.flatten(), starts))
+        games = signed_sums(season.unknowns, season.signs, len(covariance))
         played = abs(games[:, teams]).T.tocsr()
         touched = ((played @ abs(games)) > 0).tocsr().astype(np.float32)
         # A team with few games is held in place by B's score, and moves further without it.

@@ -13,7 +13,7 @@ from scipy import sparse
 from rams_core.methods.dolphin.matrices import inverses
 from rams_core.methods.dolphin.propagation import Factors, Problems
 from rams_core.methods.dolphin.strength import Posterior
-from rams_core.schedule import Floats, Ints
+from rams_core.schedule import Floats, Ints, signed_sums
 from rams_core.season import Season
 
 CELLS_AT_ONCE = 300_000
@@ -79,10 +79,7 @@ def _batch(season: Season, posterior: Posterior, rows: Ints, unknowns: Ints, gam
 
 
 def _incidence(members: Ints, size: int) -> sparse.csr_array:
-    rows, per_row = members.shape
-    return sparse.csr_array(
-        (np.ones(members.size), members.ravel(), per_row * np.arange(rows + 1)), shape=(rows, size)
-    )
+    return signed_sums(members, np.ones(members.shape), size)
 
 
 def _padded(matrix: sparse.csr_array) -> Ints:
