@@ -34,7 +34,7 @@ class LeagueOutcome:
     errors: list[Exception] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     fingerprint: str | None = None  # of the last recipe that is known to be done
-    new_sets: Counter[str] = field(default_factory=Counter)  # of tables, forecasts and odds
+    new_sets: Counter[str] = field(default_factory=Counter)  # by kind of holding
     problem: str | None = None
     # By the name of each audit: its last season, or else that of its first failure, with the words.
     audits: dict[str, tuple[int, str | None]] = field(default_factory=dict)
@@ -97,6 +97,7 @@ class LeagueOutcome:
             notices=list(map(str, self.notices)),
             error=self.error,
             problem=self.problem,
+            ratings=self.new_sets["ratings"],
         )
 
 

@@ -21,7 +21,7 @@ from flows.outcome import (
     recording_failure,
 )
 from flows.run import STEPS, Arguments, Engine, Run
-from flows.summary import RunError, Summary
+from flows.summary import MADE_KINDS, RunError, Summary
 from tasks.analysis.archive.status import problems
 from tasks.analysis.checked_settings import checked_settings
 from tasks.report.site.build import refresh_report
@@ -164,7 +164,7 @@ def _update_if_changed(run: Run, recipe: LeagueRecipe, outcome: LeagueOutcome) -
     run.engine.league(run, outcome, partial(update_league, before, outcome))
     after = recipe.with_holdings(run.settings)
     outcome.fingerprint = after.fingerprint
-    for kind in ("tables", "forecasts", "odds"):
+    for kind in MADE_KINDS:
         outcome.new_sets[kind] += after.count(kind) - before.count(kind)
 
 

@@ -7,6 +7,8 @@ from config.errors import RamsError, in_runs
 from warehouse.games import GameChanges
 from warehouse.snapshots import StoredSnapshot
 
+MADE_KINDS = ("ratings", "tables", "forecasts", "odds")
+
 
 @dataclass(frozen=True)
 class LeagueSummary:
@@ -19,6 +21,7 @@ class LeagueSummary:
     notices: list[str]
     error: str | None
     problem: str | None = None  # what makes `rams status` fail, though this run did not
+    ratings: int = 0  # the methods that were stored, in new snapshots and old ones
 
     @property
     def game_counts(self) -> dict[str, int]:
@@ -32,7 +35,9 @@ class LeagueSummary:
     def __str__(self) -> str:
         behind = f"\n{self.league} is not up to date: {self.problem}." if self.problem else ""
         if not self.games and not self.snapshots:
-            return f"{self.league}: nothing changed.{behind}"
+            made = [kind for kind in MADE_KINDS if getattr(self, kind)]
+            words = f"no game changed, and it has new {', '.join(made)}"
+            return f"{self.league}: {words if made else 'nothing changed'}.{behind}"
         games = _counts(self.game_counts, [season.season for season in self.games])
         revised = sum(snapshot.version > 1 for snapshot in self.snapshots)
         snapshots = _counts(
@@ -51,7 +56,7 @@ class Summary:
     @property
     def has_changes(self) -> bool:
         return any(
-            league.games or league.snapshots or league.tables or league.forecasts or league.odds
+            league.games or league.ratings or league.tables or league.forecasts or league.odds
             for league in self.leagues.values()
         )
 

@@ -34,6 +34,7 @@ NO_RESULT = "no_result"  # that of a canceled game for which both teams have poi
 STATUS_OF_ENDING = {AWARD: "forfeit", DOUBLE_FORFEIT: "canceled", NO_RESULT: "canceled"}
 BONUSES = ("home_bonus", "away_bonus")
 OPEN = ("scheduled", "postponed")
+WITH_DRAWS = ("soccer", "chess")
 # Everything about a game that can show in a snapshot. Its id cannot.
 RATED_FACTS = [
     "game_date",
@@ -50,6 +51,15 @@ RATED_FACTS = [
     "home_conference",
     "away_conference",
 ]
+
+
+def tie_word(sport: str | None) -> str:
+    return "Draw" if sport in WITH_DRAWS else "Tie"
+
+
+def letter(sport: str | None, lead: float) -> str:
+    """Returns W or L for a team's result, or else its sport's letter for a level game."""
+    return "W" if lead > 0 else "L" if lead else tie_word(sport)[0]
 
 
 def is_scored(games: pd.DataFrame) -> pd.Series:

@@ -299,9 +299,11 @@ def season_years(db: DuckDBPyConnection, league: str) -> dict[int, tuple[int, in
     return dict(db.execute(query, [league]).fetchall())
 
 
-def named_years(db: DuckDBPyConnection, league: str, season: int) -> tuple[int, int] | None:
-    query = f"SELECT {NAMED_YEARS} FROM games WHERE league = ? AND season = ? GROUP BY season"
-    return db.execute(query, [league, season]).fetchone()
+def named_years(db: DuckDBPyConnection, league: str, *seasons: int) -> dict[int, tuple[int, int]]:
+    """Returns the years that name each of the seasons."""
+    query = f"""SELECT season, {NAMED_YEARS} FROM games
+        WHERE league = ? AND season IN ({", ".join("?" * len(seasons))}) GROUP BY season"""
+    return {row[0]: row[1:] for row in db.execute(query, [league, *seasons]).fetchall()}
 
 
 def corrected_games(db: DuckDBPyConnection, league: str) -> dict[str, tuple[int, str]]:

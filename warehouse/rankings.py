@@ -179,7 +179,7 @@ def find_ranking(
         unrated_day,
         *missing,
         methods=methods_of(db, snapshot),
-        years=named_years(db, league, snapshot["season"]),
+        years=named_years(db, league, snapshot["season"]).get(snapshot["season"]),
     )
     return as_shown_if_early(db, ranking)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from config.errors import RamsError
-from rams_core.games import has_any
+from rams_core.games import has_any, letter
 from tasks.analysis.answers import as_rows
 from tasks.ingest.aliases import team_index
 from warehouse.queries import AnyRow
@@ -47,9 +47,9 @@ class TeamGame(NamedTuple):
     score: str
     margin: float | None  # None with no score
 
-    @property
-    def result(self) -> str:
-        return f"{self.outcome} {self.score} {self.site}"
+    def result(self, sport: str | None) -> str:
+        mark = letter(sport, 0) if self.outcome == "T" else self.outcome
+        return f"{mark} {self.score} {self.site}"
 
 
 def find_team(teams: Sequence[AnyRow], text: str, where: str) -> AnyRow:

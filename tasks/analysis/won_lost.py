@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-WITH_DRAWS = ("soccer", "chess")
+from rams_core.games import WITH_DRAWS
 
 
 def record_parts(sport: str | None, teams: Sequence[Mapping[str, Any]]) -> dict[str, str]:

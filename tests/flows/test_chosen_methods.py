@@ -46,7 +46,9 @@ def test_methods_that_are_added_later_are_filled_in_as_a_fresh_archive_has_them(
     rams("verify")
 
     choose()
-    assert "Filled in dolphin, case, rpi, krach, scoring for 6 stored days" in rams("run").err
+    run = rams("run")
+    assert "Filled in dolphin, case, rpi, krach, scoring for 6 stored days" in run.err
+    assert "no game changed, and it has new ratings" in run.out
     assert "6 of 6 snapshots" in rams("verify").out
     filled = everything()
 
@@ -103,6 +105,24 @@ def test_every_command_and_the_site_work_with_rams_alone(rams):
     rams("report", "--out", "site")
     pages = [page.read_text() for page in Path("site").rglob("*.html")]
     assert len(pages) > 8 and not any("None" in page for page in pages)
+    method_page = Path("site/county/method.html").read_text()
+    assert "<dt>RAMS" in method_page and "<dt>Colley" not in method_page
+
+
+@pytest.mark.steps("load", "rate")
+def test_history_names_its_seasons_and_says_which_lack_strength(rams):
+    first = GAMES.dropna(subset="home_score").assign(season=2020)
+    days = pd.to_datetime(first["date"])
+    first["date"] = pd.Timestamp("2020-12-10") + (days - days.min())
+    second = first.assign(season=2021, date=first["date"] + pd.DateOffset(years=1))
+    for games, methods in ((first, "['dolphin']"), (pd.concat([first, second]), "['rams']")):
+        games.to_csv("games.csv", index=False)
+        rams.configure(f'[leagues.county]\nurl = "games.csv"\nratings = {methods}')
+        rams("run")
+    printed = rams("history", "county", "--by", "strength")
+    assert "Season 2021 has no strength, and goes by Point Rating." in printed.err
+    assert "2020-21" in printed.out and "2021-22" in printed.out
+    assert "2021 has no strength, and has no upsets" in rams("history", "county", "--upsets").err
 
 
 @pytest.mark.steps("load", "rate", "tables")

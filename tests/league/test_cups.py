@@ -345,6 +345,13 @@ def test_a_game_after_a_split_is_owed_as_any_other_is(season, rows, owed):
     assert now.owed.fixtures["home_team"].tolist() == owed
 
 
+def test_a_finished_season_lacks_the_unreported_games_after_its_split(season):
+    stages = [{"name": "Split", "split": {"Top": 3, "Bottom": 3}}]
+    rows = *LEAGUE, *SECTIONS, "Top,Bay,Cob", "Bottom,Elm,Fir,1-0"
+    now, _ = season(*rows, stages=stages, table={"round_robin": 1})
+    assert now.shortfall == (1, ("Bay v Cob on 2024-06-21",))
+
+
 def test_a_void_game_is_not_owed_where_only_a_count_finds_the_split(season):
     rows = ["2,Ash,Bay,1-0", "2,Bay,Cob,cancelled", "2,Ash,Cob,1-0", "2,Dee,Elm,1-0"]
     stages = [{"name": "Split", "split": {"Top": 3, "Bottom": 3}}]

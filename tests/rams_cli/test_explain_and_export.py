@@ -127,3 +127,17 @@ def test_a_markdown_table_keeps_names_as_text(rams, archive):
     teams = rams.json("show", "county", "--week", 5)
     assert cells[1::6] == [team["team"] for team in teams]
     assert [int(cell or 0) for cell in cells[5::6]] == [team["rams_rank_change"] for team in teams]
+
+
+@pytest.mark.steps("load", "rate", "forecast")
+@pytest.mark.parametrize(("sport", "word"), [("soccer", "Draw"), ("hockey", "Tie")])
+def test_a_level_game_has_its_sports_name(rams, sport, word):
+    Path("games.csv").write_text(
+        "date,home,away,home_score,away_score\n"
+        "2024-05-01,Ash,Bay,1,1\n2024-05-08,Bay,Cob,2,0\n2024-05-15,Cob,Ash,0,1\n"
+    )
+    rams.configure(f'[leagues.town]\nurl = "games.csv"\nsport = "{sport}"')
+    rams("run")
+    assert f"{word[0]} 1-1 home" in rams("compare", "town", "Ash", "Bay").out
+    assert f"{word[0]} 1-1 home" in rams("explain", "town", "Ash").out
+    assert f" {word} " in rams("predict", "town", "Ash", "Bay").out

@@ -56,6 +56,9 @@ class Shortfall(NamedTuple):
     games: int = 0
     names: tuple[str, ...] = ()  # of the first few. A rule's count of games may not tell them
 
+    def joined(self, other: "Shortfall") -> "Shortfall":
+        return Shortfall(self.games + other.games, (self.names + other.names)[:MOST_NAMED])
+
 
 @dataclass
 class Owed:

@@ -17,7 +17,7 @@ from rams_core.competition.table.tally import (
     SHOOTOUT,
     Tally,
 )
-from rams_core.games import endings_of
+from rams_core.games import endings_of, letter
 from rams_core.names import some_of
 from rams_core.notices import Notice, that_apply
 
@@ -116,7 +116,7 @@ def _records(tally: Tally, setup: Setup) -> dict[str, Any]:
     }
     where = {"home": tally.is_home, "away": tally.is_away, "neutral": tally.is_neutral}
     where |= {part: tally.is_within(getattr(tally.field, part)) for part in ("conference", "group")}
-    tie = "D" if setup.game in ("soccer", "chess") else "T"
+    tie = letter(setup.game, 0)
     letters = np.select([is_so[0] for is_so in kinds.values()], ["W", "L", tie, "O"], "")
     scored, allowed = (tally.total(score)[0].round(9) for score in (tally.scored, tally.allowed))
     return {

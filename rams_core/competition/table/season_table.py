@@ -147,7 +147,12 @@ class SeasonTable:
             return replace(first, is_unsure=np.ones(len(self.teams), bool))
         later = owed_on(self.games, self.teams, self.setup, self.day, self._sections)
         results = pd.concat([first.results, later.results])
-        return replace(first, results=results, fixtures=later.fixtures.assign(stage=SPLIT))
+        return replace(
+            first,
+            results=results,
+            fixtures=later.fixtures.assign(stage=SPLIT),
+            shortfall=first.shortfall.joined(later.shortfall),
+        )
 
     @property
     def shortfall(self) -> Shortfall:

@@ -1,8 +1,8 @@
 """The best seasons of all time, one franchise's seasons, and the greatest upsets."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date
 from itertools import groupby
 from operator import itemgetter
@@ -13,6 +13,7 @@ from duckdb import DuckDBPyConnection
 from config.errors import RamsError, in_runs
 from rams_core.grouping import grouped
 from rams_core.names import folded
+from rams_core.season_names import season_name
 from tasks.analysis.answers import USUAL_TOP, Answer
 from tasks.analysis.question import Question
 from tasks.analysis.ratings.orderings import ordering_by
@@ -20,8 +21,8 @@ from tasks.analysis.ratings.ranking import own_ranking
 from tasks.analysis.source import LeagueSource
 from tasks.analysis.teams import find_team
 from warehouse import history
+from warehouse.games import named_years
 from warehouse.queries import Row, unknown_league
-from warehouse.rankings import find_ranking
 from warehouse.site import final_ratings
 
 SLACK = 60  # days by which two windows may overlap, since a year's last game is on no fixed day
@@ -36,6 +37,7 @@ class AllTime(Answer):
     notices: Sequence[str] = ()
     window_days: int | None = None  # if so, each row is of the days up to its as_of
     rating: str = "strength"  # that dominance is of
+    season_names: Mapping[int, str] = field(default_factory=dict)
 
     printed = (
         *("all_time_rank", "season", "team", "wins", "losses", "dominance"),
@@ -55,18 +57,26 @@ def all_time(
         asked.refuse("An upset's chance is by strength", "by")
     if not (every := ranked_seasons(db, league, window, rating)):
         raise unknown_league(db, league)
-    lacks_strength = rating == "strength" and "dolphin" not in find_ranking(db, league).methods
+    seasons = sorted({row["season"] for row in every})
+    years = named_years(db, league, *seasons)
+    season_names = {season: season_name(season, years.get(season), sport) for season in seasons}
+    without = _seasons_without_strength(every) if rating == "strength" else []
+    lacks_strength = without and all(row["strength"] is None for row in every)
     if asked.by and (lacks_strength or all(row["dominance"] is None for row in every)):
         raise RamsError(f"No season of {league} has {rating}.")
+    notices = []
     if lacks_strength:
         rating = "point_rating"  # which `team_seasons` has gone by
+    elif without:
+        instead = "has no upsets" if upsets else "goes by Point Rating"
+        notices.append(f"Season {in_runs(without)} has no strength, and {instead}.")
     order = ordering_by(asked.by or own_rank or own_ranking(db, source.settings, league))
     ends = final_ratings(db, league, order.rank) if team or not upsets else []  # it is slow
     ranks = {(row["season"], row["team_id"]): row["rank"] for row in ends}
     if asked.by and not order.goes_by_rank:
         ranks = _ranks_by_dominance(every)
     every = [row | {"rank": ranks.get((row["season"], row["team_id"]))} for row in every]
-    span = f"{league}, {in_runs(sorted({row['season'] for row in every}))}"
+    span = f"{league}, {in_runs(seasons)}"
     franchise = _franchise(every, ends, team, league) if team else []
     if upsets:
         whose = f" in the games of {franchise[-1]['team']}" if franchise else ""
@@ -76,7 +86,7 @@ def all_time(
             )
         team_id = franchise[0]["team_id"] if franchise else None
         games = history.upsets(db, league, team_id, top or USUAL_TOP)
-        return AllTime("upsets", sport, f"{span}: the greatest upsets{whose}", games)
+        return AllTime("upsets", sport, f"{span}: the greatest upsets{whose}", games, notices)
     if franchise:
         names = [
             f"{name} ({in_runs([row['season'] for row in rows])})"
@@ -86,13 +96,27 @@ def all_time(
             sorted(franchise, key=lambda row: -(row["dominance"] or 0))[:top] if top else franchise
         )
         return AllTime(
-            "team", sport, f"{league}: {', then '.join(names)}", chosen, (), window, rating
+            "team",
+            sport,
+            f"{league}: {', then '.join(names)}",
+            chosen,
+            notices,
+            window,
+            rating,
+            season_names,
         )
     best = [row for row in every if row["all_time_rank"]]
-    notices = left_out(every, window) if best else []
+    notices += left_out(every, window) if best else []
     best = (best or [row for row in every if row["component"] == 1])[: top or USUAL_TOP]
     return AllTime(
-        "seasons", sport, f"{span}: the best {unit_of(window)}", best, notices, window, rating
+        "seasons",
+        sport,
+        f"{span}: the best {unit_of(window)}",
+        best,
+        notices,
+        window,
+        rating,
+        season_names,
     )
 
 
@@ -114,6 +138,12 @@ def ranked_seasons(
             ends.append(row["as_of"])
             ranked.append(row)
     return rows
+
+
+def _seasons_without_strength(rows: Sequence[Row]) -> list[int]:
+    """Returns those that have scores, and were rated without Dolphin's method."""
+    scored = {row["season"] for row in rows if row["point_rating"] is not None}
+    return sorted(scored - {row["season"] for row in rows if row["strength"] is not None})
 
 
 def _ranks_by_dominance(rows: Sequence[Row]) -> dict[tuple[int, str], int]:

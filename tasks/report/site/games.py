@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from rams_core.competition.sides import Named, Outcomes, Places
 from rams_core.competition.stage_rules import Slot
-from rams_core.games import PLAYED
+from rams_core.games import PLAYED, WITH_DRAWS, letter
 from tasks.analysis.archive.schedule import has_score, is_upset, lead_of
 from tasks.analysis.competition.stakes import given_each_result
 from tasks.analysis.teams import sides_of, winner_and_loser
-from tasks.analysis.won_lost import WITH_DRAWS
 from tasks.report.site import phrases
 from tasks.report.site.odds_grids import goal
 from tasks.report.site.season import SeasonSite
@@ -66,7 +65,7 @@ def figures(sport: str | None, game: Game, first_id: str) -> list[str]:
     leads = [lead_of(game, side.team_id) for side in sides_of(game, first_id)]
     if sport == "chess":
         return [CHESS_POINTS[(lead > 0) - (lead < 0)] for lead in leads]
-    return [phrases.letter(sport, lead) for lead in leads]
+    return [letter(sport, lead) for lead in leads]
 
 
 def status_of(season: SeasonSite, game: Game) -> str:

@@ -27,6 +27,7 @@ from tasks.report.views.history import upsets_grid
 from tasks.report.words import rounded
 from warehouse.forecasts import newest_set
 from warehouse.queries import Row
+from warehouse.rankings import find_ranking
 
 LEAST_GAMES_FOR_A_DOT = 10
 KINDS = {"ahead": "Published before the game", "replayed": "Replayed, from earlier days alone"}
@@ -134,6 +135,7 @@ def _method(db: DuckDBPyConnection, cover: Cover) -> Row:
         for one in (made["calibration"] if made else ())
         if one["games"] >= LEAST_GAMES_FOR_A_DOT
     ]
+    stored = find_ranking(db, cover.name).methods
     said = ", ".join(f"{happened:.0%} when given {stated:.0%}" for stated, happened in dots)
     return {
         "grids": {
@@ -155,8 +157,9 @@ def _method(db: DuckDBPyConnection, cover: Cover) -> Row:
         "ranks": [
             (rank, METHODS[rank.method].credit)
             for rank in sorted(RANKS.values(), key=lambda one: one.name != cover.ranking)
+            if rank.method in stored
         ],
-        "ratings": [COLUMNS[key] for key in RATINGS],
+        "ratings": [COLUMNS[key] for key in RATINGS if COLUMNS[key].method in stored],
     }
 
 

@@ -6,9 +6,9 @@ from datetime import date
 from typing import TypeVar
 
 from rams_core.competition.sides import ANY, Outcomes, Places
+from rams_core.games import tie_word
 from rams_core.names import SHORT_FORMS, other_names
 from tasks.analysis.competition.standings import Standings
-from tasks.analysis.won_lost import WITH_DRAWS
 from tasks.report.site.cover import unaccented
 from tasks.report.words import ordinal
 from warehouse.queries import Row
@@ -31,14 +31,6 @@ def record_in_words(sport: str | None, team: Row) -> str:
         if team[key]
     ]
     return _listed(counts, "and")
-
-
-def tie_word(sport: str | None) -> str:
-    return "Draw" if sport in WITH_DRAWS else "Tie"
-
-
-def letter(sport: str | None, lead: float) -> str:
-    return "W" if lead > 0 else "L" if lead else "D" if sport in WITH_DRAWS else "T"
 
 
 def between(sport: str | None, game: Game) -> str:

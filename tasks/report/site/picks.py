@@ -8,7 +8,7 @@ from itertools import groupby
 
 import numpy as np
 
-from rams_core.games import SIDES
+from rams_core.games import SIDES, tie_word
 from rams_core.grouping import grouped
 from rams_core.schedule import Bools
 from tasks.analysis.competition.picks import Seasons
@@ -89,7 +89,7 @@ def _games(season: SeasonSite, games: Sequence[Row], shares: np.ndarray) -> Iter
         first, second = phrases.in_order(
             sport, ("h", game["home_team"], home), ("a", game["away_team"], away)
         )
-        draw = [("d", phrases.tie_word(sport), tie)] if tie >= LEAST_TIE_SHARE else []
+        draw = [("d", tie_word(sport), tie)] if tie >= LEAST_TIE_SHARE else []
         yield {
             "key": digest(f"{name}{seen[name]}")[:6],
             "ways": [(way, text, chance(p)) for way, text, p in (first, *draw, second)],

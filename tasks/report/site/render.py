@@ -9,6 +9,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from rams_core.games import tie_word
 from tasks.analysis.answers import Rows
 from tasks.report.rows import write_csv, write_json
 from tasks.report.site import phrases
@@ -35,7 +36,7 @@ TEMPLATES = Environment(
 TEMPLATES.filters |= {
     "day": phrases.day,
     "chance": chance,
-    "tie_word": phrases.tie_word,
+    "tie_word": tie_word,
     "official": phrases.official,
 }
 

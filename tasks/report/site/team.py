@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import partial
 
-from rams_core.games import PLAYED
+from rams_core.games import PLAYED, letter
 from rams_core.grouping import grouped
 from rams_core.methods.catalogue import RANKS
 from tasks.analysis.archive.schedule import has_score, is_upset, lead_of
@@ -254,11 +254,11 @@ def _games(season: SeasonSite, team_id: str) -> dict[str, Grid]:
 
 
 def _result(sport: str | None, game: Game, team_id: str) -> Cell:
-    letter = phrases.letter(sport, lead_of(game, team_id))
+    mark = letter(sport, lead_of(game, team_id))
     score = "-".join(figures(sport, game, team_id))
-    text = f"{letter} {score}" if has_score(game) or sport == "chess" else letter
+    text = f"{mark} {score}" if has_score(game) or sport == "chess" else mark
     tags = filter(None, (ending(sport, game, team_id), "upset" if is_upset(game) else ""))
-    return Cell(text, style={"W": "up", "L": "down"}.get(letter, ""), after=", ".join(tags))
+    return Cell(text, style={"W": "up", "L": "down"}.get(mark, ""), after=", ".join(tags))
 
 
 def _share(probability: float, is_settled: bool) -> str:

@@ -26,18 +26,18 @@ def appeal_view(appeal: Appeal | None, sport: str | None) -> View:
         f"They share a score-blind rank, and are parted by {appeal.tiebreak}."
         if appeal.tiebreak
         else "",
-        "\n".join(map(plain, _reversals(appeal, above, below))),
+        "\n".join(map(plain, _reversals(appeal, above, below, sport))),
     ]
 
 
-def _reversals(appeal: Appeal, above: str, below: str) -> Iterator[str]:
+def _reversals(appeal: Appeal, above: str, below: str, sport: str | None) -> Iterator[str]:
     """Yields the lines that say which single results decide the order."""
     if len(appeal.decisive) == appeal.candidates > 1:
         yield f"They would swap places if any one loss of {below} or win of {above} were reversed."
     elif appeal.decisive:
         yield f"Any one of these, reversed, would put {below} above {above}:"
         for team, game in appeal.decisive:
-            yield f"  {game.game_date}: {team['team']} v {game.opponent}, {game.result}"
+            yield f"  {game.game_date}: {team['team']} v {game.opponent}, {game.result(sport)}"
     elif appeal.tried:
         yield f"They would not swap places if one loss of {below} or win of {above} were reversed."
     if appeal.tried < appeal.candidates:

@@ -72,9 +72,13 @@ def _ratings(comparison: Comparison) -> View:
 
 def _games(comparison: Comparison) -> View:
     names = [team["team"] for team in comparison.teams]
-    met = [[str(game.game_date), game.result] for game in comparison.meetings]
+    sport = comparison.listing.sport
+    met = [[str(game.game_date), game.result(sport)] for game in comparison.meetings]
     rows = [
-        ["" if number else ours[0].opponent, *(game.result if game else "" for game in games)]
+        [
+            "" if number else ours[0].opponent,
+            *(game.result(sport) if game else "" for game in games),
+        ]
         for ours, theirs in comparison.common_opponents
         for number, games in enumerate(zip_longest(ours, theirs))
     ]

@@ -71,7 +71,7 @@ def _games(explanation: Explanation) -> View:
     rating = next(name for name in explanation.listing.ordering.ratings if name not in RANKS)
     games = [
         [
-            *(f"{game.game_date:%b %d}", game.opponent, game.result),
+            *(f"{game.game_date:%b %d}", game.opponent, game.result(explanation.listing.sport)),
             *(cell(column, teams[game.opponent_id][column]) for column in (rank, rating)),
             cell("median_likelihood", worth.median_likelihood_worth),
         ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date
+from functools import partial
 from operator import itemgetter
 
 from rams_core.methods.catalogue import COLUMNS
@@ -47,7 +48,10 @@ def _seasons(answer: AllTime) -> View:
     rating = COLUMNS[answer.rating].title if is_chosen else answer.rating
     columns: list[Column[Row]] = [
         figure_column(Head("All time"), "all_time_rank", ","),
-        Column(Head(when, "text"), itemgetter("as_of") if answer.window_days else _season),
+        Column(
+            Head(when, "text"),
+            itemgetter("as_of") if answer.window_days else partial(_season, answer),
+        ),
         TEAM,
         record_column(answer.sport, answer.rows),
         DOMINANCE,
@@ -60,9 +64,9 @@ def _seasons(answer: AllTime) -> View:
     ]
 
 
-def _season(row: Row) -> str:
+def _season(answer: AllTime, row: Row) -> str:
     state = ", incomplete" if row["missing_games"] else "" if row["is_finished"] else " so far"
-    return f"{row['season']}{state}"
+    return f"{answer.season_names[row['season']]}{state}"
 
 
 def upsets_grid(

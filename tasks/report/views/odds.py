@@ -8,9 +8,9 @@ from operator import itemgetter
 from typing import Any
 
 from rams_core.competition.rounds import matchups_to_go
+from rams_core.games import WITH_DRAWS
 from tasks.analysis.competition.chances import Chance, Odds
 from tasks.analysis.competition.stakes import given_each_result, to_root_for, weightiest
-from tasks.analysis.won_lost import WITH_DRAWS
 from tasks.report.views.blocks import (
     Cell,
     Column,

@@ -6,6 +6,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
+from rams_core.games import WITH_DRAWS, tie_word
 from tasks.analysis.answers import SHOWN_DAYS
 from tasks.analysis.forecasts.predict import Outlook
 from tasks.report.views.blocks import (
@@ -33,28 +34,33 @@ def predict_view(
 
     Unless the games are wanted whole, it has only the next week's.
     """
+    sport = stored_settings(outlook.made)["sport"]
     if with_records:
         return [
             Heading(outlook.title),
             *(
-                _records(season, [*teams], stored_settings(outlook.made)["sport"])
+                _records(season, [*teams], sport)
                 for season, teams in groupby(outlook.ranked_teams, itemgetter("season"))
             ),
         ]
     return (
-        [Heading(outlook.title), *_games(outlook.games, is_whole, is_for_a_forum)]
+        [Heading(outlook.title), *_games(outlook.games, sport, is_whole, is_for_a_forum)]
         if outlook.games
         else []
     )
 
 
-def _games(games: Sequence[Forecast], is_whole: bool, is_for_a_forum: bool) -> View:
+def _games(
+    games: Sequence[Forecast], sport: str | None, is_whole: bool, is_for_a_forum: bool
+) -> View:
     first = None if is_whole else games[0].get("game_date")
     shown = [
         game for game in games if not first or game["game_date"] < first + timedelta(SHOWN_DAYS)
     ]
     has_ties, has_goals = any(game["p_tie"] > 0.02 for game in shown), bool(shown[0]["scorelines"])
-    chances = {"Win": "p_home_win"} | ({"Tie": "p_tie", "Loss": "p_away_win"} if has_ties else {})
+    chances = {"Win": "p_home_win"} | (
+        {tie_word(sport): "p_tie", "Loss": "p_away_win"} if has_ties else {}
+    )
     has_few = has_goals and any((game["p_over_2_5"] or 1) < 0.85 for game in shown)
     chances |= {"O2.5": "p_over_2_5", "Both": "p_both_score"} if has_few else {}
     digits = 1 if games[0]["margin_sd"] > 5 else 2
@@ -105,7 +111,7 @@ def _percent(probability: Any, is_brief: bool) -> str:
 
 def _records(season: int, teams: Sequence[Row], sport: str | None) -> Grid:
     kinds = ["wins", "losses", *["ties"] * any(team["projected_ties"] >= 0.5 for team in teams)]
-    kinds = ["wins", "ties", "losses"] if sport == "soccer" else kinds
+    kinds = ["wins", "ties", "losses"] if sport in WITH_DRAWS else kinds
     columns: list[Column[Row]] = [
         TEAM,
         figure_column(Head("Rating"), "forecast_rating", "+z.2f"),

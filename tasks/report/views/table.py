@@ -5,9 +5,10 @@ from operator import itemgetter
 from typing import Any
 
 from rams_core.competition.table.reasons import IN_THE_CONFERENCE
+from rams_core.games import WITH_DRAWS
 from rams_core.notices import counted
 from tasks.analysis.competition.standings import Standings
-from tasks.analysis.won_lost import WITH_DRAWS, record_parts
+from tasks.analysis.won_lost import record_parts
 from tasks.report.views.blocks import (
     Column,
     Grid,
