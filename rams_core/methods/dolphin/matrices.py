@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 from scipy.linalg import lapack
+from scipy.sparse.linalg import cg
 
 from rams_core.schedule import Bools, Floats, Ints
 
@@ -10,6 +11,9 @@ CELLS_IN_A_STRIP = 1_000_000
 # Sparse elimination stops paying at so few unknowns, or when so large a share of cells is filled.
 DENSE_UNKNOWNS = 1000
 DENSE_SHARE = 0.06
+# Past so many teams, a round of sketches costs less than the inverse that it saves.
+SKETCHED_FROM = 1500
+MOST_STEPS = 500  # of conjugate gradients, in one sketch
 
 
 def strips(rows: int, cells_each: int, at_once: int = CELLS_IN_A_STRIP) -> list[slice]:
@@ -81,3 +85,24 @@ def inverses(matrices: Floats) -> Floats:
     for root in roots:
         lapack.dtrtri(root.T, overwrite_c=True)
     return np.asarray(roots.mT @ roots)
+
+
+class Sketch:
+    """What the inverse of a large precision would give, without making it."""
+
+    def __init__(self, precision: sparse.coo_array) -> None:
+        self._precision = precision.tocsr()
+        # Each unknown's variance if all the others were known.
+        self._conditional = 1 / self._precision.diagonal()
+
+    def times(self, values: Floats) -> Floats:
+        """Returns the inverse times `values`, which are of the first unknowns, for those alone."""
+        padded = np.pad(values, (0, len(self._conditional) - len(values)))
+        scales = sparse.diags_array(self._conditional)
+        solution, _ = cg(self._precision, padded, rtol=1e-12, maxiter=MOST_STEPS, M=scales)
+        return np.asarray(solution[: len(values)])
+
+    @property
+    def variances(self) -> Floats:
+        """Returns the inverse's diagonal, to a few percent."""
+        return np.asarray(self._conditional**2 * (self._precision.power(2) @ self._conditional))

@@ -1,9 +1,8 @@
 """Andy Dolphin's rating that uses no scores: every game is a win, a loss or a tie."""
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.linalg import cg
 
+from rams_core.methods.dolphin.matrices import SKETCHED_FROM, Sketch
 from rams_core.methods.dolphin.propagation import (
     MAX_SWEEPS,
     Factors,
@@ -18,12 +17,9 @@ from rams_core.season import Found, Season
 from rams_core.settings import RatingSettings
 
 MISMATCH_PER_GAME = 1e-9
-# Past so many teams, a round of sketches costs less than the inverse that it saves.
-SKETCHED_FROM = 1500
 # Sketches only lead the way: exact rounds check them, and go on alone if they mislead.
 SKETCHED_ROUNDS = 6
 MOST_SKETCHES = 20
-MOST_STEPS = 500  # of conjugate gradients, in one sketch
 SKETCHES_FINISH_FROM = 1e-7  # a round of them cuts the mismatch some hundreds of times
 
 
@@ -62,22 +58,12 @@ def fit(season: Season, settings: RatingSettings) -> Found:
 
 def _sketched(season: Season, prior: Prior, factors: Factors) -> tuple[Floats, Floats]:
     """Returns the means, and each edge's variance to a few percent, without an inverse."""
-    precision = prior.precision(season, factors.precision).tocsr()
-    shift = prior.shift + season.per_unknown(factors.shift)
-    # Each unknown's variance if all the others were known.
-    conditional = 1 / precision.diagonal()
-    mean, _ = cg(
-        precision,
-        np.pad(shift, (0, len(conditional) - len(shift))),
-        rtol=1e-12,
-        maxiter=MOST_STEPS,
-        M=sparse.diags_array(conditional),
-    )
-    variance = conditional**2 * (precision.power(2) @ conditional)
-    home, away = variance[season.unknowns[:, :2]].T
+    sketch = Sketch(prior.precision(season, factors.precision))
+    mean = sketch.times(prior.shift + season.per_unknown(factors.shift))
+    home, away = sketch.variances[season.unknowns[:, :2]].T
     # Its own game holds an edge tighter than its two teams are held.
     loose = home + away
-    return mean[: len(shift)], loose / (1 + 2 * factors.precision * home * away / loose)
+    return mean, loose / (1 + 2 * factors.precision * home * away / loose)
 
 
 def _settled(season: Season, prior: Prior, factors: Factors, correction: Floats) -> Factors:

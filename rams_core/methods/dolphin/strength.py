@@ -1,11 +1,12 @@
 """Andy Dolphin's strength rating: each game's result G is N(a - b + h, 1)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 
-from rams_core.methods.dolphin.matrices import inverse
+from rams_core.methods.dolphin.matrices import SKETCHED_FROM, Sketch, inverse
 from rams_core.schedule import Floats, Ints
 from rams_core.season import Season
 from rams_core.settings import ALLOWED_RANGES, SportConstants
@@ -16,6 +17,7 @@ DIVISION_MEAN_SD = 2.0
 USUAL_WIDTH_TEAMS = 6
 # A long chain of wins fits best with a width of thousands, and P(r) would need as long a grid.
 WIDEST_PRIOR = ALLOWED_RANGES["prior_width"][1]
+SKETCHED_ROUNDS = 4
 MAX_ROUNDS = 500
 WIDTH_WITHIN = 1e-8
 
@@ -107,26 +109,37 @@ def usual_prior(season: Season, constants: SportConstants) -> Prior:
 def posterior_under(season: Season, prior: Prior, score_variance: float | None) -> Posterior:
     """Returns the posterior. With no `score_variance`, K makes the scores most probable."""
     covariance = prior.covariance(season, season.is_scored.astype(float))
+    return Posterior(prior, *_solved(season, prior, covariance.dot, score_variance), covariance)
+
+
+def _solved(
+    season: Season,
+    prior: Prior,
+    times_covariance: Callable[[Floats], Floats],
+    score_variance: float | None,
+) -> tuple[float, Floats, Floats]:
+    """Returns K, each game's result, and the unknowns' means."""
     raw = season.margin / np.sqrt(np.maximum(season.total, np.finfo(float).tiny))
-    from_scores, from_prior = covariance @ season.per_unknown(raw), covariance @ prior.shift
+    from_scores, from_prior = map(times_covariance, (season.per_unknown(raw), prior.shift))
     if score_variance is None:
         # 1/sqrt(K) solves a quadratic. One fictitious game keeps K above 0 when all are ties.
         a, b = raw @ (raw - season.edges(from_scores)) + 1, raw @ season.edges(from_prior)
         games = season.is_scored.sum() + 1
         score_variance = float((2 * a / (b + np.sqrt(b**2 + 4 * a * games))) ** 2)
     scale = score_variance**-0.5
-    return Posterior(
-        prior, score_variance, scale * raw, scale * from_scores + from_prior, covariance
-    )
+    return score_variance, scale * raw, scale * from_scores + from_prior
 
 
 def fitted_posterior(season: Season, constants: SportConstants) -> Posterior:
     """Returns the posterior under the widths that make this season's scores most probable."""
     prior = usual_prior(season, constants)
+    # In a large league each round's inverse takes seconds, so start from near the answer.
+    for _ in range(SKETCHED_ROUNDS if season.schedule.size > SKETCHED_FROM else 0):
+        prior = replace(prior, width=_sketched_width(season, prior, constants))
     tried: list[tuple[Floats, Floats]] = []
     for _ in range(MAX_ROUNDS):
         posterior = posterior_under(season, prior, constants.score_variance)
-        width = _next_width(posterior, constants)
+        width = _next_width(prior, posterior.mean[:-1], _doubt(posterior), constants)
         if np.abs(width / prior.width - 1).max() < WIDTH_WITHIN:
             return posterior
         del posterior  # before the next is made
@@ -135,19 +148,32 @@ def fitted_posterior(season: Season, constants: SportConstants) -> Posterior:
     raise ArithmeticError("The widths of the priors did not converge.")
 
 
-def _next_width(posterior: Posterior, constants: SportConstants) -> Floats:
-    prior, covariance = posterior.prior, posterior.covariance
-    teams, rating, pull = np.bincount(prior.division), posterior.mean[:-1], prior.pull
-    members = np.equal.outer(np.append(prior.division, -1), np.arange(len(teams))).astype(float)
+def _next_width(prior: Prior, rating: Floats, doubt: Floats, constants: SportConstants) -> Floats:
     spread = np.bincount(prior.division, (rating - prior.means(rating)[prior.division]) ** 2)
-    total_variance = (members * (covariance @ members)).sum(axis=0)
-    doubt = covariance.diagonal() @ members - (2 - teams * pull) * pull * total_variance
     # MacKay's update: divide by how many teams the games have really measured.
-    measured = np.maximum(teams * (1 - pull) - doubt / prior.width**2, 0)
+    teams = np.bincount(prior.division)
+    measured = np.maximum(teams * (1 - prior.pull) - doubt / prior.width**2, 0)
     usual = USUAL_WIDTH_TEAMS * constants.prior_width**2
     return np.asarray(
         np.sqrt((spread + usual) / (measured + USUAL_WIDTH_TEAMS)).clip(max=WIDEST_PRIOR)
     )
+
+
+def _doubt(posterior: Posterior) -> Floats:
+    """Returns, per division, the total variance of its teams' ratings about its mean."""
+    prior, covariance = posterior.prior, posterior.covariance
+    teams, pull = np.bincount(prior.division), prior.pull
+    members = np.equal.outer(np.append(prior.division, -1), np.arange(len(teams))).astype(float)
+    total_variance = (members * (covariance @ members)).sum(axis=0)
+    return np.asarray(covariance.diagonal() @ members - (2 - teams * pull) * pull * total_variance)
+
+
+def _sketched_width(season: Season, prior: Prior, constants: SportConstants) -> Floats:
+    """Returns the next widths to about a percent, without an inverse."""
+    sketch = Sketch(prior.precision(season, season.is_scored.astype(float)))
+    *_, mean = _solved(season, prior, sketch.times, constants.score_variance)
+    doubt = np.bincount(prior.division, sketch.variances[: len(prior.division)])
+    return _next_width(prior, mean[:-1], doubt, constants)
 
 
 def _extrapolated(tried: list[tuple[Floats, Floats]]) -> Floats:

@@ -7,7 +7,7 @@ from pytest import approx
 from scipy import sparse
 
 from rams_core import rate, simulate_league
-from rams_core.methods.dolphin import matrices, no_score
+from rams_core.methods.dolphin import matrices, no_score, strength
 from tests.rams_core.leagues import any_league, two_divisions
 
 
@@ -18,6 +18,7 @@ def assert_same_by_a_large_leagues_route(games, dense_unknowns, **chosen):
         patch.setattr(matrices, "DENSE_SHARE", 2)
         patch.setattr(matrices.strips, "__defaults__", (3 * len(small),))
         patch.setattr(no_score, "SKETCHED_FROM", 0)
+        patch.setattr(strength, "SKETCHED_FROM", 0)
         large = rate(games, sport="football", **chosen).ratings
     assert_frame_equal(large, small, rtol=0, atol=1e-7)
 
