@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime, time
+from itertools import chain
 from math import ceil
 from statistics import median
 from typing import TYPE_CHECKING
@@ -104,7 +105,7 @@ def fewest_results(counts: Iterable[int]) -> int:
 
     That is the median team's, weighted by its games, so that many visitors do not lower it.
     """
-    by_games = [count for count in counts for _ in range(count)]
+    by_games = [*chain.from_iterable([count] * count for count in sorted(counts))]
     return ceil(median(by_games) / 4) if by_games else 0
 
 

@@ -185,6 +185,8 @@ def _numbers(season: Season, ids: list[Hashable]) -> Ints:
 
 def _backwards_share(season: Season, rank: Floats) -> float | None:
     """Returns the share of wins between ranked teams that went to the one ranked lower."""
+    if np.isnan(rank).all():
+        return None
     below = (season.schedule.gap(rank) * season.outcome)[season.outcome != 0]
     below = below[~np.isnan(below)]
     return float((below > 0).mean()) if len(below) else None

@@ -53,7 +53,8 @@ class Schedule:
     def graph(self) -> sparse.csr_array:
         """Returns a matrix whose row for a team has its opponent in each game, home games first."""
         teams, opponents = self.both_ways
-        order = np.argsort(teams, kind="stable")
+        # numpy sorts small integers several times faster.
+        order = np.argsort(teams.astype(np.min_scalar_type(self.size)), kind="stable")
         starts = np.append(0, np.bincount(teams, minlength=self.size).cumsum())
         entries = np.ones(len(order)), opponents[order].astype(np.int32), starts.astype(np.int32)
         return sparse.csr_array(entries, shape=(self.size, self.size))

@@ -127,10 +127,7 @@ def prepare(
 
     teams: dict[str, Any] = {"team_id": ids}
     for column in ("team", "division", "conference", "is_eligible"):
-        values, last = _both_sides(games, column), np.full(len(ids), -1)
-        known = np.flatnonzero(pd.notna(values))
-        last[number[known]] = known  # of a repeated index, the last value stays
-        teams[column] = np.where(last >= 0, values[last], None)
+        teams[column] = ids if column == key else _last_given(games, column, number)
     side_margin = np.column_stack([margin, -margin]).ravel()
     for column, sign in (("wins", 1), ("losses", -1), ("ties", 0)):
         teams[column] = np.bincount(number[np.sign(side_margin) == sign], minlength=len(ids))
@@ -245,6 +242,15 @@ def _both_sides(games: pd.DataFrame, name: str) -> np.ndarray:
         if column in games:
             values[offset::2] = np.asarray(games[column].array, dtype=object)
     return values
+
+
+def _last_given(games: pd.DataFrame, name: str, number: Ints) -> np.ndarray:
+    """Returns each team's last value of a fact. `number` has the team of each of `_both_sides`."""
+    last = np.full(number.max() + 1, None)
+    if f"home_{name}" in games or f"away_{name}" in games:
+        is_known = pd.notna(values := _both_sides(games, name))
+        last[number[is_known]] = values[is_known]  # of a repeated index, the last value stays
+    return last
 
 
 def _refuse(games: pd.DataFrame, is_bad: Bools, reason: str) -> None:

@@ -127,7 +127,7 @@ def keeping_numbers(
 def check_one_season(games: pd.DataFrame, days: np.ndarray) -> None:
     """Raises `GamesError` for results of several seasons, by their `season` or else their days."""
     has_a_break = (np.diff(np.unique(days)) >= np.timedelta64(SHORTEST_BREAK_DAYS, "D")).any()
-    if ("season" in games or has_a_break) and _spans_seasons(games.dropna(subset="home_score")):
+    if ("season" in games or has_a_break) and _spans_seasons(games):
         raise GamesError(
             "The games seem to be of several seasons. Pass one season at a time, or, to rate them "
             "as one, give them all the same value in a column named season."
@@ -135,8 +135,10 @@ def check_one_season(games: pd.DataFrame, days: np.ndarray) -> None:
 
 
 def _spans_seasons(games: pd.DataFrame) -> bool:
+    is_played = games["home_score"].notna()
     if "season" in games:
-        return games["season"].nunique() > 1
+        return games["season"][is_played].nunique() > 1
+    games = games[is_played]
     ids = {
         f"{side}_team_id": games.get(f"{side}_team_id", games[f"{side}_team"]).to_numpy()
         for side in SIDES

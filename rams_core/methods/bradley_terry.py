@@ -1,9 +1,8 @@
 """Bradley-Terry ratings, steadied by a fictitious drawn game for each team."""
 
 import numpy as np
-from scipy.special import expit
 
-from rams_core.methods.rams.correlation_factor import ln_likelihoods
+from rams_core.methods.rams.correlation_factor import chances, ln_likelihoods
 from rams_core.schedule import Floats, Schedule
 
 MAX_STEPS = 500
@@ -29,9 +28,8 @@ def ln_ratings(
     ln_rating = ln_prior.copy()
     last_length = np.inf
     for _ in range(MAX_STEPS):
-        gap, lead = schedule.gap(ln_rating), ln_rating - ln_prior
-        p_home, p_away = expit(gap), expit(-gap)
-        p_above, p_below = expit(lead), expit(-lead)
+        p_home, p_away = chances(schedule.gap(ln_rating))
+        p_above, p_below = chances(ln_rating - ln_prior)
         surprise = home_share * p_away - (1 - home_share) * p_home
         unexpected_wins = schedule.total(surprise, -surprise) + k / 2 * (p_below - p_above)
         anchor = np.maximum(k * p_above * p_below, LEAST_CURVATURE)

@@ -1,11 +1,11 @@
 """RAMS Correlation Factor (ramsrating.com): how far one point of rating multiplies the odds."""
 
 import numpy as np
-import scipy  # which loads its optimisers on first use
-from scipy.special import expit, log_expit
 
 from rams_core.ranks import EQUAL_WITHIN
 from rams_core.schedule import Floats
+
+MAX_STEPS = 5000
 
 
 def ln_correlation_factor(gap: Floats, home_share: Floats) -> float | None:
@@ -19,17 +19,25 @@ def ln_correlation_factor(gap: Floats, home_share: Floats) -> float | None:
     if not ((favourite_share > 0).any() and (favourite_share < 1).any()):
         return None
 
-    def slope(ln_cf: float) -> float:
-        ln_odds = ln_cf * edge
-        surprise = favourite_share * expit(-ln_odds) - (1 - favourite_share) * expit(ln_odds)
-        return float(edge @ surprise)
+    # The slope flattens away from 0, so Newton's method never overshoots from there.
+    ln_cf = 0.0
+    for _ in range(MAX_STEPS):
+        p_favourite, p_upset = chances(ln_cf * edge)
+        surprise = favourite_share * p_upset - (1 - favourite_share) * p_favourite
+        step = float(edge @ surprise / (edge**2 @ (p_favourite * p_upset)))
+        ln_cf += step
+        if abs(step) <= 1e-9 * max(abs(ln_cf), 1 / edge.max()):
+            return ln_cf
+    raise ArithmeticError("The Correlation Factor did not converge.")
 
-    bound = 1 / edge.max()
-    while slope(bound) > 0 or slope(-bound) < 0:
-        bound *= 4
-    return float(scipy.optimize.brentq(slope, -bound, bound, xtol=1e-16 * bound, maxiter=500))
+
+def chances(ln_odds: Floats) -> tuple[Floats, Floats]:
+    """Returns the chance of a win, and that of a loss. Each is exact even where it is tiny."""
+    win, loss = np.exp(np.minimum(ln_odds, 0)), np.exp(np.minimum(-ln_odds, 0))
+    return win / (win + loss), loss / (win + loss)
 
 
-def ln_likelihoods(log_odds: Floats, share: Floats | float) -> Floats:
+def ln_likelihoods(ln_odds: Floats, share: Floats | float) -> Floats:
     """Returns, per game, ln of the Likelihood of Result. A tie is half a win and half a loss."""
-    return np.asarray(share * log_expit(log_odds) + (1 - share) * log_expit(-log_odds))
+    upset_share, edge = np.where(ln_odds > 0, 1 - share, share), np.abs(ln_odds)
+    return np.asarray(-np.log1p(np.exp(-edge)) - upset_share * edge)
