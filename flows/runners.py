@@ -17,6 +17,7 @@ from prefect.task_runners import ProcessPoolTaskRunner
 from flows.cluster import connected, wait_for
 from flows.league import WORKERS
 from flows.prefect_engine import PrefectEngine
+from rams_core.games import games_each
 from tasks.analysis.archive.snapshots import SeasonJob, rate_days
 from tasks.steps.simulate import OddsJob, simulate_season
 
@@ -49,7 +50,7 @@ class LeagueEngine(PrefectEngine):
         if self.dask_scheduler:
             futures = self._cluster.map(rate_season, {"job": jobs})
             return (wait_for(self._cluster, future).result for future in futures)
-        teams = [len({*job.games["home_team_id"], *job.games["away_team_id"]}) for job in jobs]
+        teams = [len(games_each(job.games)) for job in jobs]
         work = sum(count * len(job.days) for count, job in zip(teams, jobs, strict=True))
         if (
             min(WORKERS, len(jobs)) > 1

@@ -177,7 +177,9 @@ def _games_in_order(knockout: pd.DataFrame, day: date | None) -> list[Game]:
         is_played=is_played_by(knockout, day),
         start_time=times.astype(object).where(is_timed, ""),
     )
-    rows = known.astype(object).where(known.notna(), None).to_dict("records")
+    cells, names = known.to_numpy(object), list(known)
+    cells[pd.isna(cells)] = None
+    rows = [dict(zip(names, row, strict=True)) for row in cells]
     return [*map(_game_of, sorted(rows, key=_turn_of))]
 
 

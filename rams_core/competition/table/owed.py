@@ -40,6 +40,7 @@ from rams_core.games import (
     is_played_by,
     pairs_of,
 )
+from rams_core.grouping import grouped
 from rams_core.notices import Notice, count_is, that_apply
 from rams_core.schedule import Bools, Ints
 
@@ -171,9 +172,9 @@ def _is_listed_again(games: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
     """Returns whether the same host meets the same visitor on a later day."""
     if games.empty:
         return np.zeros(0, bool)
-    last = others.groupby(["home_team_id", "away_team_id"])["game_date"].max().to_dict()
-    days = zip(pairs_of(games), games["game_date"], strict=True)
-    return np.array([last.get(pair, day) > day for pair, day in days], bool)
+    listed = grouped(zip(pairs_of(others), others["game_date"].to_numpy(), strict=True))
+    days = zip(pairs_of(games), games["game_date"].to_numpy(), strict=True)
+    return np.array([any(day < other for other in listed.get(pair, ())) for pair, day in days])
 
 
 def _without_replaced(

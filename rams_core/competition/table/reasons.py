@@ -40,6 +40,7 @@ def reasons(places: Places, teams: pd.DataFrame, setup: Setup) -> dict[str, list
     table, tally = setup.rules.table, places.tally
     terms = {"point": POINT_WORDS.get(setup.sport or "", "point"), "group": table.group_word}
     told: dict[str, dict[str, Reason]] = {team_id: {} for team_id in ids}  # by the kind of order
+    has_conferences = teams["conference"].notna().any()
     for order in places.orders:
         for a, b, split in _parted(order):
             is_settled = tally.field.group[a] == tally.field.group[b] and (
@@ -48,7 +49,7 @@ def reasons(places: Places, teams: pd.DataFrame, setup: Setup) -> dict[str, list
             )
             scopes = {
                 FOR_SEEDING: order.gives_seeds and places.seed[0, a],
-                IN_THE_CONFERENCE: order.of == "conference" and teams["conference"].notna().any(),
+                IN_THE_CONFERENCE: order.of == "conference" and has_conferences,
             }
             scope = next(that_apply(scopes), None)
             is_news = order.of == "group" or (scope and not is_settled)

@@ -22,7 +22,6 @@ from rams_core.settings import SportConstants
 STEP_IN_SDS = 0.7
 REACH_IN_WIDTHS = 6
 CELLS_AT_ONCE = 250_000
-MOST_CELLS_KEPT = 4_000_000
 
 
 class Likelihoods:
@@ -38,10 +37,14 @@ class Likelihoods:
         high = (np.maximum(self.mode, centre) + REACH_IN_WIDTHS * width).max()
         self.grid = self.step * np.arange(low // self.step, high // self.step + 2)
 
-        by_team = grouping(games.team, len(centre))
-        is_small = len(games.team) * len(self.grid) <= MOST_CELLS_KEPT
-        self._kept = self.ln_chances_of_games(np.arange(len(games.team))) if is_small else None
-        self.ln_p = self._ln_chances_of_groups(by_team)
+        # Games with one opponent, site and outcome are alike, whichever team played them.
+        kinds = 9 * games.opponent + 3 * np.sign(games.advantage) + games.outcome
+        _, examples, kind = np.unique(kinds, return_index=True, return_inverse=True)
+        self._kind_of_game = grouping(kind, len(examples)).T.tocsr()
+        self._ln_p_of_kind = np.empty((len(examples), len(self.grid)))
+        for strip in strips(len(examples), len(self.grid), CELLS_AT_ONCE):
+            self._ln_p_of_kind[strip] = self.ln_chances_of_games(examples[strip])
+        self.ln_p = self._ln_chances_of_groups(grouping(games.team, len(centre)))
         self.ln_p -= ((self.grid - centre[:, None]) / width[:, None]) ** 2 / 2
         self.p = softmax(self.ln_p, axis=1)
         self.mean: Floats = self.p @ self.grid
@@ -114,17 +117,7 @@ class Likelihoods:
 
     def _ln_chances_of_groups(self, groups: sparse.csr_array) -> Floats:
         """Returns the ln chance of each group's outcomes at each point of the grid."""
-        if self._kept is not None:
-            return np.asarray(groups @ self._kept)
-        total = np.zeros((groups.shape[0], len(self.grid)))
-        group = np.repeat(np.arange(len(total)), np.diff(groups.indptr))
-        for strip in strips(len(group), len(self.grid), CELLS_AT_ONCE):
-            ln_p_of_game = self.ln_chances_of_games(groups.indices[strip].astype(int))
-            first, last = group[strip][[0, -1]]
-            total[first : last + 1] += (
-                grouping(group[strip] - first, last + 1 - first) @ ln_p_of_game
-            )
-        return total
+        return np.asarray(groups @ self._kind_of_game @ self._ln_p_of_kind)
 
     def _mode(self) -> Floats:
         games, prior = self.games, self.games.strength
