@@ -1,5 +1,6 @@
 """Where the long tasks run: on the flow's threads, in local processes, or on a Dask cluster."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -80,10 +81,10 @@ class LeagueEngine(PrefectEngine):
         # By default glibc hands each large array's memory back at once, which costs a sixth more.
         for name in ("MALLOC_TOP_PAD_", "MALLOC_MMAP_THRESHOLD_"):
             os.environ.setdefault(name, str(2**25))
-        return self.stack.enter_context(ProcessPoolTaskRunner(WORKERS, initializer=_follow_parent))
+        return self.stack.enter_context(ProcessPoolTaskRunner(WORKERS, initializer=_start_worker))
 
 
-def _follow_parent() -> None:
+def _start_worker() -> None:
     """Makes a worker end with its parent, which it would outlive if that were killed."""
 
     def leave() -> None:
@@ -91,5 +92,7 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
+    gc.freeze()  # what it has imported all stays, and need not be swept
+    gc.set_threshold(50_000)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=leave, daemon=True).start()
