@@ -368,18 +368,19 @@ WITH latest AS (
 ), rated AS (
     SELECT
         * REPLACE (CASE WHEN is_provisional THEN 1 ELSE component END AS component),
-        -- A league that stores no strength goes by its Point Rating.
-        CASE WHEN count(strength) OVER (PARTITION BY snapshot_id) > 0
-            THEN coalesce(strength, no_score_rating) ELSE coalesce(point_rating, no_score_rating)
-        END AS rating
+        -- Where any season lacks strength, all go by Point Rating, so that they share one scale.
+        count(strength) OVER league = count(point_rating) OVER league AS has_strength,
+        coalesce(if(has_strength, strength, point_rating), no_score_rating) AS rating,
+        if(has_strength, strength_sd * strength_sd, 0) AS doubt
     FROM ranking_versions
     WHERE snapshot_id IN (SELECT snapshot_id FROM latest)
         AND coalesce(rams_rank, no_score_rank) IS NOT NULL
+    WINDOW league AS (PARTITION BY league)
 )
 SELECT
     league, season, r.as_of, team_id, r.team, r.wins, r.losses, r.ties,
     (rating - avg(rating) OVER own) / nullif(
-        sqrt(var_pop(rating) OVER own + coalesce(avg(strength_sd * strength_sd) OVER own, 0)), 0
+        sqrt(var_pop(rating) OVER own + coalesce(avg(doubt) OVER own, 0)), 0
     ) AS dominance,
     point_rating, strength, rams_rank, strength_rank, group_rank, seed,
     progress IN ('played_out', 'closed') AS is_finished,

@@ -5,6 +5,7 @@ import pytest
 from config.errors import RamsError, in_runs
 from config.models import League
 from config.settings import load_settings, select_leagues
+from rams_core.settings import ALLOWED_RANGES
 
 SHEET = "https://docs.google.com/spreadsheets/d/KEY"
 
@@ -98,3 +99,12 @@ def test_the_address_that_is_asked(feed, url, expected):
 
 def test_runs_of_seasons_are_shortened():
     assert in_runs([1999, 2000, 2001, 2010]) == "1999 to 2001, 2010"
+
+
+@pytest.mark.parametrize("name", ALLOWED_RANGES)
+def test_the_settings_allow_no_value_that_the_ratings_refuse(name):
+    least, most = ALLOWED_RANGES[name]
+    assert getattr(League(url="games.csv", **{name: least}), name) == least
+    for value in {least - 1, most + 1} - {float("inf")}:
+        with pytest.raises(ValueError, match=name):
+            League(url="games.csv", **{name: value})

@@ -99,9 +99,9 @@ def test_every_command_and_the_site_work_with_rams_alone(rams):
         assert "None" not in printed.out and "too many" not in printed.err
     assert "Dominance is Point Rating" in rams("history", "county").out
     assert all(row["dominance"] is not None for row in rams.json("history", "county"))
-    assert "has strength" in rams.error("history", "county", "--by", "strength")
+    assert "has no strength" in rams.error("history", "county", "--by", "strength")
     assert "Colley" not in rams("compare", "county", "Elm Bay", "Alder Bay").out
-    assert "Add dolphin" in rams.error("history", "county", "--upsets")
+    assert 'add "dolphin"' in rams.error("history", "county", "--upsets")
     rams("report", "--out", "site")
     pages = [page.read_text() for page in Path("site").rglob("*.html")]
     assert len(pages) > 8 and not any("None" in page for page in pages)
@@ -119,10 +119,17 @@ def test_history_names_its_seasons_and_says_which_lack_strength(rams):
         games.to_csv("games.csv", index=False)
         rams.configure(f'[leagues.county]\nurl = "games.csv"\nratings = {methods}')
         rams("run")
-    printed = rams("history", "county", "--by", "strength")
-    assert "Season 2021 has no strength, and goes by Point Rating." in printed.err
-    assert "2020-21" in printed.out and "2021-22" in printed.out
-    assert "2021 has no strength, and has no upsets" in rams("history", "county", "--upsets").err
+    printed = rams("history", "county").out
+    assert "Dominance is Point Rating" in printed and "2020-21" in printed
+    # The two seasons have the same results, so on one scale they are level.
+    by_season = Archive().view("team_seasons").pivot(index="team_id", columns="season")["dominance"]
+    assert by_season[2020].tolist() == pytest.approx(by_season[2021].tolist())
+
+    assert "no strength for 2021-22" in rams.error("history", "county", "--by", "strength")
+    assert "no strength for 2021-22" in rams("history", "county", "--upsets").err
+    printed = rams("history", "county", "--by", "standard_rank")
+    assert "no median_likelihood for 2021-22" in printed.err
+    assert "2020-21" in printed.out and "2021-22" not in printed.out
 
 
 @pytest.mark.steps("load", "rate", "tables")

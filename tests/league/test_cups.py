@@ -352,6 +352,11 @@ def test_a_finished_season_lacks_the_unreported_games_after_its_split(season):
     assert now.shortfall == (1, ("Bay v Cob on 2024-06-21",))
 
 
+def test_a_table_says_that_teams_met_more_often_than_its_round_robin_has_them(season):
+    now, _ = season(*LEAGUE, "2,Ash,Bay,1-0", table={"round_robin": 1})
+    assert "meet 2 times in a round robin of 1" in " ".join(now.table().notices)
+
+
 def test_a_void_game_is_not_owed_where_only_a_count_finds_the_split(season):
     rows = ["2,Ash,Bay,1-0", "2,Bay,Cob,cancelled", "2,Ash,Cob,1-0", "2,Dee,Elm,1-0"]
     stages = [{"name": "Split", "split": {"Top": 3, "Bottom": 3}}]

@@ -48,6 +48,7 @@ from rams_core.schedule import Bools, Ints
 MOST_UNLISTED_SHARE = 0.03
 LEAST_SHARE_OF_LAST_SEASON = 0.8
 HOW_TO_SAY = "set the table's round_robin or regular_games (--round-robin, --regular-games)"
+MET_TOO_OFTEN = "met_too_often"  # the code of a notice
 MOST_NAMED = 3  # of the games that a season lacks
 
 
@@ -252,7 +253,8 @@ def _complete_round_robin(
     if over := [pair for pair, count in met.items() if count > times]:
         a, b = teams["team"][teams["team_id"].isin(over[0])]
         words = f"{a} and {b} meet {met[over[0]]} times in a round robin of {times}"
-        owed.notices.append(Notice(f"{words}, so no place is marked as settled.", "unknown_length"))
+        words += ", so no place is marked as settled. If the league splits, give its stages."
+        owed.notices.append(Notice(words, MET_TOO_OFTEN))
     owed.is_unsure &= bool(over)
     if len(made := unlisted_fixtures(listed, teams, tables, times, day, regular)):
         owed.fixtures = pd.concat([owed.fixtures, made], ignore_index=True)

@@ -25,7 +25,7 @@ from rams_core.competition.table.membership import (
     teams_of,
     with_entrants,
 )
-from rams_core.competition.table.owed import Owed, Shortfall, owed_on
+from rams_core.competition.table.owed import MET_TOO_OFTEN, Owed, Shortfall, owed_on
 from rams_core.competition.table.places import Places, SeedingError, places_of
 from rams_core.competition.table.round_robin import unlisted_fixtures
 from rams_core.competition.table.tally import Field
@@ -307,7 +307,11 @@ class SeasonTable:
                 f"{'s' if unmarked > 1 else ''}, as its rules say. Nothing marks those as playoffs."
             )
             notices.append(Notice(words, "unmarked_playoffs"))
-        notices += [notice for notice in self.owed.notices if notice.code == "seems_withdrawn"]
+        notices += [
+            notice
+            for notice in self.owed.notices
+            if notice.code in ("seems_withdrawn", MET_TOO_OFTEN)
+        ]
         notices += [Notice(remark, "inferred_draw") for remark in self.setup.remarks]
         days = {
             *pd.concat([results, self._conference_results])["game_date"].dropna().dt.date,

@@ -172,7 +172,7 @@ def _sketched_width(season: Season, prior: Prior, constants: SportConstants) -> 
     """Returns the next widths to about a percent, without an inverse."""
     sketch = Sketch(prior.precision(season, season.is_scored.astype(float)))
     *_, mean = _solved(season, prior, sketch.times, constants.score_variance)
-    doubt = np.bincount(prior.division, sketch.variances[: len(prior.division)])
+    doubt = np.bincount(prior.division, sketch.variances[: len(prior.division)]).astype(float)
     return _next_width(prior, mean[:-1], doubt, constants)
 
 

@@ -12,12 +12,13 @@ from duckdb import DuckDBPyConnection
 
 from config.errors import RamsError, in_runs
 from rams_core.grouping import grouped
-from rams_core.names import folded
+from rams_core.methods.catalogue import COLUMNS
+from rams_core.names import folded, some_of
 from rams_core.season_names import season_name
 from tasks.analysis.answers import USUAL_TOP, Answer
 from tasks.analysis.question import Question
 from tasks.analysis.ratings.orderings import ordering_by
-from tasks.analysis.ratings.ranking import own_ranking
+from tasks.analysis.ratings.ranking import how_to_fill_in, own_ranking
 from tasks.analysis.source import LeagueSource
 from tasks.analysis.teams import find_team
 from warehouse import history
@@ -60,16 +61,18 @@ def all_time(
     seasons = sorted({row["season"] for row in every})
     years = named_years(db, league, *seasons)
     season_names = {season: season_name(season, years.get(season), sport) for season in seasons}
-    without = _seasons_without_strength(every) if rating == "strength" else []
-    lacks_strength = without and all(row["strength"] is None for row in every)
-    if asked.by and (lacks_strength or all(row["dominance"] is None for row in every)):
-        raise RamsError(f"No season of {league} has {rating}.")
     notices = []
-    if lacks_strength:
-        rating = "point_rating"  # which `team_seasons` has gone by
-    elif without:
-        instead = "has no upsets" if upsets else "goes by Point Rating"
-        notices.append(f"Season {in_runs(without)} has no strength, and {instead}.")
+    if lacking := [season_names[season] for season in _seasons_without(every, rating)]:
+        remedy = how_to_fill_in(COLUMNS[rating].method)
+        words = f"{league} has no {rating} for {some_of(lacking)}. {remedy}"
+        if upsets and len(lacking) == len(seasons):
+            raise RamsError(f"An upset's chance is by strength, and {words}")
+        if asked.by and (rating == "strength" or len(lacking) == len(seasons)):
+            raise RamsError(words)
+        if upsets or asked.by:
+            notices.append(words)
+        else:
+            rating = "point_rating"  # which `team_seasons` has gone by
     order = ordering_by(asked.by or own_rank or own_ranking(db, source.settings, league))
     ends = final_ratings(db, league, order.rank) if team or not upsets else []  # it is slow
     ranks = {(row["season"], row["team_id"]): row["rank"] for row in ends}
@@ -80,10 +83,6 @@ def all_time(
     franchise = _franchise(every, ends, team, league) if team else []
     if upsets:
         whose = f" in the games of {franchise[-1]['team']}" if franchise else ""
-        if rating != "strength":
-            raise RamsError(
-                f"An upset's chance is by strength. Add dolphin to the ratings of {league}."
-            )
         team_id = franchise[0]["team_id"] if franchise else None
         games = history.upsets(db, league, team_id, top or USUAL_TOP)
         return AllTime("upsets", sport, f"{span}: the greatest upsets{whose}", games, notices)
@@ -106,7 +105,7 @@ def all_time(
             season_names,
         )
     best = [row for row in every if row["all_time_rank"]]
-    notices += left_out(every, window) if best else []
+    notices += left_out(every, window, season_names) if best else []
     best = (best or [row for row in every if row["component"] == 1])[: top or USUAL_TOP]
     return AllTime(
         "seasons",
@@ -132,7 +131,8 @@ def ranked_seasons(
     for row in rows:
         row["all_time_rank"], ends = None, spans[row["team_id"]]
         overlaps = any(abs((row["as_of"] - day).days) < least_apart for day in ends)
-        if row["is_finished"] and row["component"] == 1 and not overlaps:
+        is_rated = rating == "strength" or row[rating] is not None
+        if is_rated and row["is_finished"] and row["component"] == 1 and not overlaps:
             is_level = ranked and ranked[-1]["dominance"] == row["dominance"]
             row["all_time_rank"] = ranked[-1]["all_time_rank"] if is_level else len(ranked) + 1
             ends.append(row["as_of"])
@@ -140,10 +140,10 @@ def ranked_seasons(
     return rows
 
 
-def _seasons_without_strength(rows: Sequence[Row]) -> list[int]:
-    """Returns those that have scores, and were rated without Dolphin's method."""
-    scored = {row["season"] for row in rows if row["point_rating"] is not None}
-    return sorted(scored - {row["season"] for row in rows if row["strength"] is not None})
+def _seasons_without(rows: Sequence[Row], rating: str) -> list[int]:
+    """Returns the seasons that lack a rating. One with no scores has a stand-in for strength."""
+    due = {row["season"] for row in rows if rating != "strength" or row["point_rating"] is not None}
+    return sorted(due - {row["season"] for row in rows if row[rating] is not None})
 
 
 def _ranks_by_dominance(rows: Sequence[Row]) -> dict[tuple[int, str], int]:
@@ -164,7 +164,7 @@ def unit_of(window_days: int | None) -> str:
     return f"spans of {window_days:,} days" if window_days else "seasons"
 
 
-def left_out(rows: Sequence[Row], window_days: int | None) -> list[str]:
+def left_out(rows: Sequence[Row], window_days: int | None, names: Mapping[int, str]) -> list[str]:
     """Returns what a list of the best leaves out or cannot vouch for, in words."""
     seasons_by_words = {
         "Season {} is still being played, and is not ranked.": {
@@ -178,7 +178,7 @@ def left_out(rows: Sequence[Row], window_days: int | None) -> list[str]:
         },
     }
     notices = [
-        words.format(in_runs(sorted(seasons)))
+        words.format(names[min(seasons)] if len(seasons) == 1 else in_runs(sorted(seasons)))
         for words, seasons in seasons_by_words.items()
         if seasons
     ]

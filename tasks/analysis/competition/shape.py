@@ -9,6 +9,7 @@ import tomli_w
 from rams_core.competition.season import SeasonState
 from rams_core.competition.sides import BYE, Named, Side
 from rams_core.competition.stage_rules import Match, StageRule
+from rams_core.competition.table.owed import MET_TOO_OFTEN
 from tasks.analysis.answers import Answer, Rows
 from tasks.analysis.question import Question
 from tasks.analysis.source import LeagueSource
@@ -27,7 +28,11 @@ class Shape(Answer):
         """Returns the season's guesses, and then what its table assumes of its length today."""
         return [
             *(guess.reason for guess in self.state.setup.guesses),
-            *(notice for notice in self.state.owed.notices if notice.code == "unknown_length"),
+            *(
+                notice
+                for notice in self.state.owed.notices
+                if notice.code in ("unknown_length", MET_TOO_OFTEN)
+            ),
         ]
 
     @property

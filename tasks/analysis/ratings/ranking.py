@@ -49,8 +49,7 @@ class Listing(Answer):
             method = self.ordering.method.name
             raise RamsError(
                 (method in self.ranking.methods and _why_null(self.ranking))
-                or f"This snapshot has no {self.by}. If the league has the setting ratings, add "
-                f'"{method}" to it. A run then fills it in for the newest version of each day.'
+                or f"This snapshot has no {self.by}. {how_to_fill_in(method)}"
             )
 
     @property
@@ -278,6 +277,13 @@ def caveats(ranking: Ranking, ordering: Ordering, is_over: bool = False) -> Iter
         flag.notice
         for flag in COLUMNS.values()
         if flag.notice and flag.method in methods and any(t[flag.name] for t in ranking.teams)
+    )
+
+
+def how_to_fill_in(method: str) -> str:
+    return (
+        f'If the league has the setting ratings, add "{method}" to it. '
+        "A run then fills it in for the newest version of each day."
     )
 
 

@@ -146,7 +146,7 @@ def _method(db: DuckDBPyConnection, cover: Cover) -> Row:
         "calibration": dots
         and charts.chart(
             "How often the home team won, by its stated chance",
-            words=f"It won {said}.",
+            words=f"In all seasons, the first too, it won {said}.",
             traces=[
                 charts.Trace("Real games", dots, True),
                 charts.Trace("Perfect", [(0, 0), (1, 1)]),

@@ -93,7 +93,8 @@ def fit_chart(season: SeasonSite) -> charts.Chart | None:
     return charts.chart(
         "How often the higher-rated team won",
         words=f"The Correlation Factor of {season.name} is {factor:.3f}, so a team that is rated "
-        f"{step} {unit} higher should win {1 / (1 + factor**-step):.0%} of the time. Each dot is "
+        f"{step} {unit.removesuffix('s') if step == 1 else unit} higher should win "
+        f"{1 / (1 + factor**-step):.0%} of the time, where a level game is half a win. Each dot is "
         f"about {bins[-1][2]} games, by the gap between the two Point Ratings.",
         traces=[
             charts.Trace("Real games", [(gap, share) for gap, share, _ in bins], has_dots=True),

@@ -55,7 +55,8 @@ def _ratings(comparison: Comparison) -> View:
     elif spread is None:
         verdict = "A team with no scores has no Point Rating, so there is no spread."
     else:
-        verdict = f"RAMS point spread: {teams[spread < 0]['team']} by {abs(spread):.1f}."
+        lead = f"{teams[spread < 0]['team']} by {abs(spread):.1f}"
+        verdict = f"RAMS point spread: {lead if round(spread, 1) else 'even'}."
     if log10_odds is not None:
         favourite, to_one = teams[log10_odds < 0]["team"], odds(abs(log10_odds))
         said = "even" if to_one == "1.0" else f"{favourite}, {to_one} to 1"
@@ -64,8 +65,8 @@ def _ratings(comparison: Comparison) -> View:
             verdict += "\nThe spread goes by scores, and the odds go by wins and losses."
     if comparison.chances["p_fixed_opponents"] is not None:
         verdict += (
-            "\nThe percentages are ways to say, from wins and losses, how sure it is who is "
-            "better. They are not the chance to win a game."
+            "\nThe percentages say, by Andy Dolphin's model of wins and losses, how sure it is "
+            "who is better. They are not the chance to win a game."
         )
     return [plain_grid(lines, [1, 2]), verdict]
 

@@ -86,9 +86,11 @@ def _games(explanation: Explanation) -> View:
         for team_id, name, _, *chances in explanation.neighbours
     ]
     median = cell("median_likelihood", explanation.team["median_likelihood"])
+    whose = f"its win-loss rating of {median}" if median else "its win-loss rating, by Andy Dolphin"
+    is_weighed = any(worth.median_likelihood_worth is not None for _, worth in explanation.games)
     return [
         plain_grid([["Date", "Opponent", "Result", "Rank", "Rating", "Worth"], *games], [3, 4, 5]),
-        median and f"Worth: what each result adds to its win-loss rating of {median}.",
+        f"Worth: what each result adds to {whose}." if is_weighed else "",
         plain_grid(
             [["Chance of being better than", "Rank", "By wins", "Score-blind"], *near], [1, 2, 3]
         ),

@@ -38,7 +38,7 @@ DOMINANCE = figure_column(
 def history_view(answer: AllTime) -> View:
     if answer.kind != "upsets":
         return [Heading(answer.title), *_seasons(answer)]
-    note = "Each chance is in hindsight, by both teams' strengths at the end of that season."
+    note = "Each chance is in hindsight, by both teams' last strengths of that season."
     return [Heading(answer.title), upsets_grid(answer.rows), note]
 
 
