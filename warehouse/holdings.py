@@ -16,7 +16,8 @@ _HOLDINGS = """SELECT league, season, kind, count(*), max(created_at) FROM (
     UNION ALL SELECT league, season, 'readings', NULL FROM reading_revisions
     UNION ALL SELECT league, season, 'draws', created_at FROM listed_draws
     UNION ALL SELECT league, season, 'ratings', created_at
-        FROM snapshots JOIN snapshot_methods USING (snapshot_id)
+        FROM snapshots JOIN (SELECT DISTINCT snapshot_id, method FROM snapshot_methods)
+        USING (snapshot_id)
     UNION ALL SELECT league, season, 'tables', created_at FROM standing_sets
     UNION ALL SELECT league, season, 'replays', created_at FROM replay_sets
     UNION ALL SELECT league, season, 'odds', created_at FROM odds_sets

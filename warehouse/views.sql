@@ -370,8 +370,8 @@ WITH latest AS (
         * REPLACE (CASE WHEN is_provisional THEN 1 ELSE component END AS component),
         -- Where any season lacks strength, all go by Point Rating, so that they share one scale.
         count(strength) OVER league = count(point_rating) OVER league AS has_strength,
-        coalesce(if(has_strength, strength, point_rating), no_score_rating) AS rating,
-        if(has_strength, strength_sd * strength_sd, 0) AS doubt
+        coalesce(CASE WHEN has_strength THEN strength ELSE point_rating END, no_score_rating) AS rating,
+        CASE WHEN has_strength THEN strength_sd * strength_sd END AS doubt
     FROM ranking_versions
     WHERE snapshot_id IN (SELECT snapshot_id FROM latest)
         AND coalesce(rams_rank, no_score_rank) IS NOT NULL

@@ -27,7 +27,7 @@ from tasks.report.views.history import upsets_grid
 from tasks.report.words import rounded
 from warehouse.forecasts import newest_set
 from warehouse.queries import Row
-from warehouse.rankings import find_ranking
+from warehouse.rankings import find_ranking, rated_seasons
 
 LEAST_GAMES_FOR_A_DOT = 10
 KINDS = {"ahead": "Published before the game", "replayed": "Replayed, from earlier days alone"}
@@ -135,7 +135,7 @@ def _method(db: DuckDBPyConnection, cover: Cover) -> Row:
         for one in (made["calibration"] if made else ())
         if one["games"] >= LEAST_GAMES_FOR_A_DOT
     ]
-    stored = find_ranking(db, cover.name).methods
+    stored = find_ranking(db, cover.name).methods if rated_seasons(db, cover.name) else METHODS
     said = ", ".join(f"{happened:.0%} when given {stated:.0%}" for stated, happened in dots)
     return {
         "grids": {
