@@ -173,9 +173,16 @@ def _is_listed_again(games: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
     """Returns whether the same host meets the same visitor on a later day."""
     if games.empty:
         return np.zeros(0, bool)
-    listed = grouped(zip(pairs_of(others), others["game_date"].to_numpy(), strict=True))
-    days = zip(pairs_of(games), games["game_date"].to_numpy(), strict=True)
-    return np.array([any(day < other for other in listed.get(pair, ())) for pair, day in days])
+    listed = grouped(zip(pairs_of(others), _day_numbers(others), strict=True))
+    last = {pair: max(days) for pair, days in listed.items()}
+    days = zip(pairs_of(games), _day_numbers(games), strict=True)
+    is_later = np.array([last.get(pair, day) > day for pair, day in days])
+    return np.asarray(is_later & games["game_date"].notna().to_numpy())
+
+
+def _day_numbers(games: pd.DataFrame) -> list[int]:
+    """Returns each game's day as a number. One with no date has the lowest of all."""
+    return list(games["game_date"].to_numpy("datetime64[D]").astype(np.int64).tolist())
 
 
 def _without_replaced(
